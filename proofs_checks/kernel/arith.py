@@ -1,0 +1,130 @@
+"""Polynomial reasoning, by normal forms and Z3. Each atom is a variable about which nothing is known."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cache, lru_cache
+from typing import Any
+
+import z3
+
+from proofs_checks.kernel.algebra import Normalizer, Polynomial, normal
+from proofs_checks.kernel.context import is_integer
+from proofs_checks.kernel.signs import ALLOWED
+from proofs_checks.kernel.steps import Arith, Rejected
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import And, Node, Or, Rel, lift
+
+EFFORT = 50_000_000
+"""Z3's resource limit. Unlike a time limit, it gives the same answer on a loaded machine."""
+_EASY = 20_000
+_shared_solver = cache(z3.Context)
+_answers: dict[str, bool | int] = {}
+
+
+class _Problem:
+    """The SMT-LIB text that is unsatisfiable when the step is right. It holds no division."""
+
+    def __init__(self, step: Arith, integers: Collection[str]) -> None:
+        equations = dict(map(_atom_and_value, step.rewriting))
+        self.form = Normalizer(equations).form if equations else normal
+        self.integers = integers if step.integers else None
+        self.names: dict[Node, str] = {}
+        self.lines: dict[str, None] = {}
+        self.goal = self.formula(step.goal)
+        self.using = [] if self.goal == "true" else [self.formula(formula) for formula in step.using]
+
+    def script(self) -> str:
+        asserted = [f"(assert {formula})" for formula in (*self.using, f"(not {self.goal})")]
+        method = (
+            "(check-sat-using qfnra-nlsat)"
+            if self.integers is None
+            else "(check-sat-using (then simplify smt))"
+        )
+        return "\n".join([*self.lines, *asserted, method])
+
+    def name(self, node: Node, sort: str) -> str:
+        if node not in self.names:
+            self.names[node] = f"a{len(self.names)}"
+            self.lines[f"(declare-const {self.names[node]} {sort})"] = None
+        return self.names[node]
+
+    def atom(self, atom: Node) -> str:
+        if self.integers is not None and is_integer(atom, self.integers):
+            return f"(to_real {self.name(atom, 'Int')})"
+        return self.name(atom, "Real")
+
+    def polynomial(self, factor: Polynomial) -> str:
+        atoms = [self.atom(atom) for atom in factor.atoms]
+        terms = [
+            f"(* {_number(c)} {' '.join(a for a, n in zip(atoms, row, strict=True) for _ in range(n))})"
+            if any(row)
+            else _number(c)
+            for row, c in factor.terms
+        ]
+        return atoms[0] if factor.is_atom else f"(+ {' '.join(terms)})"
+
+    def formula(self, formula: Node) -> str:
+        match formula:
+            case And(parts):
+                return f"(and true {' '.join(map(self.formula, parts))})"
+            case Or(parts):
+                return f"(or false {' '.join(map(self.formula, parts))})"
+            case Rel(op, left, right):
+                form = self.form(left - right)
+                sign = (form.coefficient > 0) - (form.coefficient < 0)
+                if not form.factors:
+                    return "true" if sign in ALLOWED[op] else "false"
+                # Only the sign matters, and a divisor, which is not zero, has that of its inverse.
+                product = [_number(sign)]
+                for factor, power in form.factors:
+                    written = self.polynomial(factor)
+                    product += [written] * (2 - power % 2)
+                    if power < 0:
+                        self.lines[f"(assert (distinct {written} 0.0))"] = None
+                return f"({'distinct' if op == '!=' else op} (* {' '.join(product)}) 0.0)"
+        return self.name(formula, "Bool")
+
+
+def _number(value: int) -> str:
+    digits = text(lift(abs(value)))
+    return f"{digits}.0" if value >= 0 else f"(- {digits}.0)"
+
+
+@lru_cache(maxsize=1 << 14)
+def _atom_and_value(equation: Node) -> tuple[Node, Node]:
+    if isinstance(equation, Rel) and equation.op == "=":
+        left = normal(equation.left)
+        if left.atoms == (left.node,):
+            return left.node, equation.right
+    raise Rejected(f"{text(equation)} does not give the value of an atom")
+
+
+def _ask(solver: Any, script: str, effort: int) -> str:
+    try:
+        commands = f"(reset)(set-option :rlimit {effort})\n{script}"
+        return str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
+    except z3.Z3Exception:
+        return "unknown"
+
+
+def _unsatisfiable(script: str, effort: int) -> bool:
+    """Remembers each answer, or the effort that did not find one."""
+    answer = _answers.get(script, 0)
+    if isinstance(answer, bool) or answer >= effort:
+        return answer is True
+    # A new solver takes longer to make than an easy question takes to answer. A hard question
+    # gets one, so that its answer does not depend on what was asked before.
+    reply = _ask(_shared_solver(), script, min(effort, _EASY))
+    if reply not in ("sat", "unsat") and effort > _EASY:
+        reply = _ask(z3.Context(), script, effort)
+    if len(_answers) > 5000:
+        _answers.clear()
+    _answers[script] = {"unsat": True, "sat": False}.get(reply, effort)
+    return reply == "unsat"
+
+
+def follows(step: Arith, integers: Collection[str], effort: int = EFFORT) -> bool:
+    """Whether the goal follows, given that all the step's formulas have values and the listed ones hold."""
+    problem = _Problem(step, integers)
+    return problem.goal == "true" or _unsatisfiable(problem.script(), effort)

@@ -1,0 +1,42 @@
+"""What a check found. Results are plain data, so they cross process boundaries."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from symbolic.claims import Verdict
+
+if TYPE_CHECKING:
+    from proofs_checks.kernel.steps import Lemma
+
+
+@dataclass
+class Result:
+    id: str
+    verdict: Verdict
+    statement: str
+    given: list[str] = field(default_factory=list)
+    reason: str = ""
+    """For a person: how it was proved, what fails, or why it is undecided."""
+    witness: dict[str, Any] | None = None
+    """An exact value for each variable, as text; nested lists for a family."""
+    failing: str = ""
+    """The relation that fails at the witness, or the term that has no value there."""
+    sides: tuple[str, str] | None = None
+    """The values of the two sides of `failing` at the witness."""
+    points: int = 0
+    """How many admissible points were tried."""
+    rests_on: list[str] = field(default_factory=list)
+    """The ids of all cited results that the proof uses, transitively."""
+    uses: list[str] = field(default_factory=list)
+    """The ids of the results that the written proof names."""
+    steps: list[Result] = field(default_factory=list)
+    """The steps of a written proof, or the parts of a group."""
+    expect: Verdict | None = None
+    note: str = ""
+    seconds: float = 0.0
+    file: str | None = None
+    line: int | None = None
+    certificate: Lemma | None = field(default=None, repr=False, compare=False)
+    """The proof that the kernel accepted."""

@@ -1,0 +1,1 @@
+"""The as-written tree, with its readers and printers."""

@@ -1,0 +1,79 @@
+"""Plain text of a tree. Reading it back gives a tree of the same value and the same domain."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from symbolic.syntax.tokens import KEYWORDS, NAME
+from symbolic.syntax.tree import (
+    Add,
+    And,
+    Big,
+    Call,
+    Const,
+    Div,
+    ForAll,
+    Indexed,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Var,
+)
+
+_BINDING = {ForAll: 0, Or: 1, And: 2, Rel: 3, Add: 4, Mul: 5, Div: 5, Neg: 6, Pow: 7}
+_TIGHTEST = 8
+
+
+def _name(name: str) -> str:
+    plain = NAME.fullmatch(name) and name not in (*KEYWORDS, "e", "pi")
+    return name if plain else "`" + name.replace("`", "``") + "`"
+
+
+def _at(node: Node, binding: int) -> str:
+    return text(node) if _BINDING.get(type(node), _TIGHTEST) >= binding else f"({text(node)})"
+
+
+def _factor(node: Node) -> str:
+    return _at(node, _BINDING[Pow])
+
+
+@lru_cache(maxsize=1 << 15)
+def text(node: Node) -> str:
+    match node:
+        case Num(digits):
+            return digits
+        case Const(constant):
+            return constant
+        case Var(name):
+            return _name(name)
+        case Indexed(name, indices):
+            return f"{_name(name)}[{', '.join(map(text, indices))}]"
+        case Add((first, *rest)):
+            signed = [f" - {_at(t.operand, 5)}" if isinstance(t, Neg) else f" + {_at(t, 5)}" for t in rest]
+            return _at(first, 5) + "".join(signed)
+        case Neg(operand):
+            return "-" + _factor(operand)
+        case Mul((first, *rest)):
+            return "*".join([_at(first, 6 if isinstance(first, Mul) else 5), *map(_factor, rest)])
+        case Div(top, bottom):
+            return f"{_at(top, 5)}/{_factor(bottom)}"
+        case Pow(base, exponent):
+            return f"{_at(base, _TIGHTEST)}^{_at(exponent, _TIGHTEST)}"
+        case Call(name, args):
+            return f"{'log' if name == 'logb' else name}({', '.join(map(text, args))})"
+        case Big(kind, body, index, low, high):
+            return f"{kind}({text(body)}, ({_name(index)}, {text(low)}, {text(high)}))"
+        case Rel(op, left, right):
+            return f"{text(left)} {op} {text(right)}"
+        case And(parts):
+            return " and ".join(_at(part, 3) for part in parts)
+        case Or(parts):
+            return " or ".join(_at(part, 3) for part in parts)
+        case ForAll(body, index, low, high):
+            span = f">= {text(low)}" if high is None else f"in {text(low)} .. {text(high)}"
+            return f"for all {_name(index)} {span}: {text(body)}"
+    raise TypeError(f"not a tree: {node!r}")
