@@ -18,7 +18,7 @@ class InternalError(Exception):
     """The kernel and the refuter disagree. That is a fault of ours, never a verdict."""
 
 
-def decide(claim: Claim, seconds: float, certificate: Lemma | None = None) -> Result:
+def decide(claim: Claim, seconds: float) -> Result:
     start = time.monotonic()
     shown = "; ".join(map(text, claim.shows.values())) or claim.prose
     result = Result(claim.id, "cited" if claim.cited else "unknown", shown, [text(g) for g in claim.givens])

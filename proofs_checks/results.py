@@ -19,6 +19,8 @@ class Result:
     given: list[str] = field(default_factory=list)
     reason: str = ""
     """For a person: how it was proved, what fails, or why it is undecided."""
+    explanation: list[str] = field(default_factory=list)
+    """The proof that search found, in words, a line a step. Indentation shows nesting."""
     witness: dict[str, Any] | None = None
     """An exact value for each variable, as text; nested lists for a family."""
     failing: str = ""

@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from math import comb, lcm
 from typing import Any
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
 from proofs_checks.kernel.steps import Rejected
 from symbolic.syntax.printer import text
@@ -45,9 +45,15 @@ _HALF = lift(Fraction(1, 2))
 def _product(coefficient: Fraction | int, powers: Iterable[tuple[Node, int]]) -> Node:
     factors = [base if power == 1 else Pow(base, lift(power)) for base, power in powers]
     if abs(coefficient) != 1 or not factors:
-        factors.insert(0, lift(abs(coefficient)))
+        factors.insert(0, lift(abs(Fraction(coefficient))))
     product = factors[0] if len(factors) == 1 else Mul(tuple(factors))
     return Neg(product) if coefficient < 0 else product
+
+
+def _whole(number: Any) -> int:
+    if number.q != 1:
+        raise Rejected("a factor of an integer polynomial has a fractional coefficient")
+    return int(number.p)
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,7 @@ class Polynomial:
     def of(atoms: tuple[Node, ...], polynomial: Any) -> Polynomial:
         used = [k for k, degree in enumerate(polynomial.degrees()) if degree]
         atoms = tuple([atoms[k] for k in used])
-        terms = tuple([(tuple([int(row[k]) for k in used]), int(c)) for row, c in polynomial.terms()])
+        terms = tuple([(tuple([int(row[k]) for k in used]), _whole(c)) for row, c in polynomial.terms()])
         parts = [_product(c, [(a, n) for a, n in zip(atoms, row, strict=True) if n]) for row, c in terms]
         return Polynomial(parts[0] if len(parts) == 1 else Add(tuple(parts)), atoms, terms)
 
@@ -135,7 +141,8 @@ def total(forms: Iterable[Form]) -> Form:
     tables = [dict(form.factors) for form in forms]
     common = {f: min(table.get(f, 0) for table in tables) for table in tables for f in table}
     atoms = tuple(sorted({atom for factor in common for atom in factor.atoms}, key=text))
-    ring = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex")
+    # Over the rationals, since python-flint 0.9 overflows when it sorts large integer factors.
+    ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
     places = {atom: place for place, atom in enumerate(atoms)}
     polynomials = {factor: factor.within(ring, places) for factor in common}
     scale = lcm(*(form.coefficient.denominator for form in forms))
@@ -152,7 +159,7 @@ def total(forms: Iterable[Form]) -> Form:
         expanded += term
     content, pieces = expanded.factor()
     found = [(Polynomial.of(atoms, piece), int(power)) for piece, power in pieces]
-    return Form.of(Fraction(int(content), scale), [*common.items(), *found])
+    return Form.of(Fraction(_whole(content), scale), [*common.items(), *found])
 
 
 def _expands(base: Form, power: int) -> bool:

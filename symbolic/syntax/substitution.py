@@ -46,8 +46,8 @@ def substitute(node: Node, values: Mapping[str, Node | Lambda]) -> Node:
         match part:
             case Var(name) if isinstance(value := values[name], Node):
                 return value
-            case Indexed(name, indices) if isinstance(value := values.get(name), Lambda):
-                return value.at(tuple([visit(index) for index in indices]))
+            case Indexed(name, indices) if isinstance(family := values.get(name), Lambda):
+                return family.at(tuple([visit(index) for index in indices]))
             case Big() | ForAll():
                 inner = {k: v for k, v in values.items() if k != part.index and k in part.body.free}
                 incoming = frozenset[str]().union(*(value.free for value in inner.values()))
