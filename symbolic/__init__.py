@@ -4,12 +4,14 @@ from symbolic import facts
 from symbolic.claims import Claim, Group, Paper
 from symbolic.proofs import calc, cases, each, givens_at, have, induct, one_term, smaller, termwise
 from symbolic.syntax.errors import ReadError
+from symbolic.term import Term, read, read_latex
 
 __all__ = [
     "Claim",
     "Group",
     "Paper",
     "ReadError",
+    "Term",
     "calc",
     "cases",
     "each",
@@ -18,6 +20,8 @@ __all__ = [
     "have",
     "induct",
     "one_term",
+    "read",
+    "read_latex",
     "smaller",
     "termwise",
 ]
