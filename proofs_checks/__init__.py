@@ -1,1 +1,24 @@
-"""What decides."""
+"""What decides: `check` a statement, `verify` a claim, a bound or a paper."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from proofs_checks.api import check, strategy, verify
+    from proofs_checks.decide import InternalError
+    from proofs_checks.results import Result
+
+__all__ = ["InternalError", "Result", "check", "strategy", "verify"]
+
+_HOMES = {"InternalError": "decide", "Result": "results"}
+
+
+def __getattr__(name: str) -> Any:
+    # Names load on first use, since every pytest run imports this package for its plugin.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

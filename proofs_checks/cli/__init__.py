@@ -1,0 +1,13 @@
+"""The `lemmata` command. Each subcommand is the function `command` of the module of its name."""
+
+import sys
+
+
+def main() -> None:
+    if sys.argv[1:2] in (["check"], ["verify"], ["show"]):
+        from proofs_checks.run.workers import warm_up
+
+        warm_up()
+    from proofs_checks.cli.app import run
+
+    sys.exit(run(sys.argv[1:]))

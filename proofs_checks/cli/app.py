@@ -1,0 +1,72 @@
+"""Gathers the subcommands, and turns whatever goes wrong into a message and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import traceback
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from proofs_checks.cli.output import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, complain, emit
+from symbolic.syntax.errors import ReadError
+
+COMMANDS = ("verify", "check", "show", "latex", "bound", "plot", "distort", "replay")
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        emit(f"lemmata {version('lemmata')}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Derive and check the mathematics of theory papers.
+
+    Exit status: 0 when nothing is wrong, 1 on a finding, 2 on bad input, 3 on an internal error.
+    """
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_top)
+    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
+        if find_spec(f"proofs_checks.cli.{name}") is None:
+            continue
+        # A statement may begin with a minus sign.
+        settings = {"ignore_unknown_options": name == "check"}
+        app.command(name, context_settings=settings)(import_module(f"proofs_checks.cli.{name}").command)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Carry out a command line, and give its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        _application(arguments)(arguments, prog_name="lemmata")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("LEMMATA_DEBUG"):
+            traceback.print_exc()
+        if isinstance(error, ReadError):
+            complain(f"error: {error}")
+            return BAD_INPUT
+        complain(f"internal error: {type(error).__name__}: {error}")
+        complain("This is a fault in lemmata, not in your input. LEMMATA_DEBUG=1 shows where it arose.")
+        return INTERNAL_ERROR
+    return 0

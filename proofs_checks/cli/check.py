@@ -1,0 +1,43 @@
+"""`lemmata check`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from proofs_checks.cli.output import Json, Strict, Timeout, emit, emit_json, finish, screen
+from proofs_checks.report.data import document
+from proofs_checks.run.judging import Options, judge_all
+from proofs_checks.statements import PartError, claim_from, is_latex
+from proofs_checks.targets import Entry
+from symbolic.syntax.errors import ReadError
+
+_PARTS = {"statement": "the statement", "given": "--given", "integers": "--integer"}
+
+
+def command(
+    statement: Annotated[str, typer.Argument(metavar="STATEMENT", help="A relation, in text or LaTeX.")],
+    given: Annotated[list[str] | None, typer.Option(metavar="RELATION", help="Assume this.")] = None,
+    integer: Annotated[list[str] | None, typer.Option(metavar="NAME", help="This is an integer.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the proof.")] = False,
+    timeout: Timeout = None,
+    strict: Strict = False,
+    as_json: Json = False,
+) -> None:
+    """Prove or refute one statement.
+
+    For example: lemmata check "log(1 + x) <= x" --given "x > -1"
+    """
+    try:
+        claim = claim_from("check", statement, given, integer)
+    except PartError as error:
+        raise ReadError(f"in {_PARTS[error.part]}: {error}") from None
+    results = judge_all([Entry("check", claim)], Options(timeout, jobs=1, cache=False))
+    if as_json:
+        emit_json(document(results))
+    else:
+        if is_latex(statement):
+            emit(f"read as: {results[0].statement}")
+        emit("\n".join(screen(strict=strict).detail(results[0], explain=explain)))
+    finish(results, strict=strict)

@@ -1,0 +1,56 @@
+"""`lemmata show`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from proofs_checks import papers, targets
+from proofs_checks.cli.output import (
+    Jobs,
+    Json,
+    NoCache,
+    Timeout,
+    emit,
+    emit_json,
+    finish,
+    progress_bar,
+    screen,
+)
+from proofs_checks.report.data import document
+from proofs_checks.report.terminal import place, printable
+from proofs_checks.run.judging import Options, run
+from symbolic.syntax.errors import ReadError
+
+
+def command(
+    name: Annotated[
+        str, typer.Argument(metavar="ID", help="As generalization/lemma-2, or claims.toml::my-id.")
+    ],
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    no_cache: NoCache = False,
+    as_json: Json = False,
+) -> None:
+    """Show one result: its steps, how each was settled, and what it rests on."""
+    options = Options(timeout, jobs, not no_cache)
+    entries = targets.resolve(name)
+    if len(entries) != 1:
+        prefix = "" if name in papers.installed() else f"{name}::"
+        listed = "".join(f"\n  {prefix}{entry.id}" for entry in entries[:100])
+        raise ReadError(f"{name} has {len(entries):,} results, and show takes one:{listed}")
+    with progress_bar() as progress:
+        done = run(entries, options, progress)
+    (entry,), (result,) = entries, done.results
+    if as_json:
+        emit_json(document(done.results))
+    else:
+        title = getattr(entry.subject, "name", entry.id)
+        heading = [entry.id + (f": {title}" if title != entry.id else "")]
+        heading.append(f"of {entry.paper.title}" if entry.paper else place(result))
+        if declared := getattr(entry.subject, "let", ""):
+            heading.append(f"let {declared}")
+        heading += [f"where {head} = {body}" for head, body in getattr(entry.subject, "where", {}).items()]
+        emit("\n".join([*map(printable, heading), "", *screen().detail(result, explain=True)]))
+    finish(done.results, done.failures)

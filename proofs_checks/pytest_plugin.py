@@ -1,0 +1,61 @@
+"""The hooks of the pytest plugin. Every pytest run loads this module, so it imports the rest on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    strict, timeout = "Fail on tested, unknown and skipped too.", "Seconds for each claim or step."
+    parser.addini("lemmata_targets", "Papers, results, files and folders to verify.", "args")
+    parser.addini("lemmata_timeout", timeout)
+    parser.addini("lemmata_strict", strict, "bool", default=False)
+    group = parser.getgroup("lemmata")
+    group.addoption("--lemmata-timeout", metavar="SECONDS", help=timeout)
+    group.addoption("--lemmata-strict", action="store_true", help=strict)
+    group.addoption("--lemmata-no-cache", action="store_true", help="Neither read nor write cached proofs.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "lemmata: a claim, or a step of a document, that lemmata checks")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    config, suffix = parent.config, file_path.suffix
+    if file_path == config.inipath:
+        return _settings(parent) if config.args_source == config.ArgsSource.ARGS else None
+    if suffix not in (".toml", ".tex"):
+        return None
+    named = parent.session.isinitpath(file_path)
+    if not named and not (suffix == ".toml" and file_path.name.startswith("test_")):
+        return None
+    from proofs_checks.pytest_items import SourceFile, is_other_toml
+
+    if suffix == ".toml" and is_other_toml(file_path):
+        return None
+    return SourceFile.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    """With no path on the command line, the configured targets run wherever `testpaths` points."""
+    report = yield
+    config = collector.config
+    whole = collector is collector.session and config.args_source != config.ArgsSource.ARGS
+    if whole and report.passed and (settings := _settings(collector)):
+        report.result.append(settings)
+    return report
+
+
+def _settings(parent: pytest.Collector) -> pytest.Collector | None:
+    config = parent.config
+    if not config.getini("lemmata_targets"):
+        return None
+    from proofs_checks.pytest_items import Settings
+
+    return Settings.from_parent(parent, path=config.inipath or config.rootpath / "lemmata_targets")

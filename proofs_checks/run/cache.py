@@ -1,0 +1,89 @@
+"""Proofs found earlier, by the content of their claims. A hit is replayed, never believed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from proofs_checks import certificates, kernel
+from proofs_checks.files import read_text, write_whole
+from proofs_checks.report.data import from_data, to_data
+from proofs_checks.results import Result
+from proofs_checks.run.dependencies import in_order
+from proofs_checks.run.replay import Trust
+from symbolic.claims import Claim
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Node
+
+FORMAT = 1
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder / f"proofs-{FORMAT}"
+
+    def _path(self, claim: Claim) -> Path:
+        key = fingerprint(claim)
+        return self.folder / key[:2] / f"{key[2:]}.json"
+
+    def recall(self, claim: Claim) -> Result | None:
+        """The claim's result, if the kernel accepts the stored proof as a proof of this very claim."""
+        start, path = time.monotonic(), self._path(claim)
+        if claim.cited or claim.statement is None:
+            return None
+        try:
+            entry = json.loads(read_text(path, certificates.MAX_BYTES))
+            lemma = certificates.from_document(entry["certificate"])[1]
+            if lemma.statement != claim.statement or entry["checksum"] != _digest(entry["result"]):
+                return None
+            citations = kernel.check(lemma).citations
+            result = from_data(entry["result"])
+        except Exception:  # whatever is wrong with an entry, it is a miss
+            return None
+        if result.verdict != "proved" or Trust(in_order([claim])).refused(citations):
+            return None
+        result.id, result.certificate = claim.id, lemma
+        result.statement = "; ".join(map(text, claim.shows.values()))
+        result.rests_on = sorted({citation.name for citation in citations})
+        result.seconds = time.monotonic() - start
+        return result
+
+    def store(self, claim: Claim, result: Result) -> None:
+        if result.certificate is None:
+            return
+        shown = to_data(result)
+        certificate = certificates.to_document(result.certificate, claim.id)
+        entry = {"result": shown, "checksum": _digest(shown), "certificate": certificate}
+        with suppress(ReadError):  # a cache that cannot be written only costs time
+            write_whole(self._path(claim), json.dumps(entry), durable=False)
+
+
+def fingerprint(claim: Claim) -> str:
+    """A digest of what the claim says and how it is proved, and likewise of all that it uses."""
+    digests: dict[Claim, str] = {}
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Claim):
+            return digests.get(value, value.name)  # a fact goes by its name
+        if isinstance(value, Node):
+            return text(value)
+        if isinstance(value, tuple | list):
+            return [plain(item) for item in value]
+        if is_dataclass(value):
+            return [type(value).__name__, *(plain(getattr(value, field.name)) for field in fields(value))]
+        return repr(value)
+
+    for c in in_order([claim]):
+        written = [list(c.shows.items()), c.givens, list(c.scope.definitions.items()), c.let]
+        digests[c] = _digest(plain([c.id, c.name, c.statement, written, c.hints, c.cited, c.prose]))
+    return digests[claim]
+
+
+def _digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()

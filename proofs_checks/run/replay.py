@@ -1,0 +1,79 @@
+"""Replay a certificate file with the kernel alone. This runs in a worker, which imports no search."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from proofs_checks import certificates, kernel, papers
+from proofs_checks.files import read_text
+from proofs_checks.kernel.context import Context
+from proofs_checks.kernel.steps import Citation
+from proofs_checks.results import Result
+from proofs_checks.run.dependencies import in_order
+from symbolic.claims import Claim
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.printer import text
+from symbolic.syntax.statement import Statement
+
+
+class Trust:
+    """The citations that a proof may rest on. Unchecked, a forged one could cite its own statement."""
+
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        self.claims = claims
+
+    def refused(self, citations: tuple[Citation, ...]) -> list[Citation]:
+        if not citations:
+            return []
+        from symbolic import library
+
+        cited = {(claim.id, claim.statement) for claim in (*self.claims, *library.CITED) if claim.cited}
+        return [citation for citation in citations if (citation.name, citation.statement) not in cited]
+
+
+def replay(path: str, trust_citations: bool) -> Result:
+    """`proved`, or else `unknown` with the reason for which the certificate is refused."""
+    start = time.monotonic()
+    result = Result(path, "unknown", "")
+    try:
+        result.id, lemma = certificates.loads(read_text(path, certificates.MAX_BYTES))
+        result.statement, result.given = text(lemma.statement.goal), _givens(lemma.statement)
+        citations = kernel.check(lemma).citations
+        foreign = Trust(_published(citations)).refused(citations)
+        said = "; ".join(map(_described, foreign))
+        if foreign and not trust_citations:
+            raise kernel.Rejected(f"it cites what no installed paper does (see --trust-citations): {said}")
+        result.rests_on = sorted({citation.name for citation in citations})
+        if Context(lemma.statement).contradictory:
+            result.verdict, result.reason = "vacuous", "the givens contradict each other"
+        else:
+            result.verdict = "proved"
+            result.reason = "replayed by the kernel"
+            result.note = f"taken on trust: {said}" if foreign else ""
+    except (kernel.Rejected, ReadError) as error:
+        result.reason = f"refused: {error}"
+    result.seconds = time.monotonic() - start
+    return result
+
+
+def _published(citations: Iterable[Citation]) -> list[Claim]:
+    """The claims of the installed papers that the citations name."""
+    claims: list[Claim] = []
+    for name in sorted({citation.name.partition("/")[0] for citation in citations}):
+        with suppress(ReadError):
+            claims += in_order(c for result in papers.load(name).results.values() for c in result.claims)
+    return claims
+
+
+def _givens(statement: Statement) -> list[str]:
+    return [*(f"{name} is an integer" for name in statement.integers), *map(text, statement.givens)]
+
+
+def _described(citation: Citation) -> str:
+    said = "an argument in prose"
+    if citation.statement:
+        givens = ", ".join(_givens(citation.statement))
+        said = text(citation.statement.goal) + (f" given {givens}" if givens else "")
+    return f"{citation.name} ({citation.source}) says {said}"

@@ -1,0 +1,109 @@
+"""The inside of a worker process: take a job, answer it, and never outlive the parent."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import IO
+
+_HEADER_BYTES = 8
+_PR_SET_PDEATHSIG, _SIGKILL = 1, 9
+_ORPHAN_SECONDS = 5.0
+_on_restart: list[Callable[[], None]] = []
+
+
+class Lost:
+    """Stands for the answer of a job that hung or crashed."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason, self.seconds = reason, 0.0
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    data = pickle.dumps(message)
+    stream.write(len(data).to_bytes(_HEADER_BYTES) + data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> bytes | None:
+    """The next message, still pickled, or None once the other side is gone."""
+    size = int.from_bytes(stream.read(_HEADER_BYTES))
+    data = stream.read(size)
+    return data if size and len(data) == size else None
+
+
+def restart_clock() -> None:
+    """Give the running job its whole time again: what it did so far was preparation."""
+    for action in _on_restart:
+        action()
+
+
+def main() -> None:
+    module, megabytes, parent = sys.argv[2], int(sys.argv[3]), int(sys.argv[4])
+    # Libraries print; the answers get a stream of their own.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    _die_with(parent)
+    _cap_memory(megabytes)
+    broken = None
+    try:
+        import_module(module)
+    except Exception as error:
+        broken = RuntimeError(f"a worker process could not start: {_described(error)}")
+    allowed = 0.0
+
+    def restart() -> None:
+        send(answers, ("clock", None))
+        # This timer needs no interpreter lock, so it ends a hang even when no parent is left to.
+        faulthandler.dump_traceback_later(allowed + _ORPHAN_SECONDS, exit=True)
+
+    _on_restart.append(restart)
+    while (message := receive(sys.stdin.buffer)) is not None:
+        function, arguments, allowed = pickle.loads(message)
+        restart()
+        try:
+            value = broken or getattr(sys.modules[module], function)(*pickle.loads(arguments))
+            # What the solvers keep from earlier jobs must not use up the memory of later ones.
+            send(answers, ("last answer" if _resident_megabytes() > megabytes / 4 else "answer", value))
+        except MemoryError:
+            send(answers, ("last answer", Lost(f"memory ran out; the limit is {megabytes:,} MB")))
+        except Exception as error:
+            send(answers, ("answer", Lost(f"the checker failed with {_described(error)}")))
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _described(error: Exception) -> str:
+    sys.excepthook(type(error), error, error.__traceback__)  # seen only with LEMMATA_DEBUG
+    return f"{type(error).__name__}: {str(error)[:300]}"
+
+
+def _die_with(parent: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, _SIGKILL)
+        if os.getppid() != parent:
+            os._exit(0)
+
+
+def _cap_memory(megabytes: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        for kind, limit in ((resource.RLIMIT_AS, megabytes << 20), (resource.RLIMIT_CORE, 0)):
+            soft, hard = resource.getrlimit(kind)
+            with suppress(ValueError, OSError, OverflowError):  # macOS refuses to cap the address space
+                resource.setrlimit(
+                    kind, (limit if soft == resource.RLIM_INFINITY else min(limit, soft), hard)
+                )
+
+
+def _resident_megabytes() -> float:
+    with suppress(OSError), open("/proc/self/statm") as pages:
+        return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+    return 0.0

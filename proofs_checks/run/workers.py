@@ -1,0 +1,206 @@
+"""Worker processes with a cap on time and memory.
+
+Z3 and FLINT overrun their own limits, so only killing a process is safe. A worker is a fresh
+interpreter that speaks over its standard streams. The pools built on `multiprocessing` will not do:
+they either fork a host that has threads, such as Jupyter, or run the user's script again.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from proofs_checks.run.serve import Lost, receive, send
+
+MEGABYTES = 4096
+DECIDING, REPLAYING = "proofs_checks.run.tasks", "proofs_checks.run.replay"
+"""The modules whose functions workers call. They are named, since only a worker should import them."""
+_STARTUP_SECONDS = 120.0
+_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_BOOT = (
+    "import sys; sys.argv[1] in sys.path or sys.path.insert(0, sys.argv[1]);"
+    "from proofs_checks.run.serve import main; main()"
+)
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # Hypothesis would make a folder where the user works, and does without when it cannot.
+    "HYPOTHESIS_STORAGE_DIRECTORY": os.devnull,
+}
+
+
+class _Worker:
+    def __init__(self, module: str, megabytes: int) -> None:
+        self.kind = (module, megabytes, os.getpid())
+        self.inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
+        self.ready = False
+        self.key: Any = None
+        self.seconds = self.started = self.deadline = 0.0
+        # Linux kills a worker when the thread that made it ends, so that must be its listener.
+        made: SimpleQueue[subprocess.Popen[bytes] | OSError] = SimpleQueue()
+        threading.Thread(target=self._listen, args=(made,), name="lemmata-worker", daemon=True).start()
+        process = made.get()
+        if isinstance(process, OSError):
+            raise process
+        self.process = process
+
+    def _listen(self, made: SimpleQueue[subprocess.Popen[bytes] | OSError]) -> None:
+        # -P keeps the working folder off the path: a file there must never run as a module.
+        flags = ["-P", *["-B"] * sys.dont_write_bytecode]
+        try:
+            process = subprocess.Popen(
+                [sys.executable, *flags, "-c", _BOOT, _ROOT, *map(str, self.kind)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=None if os.environ.get("LEMMATA_DEBUG") else subprocess.DEVNULL,
+                env={**os.environ, **_ENVIRONMENT},
+                start_new_session=True,  # Ctrl-C is the parent's to handle
+            )
+        except OSError as error:
+            made.put(error)
+            return
+        made.put(process)
+        assert process.stdout
+        with process.stdout:
+            while (message := receive(process.stdout)) is not None:
+                self.inbox.put((self, message))
+        self.inbox.put((self, None))
+
+    def restart_clock(self) -> None:
+        self.deadline = time.monotonic() + (_with_grace(self.seconds) if self.ready else _STARTUP_SECONDS)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        if self.process.stdin:
+            with suppress(OSError):
+                self.process.stdin.close()
+
+
+def _with_grace(seconds: float) -> float:
+    """A job aims to end by its limit, and needs a moment more to say how far it came."""
+    return seconds + min(0.4 + seconds / 50, 2.0)
+
+
+_spare: list[_Worker] = []
+"""A worker outlives its crew, so that the next call does not wait for imports."""
+_spare_lock = threading.Lock()
+
+
+def _hire(module: str, megabytes: int) -> _Worker:
+    with _spare_lock:
+        for worker in _spare:
+            if worker.kind == (module, megabytes, os.getpid()):
+                _spare.remove(worker)
+                if worker.process.poll() is None:
+                    return worker
+                worker.kill()
+                break
+    return _Worker(module, megabytes)
+
+
+def _keep(worker: _Worker | None) -> None:
+    with _spare_lock:
+        dismissed, _spare[:] = _spare[:], [worker] if worker else []
+    for other in dismissed:
+        if other.kind[-1] == os.getpid():  # after a fork it is still the parent's
+            other.kill()
+
+
+atexit.register(_keep, None)
+
+
+def warm_up() -> None:
+    """Start a worker now, so that it imports the solvers while this process reads its input."""
+    _keep(_hire(DECIDING, MEGABYTES))
+
+
+def usual_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
+
+
+class Crew:
+    """Up to `size` workers that call the functions of `module`. Use it in a `with` statement."""
+
+    def __init__(self, module: str, size: int, megabytes: int = MEGABYTES) -> None:
+        self._module, self._size, self._megabytes = module, size, megabytes
+        self._inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
+        self._idle: list[_Worker] = []
+        self._busy: list[_Worker] = []
+
+    def __enter__(self) -> Crew:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._idle:
+            _keep(self._idle.pop())
+        for worker in (*self._busy, *self._idle):
+            worker.kill()
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._busy) < self._size
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self._busy)
+
+    def submit(self, key: Any, function: str, arguments: bytes, seconds: float) -> None:
+        """Call `function` on the pickled tuple `arguments`. `wait` gives its answer under `key`."""
+        worker = self._idle.pop() if self._idle else _hire(self._module, self._megabytes)
+        self._busy.append(worker)
+        # The clock starts when the worker takes the job up, so that its imports cost the job nothing.
+        worker.inbox, worker.ready = self._inbox, False
+        worker.key, worker.seconds, worker.started = key, seconds, time.monotonic()
+        worker.restart_clock()
+        assert worker.process.stdin
+        with suppress(OSError):  # if it has died, `wait` will say so
+            send(worker.process.stdin, (function, arguments, _with_grace(seconds)))
+
+    def wait(self) -> tuple[Any, Any]:
+        """The key of the next job to end, with its value, the exception that it raised, or `Lost`."""
+        while True:
+            first = min(self._busy, key=lambda worker: worker.deadline)
+            try:
+                worker, message = self._inbox.get(timeout=min(max(first.deadline - time.monotonic(), 0), 1))
+            except Empty:
+                if time.monotonic() < first.deadline:
+                    continue
+                return self._end(first, Lost(f"time ran out after {first.seconds:g} s"))
+            if worker not in self._busy:
+                continue
+            if message is None:
+                return self._end(worker, Lost(f"the worker process crashed ({_fate(worker.process.wait())})"))
+            kind, value = pickle.loads(message)
+            if kind == "clock":
+                if not worker.ready:
+                    worker.ready, worker.started = True, time.monotonic()
+                worker.restart_clock()
+            else:
+                return self._end(worker, value, keep=kind != "last answer")
+
+    def _end(self, worker: _Worker, value: Any, *, keep: bool = False) -> tuple[Any, Any]:
+        if isinstance(value, Lost):
+            value.seconds = time.monotonic() - worker.started
+        if keep:
+            self._idle.append(worker)
+        else:
+            worker.kill()
+        self._busy.remove(worker)
+        return worker.key, value
+
+
+def _fate(status: int) -> str:
+    return (signal.strsignal(-status) or f"signal {-status}") if status < 0 else f"exit status {status}"
