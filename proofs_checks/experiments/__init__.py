@@ -1,0 +1,1 @@
+"""Concrete mechanisms and runs, held against the papers' bounds."""

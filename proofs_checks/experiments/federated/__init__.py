@@ -1,0 +1,9 @@
+"""The Learn-to-Distort-Data framework, running: federated training, an attacker, and the paper's bounds."""
+
+from proofs_checks.experiments.federated.csv_file import read_csv
+from proofs_checks.experiments.federated.data import Dataset, load_dataset
+from proofs_checks.experiments.federated.experiment import distort
+from proofs_checks.experiments.federated.report import Report, Run, Thresholds
+from proofs_checks.experiments.federated.settings import Settings
+
+__all__ = ["Dataset", "Report", "Run", "Settings", "Thresholds", "distort", "load_dataset", "read_csv"]
