@@ -1,24 +1,26 @@
-"""Looks for an exact point at which a statement fails."""
+"""Looks for an exact point at which a statement fails, by a route that shares nothing with the kernel."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
+from proofs_checks.refute.campaign import Attack, attack, confirm
+from proofs_checks.refute.floats import evaluate_floats
+from proofs_checks.refute.precise import evaluate
 from symbolic.syntax.statement import Statement
 
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
-@dataclass(frozen=True)
-class Attack:
-    verdict: Literal["refuted", "undefined"] | None = None
-    witness: dict[str, Any] | None = None
-    failing: str = ""
-    sides: tuple[str, str] | None = None
-    points: int = 0
+__all__ = ["Attack", "attack", "confirm", "evaluate", "evaluate_floats", "strategy"]
 
 
-def attack(
-    statement: Statement, seconds: float, *, thorough: bool, hint: Mapping[str, Any] | None = None
-) -> Attack:
-    return Attack()
+def strategy(statement: Statement) -> SearchStrategy[dict[str, Any]]:
+    """A Hypothesis strategy of exact points that satisfy the givens. It is empty if none is found.
+
+    An integer is an `int`, a real a `Fraction`, and a family nested lists. Only a value that an
+    equality makes irrational is text, such as "sqrt(2)".
+    """
+    from proofs_checks.refute import strategies
+
+    return strategies.strategy(statement)

@@ -1,0 +1,199 @@
+"""Terms and formulas over arrays of floats. This only suggests points: it decides nothing."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from functools import reduce
+
+import numpy as np
+
+from proofs_checks.refute.special import FLOATS, Array, divide, loggamma, power
+from symbolic.syntax.statement import unfold
+from symbolic.syntax.tree import (
+    Add,
+    And,
+    Big,
+    Call,
+    Const,
+    Div,
+    ForAll,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Var,
+)
+
+_TINY = 1e-300
+_JITTER = 2.0**-44
+_UNBOUNDED_INSTANCES = 32
+
+
+def is_integral(node: Node, integers: Collection[str]) -> bool:
+    """Whether the shape of a term makes it an integer."""
+    match node:
+        case Num():
+            return node.value.denominator == 1
+        case Var(name):
+            return name in integers
+        case Call("floor" | "ceiling"):
+            return True
+        case Add() | Mul() | Neg() | Call("abs" | "min" | "max") | Pow(_, Num()):
+            return all(is_integral(child, integers) for child in node.children)
+    return False
+
+
+class Jitter:
+    """Relative errors far above those of rounding. A result that they move cannot be trusted."""
+
+    def __init__(self, integers: Collection[str], random: np.random.Generator) -> None:
+        self.integers, self.random = set(integers), random
+        self._factors = 1 + _JITTER * random.uniform(-1, 1, 1 << 13)
+        self._integral: dict[Node, bool] = {}
+        self._start = 0
+
+    def shake(self, node: Node, value: Array, count: int) -> Array:
+        if node not in self._integral:
+            self._integral[node] = is_integral(node, self.integers)
+        if len(self._factors) < 2 * count:
+            self._factors = 1 + _JITTER * self.random.uniform(-1, 1, 2 * count)
+        self._start = (self._start + 1237) % (len(self._factors) - count)
+        factors = self._factors[self._start : self._start + count]
+        if not self._integral[node]:
+            return value * factors
+        return value if isinstance(node, Num) else np.where(np.abs(value) < 2.0**52, value, value * factors)
+
+
+class Floats:
+    """Values at `count` points: NaN where there is none, or where a sum has over `terms` terms in all.
+
+    Use it under `np.errstate(all="ignore")`.
+    """
+
+    def __init__(
+        self, variables: Mapping[str, Array], count: int, terms: int, jitter: Jitter | None = None
+    ) -> None:
+        self.variables, self.count, self.terms, self.jitter = variables, count, terms, jitter
+        self._known: dict[Node, Array] = {}
+
+    def value(self, node: Node) -> Array:
+        found = self._known.get(node)
+        if found is None:
+            found = self._compute(node)
+            if self.jitter and not isinstance(node, Neg):
+                found = self.jitter.shake(node, found, self.count)
+            self._known[node] = found
+        return found
+
+    def full(self, node: Node) -> Array:
+        value = self.value(node)
+        return value if np.ndim(value) else np.full(self.count, value)
+
+    def _compute(self, node: Node) -> Array:
+        value = self.value
+        match node:
+            case Mul():
+                return reduce(operator.mul, map(value, node.factors))
+            case Add():
+                return reduce(operator.add, map(value, node.terms))
+            case Neg():
+                return -value(node.operand)
+            case Var():
+                return self.variables[node.name]
+            case Num():
+                return np.float64(float(Decimal(node.digits)))
+            case Div():
+                return divide(value(node.numerator), value(node.denominator))
+            case Pow(base, Num("2")):
+                return np.square(value(base))
+            case Pow():
+                return power(value(node.base), value(node.exponent))
+            case Call("log", (Call("factorial" | "gamma" as name, (inner,)) as whole,)):
+                direct = FLOATS["log"](value(whole))
+                return np.where(np.isinf(direct), loggamma(value(inner) + (name == "factorial")), direct)
+            case Call():
+                return FLOATS[node.name](*map(value, node.args))
+            case Const():
+                return np.float64(np.pi if node.name == "pi" else np.e)
+            case Big():
+                inner_points, counts = self._spread(node)
+                combine = np.add if node.kind == "Sum" else np.multiply
+                return _fold(combine, inner_points.full(node.body), counts, combine.identity)
+        raise TypeError(f"not a term in plain variables: {node!r}")
+
+    def _spread(self, binder: Big | ForAll) -> tuple[Floats, Array]:
+        """A point for each value of the index at each point, and how many each has: -1 if skipped."""
+        low = self.full(binder.low)
+        high = low + _UNBOUNDED_INSTANCES if binder.high is None else self.full(binder.high)
+        whole = (np.abs(low - np.round(low)) < 1e-9) & (np.abs(high - np.round(high)) < 1e-9)
+        whole &= np.abs(low) < 2.0**52
+        wanted = np.where(whole, np.clip(np.round(high - low) + 1, 0, self.terms + 1), self.terms + 1)
+        order = np.argsort(wanted, kind="stable")
+        counts = np.full(self.count, -1)
+        taken = order[np.cumsum(wanted[order]) <= self.terms]
+        counts[taken] = wanted[taken]
+        sizes = np.maximum(counts, 0)
+        owner = np.repeat(np.arange(self.count), sizes)
+        names = binder.body.free - {binder.index}
+        variables = {name: np.broadcast_to(self.variables[name], self.count)[owner] for name in names}
+        variables[binder.index] = (
+            np.round(low)[owner] + np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
+        )
+        if self.jitter:
+            self.jitter.integers.add(binder.index)
+        return Floats(variables, len(owner), self.terms, self.jitter), counts
+
+    def margin(self, formula: Node, relative: Array = True) -> Array:
+        """By how much a formula holds: negative where it fails, and about 0 at a tie.
+
+        Where `relative`, this is a share of the size of the terms compared.
+        """
+        match formula:
+            case Rel(op, left, right):
+                gap = self.value(left) - self.value(right)
+                if op in ("=", "!="):
+                    gap = np.abs(gap)
+                if op in ("<", "<=", "="):
+                    gap = -gap
+                terms = (left, right)
+                if Num("0") in terms:
+                    terms = tuple(
+                        t for side in terms for t in (side.terms if isinstance(side, Add) else [side])
+                    )
+                size = reduce(operator.add, [np.abs(self.value(term)) for term in terms], _TINY)
+                gap = gap / (size if relative is True else np.where(relative, size, 1.0))
+                return gap - _TINY if op in ("<", ">", "!=") else gap
+            case And(parts):
+                return reduce(np.minimum, [self.margin(part, relative) for part in parts], np.float64(np.inf))
+            case Or(parts):
+                return reduce(np.fmax, [self.margin(part, relative) for part in parts])
+            case ForAll():
+                inner_points, counts = self._spread(formula)
+                margins = np.broadcast_to(inner_points.margin(formula.body), inner_points.count)
+                return _fold(np.minimum, margins, counts, 1.0)
+        raise TypeError(f"not a formula: {formula!r}")
+
+
+def _fold(combine: np.ufunc, values: Array, counts: Array, empty: float) -> Array:
+    result = np.where(counts < 0, np.nan, float(empty))
+    filled = counts > 0
+    if len(values):
+        result[filled] = combine.reduceat(values, np.cumsum(counts[filled]) - counts[filled])
+    return result
+
+
+def evaluate_floats(term: Node, point: Mapping[str, Array]) -> Array:
+    """The values of a term over arrays that broadcast together: NaN where it has none."""
+    missing = sorted(term.free - point.keys())
+    if missing:
+        raise ValueError(f"the point has no value for {', '.join(missing)}")
+    arrays = np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in point.values()))
+    shape = arrays[0].shape if arrays else ()
+    variables = {name: array.ravel() for name, array in zip(point, arrays, strict=True)}
+    with np.errstate(all="ignore"):
+        return Floats(variables, int(np.prod(shape)), 10**7).full(unfold(term)).reshape(shape)

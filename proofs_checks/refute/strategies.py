@@ -1,0 +1,138 @@
+"""Hypothesis strategies of exact points that satisfy the givens."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from hypothesis import strategies as st
+
+from proofs_checks.refute import reals, tables
+from proofs_checks.refute.draws import Place, follow, recipe
+from proofs_checks.refute.exact import Budget, Point, judge
+from proofs_checks.refute.plan import Plan, Step
+from proofs_checks.refute.screening import Screen
+from proofs_checks.refute.witness import value_text, write_point
+from symbolic.syntax.statement import Statement
+from symbolic.syntax.tree import Node
+
+_WORK = 100_000
+_MOST_SHAPES = 15
+
+_SIMPLE = st.sampled_from([fmpq(1), fmpq(0), fmpq(2), fmpq(1, 2), fmpq(3), fmpq(1, 3), fmpq(10), fmpq(1, 10)])
+
+
+def _decimals(lowest: int, highest: int) -> st.SearchStrategy[Any]:
+    digits, decades = (
+        st.sampled_from(range(1, 100)),
+        st.sampled_from(sorted(range(lowest, highest + 1), key=abs)),
+    )
+    return st.builds(lambda m, k: m * fmpq(10) ** k, digits, decades)
+
+
+_DISTANCES = st.one_of(_SIMPLE, _decimals(-2, -1), _decimals(-3, 0), _decimals(-12, 9))
+_FEW = st.sampled_from(range(31)).map(fmpq)
+_COUNTS = st.one_of(_FEW, _SIMPLE, _decimals(-2, 0), _decimals(-2, 4))
+
+
+def _places(step: Step) -> st.SearchStrategy[Place]:
+    """They shrink towards 1 past a bound, or the middle of two."""
+    side, whole = st.sampled_from([1, -1]), st.sampled_from([0, 1, -1, 2, 3, 4, 10])
+    if step.equals:
+        return st.builds(Place, st.just(0), st.just(fmpq(0)), side, whole)
+    marks = range(1, len(step.landmarks) + 1)
+    landmark = st.sampled_from([0] * 3 * len(marks) + list(marks))
+    distance = _FEW if step.counts_terms else _COUNTS if step.integer else _DISTANCES
+    return st.builds(Place, landmark, distance, side, whole)
+
+
+class Source:
+    """Admissible points of a statement in plain variables."""
+
+    def __init__(self, statement: Statement, variant: int = 0) -> None:
+        self._givens = replace(statement, goal=tables.TRUE)
+        self._plan = Plan(statement, variant)
+        self._places = st.tuples(*map(_places, self._plan.steps))
+
+    def _admissible(self, places: list[Place]) -> Point | None:
+        point = follow(self._plan, places, Budget(_WORK))
+        for row, step in enumerate(self._plan.steps):
+            if point and isinstance(point[step.name], Node) and not step.equals:
+                # Step off an irrational boundary, to a rational point beside it.
+                places[row] = places[row]._replace(distance=fmpq(1, 10**9))
+                point = follow(self._plan, places, Budget(_WORK))
+        return (
+            point
+            if point is not None and judge(self._givens, point, Budget(_WORK)).status == "holds"
+            else None
+        )
+
+    @cached_property
+    def _reserve(self) -> list[list[Place]]:
+        """Recipes found in bulk, for when a given could not be solved and a draw misses it."""
+        screen = Screen(self._givens, self._plan, np.random.default_rng(0))
+        with np.errstate(all="ignore"):
+            found = screen.run(screen.draw(4096, reach=9))
+            if not found.counted.any() and self._plan.steps:
+                *_, found = screen.descend(found, tables.TRUE, 16, 32, 30)
+            columns = found.simplest(np.flatnonzero(found.counted))
+        return [recipe(found.batch, column) for column in columns[:: len(columns) // 256 + 1]]
+
+    def _from_reserve(self, start: int) -> Point | None:
+        recipes = islice(self._reserve[start:] + self._reserve[:start], 20)
+        return next(
+            (point for places in recipes if (point := self._admissible(list(places))) is not None), None
+        )
+
+    @cached_property
+    def has_points(self) -> bool:
+        return self._from_reserve(0) is not None
+
+    def draw(self, draw: st.DrawFn) -> Point:
+        point = self._admissible(list(draw(self._places)))
+        if point is None:
+            point = self._from_reserve(draw(st.sampled_from(range(len(self._reserve)))))
+        return point or self._from_reserve(0) or {}
+
+
+def exact_points(statement: Statement) -> st.SearchStrategy[Point]:
+    sources: list[tuple[tables.Shape, Source]] = []
+    if tables.has_families(statement):
+        for shape in islice(tables.shapes(statement), _MOST_SHAPES):
+            with suppress(tables.NoTable):
+                sources.append((shape, Source(tables.write_out(statement, shape, 6000).statement)))
+    else:
+        sources = [({}, Source(statement, variant)) for variant in range(4)]
+    sources = [(shape, source) for shape, source in sources if source.has_points]
+    if not sources or tables.has_unbounded_given(statement):
+        return st.nothing()
+
+    @st.composite
+    def points(draw: st.DrawFn) -> Point:
+        shape, source = draw(st.sampled_from(sources))
+        return source.draw(draw) | {name: fmpq(value) for name, value in shape.items()}
+
+    return points()
+
+
+def strategy(statement: Statement) -> st.SearchStrategy[dict[str, Any]]:
+    def plain(name: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [plain(name, item) for item in value]
+        if isinstance(value, dict):
+            return {index: plain(name, item) for index, item in value.items()}
+        return int(value) if name in statement.integers and isinstance(value, Fraction) else value
+
+    def written(point: Point) -> dict[str, Any]:
+        values = write_point(
+            statement, point, lambda v: value_text(v) if isinstance(v, Node) else reals.to_fraction(v)
+        )
+        return {name: plain(name, value) for name, value in values.items()}
+
+    return st.deferred(lambda: exact_points(statement)).map(written)
