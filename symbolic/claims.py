@@ -10,12 +10,17 @@ from typing import Any, Literal, Protocol, get_args, runtime_checkable
 from symbolic.proofs import Hint, Proof, Use, hints
 from symbolic.scope import Scope
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.parser import parse_formula, parse_formulas
-from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import Node, conjunction
+from symbolic.syntax.from_sympy import assumptions, from_sympy
+from symbolic.syntax.parser import Vocabulary, parse_formula, parse_formulas
+from symbolic.syntax.printer import text
+from symbolic.syntax.statement import Statement, Variable
+from symbolic.syntax.tree import FORMULAS, Node, conjunction
+from symbolic.term import Term
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "gap", "tested", "unknown", "cited", "skipped"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+Formula = Any
+"""Text, a term that was read, a tree or a SymPy relation."""
 
 
 @runtime_checkable
@@ -29,20 +34,62 @@ class Checkable(Protocol):
     def claims(self) -> Sequence[Claim]: ...
 
 
+class Typeset:
+    """Gives LaTeX, and renders in Jupyter."""
+
+    def latex(self, *, standalone: bool = False) -> str:
+        """LaTeX to paste, which needs amsmath and amssymb; or a whole document."""
+        from symbolic.typeset import latex
+
+        return latex(self, standalone=standalone)
+
+    def _repr_latex_(self) -> str:
+        from symbolic.typeset import notebook
+
+        return notebook(self)
+
+
+def _listed(given: Any) -> Sequence[Any]:
+    return given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+
+
+def _formula(source: Any, vocabulary: Vocabulary) -> Node:
+    if isinstance(source, str):
+        return parse_formula(source, vocabulary)
+    node = source.node if isinstance(source, Term) else source
+    node = node if isinstance(node, Node) else from_sympy(node)
+    if not isinstance(node, FORMULAS):
+        raise ReadError(f"expected a relation such as x <= y, not {text(node)}")
+    return node
+
+
+def read_givens(given: Any, vocabulary: Vocabulary) -> tuple[Node, ...]:
+    """The formulas in text, a tree, a SymPy relation, or a list of these."""
+    found: list[Node] = []
+    for source in _listed(given):
+        if isinstance(source, str):
+            found += parse_formulas(source, vocabulary)
+        # SymPy turns x > 0 into True when x is declared positive; the assumption is kept elsewhere.
+        elif type(source).__name__ != "BooleanTrue":
+            found.append(_formula(source, vocabulary))
+    return tuple(found)
+
+
 @dataclass(eq=False)
-class Claim:
+class Claim(Typeset):
     """A statement with its domain, its givens and, if it needs one, a proof.
 
     `show` is one formula, or several under their equation numbers. A claim that is `cited` is
-    taken on trust from the source named there, and may be `prose` with no formula.
+    taken on trust from the source named there, and may be `prose` with no formula. A formula is text
+    or a SymPy relation, whose symbols' assumptions become givens.
     """
 
     name: str
     _: KW_ONLY
     let: str = ""
-    given: str | Node | Sequence[str | Node] = ()
+    given: Formula | Sequence[Formula] = ()
     where: Mapping[str, str] = field(default_factory=dict)
-    show: str | Node | Mapping[str, str] = ""
+    show: Formula | Mapping[str, Formula] = ""
     proof: Proof = ()
     cited: str = ""
     prose: str = ""
@@ -67,24 +114,24 @@ class Claim:
     def _read(self) -> None:
         if self.expect is not None and self.expect not in VERDICTS:
             raise ReadError(f"expect must be one of {', '.join(VERDICTS)}, not {self.expect!r}")
+        labelled = self.show if isinstance(self.show, Mapping) else {"": self.show}
+        assumed, integers = assumptions(*_listed(self.given), *labelled.values())
         self.scope = Scope(self.let, self.where)
+        for name in integers:
+            if not self.scope.variables.setdefault(name, Variable(name, integer=True)).integer:
+                raise ReadError(f"{name} is an integer in SymPy, but `let` declares it otherwise")
         self.hints: tuple[Hint, ...] = hints(self.proof)
         vocabulary = self.scope.vocabulary
-        self.givens: tuple[Node, ...] = tuple(
-            formula
-            for given in ([self.given] if isinstance(self.given, str | Node) else self.given)
-            for formula in ([given] if isinstance(given, Node) else parse_formulas(given, vocabulary))
-        )
+        self.givens: tuple[Node, ...] = (*assumed, *read_givens(self.given, vocabulary))
         """As written, without those that the kinds of the variables imply."""
         self.shows: dict[str, Node] = {}
         """As written, by label."""
         self.statement: Statement | None = None
         """None only for a citation in prose."""
-        if self.cited and not self.show:
+        if self.cited and isinstance(self.show, str | Mapping) and not self.show:
             return
-        labelled = self.show if isinstance(self.show, Mapping) else {"": self.show}
         for label, show in labelled.items():
-            self.shows[label] = show if isinstance(show, Node) else parse_formula(show, vocabulary)
+            self.shows[label] = _formula(show, vocabulary)
         if not self.shows:
             raise ReadError("there is nothing to show")
         goal = self.scope.unfold(conjunction(list(self.shows.values())))
@@ -114,7 +161,7 @@ class Claim:
 
 
 @dataclass(eq=False)
-class Group:
+class Group(Typeset):
     """Several claims that are reported as one result, under the worst of their verdicts."""
 
     name: str
@@ -129,7 +176,7 @@ class Group:
 
 
 @dataclass(eq=False)
-class Paper:
+class Paper(Typeset):
     """A paper's results by id. Publish one under the entry point group `lemmata.papers`."""
 
     id: str

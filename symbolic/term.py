@@ -30,7 +30,7 @@ class Term:
         """LaTeX in the order written; `notation` gives the LaTeX of names."""
         from symbolic.syntax.latex import to_latex
 
-        return to_latex(self.node, notation or {})
+        return to_latex(self.node, notation or {}, exact=True)
 
     def __str__(self) -> str:
         return text(self.node)

@@ -200,10 +200,13 @@ def assumptions(*exprs: Any) -> tuple[list[Node], list[str]]:
     """What the symbols of the expressions assume: givens, and the names of the integers.
 
     An assumption that no given can express is refused, since dropping it could refute a truth.
+    Anything that is not SymPy is passed over.
     """
+    exprs = tuple(expr for expr in exprs if is_sympy(expr))
+    if not exprs:
+        return [], []
     import sympy
 
-    exprs = tuple(expr for expr in exprs if is_sympy(expr))
     givens: list[Node] = []
     integers = []
     for name, symbol in _symbols(*exprs).items():

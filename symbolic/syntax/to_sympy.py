@@ -61,12 +61,16 @@ def _holds_constant(expr: Any) -> bool:
 
 
 def _is_costly(exponent: Any, base: Any) -> bool:
-    # SymPy takes rational factors out of the base and rational terms out of the exponent.
-    power, factor = exponent.as_coeff_Add()[0], base.as_coeff_Mul()[0]
-    if not (power.is_Rational and factor.is_Rational):
-        return True
-    bits = max(abs(factor.p), factor.q).bit_length()
-    return bool(abs(factor) != 1 and (abs(power) * bits > _MAX_BITS or (power.q > 1 and bits > 64)))
+    # SymPy takes numerical factors out of the base, and rational terms out of the exponent.
+    power = exponent.as_coeff_Add()[0]
+    for factor in sympy.Mul.make_args(base):
+        number, own = factor.as_base_exp() if factor.is_Pow else (factor, sympy.S.One)
+        if number.is_Rational and abs(number) != 1:
+            bits = max(abs(number.p), number.q).bit_length()
+            scale = abs(power) * max(abs(own.as_coeff_Add()[0]), 1)
+            if scale * bits > _MAX_BITS or (power.q > 1 and bits > 64):
+                return True
+    return False
 
 
 class _Converter:
@@ -113,7 +117,7 @@ class _Converter:
             case Big(kind, _, index):
                 body, low, high = operands
                 # SymPy negates a sum whose limits are reversed; ours is empty.
-                if (high - low).is_Rational and high < low:
+                if evaluate and (high - low).is_Rational and high - low < 0:
                     return sympy.Integer(kind == "Product")
                 return getattr(sympy, kind)(body, (self.symbol(index), low, high))
             case Rel(op):

@@ -1,0 +1,61 @@
+"""A bound at exact numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from symbolic.bounds.model import Bound, Regime, Value
+from symbolic.numeric import exact
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.printer import text
+
+
+def evaluate(bound: Bound, values: Mapping[str, Any], digits: int) -> Value:
+    # A bound with no regime is its objective, at whichever parameter the caller chooses.
+    chosen = [bound.parameter] if bound.parameter and not bound.regimes else []
+    names = [*bound.variables, *chosen]
+    if sorted(values) != sorted(names):
+        raise ReadError(f"{bound.name} takes {', '.join(names)}, but got {', '.join(values) or 'nothing'}")
+    point = {name: exact.rational(value, name) for name, value in values.items()}
+    integers = [name for name, variable in bound.scope.variables.items() if variable.integer]
+    for name in (*integers, *(chosen if bound.integer else ())):
+        if name in point and point[name].denominator != 1:
+            raise ReadError(f"{bound.name} needs {name} to be an integer")
+    for condition in (*bound.domain, *(map(bound.scope.unfold, bound.limits) if chosen else ())):
+        if not exact.holds(condition, point):
+            raise ReadError(f"{bound.name} needs {text(condition)}")
+    if not bound.regimes:
+        regime = Regime(gives=bound.target)._read(bound)
+        choices = {name: _simplest(point[name]) for name in chosen}
+    elif (found := regime_at(bound, point)) is not None:
+        regime, choices = found, choices_at(bound, found, point, digits)
+    else:
+        raise ReadError(f"no regime of {bound.name} holds here")
+    return Value(exact.value(bound.scope.unfold(regime.formula), point, digits), regime, choices)
+
+
+def regime_at(bound: Bound, point: exact.Point) -> Regime | None:
+    for regime in bound.regimes:
+        if all(exact.holds(bound.scope.unfold(condition), point) for condition in regime.conditions):
+            return regime
+    return None
+
+
+def choices_at(bound: Bound, regime: Regime, point: exact.Point, digits: int = 15) -> dict[str, Any]:
+    if regime.by is not None:
+        return choices_at(regime.by, regime.by.regimes[0], point, digits)
+    objective = bound.objective_of(regime)
+    if objective is None or not regime.candidates:
+        return {}
+    candidates = [bound.scope.unfold(choice) for choice in regime.candidates[bound.parameter]]
+    if candidates[1:]:
+        target = bound.scope.unfold(-objective if bound.relation == ">=" else objective)
+        candidates.sort(key=lambda choice: exact.value(bound.at_choice(target, choice), point, 30))
+    found = exact.exactly(candidates[0], point)
+    return {bound.parameter: exact.value(candidates[0], point, digits) if found is None else _simplest(found)}
+
+
+def _simplest(number: Fraction) -> int | Fraction:
+    return number.numerator if number.denominator == 1 else number
