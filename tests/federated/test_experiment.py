@@ -1,5 +1,7 @@
 import json
 import math
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,7 +64,18 @@ def test_aggregation_keeps_the_model_and_hides_the_rows(default_report):
 
 def test_a_report_prints_as_its_table(default_report):
     [row] = [line.split() for line in str(default_report).splitlines() if "|δ|≥0.4" in line]
-    assert row[:4] == ["learned", "|δ|≥0.4", "0.801", "0.986"]
+    assert row[:4] == ["learned", "|δ|≥0.4", "0.800", "0.987"]
+
+
+def test_the_manual_quotes_the_default_run(default_report):
+    manual = (Path(__file__).parents[2] / "docs" / "distort.md").read_text(encoding="utf-8")
+    quoted = re.findall(r"^\| ([a-z-]+) \| ?([\d.]*) \| ([\d.]+) \|.* ([\d.]+%) \|$", manual, re.MULTILINE)
+    measured = {
+        (r.mechanism, r.strength): (f"{r.leakage:.3f}", f"{r.accuracy:.1%}") for r in default_report.runs
+    }
+    assert len(quoted) == 7
+    for mechanism, strength, leakage, accuracy in quoted:
+        assert measured[mechanism, float(strength or 0)] == (leakage, accuracy)
 
 
 def test_the_formulas_by_hand():
@@ -94,6 +107,8 @@ def test_the_objectives_pull_the_loss_in_opposite_directions(blobs):
 def test_a_wider_range_lets_the_learned_distortion_grow(blobs):
     [run] = distort(blobs, {"learned": 0.2}, settings=Settings(max_distortion=0.6)).runs
     assert 0.4 < run.distortion <= 0.6 + 1e-9
+    capped = distort(blobs, "learned", settings=Settings(max_distortion=0.5))
+    assert [run.strength for run in capped.runs if not run.threshold] == [0.4, 0.5]
 
 
 @pytest.mark.parametrize("options", [{"release": "batch-mean"}, {"local_steps": 2}, {"model_radius": 3}])

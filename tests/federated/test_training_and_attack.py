@@ -71,17 +71,26 @@ def test_the_attacker_gets_only_the_release_and_matches_it(blobs, name, release,
     split, _, training = trained(blobs, name, release=release, rounds=5)
     seen = training.release
     assert seen.gradients.shape == shape
-    *_, guess = guesses(seen, 200, 0.5)
+    *_, guess = guesses(seen, 200)
     averaged = tuple(axis for axis in (0, 1) if shape[axis] == 1)
     matched = gradients(seen.theta, guess, seen.labels).mean(axis=averaged, keepdims=True)
     assert matched == pytest.approx(seen.gradients, abs=1e-7)
     assert np.allclose(guess, split.points, atol=1e-7) == (not averaged)
 
 
+def test_the_attacker_matches_the_gradients_of_a_large_model(blobs):
+    _, _, training = trained(blobs, model_radius=20, learning_rate=20)
+    seen = training.release
+    assert length(seen.theta) > 8
+    *_, guess = guesses(seen, 200)
+    errors = length(gradients(seen.theta, guess, seen.labels) - seen.gradients) / length(seen.gradients)
+    assert np.median(errors) < 1e-6
+
+
 def test_an_attacker_who_knows_the_mechanism_undoes_much_of_a_learned_distortion():
     split, _, training = trained(load_dataset(), "learned", 0.4)
     seen = training.release
-    *_, guess = guesses(seen, 200, 0.5)
+    *_, guess = guesses(seen, 200)
     informed = guess - 0.4 * seen.labels[..., None] * seen.theta / length(seen.theta)
     assert length(guess - split.points).mean() == pytest.approx(0.4)
     assert 1 - length(informed - split.points).mean() / 2 == pytest.approx(0.905, abs=0.01)

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proofs_checks.experiments.federated.model import Array, gradients, lower_constant, project, pull_back
+from proofs_checks.experiments.federated.model import (
+    Array,
+    gradients,
+    length,
+    lower_constant,
+    project,
+    pull_back,
+)
+
+_LARGEST_RATE = 1e12
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class Release:
     gradients: Array
 
 
-def guesses(release: Release, steps: int, model_radius: float) -> Iterator[Array]:
+def guesses(release: Release, steps: int) -> Iterator[Array]:
     """The iterates of projected gradient descent on |g(d) - released|^2, from the centre of the ball.
 
     From the centre, records that the release cannot tell apart get the same guess. So (5.1), which pairs
@@ -30,9 +39,19 @@ def guesses(release: Release, steps: int, model_radius: float) -> Iterator[Array
     """
     theta, labels = release.theta, release.labels
     averaged = tuple(axis for axis in (0, 1) if release.gradients.shape[axis] == 1)
-    rate = lower_constant(model_radius) ** 2  # the inverse of a bound on the Gauss-Newton curvature
+
+    def mismatch_of(points: Array) -> Array:
+        return gradients(theta, points, labels).mean(axis=averaged, keepdims=True) - release.gradients
+
     guess = np.zeros((*labels.shape, len(theta)))
+    mismatch = mismatch_of(guess)
+    # Each released gradient has its own step size. The safe one, c_a^2, would crawl under a large model and
+    # make unprotected data look private, so it grows while steps succeed.
+    rate = np.full((*mismatch.shape[:2], 1), lower_constant(float(length(theta))) ** 2)
     for _ in range(steps):
-        mismatch = gradients(theta, guess, labels).mean(axis=averaged, keepdims=True) - release.gradients
-        guess = project(guess - rate * pull_back(theta, guess, labels, mismatch))
+        trial = project(guess - rate * pull_back(theta, guess, labels, mismatch))
+        trial_mismatch = mismatch_of(trial)
+        better = (length(trial_mismatch) < length(mismatch))[..., None]
+        guess, mismatch = np.where(better, trial, guess), np.where(better, trial_mismatch, mismatch)
+        rate = np.where(better, np.minimum(1.25 * rate, _LARGEST_RATE), rate / 2)
         yield guess

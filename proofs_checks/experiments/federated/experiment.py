@@ -121,11 +121,14 @@ def _plan(
     by_target = target is not None
     if target is None and plan.get("learned") == [] and not obstacle:
         target = _DEFAULT_TARGET
+    most = settings.max_distortion
     for name, chosen in plan.items():
         if not chosen and not (name == "learned" and by_target):
             scale = STRENGTHS[name]
-            chosen.extend(map(float, scale.defaults) if scale else [0.0])
-    most = settings.max_distortion
+            defaults = scale.defaults if scale else (0,)
+            if name == "learned" and most is not None:
+                defaults = tuple(sorted({min(strength, most) for strength in defaults}))
+            chosen.extend(map(float, defaults))
     if most is not None and (largest := max(plan.get("learned", []), default=0)) > most:
         raise ReadError(
             f"--max-distortion {most:g} is below the learned strength {largest:g}; lower --strength"
@@ -222,7 +225,7 @@ class _Bench:
         """For each client: the guesses' mean distance from the truth, the last guess's, and regret / I."""
         release, steps = training.release, self.settings.attack_steps
         distance, regret = np.zeros(len(release.labels)), np.zeros(len(release.labels))
-        for guess in guesses(release, steps, self.settings.model_radius):
+        for guess in guesses(release, steps):
             latest = length(guess - self.federation.points).mean(axis=1)
             distance += latest
             regret += length(gradients(release.theta, guess, release.labels) - release.gradients).mean(axis=1)
