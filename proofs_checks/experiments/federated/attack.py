@@ -41,7 +41,8 @@ def guesses(release: Release, steps: int) -> Iterator[Array]:
     averaged = tuple(axis for axis in (0, 1) if release.gradients.shape[axis] == 1)
 
     def mismatch_of(points: Array) -> Array:
-        return gradients(theta, points, labels).mean(axis=averaged, keepdims=True) - release.gradients
+        released: Array = gradients(theta, points, labels).mean(axis=averaged, keepdims=True)
+        return released - release.gradients
 
     guess = np.zeros((*labels.shape, len(theta)))
     mismatch = mismatch_of(guess)
