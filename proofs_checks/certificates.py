@@ -139,9 +139,10 @@ class _Reader:
 
     def _lemma(self, data: dict[str, Any]) -> Lemma:
         _require_keys(data, ("index",), "a reference to a lemma")
-        if not 0 <= _of_type(data["index"], int) < len(self.table):
-            raise Rejected(f"there is no lemma {data['index']} before its use")
-        return self.table[data["index"]]
+        index: int = _of_type(data["index"], int)
+        if not 0 <= index < len(self.table):
+            raise Rejected(f"there is no lemma {index} before its use")
+        return self.table[index]
 
     def _statement(self, data: dict[str, Any]) -> Statement:
         _require_keys(data, _STATEMENT_KEYS, "a statement")
@@ -155,7 +156,11 @@ class _Reader:
 
 # The kernel remembers a lemma by its identity, so one that many certificates hold is checked once.
 _shared_lemma = lru_cache(maxsize=512)(Lemma)
-_parts_of = cache(lambda shape: (get_origin(shape), get_args(shape)))
+
+
+@cache
+def _parts_of(shape: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(shape), get_args(shape)
 
 
 @cache

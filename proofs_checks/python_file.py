@@ -5,9 +5,10 @@ from __future__ import annotations
 import runpy
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from typing import TypeGuard
 
 from symbolic import facts
 from symbolic.claims import Checkable, Claim, Paper
@@ -16,13 +17,8 @@ from symbolic.syntax.errors import ReadError
 
 def read_definitions(path: Path) -> list[Paper | Checkable]:
     """The file's top-level papers, groups, bounds and claims, without those that another of them holds."""
-    found = [
-        value
-        for value in {id(value): value for value in _run(path)}.values()
-        if isinstance(value, Paper | Checkable)
-        and not isinstance(value, type)
-        and not (isinstance(value, Claim) and facts.is_fact(value))
-    ]
+    values = {id(item): item for value in _run(path) for item in _items(value)}
+    found = [value for value in values.values() if _is_definition(value)]
     held: set[Claim] = set()
     kept = set()
     for value in sorted(found, key=_precedence):
@@ -30,6 +26,21 @@ def read_definitions(path: Path) -> list[Paper | Checkable]:
             held.update(_claims(value))
             kept.add(id(value))
     return [value for value in found if id(value) in kept]
+
+
+def _items(value: object) -> Iterable[object]:
+    """Claims made in a loop are often kept in a list or a dict."""
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list | tuple) else (value,)
+
+
+def _is_definition(value: object) -> TypeGuard[Paper | Checkable]:
+    if isinstance(value, Claim):
+        return not facts.is_fact(value)
+    if isinstance(value, Checkable) and isinstance(value.claims, Sequence):
+        return all(isinstance(claim, Claim) for claim in value.claims)
+    return isinstance(value, Paper)
 
 
 def _claims(value: Paper | Checkable) -> list[Claim]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from symbolic.claims import Claim
@@ -10,7 +10,7 @@ from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import parse_formula, parse_formulas, parse_term
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import arities
-from symbolic.syntax.tree import FORMULAS, Indexed, Node, Var
+from symbolic.syntax.tree import Indexed, Node, Var
 
 
 class PartError(ReadError):
@@ -29,24 +29,22 @@ def is_latex(source: str) -> bool:
 
 def claim_from(name: str, statement: Any, given: Any = (), integers: Any = ()) -> Claim:
     """One string may stand wherever a list is usual."""
-    givens: list[Node] = []
-    names: list[str] = []
     part = "statement"
     try:
-        goal = _formulas(statement, givens, names, several=False)[0]
+        (goal,) = _formulas(statement, several=False)
         part = "given"
-        for item in _listed(given):
-            givens += _formulas(item, givens, names, several=True)
+        givens = [formula for item in _listed(given) for formula in _formulas(item, several=True)]
         part = "integers"
-        names += [name for item in _listed(integers) for name in _names(item)]
+        names = [name for item in _listed(integers) for name in _names(item)]
     except ReadError as error:
         fault = PartError(error.cause, error.text, error.position)
         fault.part = part
         raise fault from None
-    indices = dict(pair for formula in (*givens, goal) for pair in arities(formula))
+    indices = dict(
+        pair for formula in (*givens, goal) if isinstance(formula, Node) for pair in arities(formula)
+    )
     heads = [_head(name, indices.get(name, 0)) for name in dict.fromkeys(names)]
-    let = f"{', '.join(heads)}: integer" if heads else ""
-    return Claim(name, let=let, given=list(dict.fromkeys(givens)), show=goal)
+    return Claim(name, let=f"{', '.join(heads)}: integer" if heads else "", given=givens, show=goal)
 
 
 def _listed(items: Any) -> Iterable[Any]:
@@ -55,33 +53,15 @@ def _listed(items: Any) -> Iterable[Any]:
     return items if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
 
 
-def _formulas(source: Any, givens: list[Node], integers: list[str], *, several: bool) -> list[Node]:
-    """What the symbols of a SymPy relation assume is added to `givens` and `integers`."""
-    if isinstance(source, str):
-        if not is_latex(source):
-            return parse_formulas(source) if several else [parse_formula(source)]
-        from symbolic.syntax.latex import parse_latex, parse_latex_formulas
+def _formulas(source: Any, *, several: bool) -> Sequence[Any]:
+    """Text as trees. Anything else is left for `Claim` to convert."""
+    if not isinstance(source, str):
+        return [source]
+    if not is_latex(source):
+        return parse_formulas(source) if several else [parse_formula(source)]
+    from symbolic.syntax.latex import parse_latex, parse_latex_formulas
 
-        found = parse_latex_formulas(source) if several else [parse_latex(source)]
-    elif isinstance(source, Node):
-        found = [source]
-    elif isinstance(node := getattr(source, "node", None), Node):
-        found = [node]
-    elif isinstance(source, bool):
-        raise ReadError(f"Python has already made {source} of the relation; write it as text, or use Eq")
-    elif hasattr(source, "free_symbols"):
-        from symbolic.syntax.from_sympy import assumptions, from_sympy
-
-        found = [from_sympy(source)]
-        assumed, whole = assumptions(source)
-        givens += assumed
-        integers += whole
-    else:
-        raise ReadError(f"expected text or a SymPy relation, not {type(source).__name__}")
-    for formula in found:
-        if not isinstance(formula, FORMULAS):
-            raise ReadError(f"expected a relation such as x <= y, not the term {text(formula)}")
-    return found
+    return parse_latex_formulas(source) if several else [parse_latex(source)]
 
 
 def _names(source: Any) -> list[str]:

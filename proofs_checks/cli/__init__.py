@@ -2,12 +2,17 @@
 
 import sys
 
+_INTERRUPTED = 130
+
 
 def main() -> None:
-    if sys.argv[1:2] in (["check"], ["verify"], ["show"]):
-        from proofs_checks.run.workers import warm_up
+    try:
+        if sys.argv[1:2] in (["check"], ["verify"], ["show"]):
+            from proofs_checks.run.workers import warm_up
 
-        warm_up()
-    from proofs_checks.cli.app import run
+            warm_up()
+        from proofs_checks.cli.app import run
 
-    sys.exit(run(sys.argv[1:]))
+        sys.exit(run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

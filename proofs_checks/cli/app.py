@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from proofs_checks.cli.output import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, complain, emit
+from proofs_checks.cli.output import BAD_INPUT, INTERNAL_ERROR, complain, emit
 from symbolic.syntax.errors import ReadError
 
 COMMANDS = ("verify", "check", "show", "latex", "bound", "plot", "distort", "replay")
@@ -58,8 +58,6 @@ def run(arguments: list[str]) -> int:
         _application(arguments)(arguments, prog_name="lemmata")
     except SystemExit as ending:
         return int(ending.code or 0)
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except Exception as error:
         if os.environ.get("LEMMATA_DEBUG"):
             traceback.print_exc()

@@ -18,7 +18,7 @@ from proofs_checks.results import Result
 from proofs_checks.run.outcomes import is_finding
 from symbolic.syntax.errors import ReadError
 
-FINDING, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
+FINDING, BAD_INPUT, INTERNAL_ERROR = 1, 2, 3
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Count tested, unknown and skipped as findings too.")]

@@ -49,7 +49,6 @@ class Cache:
         if result.verdict != "proved" or Trust(in_order([claim])).refused(citations):
             return None
         result.id, result.certificate = claim.id, lemma
-        result.statement = "; ".join(map(text, claim.shows.values()))
         result.rests_on = sorted({citation.name for citation in citations})
         result.seconds = time.monotonic() - start
         return result

@@ -23,29 +23,23 @@ def judge_claim(
     chain: list[Claim], known: list[tuple[Claim, Outcome]], seconds: float, cache: str | None, certify: bool
 ) -> Outcome | Exception:
     """Judge the last claim of `chain`, given the outcomes of the claims that its proof uses."""
-
-    def search(claim: Claim, seconds: float) -> Result:
-        for used, outcome in known:
-            _remember(used, outcome)
-            restart_clock()
-        return decide.decide(claim, seconds)
-
-    return _outcome(lambda judge: judge(chain[-1], seconds), search, cache, certify)
+    for used, outcome in known:
+        _remember(used, outcome)
+        restart_clock()
+    return _outcome(lambda judge: judge(chain[-1], seconds), cache, certify)
 
 
 def judge_step(step: DocumentStep, seconds: float, cache: str | None, certify: bool) -> Outcome | Exception:
     from proofs_checks.documents import judge as judge_in_document
 
     restart_clock()
-    return _outcome(lambda judge: judge_in_document(step, seconds, judge), decide.decide, cache, certify)
+    return _outcome(lambda judge: judge_in_document(step, seconds, judge), cache, certify)
 
 
 _Judge = Callable[[Claim, float], Result]
 
 
-def _outcome(
-    job: Callable[[_Judge], Result], search: _Judge, folder: str | None, certify: bool
-) -> Outcome | Exception:
+def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool) -> Outcome | Exception:
     cache = Cache(Path(folder)) if folder else None
     hits: list[bool] = []
 
@@ -53,7 +47,7 @@ def _outcome(
         result = cache.recall(claim) if cache else None
         hits.append(result is not None)
         if result is None:
-            result = search(claim, seconds)
+            result = decide.decide(claim, seconds)
             if cache and result.verdict == "proved":
                 restart_clock()  # a proof found at the last moment must not be lost while it is saved
                 cache.store(claim, result)

@@ -25,6 +25,7 @@ MEGABYTES = 4096
 DECIDING, REPLAYING = "proofs_checks.run.tasks", "proofs_checks.run.replay"
 """The modules whose functions workers call. They are named, since only a worker should import them."""
 _STARTUP_SECONDS = 120.0
+_MAX_SPARE = 2
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _BOOT = (
     "import sys; sys.argv[1] in sys.path or sys.path.insert(0, sys.argv[1]);"
@@ -77,6 +78,10 @@ class _Worker:
                 self.inbox.put((self, message))
         self.inbox.put((self, None))
 
+    @property
+    def is_alive(self) -> bool:
+        return self.process.poll() is None
+
     def restart_clock(self) -> None:
         self.deadline = time.monotonic() + (_with_grace(self.seconds) if self.ready else _STARTUP_SECONDS)
 
@@ -100,30 +105,29 @@ _spare_lock = threading.Lock()
 
 def _hire(module: str, megabytes: int) -> _Worker:
     with _spare_lock:
-        for worker in _spare:
+        for worker in _spare[::-1]:
             if worker.kind == (module, megabytes, os.getpid()):
                 _spare.remove(worker)
-                if worker.process.poll() is None:
+                if worker.is_alive:
                     return worker
                 worker.kill()
-                break
     return _Worker(module, megabytes)
 
 
-def _keep(worker: _Worker | None) -> None:
+def _keep(workers: list[_Worker], most: int = _MAX_SPARE) -> None:
     with _spare_lock:
-        dismissed, _spare[:] = _spare[:], [worker] if worker else []
-    for other in dismissed:
-        if other.kind[-1] == os.getpid():  # after a fork it is still the parent's
-            other.kill()
+        # After a fork, the workers in the list are still the parent's.
+        _spare[:] = [worker for worker in (*_spare, *workers) if worker.kind[-1] == os.getpid()]
+        while len(_spare) > most:
+            _spare.pop(0).kill()
 
 
-atexit.register(_keep, None)
+atexit.register(_keep, [], 0)
 
 
 def warm_up() -> None:
     """Start a worker now, so that it imports the solvers while this process reads its input."""
-    _keep(_hire(DECIDING, MEGABYTES))
+    _keep([_hire(DECIDING, MEGABYTES)])
 
 
 def usual_jobs() -> int:
@@ -144,10 +148,9 @@ class Crew:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._idle:
-            _keep(self._idle.pop())
-        for worker in (*self._busy, *self._idle):
+        for worker in self._busy:
             worker.kill()
+        _keep(self._idle)
 
     @property
     def has_room(self) -> bool:
@@ -166,8 +169,10 @@ class Crew:
         worker.key, worker.seconds, worker.started = key, seconds, time.monotonic()
         worker.restart_clock()
         assert worker.process.stdin
-        with suppress(OSError):  # if it has died, `wait` will say so
+        try:
             send(worker.process.stdin, (function, arguments, _with_grace(seconds)))
+        except OSError:  # it died while idle, and that news may have gone unheard
+            self._inbox.put((worker, None))
 
     def wait(self) -> tuple[Any, Any]:
         """The key of the next job to end, with its value, the exception that it raised, or `Lost`."""
