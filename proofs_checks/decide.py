@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import time
+from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from proofs_checks import kernel
-from proofs_checks.kernel.steps import Lemma
-from proofs_checks.refute import attack
+from proofs_checks.kernel.steps import Lemma, Source
+from proofs_checks.refute import Attack, attack
 from proofs_checks.results import Result
-from proofs_checks.search.workspace import HARD, Effort, Workspace
-from symbolic.claims import Claim
-from symbolic.syntax.domain import conditions
+from proofs_checks.search.hints import Stuck, WrittenStep
+from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
+from symbolic import facts, library, proofs
+from symbolic.claims import Claim, Verdict
 from symbolic.syntax.printer import text
+from symbolic.syntax.statement import Statement
+
+_FALSE: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
+_THOROUGH, _MOST_THOROUGH = 0.25, 4.0
+"""The thorough refuter's share of the time, and the most seconds that it gets."""
+_decided: WeakKeyDictionary[Claim, Result] = WeakKeyDictionary()
 
 
 class InternalError(Exception):
@@ -19,19 +28,140 @@ class InternalError(Exception):
 
 
 def decide(claim: Claim, seconds: float) -> Result:
+    """Judge a claim, and first those that its proof names. Each of them gets `seconds` of its own."""
+    if claim in _decided:
+        return replace(_decided[claim], id=claim.id)
     start = time.monotonic()
-    shown = "; ".join(map(text, claim.shows.values())) or claim.prose
-    result = Result(claim.id, "cited" if claim.cited else "unknown", shown, [text(g) for g in claim.givens])
-    if claim.statement and not claim.cited:
-        found = attack(claim.statement, seconds, thorough=True, hint=claim.counterexample)
-        space = Workspace(claim.statement, Effort(start + seconds))
-        goals = (*conditions(claim.statement.goal), claim.statement.goal)
-        if found.verdict:
-            result.verdict, result.witness = found.verdict, found.witness
-            result.failing, result.sides = found.failing, found.sides
-        elif space.attempt(lambda w: all(w.arith(goal, w.hypotheses, effort=HARD) for goal in goals)):
-            result.certificate = Lemma(claim.id, claim.statement, tuple(space.steps))
-            kernel.check(result.certificate)
-            result.verdict = "proved"
+    shown = "; ".join(f"{label} {text(formula)}".strip() for label, formula in claim.shows.items())
+    result = Result(claim.id, "unknown", shown or claim.prose, [text(given) for given in claim.givens])
+    if claim.cited:
+        result.verdict, result.reason = "cited", claim.cited
+    if claim.statement:
+        _judge(claim, claim.statement, seconds, result)
     result.seconds = time.monotonic() - start
+    if result.verdict not in ("unknown", "tested"):
+        _decided[claim] = replace(result)
     return result
+
+
+def remember(claim: Claim, result: Result) -> None:
+    """Spare this process a verdict that another has reached. The kernel still replays its proof."""
+    _decided[claim] = result
+
+
+def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -> None:
+    start, thorough = time.monotonic(), min(_THOROUGH * seconds, _MOST_THOROUGH)
+    found = attack(statement, thorough, thorough=False, hint=claim.counterexample)
+    if found.verdict == "undefined" or (claim.expect == "refuted" and claim.hints and not found.verdict):
+        again = attack(statement, thorough, thorough=True, hint=claim.counterexample)
+        found = again if again.verdict else found
+    if _record(found, result) or claim.cited:
+        return
+    if not found.points and statement.givens and _is_vacuous(statement, start + seconds / 5, result):
+        return
+    spent = time.monotonic() - start
+    earlier = {used: decide(used, seconds) for used in named_claims(claim.hints)}
+    result.uses = list(dict.fromkeys(used.id for used in earlier if used.id != claim.id))
+
+    def source_of(used: Claim) -> Source | None:
+        other = earlier[used]
+        return (
+            citation(used)
+            if other.verdict == "cited"
+            else other.certificate
+            if other.verdict == "proved"
+            else None
+        )
+
+    attempt = find_proof(claim, time.monotonic() + seconds - spent - thorough, source_of)
+    result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
+    if attempt.certificate:
+        _accept(attempt.certificate, statement, result)
+        result.verdict, result.explanation = "proved", attempt.explanation
+        return
+    if _record(attack(statement, thorough, thorough=True, hint=claim.counterexample), result):
+        result.steps = []
+        return
+    _explain_failure(claim, attempt, earlier, thorough, result)
+
+
+def _record(found: Attack, result: Result) -> bool:
+    result.points = max(result.points, found.points)
+    if found.verdict:
+        result.verdict, result.witness = found.verdict, found.witness
+        result.failing, result.sides = found.failing, found.sides
+        result.reason = (
+            "it fails at this point"
+            if found.verdict == "refuted"
+            else "a term has no real value at this point"
+        )
+    return found.verdict is not None
+
+
+def _accept(certificate: Lemma, statement: Statement, result: Result) -> None:
+    try:
+        theorem = kernel.check(certificate)
+    except kernel.Rejected as error:
+        raise InternalError(
+            f"the kernel rejected the proof that search found for {result.id}: {error}"
+        ) from None
+    if theorem.statement.givens != statement.givens or theorem.statement.variables != statement.variables:
+        raise InternalError(f"search proved another statement than {result.id}")
+    result.certificate = certificate
+    result.rests_on = sorted({cited.name for cited in theorem.citations})
+
+
+def _is_vacuous(statement: Statement, deadline: float, result: Result) -> bool:
+    contradiction = find_contradiction(statement, deadline)
+    if contradiction:
+        _accept(contradiction, statement, result)
+        result.verdict, result.reason, result.certificate = (
+            "vacuous",
+            "the givens contradict each other",
+            None,
+        )
+    return contradiction is not None
+
+
+def _step(claim: Claim, number: int, step: WrittenStep, verdict: Verdict) -> Result:
+    label = step.label or f"step {number}"
+    return Result(label, verdict, step.statement, reason=step.reason, explanation=step.explanation)
+
+
+def _explain_failure(
+    claim: Claim, attempt: Attempt, earlier: dict[Claim, Result], seconds: float, result: Result
+) -> None:
+    """Tell a false step, which is a gap, from one that is only not proved."""
+    result.verdict = "tested" if result.points else "unknown"
+    stuck: Stuck | None = attempt.stuck
+    assert stuck
+    result.reason = stuck.step.reason.replace("this step", "the claim")
+    if stuck.statement:
+        step = _step(claim, len(result.steps) + 1, stuck.step, "unknown")
+        result.steps.append(step)
+        result.reason = f"{stuck.step.statement}: {stuck.step.reason}"
+        for thorough in (False, True):
+            if _record(attack(stuck.statement, seconds, thorough=thorough, hint=claim.counterexample), step):
+                result.verdict, result.reason = (
+                    "gap",
+                    f"a step of the proof is {step.verdict}: {step.statement}",
+                )
+                result.witness, result.failing, result.sides = step.witness, step.failing, step.sides
+                return
+    for used, other in earlier.items():
+        if other.verdict in _FALSE:
+            result.verdict, result.reason = (
+                "gap",
+                f"its proof rests on {used.id}, which is {other.verdict}".replace("is gap", "has a gap"),
+            )
+            return
+    if not result.points:
+        result.reason += "; no admissible point was found"
+
+
+def named_claims(hints: tuple[proofs.Hint, ...]) -> list[Claim]:
+    """The claims that a proof names, but for facts and the library's lemmas."""
+    used = [hint.claim for hint in proofs.walk(hints) if isinstance(hint, proofs.Use) and hint.claim]
+    return [
+        claim for claim in dict.fromkeys(used) if not facts.is_fact(claim) and library.place(claim) is None
+    ]

@@ -8,7 +8,7 @@ to search.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias, Union
 
@@ -163,3 +163,18 @@ def one_term(total: str, at: str = "") -> Hint:
 def givens_at(*terms: str) -> Hint:
     """Take all that is known "for all" at the given integers, outermost index first."""
     return GivensAt(terms)
+
+
+def walk(proof: Sequence[Hint]) -> Iterator[Hint]:
+    """Every hint of a proof, at any depth."""
+    for hint in proof:
+        yield hint
+        match hint:
+            case Have() | Induct() | Each() | Termwise():
+                yield from walk(hint.by)
+            case Calc():
+                yield from walk([inner for link in hint.links for inner in link.by])
+            case Cases():
+                yield from walk(
+                    [*(inner for _, by in hint.branches for inner in by), *(hint.otherwise or ())]
+                )

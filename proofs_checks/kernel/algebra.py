@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import comb, lcm
+from math import comb, lcm, prod
 from typing import Any
 
 from flint import fmpq_mpoly_ctx
@@ -35,10 +35,12 @@ from symbolic.syntax.tree import (
     Pow,
     Var,
     lift,
+    literal,
 )
 
 # A power past these limits stays whole, as an atom; a larger expansion is refused.
 _MAX_POWER_OF_SUM, _MAX_POWER_OF_ATOM, _MAX_BITS, _MAX_TERMS = 24, 200, 100_000, 20_000
+_MAX_ROOT = 6
 _HALF = lift(Fraction(1, 2))
 
 
@@ -135,7 +137,11 @@ class Form:
 
 def total(forms: Iterable[Form]) -> Form:
     """The sum: take out the common factors, expand the rest and factor it again."""
-    forms = [form for form in forms if form.coefficient]
+    return _total(tuple([form for form in forms if form.coefficient]))
+
+
+@lru_cache(maxsize=1 << 12)
+def _total(forms: tuple[Form, ...]) -> Form:
     if len({form.factors for form in forms}) <= 1:
         return Form.of(sum((f.coefficient for f in forms), Fraction(0)), forms[0].factors if forms else ())
     tables = [dict(form.factors) for form in forms]
@@ -173,6 +179,40 @@ def _expands(base: Form, power: int) -> bool:
     )
 
 
+def root_degree(atom: Node) -> int | None:
+    """n, if the atom is the n-th root of its base for a small n."""
+    power = literal(atom.exponent) if isinstance(atom, Pow) else None
+    return power.denominator if power and power.numerator == 1 < power.denominator <= _MAX_ROOT else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _without_powers_of_roots(form: Form) -> Form:
+    """Replace sqrt(u)^2 by u, and so on, which is right wherever the root has a value."""
+    degrees = {atom: degree for atom in form.atoms if (degree := root_degree(atom))}
+    if not degrees:
+        return form
+
+    def power_of(atom: Node, power: int) -> Form:
+        whole = int(power / degrees[atom]) if atom in degrees else 0
+        rest = Form.of_atom(atom) ** (power - whole * degrees.get(atom, 0))
+        return rest * normal(atom.children[0]) ** whole if whole else rest
+
+    result = Form(form.coefficient)
+    for factor, power in form.factors:
+        powers = [list(zip(factor.atoms, row, strict=True)) for row, _ in factor.terms]
+        if factor.is_atom:
+            result *= power_of(factor.node, power)
+        elif any(n >= degrees.get(atom, n + 1) for row in powers for atom, n in row):
+            terms = [
+                prod((power_of(*item) for item in row), start=Form(Fraction(c)))
+                for row, (_, c) in zip(powers, factor.terms, strict=True)
+            ]
+            result *= total(terms) ** power
+        else:
+            result *= Form(Fraction(1), ((factor, power),))
+    return form if result == form else _without_powers_of_roots(result)
+
+
 def _binders(node: Node) -> int:
     return isinstance(node, Big) + max(map(_binders, node.children), default=0)
 
@@ -182,7 +222,7 @@ class Normalizer:
 
     def __init__(self, equations: Mapping[Node, Node]) -> None:
         self.equations = equations
-        self.form = lru_cache(maxsize=1 << 15)(self._form)
+        self.form = lru_cache(maxsize=1 << 15)(lambda node: _without_powers_of_roots(self._form(node)))
 
     def _atom(self, atom: Node) -> Form:
         return self.form(self.equations[atom]) if atom in self.equations else Form.of_atom(atom)
@@ -200,10 +240,9 @@ class Normalizer:
             case Add(terms):
                 return total([self.form(term) for term in terms])
             case Mul(factors):
-                product = Form(Fraction(1))
-                for factor in factors:
-                    product *= self.form(factor)
-                return product
+                forms = [self.form(factor) for factor in factors]
+                coefficient = prod((form.coefficient for form in forms), start=Fraction(1))
+                return Form.of(coefficient, [item for form in forms for item in form.factors])
             case Div(top, bottom):
                 return self.form(top) * self.form(bottom) ** -1
             case Call("sqrt", (radicand,)):

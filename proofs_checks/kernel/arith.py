@@ -1,4 +1,4 @@
-"""Polynomial reasoning, by normal forms and Z3. Each atom is a variable about which nothing is known."""
+"""Polynomial reasoning, by normal forms and Z3. Each atom is a variable, and only roots are known."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import z3
 
-from proofs_checks.kernel.algebra import Normalizer, Polynomial, normal
+from proofs_checks.kernel.algebra import Normalizer, Polynomial, normal, root_degree
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.kernel.steps import Arith, Rejected
@@ -52,7 +52,16 @@ class _Problem:
     def atom(self, atom: Node) -> str:
         if self.integers is not None and is_integer(atom, self.integers):
             return f"(to_real {self.name(atom, 'Int')})"
-        return self.name(atom, "Real")
+        new, name = atom not in self.names, self.name(atom, "Real")
+        if new and (degree := root_degree(atom)):
+            base = normal(atom.children[0])
+            sides = {-1: [_number(base.coefficient.denominator), *[name] * degree]}
+            sides[1] = [_number(base.coefficient.numerator)]
+            for factor, power in base.factors:
+                sides[1 if power > 0 else -1] += [self.polynomial(factor)] * abs(power)
+            left, right = (f"(* {' '.join(side)})" for side in sides.values())
+            self.lines[f"(assert (and (>= {name} 0.0) (= {left} {right})))"] = None
+        return name
 
     def polynomial(self, factor: Polynomial) -> str:
         atoms = [self.atom(atom) for atom in factor.atoms]
@@ -127,4 +136,4 @@ def _unsatisfiable(script: str, effort: int) -> bool:
 def follows(step: Arith, integers: Collection[str], effort: int = EFFORT) -> bool:
     """Whether the goal follows, given that all the step's formulas have values and the listed ones hold."""
     problem = _Problem(step, integers)
-    return problem.goal == "true" or _unsatisfiable(problem.script(), effort)
+    return problem.goal in ("true", *problem.using) or _unsatisfiable(problem.script(), effort)

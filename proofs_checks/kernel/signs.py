@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from proofs_checks.kernel.algebra import Factors, Form, Polynomial
-from symbolic.syntax.tree import Op
+from proofs_checks.kernel.algebra import Factors, Form, Polynomial, normal, root_degree
+from symbolic.syntax.functions import FUNCTIONS
+from symbolic.syntax.tree import Call, Const, Node, Op, Pow
 
 Signs = frozenset[int]
 ANY, NONZERO = Signs({-1, 0, 1}), Signs({-1, 1})
@@ -37,8 +38,10 @@ class SignTable:
 
     def of_factor(self, factor: Polynomial) -> Signs:
         known = self.known.get(((factor, 1),), ANY)
-        if len(known) == 1 or factor.is_atom:
+        if len(known) == 1:
             return known
+        if factor.is_atom:
+            return known & self._of_atom(factor.node)
         atoms = [self.of_factor(Polynomial.of_atom(atom)) for atom in factor.atoms]
         signs = Signs({0})
         for row, coefficient in factor.terms:
@@ -47,6 +50,16 @@ class SignTable:
                 return known
             signs = Signs({s or t for s in signs for t in term})
         return known & signs
+
+    def _of_atom(self, atom: Node) -> Signs:
+        match atom:
+            case Const():
+                return ALLOWED[">"]
+            case Call(name) if op := FUNCTIONS[name].sign:
+                return ALLOWED[op]
+            case Pow(base) if root_degree(atom):
+                return self.of(normal(base)) & ALLOWED[">="]
+        return ANY
 
     def record(self, form: Form, signs: Signs) -> None:
         """Note the signs of a form with factors, and what they leave open for each factor."""

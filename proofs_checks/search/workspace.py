@@ -3,19 +3,43 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from functools import cache
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.arith import follows
-from proofs_checks.kernel.context import Context
+from proofs_checks.kernel.context import Context, range_of, within
 from proofs_checks.kernel.rules import Checker
-from proofs_checks.kernel.steps import Arith, Lemma, Rejected, Step
+from proofs_checks.kernel.steps import (
+    Arith,
+    Branch,
+    Fact,
+    Generalize,
+    Instance,
+    Lemma,
+    Rejected,
+    Source,
+    Split,
+    Step,
+    Use,
+)
+from symbolic import facts
+from symbolic.claims import Claim
+from symbolic.syntax.domain import conditions, integral
+from symbolic.syntax.parser import parse_formula, parse_formulas
+from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import Node, Rel, conjuncts
+from symbolic.syntax.substitution import Lambda, body_at, fresh, substitute
+from symbolic.syntax.tree import Big, ForAll, Node, Operand, Or, Rel, Var, conjuncts, lift
 
 QUICK, FAIR, HARD = 20_000, 150_000, 3_000_000
 """Z3's resource limits for a question that should be easy, for most, and for a last try."""
+PLAIN = -1
+"""The depth of a proof that rewrites nothing. Depth 0 rewrites; each tactic on top costs more."""
+Prover = Callable[["Workspace", Node, int], bool]
+Work = Callable[["Workspace"], object]
+_MAX_NOTE = 160
 
 
 class OutOfTime(Exception):
@@ -25,8 +49,10 @@ class OutOfTime(Exception):
 class Effort:
     """What all branches of one search share."""
 
-    def __init__(self, deadline: float) -> None:
-        self.deadline = deadline
+    def __init__(self, deadline: float, prove: Prover, source_of: Callable[[Claim], Source | None]) -> None:
+        self.deadline, self.prove = deadline, prove
+        self.source_of = source_of
+        """The proof or citation of a claim, if it has one."""
         self.failures: dict[tuple[object, ...], int] = {}
         """Goals, with their hypotheses, and the depth to which they were tried."""
         self.lemmas: dict[tuple[Statement, Node | None], tuple[Lemma, list[str]]] = {}
@@ -48,8 +74,10 @@ class Workspace:
         """The known formulas that search reasons from; the context holds many more."""
         self.rewrites: dict[Node, Rel] = {}
         """Known equations that take an atom towards its simplest form."""
-        self.path: tuple[Node, ...] = ()
-        """The goals that this one is meant to prove."""
+        self.marks: frozenset[str] = frozenset()
+        """The tactics in progress that must not be started again inside themselves."""
+        self.weights: tuple[Node, ...] = ()
+        """Known equations `sum = 1`, kept aside when simplification has used them up."""
         self.keep(*statement.givens)
 
     def branch(self, context: Context | None = None) -> Workspace:
@@ -59,10 +87,10 @@ class Workspace:
         other.steps, other.notes, other.rewrites = [], [], dict(self.rewrites)
         return other
 
-    def attempt(self, work: Callable[[Workspace], object], *, keep: bool = False) -> bool:
+    def attempt(self, work: Work) -> bool:
         """Take over what `work` shows if it returns something true, and otherwise nothing.
 
-        Its new hypotheses stay known to the kernel, but to search only with `keep`.
+        Its new hypotheses stay known to the kernel, but not to search.
         """
         self.effort.check()
         trial = self.branch()
@@ -74,8 +102,6 @@ class Workspace:
         self.context, self.rewrites = trial.context, trial.rewrites
         self.steps += trial.steps
         self.notes += trial.notes
-        if keep:
-            self.hypotheses = trial.hypotheses
         return True
 
     def keep(self, *formulas: Node) -> None:
@@ -124,3 +150,150 @@ class Workspace:
         self.context.require_defined(goal)
         self.record(step, goal)
         return True
+
+    def prove(self, goal: Node, depth: int = 0) -> bool:
+        """Show that `goal` has a value and holds. A failure leaves no trace."""
+        return self.effort.prove(self, goal, depth)
+
+    def define(self, term: Node, depth: int = 0) -> bool:
+        return all(self.prove(condition, depth) for condition in conditions(term))
+
+    def note(self, template: str, *terms: Node) -> None:
+        self.notes.append(template.format(*map(brief, terms)))
+
+    def adopt_notes(self, notes: Iterable[str]) -> None:
+        self.notes += [f"  {note}" for note in notes]
+
+    def instantiate(self, source: Source, values: Mapping[str, Node | Lambda], depth: int = 0) -> Node:
+        """Prove the givens of `source` at `values` and return its goal there, or raise `Rejected`."""
+        statement = self.checker.statement_of(source)
+        assert statement is not None
+        goal = substitute(statement.goal, values)
+        if goal in self.context.formulas or self.context.contradictory:
+            return goal
+        needed = [substitute(given, values) for given in statement.givens]
+        for value in values.values():
+            if isinstance(value, Node):
+                needed = [*conditions(value), *needed]
+        if any(isinstance(value, Lambda) for value in values.values()):
+            vouched = {substitute(condition, values) for condition in conditions(statement.goal)}
+            needed += [condition for condition in conditions(goal) if condition not in vouched]
+        for formula in needed:
+            if not self.prove(formula, depth):
+                raise Unmet(formula)
+        self.apply(Use(source, tuple(values.items())))
+        return goal
+
+    def source(self, claim: Claim) -> Source | None:
+        return Fact(claim.name) if facts.is_fact(claim) else self.effort.source_of(claim)
+
+    def use(self, claim: Claim, depth: int = 0, /, **values: Operand | Lambda) -> Node:
+        """A fact or a lemma of the library, at the given values."""
+        source = self.source(claim)
+        if source is None:
+            raise Rejected(f"{claim.name} is not available")
+        terms = {name: value if isinstance(value, Lambda) else lift(value) for name, value in values.items()}
+        return self.instantiate(source, terms, depth)
+
+    def infer(self, given: str, show: str, **values: Operand) -> Node:
+        """An evident rule about a few numbers, such as transitivity, at terms of any size."""
+        return self.instantiate(_evident_lemma(given, show), {k: lift(v) for k, v in values.items()}, PLAIN)
+
+    def split(self, goal: Node, cases: Sequence[Node], work: Work | Sequence[Work]) -> bool:
+        """Show `goal` in each of some cases, which must be exhaustive."""
+        if not self.prove(Or(tuple(cases))):
+            return False
+        branches = []
+        for case, task in zip(
+            cases, work if isinstance(work, Sequence) else [work] * len(cases), strict=True
+        ):
+            inner = self.branch()
+            inner.assume(case)
+            if not (inner.context.contradictory or task(inner)):
+                return False
+            inner.context.require([goal])
+            branches.append(Branch(case, tuple(inner.steps)))
+            self.note("if {}:" if inner.notes else "if {}, this is immediate", case)
+            self.adopt_notes(inner.notes)
+        self.record(Split(goal, tuple(branches)), goal)
+        return True
+
+    def enter(self, binder: ForAll | Big) -> tuple[Workspace, Var]:
+        """A branch at a new integer in the binder's range, with what is known throughout that range."""
+        name = fresh(binder.index.strip("_0123456789") or "i", self.context.variables)
+        inner = self.branch(self.context.enter(binder, name))
+        inner.keep(*within(Var(name), binder))
+        inner.spread()
+        span = range_of(binder)
+        limits = binder.low.free | (binder.high.free if binder.high else set())
+        overlapping = [
+            known
+            for known in inner.hypotheses
+            if isinstance(known, ForAll)
+            and range_of(known) != span
+            and (not known.high or known.high.free & limits)
+        ]
+        inner.keep(*inner.instances(overlapping, [Var(name)]))
+        return inner, Var(name)
+
+    def instances(self, formulas: Iterable[Node], terms: Sequence[Node], depth: int = PLAIN) -> list[Node]:
+        """What the known `formulas` say at `terms`, one for each "for all", where they are in range."""
+        found = list(formulas)
+        for term in terms:
+            general, found = [formula for formula in found if isinstance(formula, ForAll)], []
+            for formula in general:
+                if all(self.prove(needed, depth) for needed in (integral(term), *within(term, formula))):
+                    self.apply(Instance(formula, term))
+                    found += conjuncts(body_at(formula, term))
+        return found
+
+    def spread(self) -> None:
+        """Reason from each "for all" at the indices that the context has put into it."""
+        seen = 0
+        while seen < len(self.hypotheses):
+            formula, seen = self.hypotheses[seen], seen + 1
+            if isinstance(formula, ForAll):
+                span = range_of(formula)
+                self.keep(*(body_at(formula, index) for index, its in self.context.members if its == span))
+
+    def leave(
+        self, inner: Workspace, index: Var, binder: ForAll | Big, shown: Node, goal: ForAll | None = None
+    ) -> ForAll:
+        """Conclude that what was shown at `index` holds throughout the binder's range."""
+        inner.context.require([shown])
+        goal = goal or ForAll(shown, index.name, binder.low, binder.high)
+        self.record(Generalize(goal, index.name, tuple(inner.steps)), goal)
+        self.notes += inner.notes
+        return goal
+
+    def lemma(self, statement: Statement, work: Work, measure: Node | None = None) -> Lemma | None:
+        """Prove a statement of its own, away from this context."""
+        key = (statement, measure)
+        if key not in self.effort.lemmas:
+            inner = Workspace(statement, self.effort, measure)
+            inner.marks = self.marks
+            if not inner.attempt(work):
+                return None
+            self.effort.lemmas[key] = Lemma("", statement, tuple(inner.steps), measure), inner.notes
+        found, notes = self.effort.lemmas[key]
+        self.adopt_notes(notes)
+        return found
+
+
+class Unmet(Rejected):
+    """A condition of a step that search could not prove."""
+
+    def __init__(self, formula: Node) -> None:
+        super().__init__(f"could not show {text(formula)}")
+        self.formula = formula
+
+
+def brief(term: Node) -> str:
+    written = text(term)
+    return written if len(written) <= _MAX_NOTE else written[:_MAX_NOTE] + " ..."
+
+
+@cache
+def _evident_lemma(given: str, show: str) -> Lemma:
+    statement = Statement.of(parse_formula(show), parse_formulas(given))
+    return Lemma("", statement, (Arith(statement.goal, statement.givens),))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Function:
     """The term that an abbreviation stands for. It is unfolded before anything is checked."""
     domain: str = ""
     """Exactly where it has a real value; everywhere if empty."""
+    sign: Literal[">", ">="] | None = None
+    """How every value compares with 0."""
     derivative: str = ""
     """Of a function of one argument that is continuous on its whole domain."""
     smooth: str = ""
@@ -64,14 +66,14 @@ def _xlogy_ball(u: Any, v: Any) -> Any:
 
 
 _ENTRIES = (
-    _smooth("exp", "exp(u)"),
+    _smooth("exp", "exp(u)", sign=">"),
     _smooth("log", "1/u", aliases=("ln",), domain="u > 0"),
     _smooth("sqrt", "1/(2*sqrt(u))", latex=r"\sqrt{#1}", domain="u >= 0", smooth="u > 0"),
     _smooth("sin", "cos(u)"),
     _smooth("cos", "-sin(u)"),
     _smooth("tan", "1/cos(u)^2", domain="cos(u) != 0"),
     _smooth("sinh", "cosh(u)"),
-    _smooth("cosh", "sinh(u)"),
+    _smooth("cosh", "sinh(u)", sign=">"),
     _smooth("tanh", "1 - tanh(u)^2"),
     _inverse("asin", "1/sqrt(1 - u^2)", domain="-1 <= u <= 1", smooth="u^2 < 1"),
     _inverse("acos", "-1/sqrt(1 - u^2)", domain="-1 <= u <= 1", smooth="u^2 < 1"),
@@ -102,6 +104,7 @@ _ENTRIES = (
         "trigamma",
         r"\operatorname{trigamma}",
         domain="u > 0",
+        sign=">",
         sympy="trigamma",
         ball=lambda u: type(u)(2).zeta(u),
     ),
@@ -131,6 +134,7 @@ _ENTRIES = (
         latex=r"\left|#1\right|",
         aliases=("Abs",),
         smooth="u != 0",
+        sign=">=",
         sympy="Abs",
         mpmath="fabs",
         ball=abs,

@@ -1,0 +1,248 @@
+"""Takes a goal apart, simplifies it, and hands what is left to the tactics."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.boxes import by_evaluation
+from proofs_checks.search.forms import (
+    atoms_of,
+    excess,
+    is_algebraic,
+    is_inequality,
+    is_strict,
+    positive,
+)
+from proofs_checks.search.polynomial import by_arithmetic
+from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.simplify import simplify
+from proofs_checks.search.tactics import EQUALITY, INEQUALITY, STRUCTURAL, Tactic
+from proofs_checks.search.tactics.sums import sign_of_sum
+from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
+from symbolic.syntax.domain import conditions
+from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import body_at
+from symbolic.syntax.tree import FALSE, NEGATED, And, Big, ForAll, Indexed, Node, Or, Rel, Var, rel
+
+
+def prove(space: Workspace, goal: Node, depth: int) -> bool:
+    try:
+        for condition in conditions(goal):
+            if not (space.knows(condition) or _prove_defined(space, condition, depth)):
+                return False
+        return space.knows(goal) or _prove_defined(space, goal, depth)
+    except Rejected:
+        return False
+
+
+def _prove_defined(space: Workspace, goal: Node, depth: int) -> bool:
+    failures, key = space.effort.failures, (space.hypotheses, goal)
+    before = failures.get(key, PLAIN - 1)
+    if before >= depth:
+        return False
+    failures[key] = depth  # from now, so that a proof does not go round in a circle
+    if space.attempt(lambda trial: _by_shape(trial, goal, depth)):
+        failures[key] = before
+        return True
+    return False
+
+
+def _by_shape(space: Workspace, goal: Node, depth: int) -> bool:
+    match goal:
+        case And(parts):
+            return all(space.prove(part, depth) for part in parts)
+        case ForAll():
+            inner, index = space.enter(goal)
+            shown = body_at(goal, index)
+            return inner.prove(shown, max(depth, 0)) and bool(space.leave(inner, index, goal, shown, goal))
+        case Or(parts):
+            return _alternatives(space, goal, parts, depth)
+    assert isinstance(goal, Rel)
+    return _contradiction(space, depth) if goal is FALSE else _relation(space, goal, depth)
+
+
+def _alternatives(space: Workspace, goal: Node, parts: tuple[Node, ...], depth: int) -> bool:
+    if space.arith(goal) or any(space.prove(part, PLAIN) for part in parts) or by_arithmetic(space, goal, 0):
+        return True
+    if depth == PLAIN:
+        return False
+    if space.attempt(lambda trial: _simplified_alternatives(trial, goal)) or any(
+        space.prove(part, depth) for part in parts
+    ):
+        return True
+    first, rest = parts[0], Or(parts[1:])
+    if not isinstance(first, Rel) or not rest.parts:
+        return False
+    cases = [first, Rel(NEGATED[first.op], first.left, first.right)]
+    return space.split(
+        goal, cases, [lambda _: True, lambda inner: inner.prove(rest, depth) and inner.arith(goal, [rest])]
+    )
+
+
+def _simplified_alternatives(space: Workspace, goal: Node) -> bool:
+    simplifier = simplify(space, goal)
+    simple = simplifier.rewritten(goal)
+    shown = by_arithmetic(space, simple, 0) or by_arithmetic(space, simple, 1)
+    return shown and space.arith(goal, [simple], simplifier.rewriting)
+
+
+def _recall_members(space: Workspace, goal: Node) -> None:
+    """Take what is known of a whole family at those members that the goal mentions."""
+    opened = {index for index, _ in space.context.members}
+    for atom in atoms_of(goal):
+        if (
+            isinstance(atom, Indexed)
+            and not opened.issuperset(atom.indices)
+            and f"at {text(atom)}" not in space.marks
+        ):
+            space.marks |= {f"at {text(atom)}"}
+            for known in space.hypotheses:
+                if terms := _matching_indices(known, atom):
+                    space.keep(*space.instances([known], terms))
+
+
+def _matching_indices(known: Node, member: Indexed) -> list[Node]:
+    """The values of the quantified indices at which `known` mentions the member."""
+    bound = []
+    while isinstance(known, ForAll) and member.name in known.free:
+        bound.append(Var(known.index))
+        known = known.body
+    for part in known.walk(under_binders=False) if bound else ():
+        if isinstance(part, Indexed) and part.name == member.name and set(bound) <= set(part.indices):
+            return [member.indices[part.indices.index(index)] for index in bound]
+    return []
+
+
+def _contradiction(space: Workspace, depth: int) -> bool:
+    if any(by_arithmetic(space, FALSE, level, FAIR) for level in (0, 1, 2)):
+        return True
+    hypotheses = space.hypotheses
+    for hypothesis in reversed(hypotheses) if depth > PLAIN else ():
+        if isinstance(hypothesis, Rel) and not all(map(is_algebraic, atoms_of(hypothesis))):
+            space.hypotheses = tuple(other for other in hypotheses if other is not hypothesis)
+            opposite = Rel(NEGATED[hypothesis.op], hypothesis.left, hypothesis.right)
+            if space.prove(opposite, depth):
+                return space.arith(FALSE, [hypothesis, opposite])
+    return False
+
+
+def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
+    if not goal.free and by_evaluation(space, goal):
+        space.note("{} holds in ball arithmetic", goal)
+        return True
+    _recall_members(space, goal)
+    if depth == PLAIN:
+        form = excess(goal)
+        if goal.op != "=" and (len(form.factors) > 1 or (form.factors and form.factors[0][1] != 1)):
+            _signs_of_factors(space, goal, None)
+        elif len(form.atoms) == 1 and isinstance(form.atoms[0], Big):
+            sign_of_sum(space, form.atoms[0])
+        return space.knows(goal) or by_arithmetic(space, goal, 0) or by_arithmetic(space, goal, 1)
+    if depth > 0 and samples(space, goal).fails(goal).any():
+        return False
+    simplifier = simplify(space, goal)
+    simple = simplifier.rewritten(goal)
+    assert isinstance(simple, Rel)
+    if space.knows(simple) and not atoms_of(simple) and not space.context.contradictory:
+        space.note(
+            "the two sides of {} simplify to the same"
+            if not excess(simple).coefficient
+            else "{} simplifies to a fact about numbers",
+            goal,
+        )
+    return _simplified(space, simple, depth) and space.arith(goal, [simple], simplifier.rewriting)
+
+
+def _simplified(space: Workspace, goal: Rel, depth: int) -> bool:
+    if space.knows(goal):
+        return True
+    if not goal.free and by_evaluation(space, goal):
+        space.note("{} holds in ball arithmetic", goal)
+        return True
+    points = samples(space, goal)
+    if points.fails(goal).any():
+        return False
+    if points.barren and space.prove(FALSE, PLAIN if depth == 0 else 0):
+        space.note("the hypotheses contradict each other")
+        return True
+    if not atoms_of(goal):
+        return space.prove(FALSE, depth)
+    factors = excess(goal).factors
+    if goal.op == "=":
+        return _first(space, goal, depth, (*STRUCTURAL, *EQUALITY))
+    if len(factors) > 1 or factors[0][1] != 1:
+        return space.attempt(lambda trial: _by_factors(trial, goal, points, depth)) or by_arithmetic(
+            space, goal, 0
+        )
+    if goal.op == "!=":
+        return _nonzero(space, goal, points, depth)
+    return _first(space, goal, depth, (*STRUCTURAL, *INEQUALITY))
+
+
+def _first(space: Workspace, goal: Rel, depth: int, tactics: tuple[tuple[int, Tactic], ...]) -> bool:
+    for least, tactic in tactics:
+        if depth >= least and space.attempt(lambda w, t=tactic: t(w, goal, depth) and w.knows(goal)):
+            return True
+    return False
+
+
+def _nonzero(space: Workspace, goal: Rel, points: Samples, depth: int) -> bool:
+    if by_arithmetic(space, goal, 0) or by_arithmetic(space, goal, 1):
+        return True
+    term = excess(goal).node
+    sign = points.sign(term)
+    if sign is not None:
+        return any(space.prove(positive(s * term), depth) for s in ([sign] if sign else [1, -1]))
+    return _first(space, goal, depth, STRUCTURAL) or by_arithmetic(space, goal, 2)
+
+
+def _signs_of_factors(space: Workspace, goal: Rel, points: Samples | None) -> list[tuple[Node, int]]:
+    """Show the signs that come cheaply, and return the other factors that matter, with their powers."""
+    strict, left = goal.op in ("<", ">", "!="), []
+    for factor, power in excess(goal).factors:
+        node, signs = factor.node, space.context.signs.of_factor(factor)
+        unsigned = goal.op == "!=" or power % 2 == 0
+        if (not strict or 0 not in signs) and (unsigned or not {-1, 1} <= signs):
+            continue
+        seen = points.sign(node) if points else 0
+        tries: list[Node] = [
+            positive(s * node, strict) for s in ([] if seen is None else [seen] if seen else [1, -1])
+        ]
+        if not any(space.prove(attempt, PLAIN) for attempt in ([rel(node, "!=", 0)] if unsigned else tries)):
+            left.append((node, power))
+    return left
+
+
+def _by_factors(space: Workspace, goal: Rel, points: Samples, depth: int) -> bool:
+    left = _signs_of_factors(space, goal, points)
+    signed = []
+    for node, power in left:
+        if is_inequality(goal) and power % 2:
+            signed.append(node)
+        elif not space.prove(rel(node, "!=", 0), depth):
+            return False
+    strict = is_strict(goal)
+    signed.sort(key=lambda node: node.size)
+    changing = [node for node in signed if points.sign(node) is None]
+    steady = [node for node in signed if node not in changing]
+    last = None if changing or not steady else steady.pop()
+    for node in steady:
+        signs = [points.sign(node) or 1] if points.count else [1, -1]
+        if not any(space.prove(positive(sign * node, strict), depth) for sign in signs):
+            changing.append(node)
+    if changing:
+        if by_arithmetic(space, goal, 1):
+            return True
+        node = changing[0]
+        cases = [rel(node, op, 0) for op in (">", "<", "=")]
+        return depth > 0 and space.split(goal, cases, lambda inner: inner.prove(goal, depth))
+    if last is not None:
+        # The other factors have known signs, so the goal says which sign this one needs.
+        for sign in (1, -1):
+            needed, trial = positive(sign * last, strict), space.context.child()
+            with suppress(Rejected):
+                trial.add(needed)
+                if trial.knows(goal) and not trial.contradictory:
+                    return space.prove(needed, depth) and space.knows(goal)
+    return space.knows(goal)

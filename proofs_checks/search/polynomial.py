@@ -1,0 +1,99 @@
+"""Z3, with more and more facts about the atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+
+from proofs_checks.kernel.context import is_integer
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.boxes import enclose
+from proofs_checks.search.forms import atoms_of, connected, is_algebraic, is_call, positive, union
+from proofs_checks.search.workspace import PLAIN, QUICK, Workspace
+from symbolic import facts, library
+from symbolic.claims import Claim
+from symbolic.syntax.tree import Big, Call, ForAll, Node, Pow, rel
+
+_DEFINING = {
+    "abs": "abs_cases",
+    "min": "min_cases",
+    "max": "max_cases",
+    "floor": "floor_bounds",
+    "ceiling": "ceiling_bounds",
+    "sin": "sin_cos_squares",
+    "cos": "sin_cos_squares",
+    "erf": "erf_range",
+}
+_MAX_PAIRED = 5
+
+
+def _at(space: Workspace, claim: Claim, *arguments: Node) -> Iterator[Node]:
+    with suppress(Rejected):
+        yield space.use(claim, PLAIN, **dict(zip("uv", arguments, strict=False)))
+
+
+def defining_facts(space: Workspace, atom: Node) -> Iterator[Node]:
+    """What is always worth knowing of an atom: its sign, its size, or its cases."""
+    if is_algebraic(atom) and atom.free:
+        signs = space.signs(atom)
+    else:
+        if not atom.free and not is_algebraic(atom):
+            yield from enclose(space, atom)
+        if isinstance(atom, Call) and atom.name in _DEFINING:
+            yield from _at(space, facts.get(_DEFINING[atom.name]), *atom.args)
+        elif isinstance(atom, Big):
+            from proofs_checks.search.tactics.sums import sign_of_sum
+
+            sign_of_sum(space, atom)
+        signs = space.signs(atom)
+    for op, allowed in ((">", {1}), ("<", {-1}), (">=", {0, 1}), ("<=", {-1, 0}), ("!=", {-1, 1})):
+        if signs <= allowed:
+            yield rel(atom, op, 0)  # type: ignore[arg-type]
+            return
+
+
+def _estimates(space: Workspace, atom: Node) -> Iterator[Node]:
+    if isinstance(atom, Call) and atom.free:
+        for claim in library.ESTIMATES.get(atom.name, ()):
+            yield from _at(space, claim, *atom.args)
+    elif isinstance(atom, Pow) and not is_algebraic(atom):
+        for claim in library.ESTIMATES["^"]:
+            yield from _at(space, claim, *atom.children)
+
+
+def _comparisons(space: Workspace, atoms: Sequence[Node]) -> Iterator[Node]:
+    for name in ("exp", "log"):
+        alike = [atom for atom in atoms if is_call(atom, name)]
+        for first, second in combinations(alike if len(alike) <= _MAX_PAIRED else (), 2):
+            if first.free or second.free:
+                yield from _at(space, facts.get(f"{name}_order"), *first.children, *second.children)
+                yield from _at(space, facts.get(f"{name}_order"), *second.children, *first.children)
+
+
+def by_arithmetic(
+    space: Workspace, goal: Node, level: int, effort: int = QUICK, extra: Sequence[Node] = ()
+) -> bool:
+    """Level 0 adds the defining facts of the atoms, 1 their estimates, and 2 compares them."""
+    own = union(map(atoms_of, (goal, *extra)))
+    usable = [h for h in space.hypotheses if not isinstance(h, ForAll)]
+    everything = connected(usable, own) if own else usable
+    near = connected([h for h in everything if all(a in own or is_algebraic(a) for a in atoms_of(h))], own)
+    for hypotheses in (near, everything)[: 1 + (near != everything)]:
+        atoms = union((own, *map(atoms_of, hypotheses)))
+        using = [*hypotheses, *extra, *(f for atom in atoms for f in defining_facts(space, atom))]
+        if level:
+            more = [f for atom in atoms for f in _estimates(space, atom)]
+            more += _comparisons(space, atoms) if level > 1 else ()
+            if not more:
+                continue
+            using += more
+        rounding = any(is_call(atom, "floor", "ceiling") for atom in atoms_of(goal))
+        if not rounding and space.arith(goal, using, effort=effort):
+            return True
+        whole = any(is_integer(atom, space.context.integers) for atom in atoms)
+        if (whole or len(atoms) > 4) and space.arith(goal, using, effort=effort // 2, integers=True):
+            return True
+        if rounding and space.arith(goal, using, effort=effort):
+            return True
+    return False

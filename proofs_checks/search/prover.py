@@ -1,0 +1,88 @@
+"""From a claim to a certificate."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from proofs_checks.kernel.steps import Citation, Lemma, Rejected, Source
+from proofs_checks.search.goals import prove
+from proofs_checks.search.hints import Author, Stuck, WrittenStep
+from proofs_checks.search.workspace import Effort, OutOfTime, Workspace
+from symbolic import library, proofs
+from symbolic.claims import Claim
+from symbolic.syntax.parser import parse_term
+from symbolic.syntax.statement import Statement
+from symbolic.syntax.tree import FALSE
+
+_library_proofs: dict[Claim, Lemma | None] = {}
+
+
+@dataclass
+class Attempt:
+    certificate: Lemma | None = None
+    steps: list[WrittenStep] = field(default_factory=list)
+    explanation: list[str] = field(default_factory=list)
+    stuck: Stuck | None = None
+
+
+def citation(claim: Claim) -> Citation:
+    return Citation(claim.id, claim.statement, claim.cited)
+
+
+def _effort(deadline: float, earlier: Callable[[Claim], Source | None], limit: int) -> Effort:
+    """Search may use the library's first `limit` lemmas, each proved on first use from those before it."""
+
+    def source_of(claim: Claim) -> Source | None:
+        place = library.place(claim)
+        if place is None:
+            return earlier(claim)
+        if claim.cited:
+            return citation(claim)
+        if place >= limit:
+            return None
+        if claim not in _library_proofs:
+            attempt = find_proof(claim, deadline, earlier)
+            effort.check()
+            _library_proofs[claim] = attempt.certificate
+        return _library_proofs[claim]
+
+    effort = Effort(deadline, prove, source_of)
+    return effort
+
+
+def find_proof(claim: Claim, deadline: float, earlier: Callable[[Claim], Source | None]) -> Attempt:
+    """`earlier` gives the proof or the citation of a claim that the hints name."""
+    assert claim.statement
+    attempt, hints, measure = Attempt(), claim.hints, None
+    place = library.place(claim)
+    effort = _effort(deadline, earlier, library.SIZE if place is None else place)
+    author, goal = Author(claim, attempt.steps), claim.statement.goal
+    last = WrittenStep("", "the claim")
+    try:
+        space = Workspace(claim.statement, effort)
+        if hints and isinstance(hints[0], proofs.Induct):
+            measure, hints = author.read(space, hints[0].measure, parse_term), (*hints[0].by, *hints[1:])
+            space = Workspace(claim.statement, effort, measure)
+        author.establish(space, goal, hints, last)
+        attempt.explanation = attempt.steps.pop().explanation
+        attempt.certificate = Lemma(claim.id, claim.statement, tuple(space.steps), measure)
+    except Stuck as stuck:
+        attempt.stuck = Stuck(last, None) if stuck.step is last else stuck
+    except Rejected as error:
+        attempt.stuck = Stuck(WrittenStep("", last.statement, str(error)), None)
+    except RecursionError:
+        attempt.stuck = Stuck(WrittenStep("", last.statement, "the search went too deep"), None)
+    return attempt
+
+
+def find_contradiction(statement: Statement, deadline: float) -> Lemma | None:
+    """A proof that the givens cannot all hold."""
+    absurd = Statement(statement.variables, statement.givens, FALSE)
+    try:
+        space = Workspace(absurd, _effort(deadline, lambda _: None, library.SIZE))
+        if any(space.prove(FALSE, depth) for depth in (0, 2)):
+            return Lemma("contradiction", absurd, tuple(space.steps))
+    except (OutOfTime, Rejected, RecursionError):
+        pass
+    return None

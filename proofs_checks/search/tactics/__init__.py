@@ -1,0 +1,62 @@
+"""The tactics, in the order in which they are tried, each with the least depth at which it is.
+
+A tactic gets a simplified goal with 0 on the right. If that is an inequality, its left side is
+one irreducible polynomial in the atoms.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from proofs_checks.search.tactics import (
+    arithmetic,
+    cases,
+    elimination,
+    induction,
+    intervals,
+    limits,
+    logarithms,
+    monotone,
+    substitution,
+    sums,
+)
+from proofs_checks.search.workspace import Workspace
+from symbolic.syntax.tree import Rel
+
+Tactic = Callable[[Workspace, Rel, int], object]
+
+STRUCTURAL: tuple[tuple[int, Tactic], ...] = (
+    (0, arithmetic.with_facts),
+    (1, cases.on_pieces),
+    (1, sums.termwise),
+    (1, sums.by_swapping),
+)
+EQUALITY: tuple[tuple[int, Tactic], ...] = (
+    (1, cases.on_hypotheses),
+    (1, induction.by_induction),
+    (1, logarithms.by_taking_logs),
+    (1, arithmetic.with_effort),
+    (1, substitution.by_naming),
+    (2, cases.both_directions),
+)
+INEQUALITY: tuple[tuple[int, Tactic], ...] = (
+    (1, elimination.by_hypothesis),
+    (1, substitution.by_naming),
+    (1, logarithms.by_tangents),
+    (1, logarithms.by_merging),
+    (1, intervals.by_few_boxes),
+    (1, monotone.by_monotonicity),
+    (1, arithmetic.with_effort),
+    (2, logarithms.by_taking_logs),
+    (2, induction.by_induction),
+    (2, monotone.by_concavity),
+    (2, cases.on_hypotheses),
+    (2, substitution.by_removing_a_variable),
+    (2, intervals.near_a_zero),
+    (2, limits.at_infinity),
+    (3, substitution.by_inverting),
+    (3, elimination.by_library),
+    (3, intervals.by_cutting),
+    (4, limits.by_descent),
+    (4, intervals.by_many_boxes),
+)

@@ -1,0 +1,23 @@
+"""Handing the whole goal to Z3."""
+
+from __future__ import annotations
+
+from proofs_checks.search.forms import atoms_of, is_algebraic
+from proofs_checks.search.polynomial import by_arithmetic
+from proofs_checks.search.workspace import FAIR, HARD, Workspace
+from symbolic.syntax.tree import Rel
+
+
+def with_facts(space: Workspace, goal: Rel, depth: int) -> bool:
+    for level, how in enumerate(("", ", with standard estimates", ", since exp and log increase")):
+        if by_arithmetic(space, goal, level):
+            space.note("{} by polynomial arithmetic" + how, goal)
+            return True
+    return False
+
+
+def with_effort(space: Workspace, goal: Rel, depth: int) -> bool:
+    if not all(is_algebraic(atom) or not atom.free for atom in atoms_of(goal)) and depth < 5:
+        return False
+    space.note("{} by polynomial arithmetic", goal)
+    return by_arithmetic(space, goal, 0, HARD if depth >= 4 else FAIR)

@@ -1,0 +1,160 @@
+"""Comparing sums term by term, and swapping them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from proofs_checks.kernel.algebra import Form, normal
+from proofs_checks.kernel.context import range_of
+from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, positive, tidy
+from proofs_checks.search.rewrites.sums import (
+    arguments,
+    combination,
+    distribute,
+    enter_body,
+    informative,
+    over,
+)
+from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic import facts
+from symbolic.syntax.substitution import Lambda, body_at
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Rel, Var, rel
+
+_COMPARISONS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
+InnerWork = Callable[[Workspace, Rel, Var], bool]
+Part = tuple[Node, Big]
+
+
+def _is_sum(atom: Node) -> bool:
+    return isinstance(atom, Big) and atom.kind == "Sum"
+
+
+def _linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
+    """`form` as a combination of the sums over one range, largest first, and a remainder."""
+    parts: list[Part] = []
+    for atom in sorted(form.atoms, key=lambda atom: -atom.size):
+        if isinstance(atom, Big) and _is_sum(atom) and range_of(atom) == range_of(model):
+            by_degree = coefficients(form, atom)
+            if max(by_degree, default=0) == 1:
+                parts.append((by_degree[1].node, atom))
+                form = by_degree.get(0, constant(0))
+    return parts, form
+
+
+def _shares(space: Workspace, remainder: Form, model: Big) -> Iterator[list[Part]]:
+    """Ways to spread the remainder over the terms: by known weights that add up to 1, or evenly."""
+    if not remainder.coefficient:
+        yield []
+        return
+    for known in (*space.hypotheses, *space.weights):
+        if isinstance(known, Rel) and known.op == "=" and not normal(known.right - 1).coefficient:
+            weights = known.left
+            if isinstance(weights, Big) and _is_sum(weights) and range_of(weights) == range_of(model):
+                yield [(remainder.node, weights)]
+    yield [(remainder.node / (model.high - model.low + 1), over(model, model.index, ONE))]
+    yield []
+
+
+def _compare(space: Workspace, goal: Rel, parts: list[Part], op: str, work: InnerWork) -> bool:
+    model = parts[0][1]
+    if not all(space.define(factor) for factor, _ in parts):
+        return False
+    inner, index = space.enter(model)
+    terms = [(factor, body_at(big, index)) for factor, big in parts]
+    each = Rel(op, combination(terms), ZERO)  # type: ignore[arg-type]
+    if not work(inner, each, index):
+        return False
+    space.note("compare the sums term by term:")
+    inner.notes = [f"  {note}" for note in inner.notes]
+    space.leave(inner, index, model, each)
+    zero, summand = (Lambda((index.name,), body) for body in (ZERO, each.left))
+    compared = space.use(facts.get(_COMPARISONS[op]), f=zero, g=summand, a=model.low, b=model.high)
+    shown = Rel(each.op, Add(tuple(factor * big for factor, big in parts)), ZERO)
+    if not space.arith(shown, [compared], distribute(space, model, index.name, terms)):
+        return False
+    space.keep(shown, *space.weights)
+    return space.prove(goal)
+
+
+def compare_terms(space: Workspace, goal: Rel, work: InnerWork) -> bool:
+    """`work` proves the relation between the terms, at a new index."""
+    form, op = excess(goal), tidy(goal).op  # type: ignore[attr-defined]
+    sums = [atom for atom in form.atoms if isinstance(atom, Big) and _is_sum(atom)]
+    models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
+    for model in reversed(models.values()) if op in _COMPARISONS else ():
+        parts, remainder = _linear_parts(form, model)
+        for share in _shares(space, remainder, model) if parts else ():
+            if space.attempt(lambda trial, both=parts + share: _compare(trial, goal, both, op, work)):
+                return True
+    return False
+
+
+def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
+    return compare_terms(
+        space, goal, lambda inner, each, _: inner.prove(each, depth - 1 if depth < 3 else depth)
+    )
+
+
+def _positive_terms(space: Workspace, big: Big, strict: bool) -> bool:
+    if strict and not space.prove(rel(big.low, "<=", big.high), PLAIN):
+        return False
+    inner, index = enter_body(space, big)
+    each = positive(body_at(big, index), strict)
+    if not inner.prove(each):
+        return False
+    space.leave(inner, index, big, each)
+    fact, span = facts.get(_COMPARISONS[each.op]), {"a": big.low, "b": big.high}
+    compared = space.use(fact, f=Lambda((index.name,), ZERO), g=Lambda((index.name,), each.left), **span)
+    return space.arith(positive(big, strict), [compared], distribute(space, big, index.name, []))
+
+
+def sign_of_sum(space: Workspace, atom: Big) -> None:
+    """Show a sum to be positive, or else not negative, if each term evidently is."""
+    key = ("sign", space.hypotheses, atom)
+    if atom.kind != "Sum" or len(space.signs(atom)) == 1 or key in space.effort.failures:
+        return
+    space.effort.failures[key] = 0
+    notes = len(space.notes)
+    for strict in (True, False):
+        if space.attempt(lambda trial, strict=strict: _positive_terms(trial, atom, strict)):
+            del space.effort.failures[key], space.notes[notes:]
+            return
+
+
+def swapped(space: Workspace, outer: Big) -> Node | None:
+    """The equation that swaps a sum with one that is a factor of its terms."""
+    inner, index = space.enter(outer)
+    body = normal(body_at(outer, index))
+    for atom in body.atoms:
+        if not isinstance(atom, Big) or not _is_sum(atom) or index.name in atom.low.free | atom.high.free:
+            continue
+        by_degree = coefficients(body, atom)
+        if list(by_degree) == [1] and index.name in atom.free:
+            scaled = inner.use(facts.sum_scaled, c=by_degree[1].node, **arguments(atom))
+            nested = scaled.children[0]
+            assert isinstance(nested, Big)
+            same = rel(body_at(outer, index), "=", nested)
+            if not inner.arith(same, (), informative([scaled])):
+                return None
+            space.leave(inner, index, outer, same)
+            equal = space.use(facts.sum_equal, g=Lambda((index.name,), nested), **arguments(outer))
+            table = Lambda((index.name, nested.index), nested.body)
+            swap = space.use(facts.sum_swapped, f=table, a=outer.low, b=outer.high, c=atom.low, d=atom.high)
+            goal = rel(outer, "=", swap.children[1])
+            return goal if space.arith(goal, [equal, swap]) else None
+    return None
+
+
+def by_swapping(space: Workspace, goal: Rel, depth: int) -> bool:
+    def swap(trial: Workspace, atom: Big) -> bool:
+        equation = swapped(trial, atom)
+        if equation is None:
+            return False
+        trial.note("swap the order of summation in {}", atom)
+        trial.keep(equation)
+        return trial.prove(goal, depth - 1)
+
+    nested = [
+        a for a in atoms_of(goal) if isinstance(a, Big) and _is_sum(a) and any(map(_is_sum, a.body.walk()))
+    ]
+    return any(space.attempt(lambda trial, atom=atom: swap(trial, atom)) for atom in nested)

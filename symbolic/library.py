@@ -1,0 +1,180 @@
+"""Lemmas for everyone's use. Search matches the first kinds by itself; a proof can name any.
+
+Each is proved through the kernel on first use, from the facts and the lemmas before it. The
+exceptions are those in `CITED`, which every result that needs one lists.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from symbolic import facts
+from symbolic.claims import Claim
+from symbolic.proofs import cases, induct, smaller
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import Call, Node, Rel, conjuncts
+
+_PLACES: dict[Claim, int] = {}
+_RANGE = "a, b: integer; f[i]: real"
+
+
+def _lemma(name: str, given: str, show: str, **more: Any) -> Claim:
+    claim = Claim(name, given=given, show=show, id=f"library/{name}", **more)
+    _PLACES[claim] = len(_PLACES)
+    return claim
+
+
+def place(claim: Claim) -> int | None:
+    """Where a claim stands in the library, if it does."""
+    return _PLACES.get(claim)
+
+
+abs_of_nonnegative = _lemma("abs-of-nonnegative", "u >= 0", "abs(u) = u")
+abs_of_nonpositive = _lemma("abs-of-nonpositive", "u <= 0", "abs(u) = -u")
+abs_of_negated = _lemma("abs-of-negated", "", "abs(-u) = abs(u)")
+abs_bounds = _lemma("abs-bounds", "", "abs(u) >= u and abs(u) >= -u")
+root_of_square = _lemma("root-of-square", "", "sqrt(u^2) = abs(u)")
+log_above = _lemma(
+    "log-above",
+    "u > 0",
+    "log(u) >= 1 - 1/u and (u = 1 or log(u) > 1 - 1/u)",
+    proof=facts.log_tangent.at(u="1/u"),
+)
+exp_below = _lemma(
+    "exp-below",
+    "",
+    "exp(u)*(1 - u) <= 1 and (u = 0 or exp(u)*(1 - u) < 1)",
+    proof=facts.exp_tangent.at(u="-u"),
+)
+nonnegative_by_exp = _lemma("nonnegative-by-exp", "exp(u) >= 1", "u >= 0")
+positive_by_exp = _lemma("positive-by-exp", "exp(u) > 1", "u > 0")
+BY_LOGS = {
+    op: _lemma(f"{name}-by-logs", f"u > 0, v > 0, log(u) {op} log(v)", f"u {op} v")
+    for op, name in ((">=", "at-least"), (">", "above"), ("=", "equal"))
+}
+sin_sign = _lemma(
+    "sin-sign",
+    "",
+    "(u <= 0 or u >= pi or sin(u) > 0) and (u >= 0 or u <= -pi or sin(u) < 0)",
+    proof=cases(
+        ("0 < u < pi", facts.sin_positive),
+        ("-pi < u < 0", facts.sin_positive.at(u="-u")),
+        otherwise=(),
+    ),
+)
+cos_sign = _lemma(
+    "cos-sign",
+    "",
+    "(u <= -pi/2 or u >= pi/2 or cos(u) > 0) and (u <= pi/2 or u >= 3*pi/2 or cos(u) < 0)",
+    proof=sin_sign.at(u="pi/2 - u"),
+)
+sin_ends = _lemma(
+    "sin-ends", "", "(u != 0 or sin(u) = 0) and (u != pi or sin(u) = 0) and (u != -pi or sin(u) = 0)"
+)
+cos_ends = _lemma("cos-ends", "", "(u != pi/2 or cos(u) = 0) and (u != -pi/2 or cos(u) = 0)")
+atan_range = _lemma("atan-range", "", "-pi/2 < atan(u) < pi/2", proof=facts.atan_inverse)
+of_atan = _lemma(
+    "of-atan",
+    "",
+    "sin(atan(u)) = u/sqrt(1 + u^2) and cos(atan(u)) = 1/sqrt(1 + u^2)",
+    proof=[facts.atan_inverse, cos_sign.at(u="atan(u)")],
+)
+of_asin = _lemma(
+    "of-asin",
+    "-1 <= u <= 1",
+    "sin(asin(u)) = u and cos(asin(u)) = sqrt(1 - u^2)",
+    proof=[facts.asin_inverse, cos_sign.at(u="asin(u)"), cos_ends.at(u="asin(u)")],
+)
+SPECIAL_ANGLES = {
+    Fraction(1, n): _lemma(
+        f"angle-pi-over-{n}",
+        "",
+        f"sin(pi/{n}) = {sin} and cos(pi/{n}) = {cos}",
+        proof=[
+            facts.sin_cos_sum.at(u=f"pi/{n}", v=f"pi/2 - pi/{n}"),
+            facts.sin_cos_sum.at(u=f"pi/{n}", v=f"pi/{n}"),
+        ],
+    )
+    for n, sin, cos in ((4, "sqrt(2)/2", "sqrt(2)/2"),)
+}
+sum_first = _lemma(
+    "sum-first",
+    "a <= b",
+    "Sum(f[i], (i, a, b)) = f[a] + Sum(f[i], (i, a + 1, b))",
+    let=_RANGE,
+    proof=facts.sum_split.at(c="a"),
+)
+product_as_sum = _lemma(
+    "product-as-sum",
+    "for all i in a..b: f[i] > 0",
+    "Product(f[i], (i, a, b)) = exp(Sum(log(f[i]), (i, a, b)))",
+    let=_RANGE,
+    proof=induct("b - a + 1", cases("b < a", ("b >= a", smaller(b="b - 1")))),
+)
+stirling_formula = _lemma(
+    "stirling-formula",
+    "u >= 1",
+    "-1/u <= loggamma(u) - ((u - 1/2)*log(u) - u + log(2*pi)/2) <= 1/u",
+    cited="Stirling's formula with a crude remainder; DLMF 5.11.1 and 5.11(ii)",
+)
+
+ESTIMATES: dict[str, tuple[Claim, ...]] = {
+    "exp": (facts.exp_tangent, exp_below),
+    "log": (facts.log_tangent, log_above),
+    "sin": (sin_sign, sin_ends),
+    "cos": (cos_sign, cos_ends),
+    "atan": (atan_range,),
+    "^": (facts.power_nonnegative,),
+}
+"""What Z3 is told of each application of a function."""
+
+_BOUNDS: dict[str, tuple[Claim, ...]] = {
+    "exp": (
+        _lemma("exp-above-line", "", "exp(u) >= 1 + u"),
+        _lemma("exp-above-quadratic", "u >= 0", "exp(u) >= 1 + u + u^2/2"),
+        _lemma("exp-below-quadratic", "u <= 0", "exp(u) <= 1 + u + u^2/2"),
+        _lemma("exp-above-cubic", "", "exp(u) >= 1 + u + u^2/2 + u^3/6"),
+        _lemma("exp-below-pade", "0 <= u < 2", "exp(u) <= (2 + u)/(2 - u)"),
+    ),
+    "log": (
+        _lemma("log-below-line", "u > 0", "log(u) <= u - 1"),
+        _lemma("log-above-inverse", "u > 0", "log(u) >= 1 - 1/u"),
+        _lemma("log-above-pade", "u >= 1", "log(u) >= 2*(u - 1)/(u + 1)"),
+        _lemma("log-below-pade", "0 < u <= 1", "log(u) <= 2*(u - 1)/(u + 1)"),
+    ),
+    "sin": (
+        _lemma("sin-below-one", "", "sin(u) <= 1"),
+        _lemma("sin-above-minus-one", "", "sin(u) >= -1"),
+        _lemma("sin-below-line", "u >= 0", "sin(u) <= u"),
+        _lemma("sin-above-cubic", "u >= 0", "sin(u) >= u - u^3/6"),
+    ),
+    "cos": (
+        _lemma("cos-below-one", "", "cos(u) <= 1"),
+        _lemma("cos-above-minus-one", "", "cos(u) >= -1"),
+        _lemma("cos-above-quadratic", "", "cos(u) >= 1 - u^2/2"),
+        _lemma("cos-below-quartic", "", "cos(u) <= 1 - u^2/2 + u^4/24"),
+    ),
+    "loggamma": (
+        _lemma("factorial-above-power", "u > 1", "loggamma(u) >= (u - 1)*log(u - 1) - u + 1"),
+        _lemma("stirling-below", "u > 1", "loggamma(u) >= (u - 1/2)*log(u - 1) - u + 1 + log(2*pi)/2"),
+        _lemma(
+            "stirling-above",
+            "u > 1",
+            "loggamma(u) <= (u - 1/2)*log(u - 1) - u + 1 + log(2*pi)/2 + 1/(12*(u - 1))",
+        ),
+    ),
+}
+
+
+def bounds_on(atom: Call) -> Iterator[tuple[Claim, Node]]:
+    """Lemmas that bound an application of a function, each with its bound."""
+    for claim in _BOUNDS.get(atom.name, ()):
+        assert claim.statement and isinstance(claim.statement.goal, Rel)
+        yield claim, substitute(claim.statement.goal.right, {"u": atom.args[0]})
+
+
+LEMMAS = tuple(_PLACES)
+SIZE = len(LEMMAS)
+CITED = tuple(claim for claim in LEMMAS if claim.cited)
