@@ -77,11 +77,14 @@ class Reading:
     log_base: Node | None = None
     atoms: dict[str, Atom] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
+    met: list[Atom] = field(default_factory=list)
+    """The atoms of this reading alone; `atoms` may be shared with others."""
 
     def add(self, words: Sequence[str], kind: Kind = "variable", name: str = "") -> Var:
         words = tuple(words)
         key = f"{kind}:{' '.join(words)}"
         self.atoms[key] = Atom(name or (name_of(words) if kind == "variable" else joined(words)), words, kind)
+        self.met.append(self.atoms[key])
         return Var(key)
 
     def opaque(self, words: Sequence[str], kind: Kind, at: int) -> Var:

@@ -31,7 +31,7 @@ class Naming:
 
     def __init__(self, reading: Reading, formulas: Sequence[Node], integers: Collection[str]) -> None:
         self.reading, self.integers = reading, integers
-        self.members: dict[tuple[Node, Binders], _Member] = {}
+        self.members: dict[tuple[Var, Binders], _Member] = {}
         for formula in formulas:
             for node, binders in reading.occurrences(formula):
                 if isinstance(node, Var) and not self.is_index(node, binders):
@@ -39,25 +39,17 @@ class Naming:
         rows: dict[Words, list[tuple[Node, ...]]] = {
             m.template: [] for m in self.members.values() if m.is_bound
         }
-        self.origins: dict[str, list[Atom]] = {}
-        """The atoms that each name stands for."""
+        taken = {reading.index(binder).name for _, binders in self.members for binder in binders}
         for (node, _), member in self.members.items():
-            assert isinstance(node, Var)
             if member.template in rows:
                 rows[member.template].append(member.indices)
             else:
-                atom = reading.atoms[node.name]
-                self.origins.setdefault(atom.name, []).append(atom)
-        taken = {*self.origins, *(reading.index(b).name for _, binders in self.members for b in binders)}
+                taken.add(reading.atoms[node.name].name)
         self.families: dict[Words, tuple[str, list[int]]] = {}
         for template, indices in rows.items():
             self.families[template] = self.family(template, indices, taken)
             taken.add(self.families[template][0])
-        for (node, _), member in self.members.items():
-            if member.template in rows and isinstance(node, Var):
-                self.origins.setdefault(self.families[member.template][0], []).append(
-                    reading.atoms[node.name]
-                )
+        self.family_names = {name for name, _ in self.families.values()}
 
     def set_of(self, binder: Big | ForAll) -> str:
         is_set = isinstance(binder.high, Var) and self.reading.atoms[binder.high.name].kind == "size"

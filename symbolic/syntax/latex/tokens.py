@@ -251,7 +251,7 @@ class _Cleaner:
         elif text in _SWITCHES:
             self.ahead.append(Token(_SWITCHES[text], token.at))
         elif text in (r"\begin", r"\end"):
-            self.keep(text, token.at, remark=written(self.argument(token)))
+            self.keep(text, token.at, remark=token.remark or written(self.argument(token)))
         elif text in (r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\tag"):
             self.options(token)
             self.keep(PROSE, token.at, [Token("(", token.at), *self.argument(token), Token(")", token.at)])
