@@ -10,12 +10,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from startup import processor_seconds
+
 LEMMATA = Path(sys.executable).with_name("lemmata")
 # Every claim has its own constant, so that nothing remembered from one settles another.
 SHAPES = [
     ("x^2 + {k}^2 >= 2*{k}*x", ""),
     ("log(1 + {k}*x) <= {k}*x", "x > 0"),
-    ("exp(x + {k}) >= 1 + x + {k}", ""),
+    ("{k}*exp(x) >= {k} + {k}*x", ""),
     ("x + {k}^2/x >= 2*{k}", "x > 0"),
 ]
 
@@ -40,29 +42,28 @@ def worker_megabytes(parent):
 
 
 def verify(path, jobs):
-    """Seconds for the whole command, and its workers' peak memory. Every claim must be proved."""
-    command = [LEMMATA, "verify", path, "--jobs", str(jobs), "--no-cache", "--strict"]
-    start, peak = time.perf_counter(), 0.0
+    """Wall and processor seconds of the command, and its workers' peak memory. All must be proved."""
+    command = [LEMMATA, "verify", path, "--jobs", str(jobs), "--no-cache", "--strict", "--timeout", "5"]
+    start, before, peak = time.perf_counter(), processor_seconds(), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, worker_megabytes(process.pid))
-            time.sleep(0.05)
-    seconds = time.perf_counter() - start
+            time.sleep(0.1)
+    wall, processor = time.perf_counter() - start, processor_seconds() - before
     if process.returncode:
         sys.exit(f"lemmata verify ended with status {process.returncode}")
-    print(f"{path.stem} claims, {jobs} job(s): {seconds:.1f} s, a worker peaks at {peak:.0f} MB")
-    return seconds, peak
+    print(f"{path.stem} claims, {jobs} job(s): {wall:.1f} s, {processor:.1f} s of processor, {peak:.0f} MB")
+    return wall, processor, peak
 
 
 def main(count):
     with tempfile.TemporaryDirectory() as folder:
         few, many = (write_claims(Path(folder, f"{n}.toml"), n) for n in (count, 10 * count))
-        alone, _ = verify(few, 1)
-        paired, small = verify(few, 2)
-        tenfold, large = verify(many, 2)
-    print(f"two jobs give {alone / paired:.2f} times the throughput of one")
-    print(f"ten times the claims take {tenfold / paired:.1f} times as long")
-    print(f"and their workers {large / small:.2f} times the memory")
+        alone, paired = verify(few, 1), verify(few, 2)
+        print(f"two jobs give {alone[0] / paired[0]:.2f} times the throughput of one")
+        tenfold = verify(many, 2)
+    for what, large, small in zip(("wall time", "processor time", "memory"), tenfold, paired, strict=True):
+        print(f"ten times the claims take {large / small:.2f} times the {what}")
 
 
 if __name__ == "__main__":

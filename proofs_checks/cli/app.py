@@ -7,7 +7,6 @@ import os
 import sys
 import traceback
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -41,8 +40,6 @@ def _application(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_top)
     for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
-        if find_spec(f"proofs_checks.cli.{name}") is None:
-            continue
         # A statement may begin with a minus sign.
         settings = {"ignore_unknown_options": name == "check"}
         app.command(name, context_settings=settings)(import_module(f"proofs_checks.cli.{name}").command)

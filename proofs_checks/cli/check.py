@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -39,5 +40,7 @@ def command(
     else:
         if is_latex(statement):
             emit(f"read as: {results[0].statement}")
-        emit("\n".join(screen(strict=strict).detail(results[0], explain=explain)))
+        whole = [f"{name} is an integer" for name in claim.statement.integers] if claim.statement else []
+        shown = replace(results[0], given=[*whole, *results[0].given])
+        emit("\n".join(screen(strict=strict).detail(shown, explain=explain)))
     finish(results, strict=strict)

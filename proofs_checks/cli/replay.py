@@ -41,7 +41,7 @@ def command(
         while waiting or crew.is_working:
             while waiting and crew.has_room:
                 file = waiting.pop()
-                crew.submit(file, "replay", pack(file, trust_citations), seconds)
+                crew.submit(file, "replay", pack(file, os.path.abspath(file), trust_citations), seconds)
             file, answer = crew.wait()
             if isinstance(answer, Exception):
                 raise answer

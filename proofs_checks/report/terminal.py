@@ -81,9 +81,13 @@ class Screen:
         for result in results:
             yield from self._row(result, id_width, whole)
         for step in steps:
-            yield f"{place(step)}: {self._verdict(step)}: {self._shortened(step.statement, None)}"
+            read = step.verdict != "skipped"
+            statement = _one_line(step.statement) if read else self._shortened(step.statement, None)
+            yield f"{place(step)}: {self._verdict(step)}: {statement}"
             if step.verdict != "proved":
                 yield from self._facts(step, 4, given=step.verdict in FAULTS)
+            elif step.note:
+                yield from self._wrapped(f"note: {step.note}", 4)
 
     def _row(self, result: Result, id_width: int, whole: bool) -> Iterator[str]:
         name = _one_line(result.id).ljust(id_width)
@@ -119,7 +123,7 @@ class Screen:
         if explain:
             for line in result.explanation:
                 depth = len(line) - len(line.lstrip())
-                yield from self._wrapped(line, indent + 4 + depth)
+                yield from self._wrapped(f"- {line.lstrip()}", indent + 2 + depth)
             for step in result.steps:
                 named = step.id and step.id not in (result.id, step.statement)
                 yield from self.detail(

@@ -69,7 +69,7 @@ def fingerprint(claim: Claim) -> str:
 
     def plain(value: Any) -> Any:
         if isinstance(value, Claim):
-            return digests.get(value, value.name)  # a fact goes by its name
+            return digests.get(value, value.name)  # facts and the library's lemmas go by name
         if isinstance(value, Node):
             return text(value)
         if isinstance(value, tuple | list):

@@ -4,28 +4,31 @@ from __future__ import annotations
 
 import io
 import pickle
-from collections.abc import Iterable, Iterator
-from dataclasses import fields, is_dataclass
+import sys
+from collections.abc import Iterable
 from typing import Any
 
 from symbolic import facts
 from symbolic.claims import Claim
+from symbolic.proofs import Use, walk
+
+
+def _library_place(claim: Claim) -> int | None:
+    # Reading the library takes time, and no claim is of it until somebody has.
+    library = sys.modules.get("symbolic.library")
+    return library.place(claim) if library else None
+
+
+def _library_claim(place: int) -> Claim:
+    from symbolic import library
+
+    return library.LEMMAS[place]
 
 
 def used_by(claim: Claim) -> list[Claim]:
-    """The claims that the proof names, without the kernel's facts."""
-    return [used for used in dict.fromkeys(_named(claim.hints)) if not facts.is_fact(used)]
-
-
-def _named(value: Any) -> Iterator[Claim]:
-    if isinstance(value, Claim):
-        yield value
-    elif isinstance(value, tuple | list):
-        for item in value:
-            yield from _named(item)
-    elif is_dataclass(value):
-        for field in fields(value):
-            yield from _named(getattr(value, field.name))
+    """The claims that the proof names, but for facts and the library's lemmas, which every worker has."""
+    named = [hint.claim for hint in walk(claim.hints) if isinstance(hint, Use) and hint.claim]
+    return [used for used in dict.fromkeys(named) if not facts.is_fact(used) and _library_place(used) is None]
 
 
 def in_order(claims: Iterable[Claim]) -> dict[Claim, list[Claim]]:
@@ -50,8 +53,11 @@ class _Packer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if not isinstance(value, Claim):
             return NotImplemented
-        if facts.is_fact(value):  # known by its identity, which a copy would lose
+        # Facts and the library's lemmas are known by their identity, which a copy would lose.
+        if facts.is_fact(value):
             return facts.get, (value.name,)
+        if (place := _library_place(value)) is not None:
+            return _library_claim, (place,)
         # As a plain Claim: a worker cannot import a subclass from the user's script.
         return _blank_claim, (), {**vars(value), "proof": value.hints}
 

@@ -6,7 +6,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING, TypeAlias, Union, cast
 
 from proofs_checks.results import Result
 from proofs_checks.run import workers
@@ -163,6 +163,5 @@ def _unknown(job: Job, lost: Lost) -> Result:
         result.statement = "; ".join(map(text, job.shows.values())) or job.prose
         result.given = [text(given) for given in job.givens]
     else:
-        step: DocumentStep = job.subject  # type: ignore[assignment]
-        result.statement = step.statement
+        result.statement = cast("DocumentStep", job.subject).statement
     return result

@@ -12,6 +12,7 @@ from proofs_checks.kernel.context import Context
 from proofs_checks.kernel.steps import Citation
 from proofs_checks.results import Result
 from proofs_checks.run.dependencies import in_order
+from symbolic import library
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -25,18 +26,17 @@ class Trust:
         self.claims = claims
 
     def refused(self, citations: tuple[Citation, ...]) -> list[Citation]:
-        if not citations:
-            return []
-        from symbolic import library
-
         cited = {(claim.id, claim.statement) for claim in (*self.claims, *library.CITED) if claim.cited}
         return [citation for citation in citations if (citation.name, citation.statement) not in cited]
 
 
-def replay(path: str, trust_citations: bool) -> Result:
-    """`proved`, or else `unknown` with the reason for which the certificate is refused."""
+def replay(name: str, path: str, trust_citations: bool) -> Result:
+    """`proved`, or else `unknown` with the reason for which the certificate is refused.
+
+    `path` is absolute, since a worker may have started in another folder.
+    """
     start = time.monotonic()
-    result = Result(path, "unknown", "")
+    result = Result(name, "unknown", "")
     try:
         result.id, lemma = certificates.loads(read_text(path, certificates.MAX_BYTES))
         result.statement, result.given = text(lemma.statement.goal), _givens(lemma.statement)

@@ -72,8 +72,7 @@ def _remember(claim: Claim, outcome: Outcome) -> None:
             kernel.check(result.certificate)
         except kernel.Rejected:
             return  # it is then proved again here
-    if hasattr(decide, "remember"):
-        decide.remember(claim, result)
+    decide.remember(claim, result)
 
 
 def _without_certificates(result: Result) -> Result:
