@@ -40,5 +40,7 @@ class Result:
     seconds: float = 0.0
     file: str | None = None
     line: int | None = None
+    let: str = ""
+    """The kinds of the variables, as in "n: integer; p[x]: positive". The others are real."""
     certificate: Lemma | None = field(default=None, repr=False, compare=False)
     """The proof that the kernel accepted."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -40,7 +39,5 @@ def command(
     else:
         if is_latex(statement):
             emit(f"read as: {results[0].statement}")
-        whole = [f"{name} is an integer" for name in claim.statement.integers] if claim.statement else []
-        shown = replace(results[0], given=[*whole, *results[0].given])
-        emit("\n".join(screen(strict=strict).detail(shown, explain=explain)))
+        emit("\n".join(screen(strict=strict).detail(results[0], explain=explain)))
     finish(results, strict=strict)

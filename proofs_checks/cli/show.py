@@ -49,8 +49,6 @@ def command(
         title = getattr(entry.subject, "name", entry.id)
         heading = [entry.id + (f": {title}" if title != entry.id else "")]
         heading.append(f"of {entry.paper.title}" if entry.paper else place(result))
-        if declared := getattr(entry.subject, "let", ""):
-            heading.append(f"let {declared}")
         heading += [f"where {head} = {body}" for head, body in getattr(entry.subject, "where", {}).items()]
         emit("\n".join([*map(printable, heading), "", *screen().detail(result, explain=True)]))
     finish(done.results, done.failures)

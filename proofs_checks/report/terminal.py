@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofs_checks.results import Result
-from proofs_checks.run.outcomes import FAULTS, UNDECIDED, WORST_FIRST, is_finding
+from proofs_checks.run.outcomes import FAULTS, UNDECIDED, WORST_FIRST, is_finding, joined_statements
 
 _RED, _GREEN, _YELLOW, _BLUE, _MAGENTA = "1;31", "32", "33", "34", "35"
 _VERDICT_WIDTH = max(map(len, WORST_FIRST))
@@ -114,7 +114,9 @@ class Screen:
 
     def detail(self, result: Result, *, explain: bool, indent: int = 0, label: str = "") -> Iterator[str]:
         """One result in full. With `explain`, also its steps and how each was settled."""
-        words = self._wrapped(f"{result.verdict}: {label}{result.statement}", indent, hanging=4)
+        in_parts = explain and result.statement == joined_statements(result.steps) and len(result.steps) > 1
+        statement = f"{len(result.steps)} parts" if in_parts else result.statement
+        words = self._wrapped(f"{result.verdict}: {label}{statement}", indent, hanging=4)
         yield next(words).replace(result.verdict, self._verdict(result), 1)
         yield from words
         if result.expect:
@@ -156,6 +158,8 @@ class Screen:
         yield self._painted(total, _RED if findings else _GREEN)
 
     def _facts(self, result: Result, indent: int, *, given: bool) -> Iterator[str]:
+        if given and result.let:
+            yield from self._wrapped(f"let {result.let}", indent)
         if given and result.given:
             yield from self._wrapped(f"given {', '.join(result.given)}", indent)
         for line in evidence(result):

@@ -64,12 +64,15 @@ class Cache:
 
 
 def fingerprint(claim: Claim) -> str:
-    """A digest of what the claim says and how it is proved, and likewise of all that it uses."""
+    """A digest of what the claim says and how it is proved, and likewise of all that it uses.
+
+    Its own id is left out: that of a document's step changes whenever a line is added above it.
+    """
     digests: dict[Claim, str] = {}
 
     def plain(value: Any) -> Any:
         if isinstance(value, Claim):
-            return digests.get(value, value.name)  # facts and the library's lemmas go by name
+            return [value.id, digests.get(value)]  # facts and the library's lemmas go by their id alone
         if isinstance(value, Node):
             return text(value)
         if isinstance(value, tuple | list):
@@ -80,7 +83,7 @@ def fingerprint(claim: Claim) -> str:
 
     for c in in_order([claim]):
         written = [list(c.shows.items()), c.givens, list(c.scope.definitions.items()), c.let]
-        digests[c] = _digest(plain([c.id, c.name, c.statement, written, c.hints, c.cited, c.prose]))
+        digests[c] = _digest(plain([c.statement, written, c.hints, c.cited, c.prose]))
     return digests[claim]
 
 

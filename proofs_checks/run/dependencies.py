@@ -19,12 +19,6 @@ def _library_place(claim: Claim) -> int | None:
     return library.place(claim) if library else None
 
 
-def _library_claim(place: int) -> Claim:
-    from symbolic import library
-
-    return library.LEMMAS[place]
-
-
 def used_by(claim: Claim) -> list[Claim]:
     """The claims that the proof names, but for facts and the library's lemmas, which every worker has."""
     named = [hint.claim for hint in walk(claim.hints) if isinstance(hint, Use) and hint.claim]
@@ -57,7 +51,7 @@ class _Packer(pickle.Pickler):
         if facts.is_fact(value):
             return facts.get, (value.name,)
         if (place := _library_place(value)) is not None:
-            return _library_claim, (place,)
+            return sys.modules["symbolic.library"].at, (place,)
         # As a plain Claim: a worker cannot import a subclass from the user's script.
         return _blank_claim, (), {**vars(value), "proof": value.hints}
 

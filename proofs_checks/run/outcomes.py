@@ -39,15 +39,16 @@ def combined(name: str, parts: Sequence[Result]) -> Result:
     if len(parts) == 1:
         reason = worst.reason
     elif worst.verdict == "proved":
-        reason = f"each of its {len(parts)} parts is {_union_text(part.verdict for part in parts)}"
+        reason = "each part is proved" + " or cited" * any(part.verdict == "cited" for part in parts)
     else:
         reason = f"{worst.id}: {worst.reason or worst.verdict}"
     expected = worst.expect == worst.verdict and not any(map(is_finding, parts))
     return replace(
         worst,
         id=name,
-        statement="; ".join(dict.fromkeys(part.statement for part in parts)),
+        statement=joined_statements(parts),
         given=[given for given in worst.given if all(given in part.given for part in parts)],
+        let=worst.let if all(part.let == worst.let for part in parts) else "",
         reason=reason,
         explanation=[],
         rests_on=sorted({cited for part in parts for cited in part.rests_on}),
@@ -59,5 +60,5 @@ def combined(name: str, parts: Sequence[Result]) -> Result:
     )
 
 
-def _union_text(verdicts: Iterable[str]) -> str:
-    return " or ".join(sorted(set(verdicts), reverse=True))
+def joined_statements(parts: Iterable[Result]) -> str:
+    return "; ".join(dict.fromkeys(part.statement for part in parts))

@@ -13,6 +13,7 @@ from proofs_checks.run.cache import Cache
 from proofs_checks.run.outcomes import Outcome
 from proofs_checks.run.serve import restart_clock
 from symbolic.claims import Claim
+from symbolic.scope import Scope
 from symbolic.syntax.errors import ReadError
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool)
             if cache and result.verdict == "proved":
                 restart_clock()  # a proof found at the last moment must not be lost while it is saved
                 cache.store(claim, result)
-        return result
+        return replace(result, let=_declarations(claim))
 
     try:
         result = job(judge)
@@ -62,6 +63,13 @@ def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool)
         restart_clock()
         certificate = certificates.dumps(result.certificate, result.id)
     return Outcome(_without_certificates(result), certificate, bool(hits) and all(hits))
+
+
+def _declarations(claim: Claim) -> str:
+    """Integers that SymPy's assumptions declare are not in the claim's own `let`."""
+    declared = Scope(claim.let).variables
+    more = [name for name in claim.scope.variables if name not in declared]
+    return "; ".join(filter(None, [claim.let, f"{', '.join(more)}: integer" * bool(more)]))
 
 
 def _remember(claim: Claim, outcome: Outcome) -> None:

@@ -21,7 +21,8 @@ def test_check():
 def test_check_takes_sympy_with_its_assumptions():
     x, n, p = sympy.Symbol("x"), sympy.Symbol("n", integer=True), sympy.Symbol("p", positive=True)
     assert proofs_checks.check(x**3 > x, given=x > 1).verdict == "proved"
-    assert proofs_checks.check(n**2 >= n).verdict == "proved"
+    whole = proofs_checks.check(n**2 >= n)
+    assert (whole.verdict, whole.let) == ("proved", "n: integer")
     assert proofs_checks.check(p + 1 / p >= 2).verdict == "proved"
     assert proofs_checks.check(x**2 >= x).verdict == "refuted"
 

@@ -61,3 +61,11 @@ def test_a_forged_entry_proves_nothing(cli, write, tmp_path, forgery):
     write(f".cache/proofs-1/{key[:2]}/{key[2:]}.json", json.dumps(entry))
     path = write("a.toml", '[[claim]]\nid = "a"\nstatement = "x^2 > 0"')
     assert cli("verify", path, "--json").verdicts == {"a": "refuted"}
+
+
+def test_a_step_that_has_moved_is_still_a_hit(cli, write):
+    step = r"\[ x^2 \ge 0 \]"
+    cli("verify", write("paper.tex", step))
+    out = cli("verify", write("paper.tex", f"A new line.\n{step}").name).out
+    assert out.startswith("paper.tex:2: proved")
+    assert "1 proof replayed" in out

@@ -113,10 +113,12 @@ def test_show_takes_one_result(cli, claims):
 
 
 def test_steps_of_a_document_are_led_by_their_place(cli, write):
-    write(
-        "paper.tex",
-        "\\begin{document} % lemmata: given x > 0\n\\[ x^2 \\ge 0 \\]\n\\[ (x+1)^2 = x^2 + 1 \\]\n\\end{document}",
-    )
+    source = r"""
+    % lemmata: given x > 0
+    \[ x^2 \ge 0 \]
+    \[ (x+1)^2 = x^2 + 1 \]
+    """
+    write("paper.tex", source)
     ending = cli("verify", "paper.tex")
     assert ending.status == 1
     assert "\npaper.tex:3: refuted: " in ending.out
