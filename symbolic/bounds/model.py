@@ -260,6 +260,10 @@ class Bound(Typeset):
             return None
         return self.target if regime.own_objective is None else regime.own_objective
 
+    def is_integer(self, name: str) -> bool:
+        declared = self.scope.variables.get(name)
+        return self.integer if name == self.parameter else declared is not None and declared.integer
+
     def at_choice(self, node: Node, choice: Node) -> Node:
         return substitute(node, {self.parameter: choice})
 
@@ -337,6 +341,12 @@ class Bound(Typeset):
         from symbolic.bounds.values import evaluate
 
         return evaluate(self, {**(point or {}), **values}, digits)
+
+    def values(self, point: Mapping[str, Any] | None = None, /, **arrays: Any) -> Any:
+        """The bound over NumPy arrays that broadcast, as floats; nan where it does not apply."""
+        from symbolic.bounds.arrays import values
+
+        return values(self, {**(point or {}), **arrays})
 
     def renamed(self, name: str, id: str = "") -> Bound:
         """The same bound under another name."""

@@ -72,13 +72,15 @@ def _add_regime(claims: _Claims, number: int, regime: Regime) -> None:
     if regime.by is not None:
         other = regime.by
         needs = [*other.domain, *map(other.scope.unfold, other.regimes[0].conditions)]
-        needs += [integral(Var(v.name)) for v in other.scope.variables.values() if _newly_integer(bound, v)]
+        needs += [
+            integral(Var(n)) for n in other.variables if other.is_integer(n) and not bound.is_integer(n)
+        ]
         if needs:
             title = f"{other.name} applies in regime {number}"
             claims.add(f"applies-{number}", title, conjunction(needs), when, proof=regime.proof)
         return
     objective = bound.objective_of(regime)
-    written = {"proof": regime.proof, "expect": regime.expect}
+    written: dict[str, Any] = {"proof": regime.proof, "expect": regime.expect}
     if objective is None:
         if not bound.abstract:
             show = rel(bound.quantity, claims.op, regime.formula)
@@ -99,11 +101,6 @@ def _add_regime(claims: _Claims, number: int, regime: Regime) -> None:
         claims.add(f"valid-{number}", f"the objective of {name} is a bound", show, when)
     show = rel(objective, claims.op, regime.formula)
     claims.add(f"value-{number}", f"{name} follows from the objective", show, when, **written)
-
-
-def _newly_integer(bound: Bound, variable: Any) -> bool:
-    own = bound.scope.variables.get(variable.name)
-    return bool(variable.integer and not (own and own.integer))
 
 
 def optimum_claims(bound: Bound, proofs: Mapping[str, Proof]) -> dict[str, Claim]:

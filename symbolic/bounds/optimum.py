@@ -20,7 +20,20 @@ from symbolic.numeric import exact
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy
 from symbolic.syntax.to_sympy import to_sympy
-from symbolic.syntax.tree import MIRRORED, Big, Call, Indexed, Node, Rel, Var, conjuncts, lift, literal, rel
+from symbolic.syntax.tree import (
+    MIRRORED,
+    And,
+    Big,
+    Call,
+    Indexed,
+    Node,
+    Rel,
+    Var,
+    conjuncts,
+    lift,
+    literal,
+    rel,
+)
 
 _WHOLE = [Fraction(n) for n in (1, 2, 3, 5, 17, 100, 5000, 0, -1, -7)]
 _ANY = [*_WHOLE, *(Fraction(n, 1000) for n in (1, 30, 250, 600, 900, 1500, -300))]
@@ -45,7 +58,7 @@ def real_range(bound: Bound) -> tuple[Node, ...]:
     if bound.relaxed:
         return tuple(part for limit in bound.relaxed for part in conjuncts(limit))
     t, kept = Var(bound.parameter), []
-    for limit in (part for limit in bound.limits for part in conjuncts(limit)):
+    for limit in conjuncts(And(bound.limits)):
         if not isinstance(limit, Rel):
             continue
         op, other = (limit.op, limit.right) if limit.left is t else (MIRRORED[limit.op], limit.left)
@@ -130,7 +143,7 @@ def _roots(factor: Any, t: Any) -> list[tuple[Any, Forms]]:
             solved = [[(root, None)] for root in sympy.solve(factor, t, check=False)]
         except NotImplementedError:
             return []
-    found = []
+    found: list[tuple[Any, Forms]] = []
     for root in solved:
         pieces = [(_plain(sympy.factor_terms(form)), None if q is None else _plain(q)) for form, q in root]
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -10,25 +10,31 @@ from symbolic.bounds.model import Bound, Regime, Value
 from symbolic.numeric import exact
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Node
 
 
-def evaluate(bound: Bound, values: Mapping[str, Any], digits: int) -> Value:
+def demands(bound: Bound, given: Collection[str]) -> tuple[Node, ...]:
+    """What a point must satisfy, apart from integrality, once its names are found to be right."""
     # A bound with no regime is its objective, at whichever parameter the caller chooses.
     chosen = [bound.parameter] if bound.parameter and not bound.regimes else []
     names = [*bound.variables, *chosen]
-    if sorted(values) != sorted(names):
-        raise ReadError(f"{bound.name} takes {', '.join(names)}, but got {', '.join(values) or 'nothing'}")
+    if sorted(given) != sorted(names):
+        raise ReadError(f"{bound.name} takes {', '.join(names)}, but got {', '.join(given) or 'nothing'}")
+    return (*bound.domain, *map(bound.scope.unfold, bound.limits if chosen else ()))
+
+
+def evaluate(bound: Bound, values: Mapping[str, Any], digits: int) -> Value:
+    conditions = demands(bound, values)
     point = {name: exact.rational(value, name) for name, value in values.items()}
-    integers = [name for name, variable in bound.scope.variables.items() if variable.integer]
-    for name in (*integers, *(chosen if bound.integer else ())):
-        if name in point and point[name].denominator != 1:
+    for name, number in point.items():
+        if bound.is_integer(name) and number.denominator != 1:
             raise ReadError(f"{bound.name} needs {name} to be an integer")
-    for condition in (*bound.domain, *(map(bound.scope.unfold, bound.limits) if chosen else ())):
+    for condition in conditions:
         if not exact.holds(condition, point):
             raise ReadError(f"{bound.name} needs {text(condition)}")
     if not bound.regimes:
         regime = Regime(gives=bound.target)._read(bound)
-        choices = {name: _simplest(point[name]) for name in chosen}
+        choices = {name: _simplest(point[name]) for name in point if name == bound.parameter}
     elif (found := regime_at(bound, point)) is not None:
         regime, choices = found, choices_at(bound, found, point, digits)
     else:

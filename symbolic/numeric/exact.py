@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 import mpmath
 from flint import arb, ctx, fmpq
 
-from symbolic.syntax.domain import fill, own_conditions
+from symbolic.syntax.domain import conditions, fill
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy, is_sympy
 from symbolic.syntax.functions import FUNCTIONS
@@ -156,6 +156,8 @@ def program(node: Node) -> Program:
             return lambda at: -inner(at)
         case Mul(factors):
             return _folded(_times, factors)
+        case Div(Call("log", (number_of,)), Call("log", (base,))):
+            return _guarded(node, _logarithm, (number_of, base))
         case Div():
             return _guarded(node, _divide, node.children)
         case Pow(base, exponent) if base is E:
@@ -197,7 +199,7 @@ def _guarded(node: Node, operation: Callable[..., Any], operands: tuple[Node, ..
         found = operation(*[part(at) for part in programs])
         if isinstance(found, fmpq) or found.is_finite():
             return found
-        for condition in own_conditions(node):
+        for condition in conditions(node):
             if not program(condition)(at):
                 raise NoValueError(f"{text(node)} has no real value here")
         raise _TooWideError
@@ -282,9 +284,6 @@ _RATIONAL: dict[str, Callable[..., Any]] = {
     "binomial": _binomial,
     "floor": lambda u: _rounded(u, "floor"),
     "ceiling": lambda u: _rounded(u, "ceil"),
-    "logb": _logarithm,
-    "log2": lambda u: _logarithm(u, fmpq(2)),
-    "log10": lambda u: _logarithm(u, fmpq(10)),
 }
 
 

@@ -12,26 +12,45 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpz
 
+from symbolic.bounds import Bound
 from symbolic.catalog.generalization.sharper import COVERS, LAYERS, Stability
 from symbolic.numeric import exact
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import parse_term
+from symbolic.syntax.tree import Node
 
+_LAYERS = parse_term(LAYERS)
 _EFFORT = 1_000_000_000
 """Splits times the precision squared, after which the best size so far is returned. Any size is valid."""
 
 
-def best_size(key: str, stability: Stability, n: int, alphabet: int) -> tuple[int, bool]:
-    """The parameter that minimises the bound, and whether every other was ruled out."""
+class Size(NamedTuple):
+    size: int
+    parts: int
+    """How many cells an axis is cut into."""
+    minimal: bool
+    """Whether every other size was ruled out."""
+
+
+def best_size(key: str, stability: Stability, n: int, alphabet: int) -> Size:
+    """The parameter that minimises the bound."""
     search = (_Hybrid if key == "hybrid" else _Search)(key, stability, n, alphabet)
     bits = 96 + 3 * (n + alphabet).bit_length()
-    return exact.refine(search.bound.quantity, lambda: search.run(_EFFORT // bits**2 + 100), bits)
+    cost = unfolded(search.bound, f"phi({search.cover.distance})")
+    size, minimal = exact.refine(cost, lambda: search.run(_EFFORT // bits**2 + 100), bits)
+    return Size(size, search.cells(size) + 1, minimal)
+
+
+@lru_cache(maxsize=256)
+def unfolded(bound: Bound, source: str) -> Node:
+    """A term in the names and definitions of `bound`."""
+    return bound.scope.unfold(parse_term(source, bound.scope.vocabulary))
 
 
 def check_monotone(stability: Stability, n: int) -> None:
@@ -54,15 +73,11 @@ class _Search:
         point = {"N": Fraction(n), "K": Fraction(alphabet - 1), "Z": Fraction(alphabet), **stability.levels}
         self.point = exact.lifted(point)
         # Sizes with one value of floor(span/width) cut an axis into equally many cells.
-        self.span = int(exact.exactly(self.tree("A - 1" if key == "typical" else "N"), point) or 0)
+        self.span = int(exact.exactly(unfolded(self.bound, "A - 1" if key == "typical" else "N"), point) or 0)
         self.step = 2 if key == "covering" else 1
 
-    def tree(self, source: str) -> Any:
-        scope = self.bound.scope
-        return scope.unfold(parse_term(source, scope.vocabulary))
-
     def function(self, source: str) -> Callable[[int], Any]:
-        run, name = exact.program(self.tree(source)), self.cover.parameter
+        run, name = exact.program(unfolded(self.bound, source)), self.cover.parameter
         return cache(lambda size: arb(run(self.point | {name: fmpq(size)})))
 
     def cells(self, size: int) -> int:
@@ -129,7 +144,7 @@ class _Hybrid(_Search):
 
     @cached_property
     def layers(self) -> exact.Program:
-        return exact.program(parse_term(LAYERS))
+        return exact.program(_LAYERS)
 
     @cached_property
     def lucky(self) -> list[int] | None:

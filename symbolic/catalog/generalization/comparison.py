@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal
 
 from symbolic import catalog
 from symbolic.bounds import Bound
 from symbolic.bounds.values import choices_at, regime_at
 from symbolic.catalog.generalization import printed
-from symbolic.catalog.generalization.cell_size import best_size, check_monotone
+from symbolic.catalog.generalization.cell_size import best_size, check_monotone, unfolded
 from symbolic.catalog.generalization.sharper import COVERS, DP, GDP, Stability, positive, within_limit
 from symbolic.numeric import exact
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Node, Var, lift
+from symbolic.syntax.tree import And, Node, Rel, Var, lift
 
 ASSUMPTION = (
     "The algorithm ignores the order of its samples, which are drawn independently from one distribution. "
-    "Without that the bounds on information fail, even for an algorithm with no privacy."
+    "If the order matters, the bounds that count datasets by their types can fail."
 )
 EQUATIONS = {"": (20, 30), "eps": (20, 24, 26, 27, 30, 33, 34), "mu": (20, 25, 28, 29, 30, 35, 36)}
 """The printed bounds for each kind of level, of which some hold only in their regime."""
-TABLE = ("table-1-mutual-information", "table-1-max-information", "table-1-stability")
+UNIT_LOSS_ONLY = "table-1-stability"
+TABLE = ("table-1-mutual-information", "table-1-max-information", UNIT_LOSS_ONLY)
 
 Kind = Literal["divergence", "information", "generalization"]
 KINDS: dict[str, Kind] = {"D": "divergence", "I": "information", "gen": "generalization"}
@@ -76,7 +78,7 @@ class Comparison:
     def best(self, of: Literal["nats", "generalization", "pac_bayes"] = "generalization") -> Row | None:
         """The row with the least such value; the first, in a tie."""
         rivals = [row for row in self.rows if getattr(row, of) is not None and not row.needs]
-        least = min((getattr(row, of) for row in rivals), default=None)
+        least = min((getattr(row, of) for row in rivals), default=0)
         # Two routes to one number may differ in the spare bits.
         return next((row for row in rivals if getattr(row, of) - least <= abs(least) / 10**19), None)
 
@@ -117,6 +119,10 @@ def compare(
     exactly, so 0.1 is one tenth, and every value has at least `digits` correct digits.
     """
     one_level(epsilon, mu, stability)
+    if any(
+        isinstance(v, list | range) or getattr(v, "ndim", 0) for v in (n, alphabet, epsilon, mu, sigma, beta)
+    ):
+        raise ReadError("compare takes single numbers; for arrays use sweep, with the same arguments")
     n, alphabet = whole(n, "N", 1), whole(alphabet, "the size of the alphabet", 2)
     point = {"N": Fraction(n), "Z": Fraction(alphabet), "K": Fraction(alphabet - 1)}
     point |= {"sigma": positive(sigma, "sigma"), "beta": positive(beta, "beta")}
@@ -125,77 +131,88 @@ def compare(
     level = "eps" if epsilon is not None else "mu" if mu is not None else ""
     if level:
         point[level] = positive(epsilon, "epsilon") if level == "eps" else positive(mu, "mu")
-        stability = Stability(DP if level == "eps" else GDP, **{level: point[level]})
-    elif stability is not None:
-        stability = stability if isinstance(stability, Stability) else Stability(stability)
-        check_monotone(stability, n)
-    rows = _Rows(point, digits)
-    for number in EQUATIONS[level]:
-        rows.add_printed(number)
-    if sharper and stability is None:
-        rows.add_sharper("covering", Stability("0", reach=0))
-    elif sharper:
-        for key, cover in COVERS.items():
-            if not cover.atypical or stability.reach is None or stability.reach >= n:
-                rows.add_sharper(key, stability)
-    if level:
-        rows.add_direct(level)
-    return Comparison(tuple(rows.found))
+    stability = stability_of(point, stability)
+    rows = [row for number in EQUATIONS[level] for row in _printed_rows(number, point, digits)]
+    if sharper:
+        rows += sharper_rows(point, stability, digits)
+    for key, bound, formula, needs in direct(level) if level else ():
+        if key != UNIT_LOSS_ONLY or point["sigma"] == Fraction(1, 2):
+            error = exact.value(formula, point, digits)
+            rows.append(Row(key, bound.id, "generalization", "", None, error, needs=needs))
+    return Comparison(tuple(rows))
 
 
-class _Rows:
-    def __init__(self, point: dict[str, Fraction], digits: int) -> None:
-        self.point, self.digits = point, digits
-        self.found: list[Row] = []
+def stability_of(point: exact.Point, stability: Any) -> Stability | None:
+    """The stability function of the level in `point`, or else the user's own, tested up to N."""
+    for level, phi in (("eps", DP), ("mu", GDP)):
+        if level in point:
+            return Stability(phi, reach=None, **{level: point[level]})
+    if stability is None:
+        return None
+    own = stability if isinstance(stability, Stability) else Stability(stability)
+    check_monotone(own, int(point["N"]))
+    return own
 
-    def value(self, term: Node) -> Any:
-        return exact.value(term, self.point, self.digits)
 
-    def add(self, key: str, bound: Bound, nats: Node, regime: str, **more: Any) -> None:
-        kind = KINDS[text(bound.quantity)]
-        error = substitute(printed.theorem_3.regimes[0].formula, {"I": nats})
-        # (38) needs the divergence at every dataset, and a second sample.
-        if kind == "divergence" and self.point["N"] > 1:
-            more["pac_bayes"] = self.value(substitute(printed.equation_38.regimes[0].formula, {"D": nats}))
-        self.found.append(Row(key, bound.id, kind, regime, self.value(nats), self.value(error), **more))
+@lru_cache(maxsize=256)
+def errors(nats: Node) -> tuple[Node, Node]:
+    """(8) and (38), with this bound on information."""
+    expected, pac_bayes = printed.theorem_3.regimes[0].formula, printed.equation_38.regimes[0].formula
+    return substitute(expected, {"I": nats}), substitute(pac_bayes, {"D": nats})
 
-    def add_printed(self, number: int) -> None:
-        bound = equation(number)
-        if regime := regime_at(bound, self.point):
-            when = ", ".join(map(text, regime.conditions))
-            self.add(str(number), bound, regime.formula, when, choices=choices_at(bound, regime, self.point))
 
-    def add_sharper(self, key: str, stability: Stability) -> None:
-        bound, n = stability.bound(key), int(self.point["N"])
-        size, minimal = best_size(key, stability, n, int(self.point["Z"]))
-        assert bound.target is not None
-        # Substituted, since a user's level may be named like one of ours.
-        values = {name: lift(level) for name, level in stability.levels.items()} | {
-            bound.parameter: lift(size)
-        }
-        nats = substitute(bound.scope.unfold(bound.target), values)
-        span = exact.exactly(bound.scope.unfold(Var("A")) - 1, self.point) if key == "typical" else n
-        parts = int(span or 0) // (2 * size + 1 if key == "covering" else size) + 1
-        self.add(key, bound, nats, "", choices={"t": parts, bound.parameter: size}, minimal=minimal)
+def _row(key: str, bound: Bound, nats: Node, point: exact.Point, digits: int, **more: Any) -> Row:
+    kind, (expected, pac_bayes) = KINDS[text(bound.quantity)], errors(nats)
+    # (38) needs the divergence at every dataset, and a second sample.
+    if kind == "divergence" and point["N"] > 1:
+        more["pac_bayes"] = exact.value(pac_bayes, point, digits)
+    values = {
+        "nats": exact.value(nats, point, digits),
+        "generalization": exact.value(expected, point, digits),
+    }
+    return Row(key, bound.id, kind, **values, **more)
 
-    def add_direct(self, level: str) -> None:
-        for key, bound, formula, needs in direct(level):
-            if key != "table-1-stability" or self.point["sigma"] == Fraction(1, 2):
-                self.found.append(
-                    Row(key, bound.id, "generalization", "", None, self.value(formula), needs=needs)
-                )
+
+def _chain(condition: Node) -> str:
+    match condition:
+        case And((Rel(_, _, middle) as first, Rel(op, again, last))) if middle is again:
+            return f"{text(first)} {op} {text(last)}"
+    return text(condition)
+
+
+def _printed_rows(number: int, point: exact.Point, digits: int) -> Iterator[Row]:
+    bound = equation(number)
+    if regime := regime_at(bound, point):
+        when, choices = ", ".join(map(_chain, regime.conditions)), choices_at(bound, regime, point)
+        yield _row(str(number), bound, regime.formula, point, digits, regime=when, choices=choices)
+
+
+def sharper_rows(point: exact.Point, stability: Stability | None, digits: int) -> Iterator[Row]:
+    n, alphabet = int(point["N"]), int(point["Z"])
+    # With no stability, a cell holds one dataset, and the covers are all the same.
+    known = stability or Stability("0", reach=0)
+    for key in COVERS if stability else ["covering"]:
+        if not COVERS[key].atypical or known.reach is None or known.reach >= n:
+            bound, found = known.bound(key), best_size(key, known, n, alphabet)
+            at = {**point, **known.levels, bound.parameter: Fraction(found.size)}
+            more = {"choices": {"t": found.parts, bound.parameter: found.size}, "minimal": found.minimal}
+            assert bound.target is not None
+            yield _row(key, bound, unfolded(bound, text(bound.target)), at, digits, regime="", **more)
 
 
 def direct(level: str) -> Iterator[tuple[str, Bound, Node, str]]:
     """The bounds on the error that ignore the alphabet: key, bound, formula in sigma and the level, needs."""
     for key in TABLE if level == "eps" else ():
         bound = catalog.get(f"{printed.PAPER}/{key}")
-        yield (
-            key,
-            bound,
-            bound.regimes[0].formula,
-            "a loss between 0 and 1" if key == "table-1-stability" else "",
-        )
+        yield key, bound, bound.regimes[0].formula, "a loss in [0, 1]" if key == UNIT_LOSS_ONLY else ""
     ends = {"a": lift(0), "b": 2 * Var("sigma"), "gamma": Var(level)}
     formula = substitute(printed.equation_40.regimes[0].formula, ends)
-    yield "equation-40", printed.equation_40, formula, "a loss whose range is at most 2 sigma long"
+    yield "equation-40", printed.equation_40, formula, "a loss of range 2 sigma"
+
+
+def title(key: str) -> str:
+    """A row's key as people read it."""
+    number = key.removeprefix("equation-")
+    if number.isdigit():
+        return f"({number})"
+    return key if key in COVERS else catalog.get(f"{printed.PAPER}/{key}").name

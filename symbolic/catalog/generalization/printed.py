@@ -203,11 +203,12 @@ theorem_1 = entry(
 _FIXED = f"{UNORDERED}. {_SUB_GAUSSIAN}. It holds up to a constant factor as N grows, for fixed γ only."
 _2 = f"sqrt(2*sigma^2*Z*(log(gamma*{_U})/N))"
 theorem_2 = entry(
-    "theorem-2", "Theorem 2", on="gen", relation="asymptotic", note=_FIXED, cited=f"{TITLE}, Theorem 2",
+    "theorem-2", "Theorem 2", on="gen", relation="asymptotic", cited=f"{TITLE}, Theorem 2",
+    note=f"{_FIXED} The first case is for γ-DP algorithms, and the second for γ-GDP ones.",
     let="Z, N: integer", given=f"Z >= 2, N >= 2, sigma > 0, gamma*{_U} >= 1",
     regimes=[
-        Regime("gamma <= 2", label="(2)", gives=_2, note="the algorithm is γ-DP"),
-        Regime("gamma <= 2/sqrt(Z)", label="(2)", gives=_2, note="the algorithm is γ-GDP"),
+        Regime("gamma <= 2", label="(2)", gives=_2),
+        Regime("gamma <= 2/sqrt(Z)", label="(2)", gives=_2),
     ],
 )  # fmt: skip
 equation_32 = entry(
@@ -232,8 +233,8 @@ equation_38 = entry(
     label="(38)", gives="sqrt(2*sigma^2/(N - 1)*(D + log(sqrt(N)/beta)))",
 )  # fmt: skip
 equation_40 = entry(
-    "equation-40", "(40)", on="gen", note="The algorithm is γ-DP or γ-GDP, and the loss lies between a and b.",
-    given="a < b, gamma > 0",
+    "equation-40", "(40)", on="gen", given="a < b, gamma > 0",
+    note="The algorithm is γ-DP or γ-GDP, and the loss lies between a and b.",
     objective="sqrt(2*(b - a)^2*(-log(1/2*exp(0) + 1/2*exp(-(gamma^2/2)))))",  # (41) at (18)
     label="(40)", gives="sqrt(-2*(b - a)^2*log(1/2 + 1/2*e^(-(gamma^2/2))))",
 )  # fmt: skip
@@ -247,13 +248,13 @@ noisy_sgd = entry(
 
 _TABLE = {"on": "gen", "let": "N: integer", "given": "N >= 1, sigma > 0, eps > 0"}
 _TABLE_NOTE = f"The algorithm is ε-DP. {_SUB_GAUSSIAN}; a loss between 0 and 1 has σ = 1/2."
-_MUTUAL = {"gives": "sigma*eps", "objective": "sqrt(2*sigma^2/N*(1/2*eps^2*N))"}
-_MAXIMAL = {"gives": "sigma*sqrt(2*eps)", "objective": "sqrt(2*sigma^2/N*(eps*N))"}
+_MUTUAL: dict[str, Any] = {"gives": "sigma*eps", "objective": "sqrt(2*sigma^2/N*(1/2*eps^2*N))"}
+_MAXIMAL: dict[str, Any] = {"gives": "sigma*sqrt(2*eps)", "objective": "sqrt(2*sigma^2/N*(eps*N))"}
 table_1 = entry(
     "table-1", "Table I", _TABLE, note=_TABLE_NOTE,
     regimes=[
-        Regime("eps <= 2", note="from mutual information", gives=_MUTUAL["gives"], objective=_MUTUAL["objective"]),
-        Regime("eps > 2", note="from max-information", gives=_MAXIMAL["gives"], objective=_MAXIMAL["objective"]),
+        Regime("eps <= 2", note="from mutual information", **_MUTUAL),
+        Regime("eps > 2", note="from max-information", **_MAXIMAL),
     ],
 )  # fmt: skip
 table_1_mutual_information = entry(
@@ -263,7 +264,8 @@ table_1_max_information = entry(
     "table-1-max-information", "Table I, max-information", _TABLE, _MAXIMAL, note=_TABLE_NOTE
 )
 table_1_stability = entry(
-    "table-1-stability", "Table I, uniform stability", on="gen", cited=f"{TITLE}, Table I, from its [15] and [36]",
+    "table-1-stability", "Table I, uniform stability", on="gen",
+    cited=f"{TITLE}, Table I, from its [15] and [36]",
     note="The algorithm is ε-DP, and the loss lies between 0 and 1.", given="eps > 0", gives="e^eps - 1",
 )  # fmt: skip
 
@@ -276,7 +278,8 @@ _RESULTS = [
     equation_22, equation_24, equation_31, equation_32, equation_38, equation_40, equation_64, equation_67,
 ]  # fmt: skip
 _WHOLE = {
-    1: theorem_1, 2: theorem_2, 8: theorem_3, 20: proposition_1, 23: theorem_1, 30: proposition_3_any, 37: theorem_2,
+    1: theorem_1, 2: theorem_2, 8: theorem_3, 20: proposition_1,
+    23: theorem_1, 30: proposition_3_any, 37: theorem_2,
 }  # fmt: skip
 _PART = {
     25: proposition_2_gdp_repaired, 26: proposition_3_dp, 27: proposition_3_dp,

@@ -24,7 +24,7 @@ DP = "k*eps*tanh(k*eps/2)"  # (15)
 GDP = "1/2*k^2*mu^2"  # (16)
 RENYI = "min(k, 1)*3^ceil(log2(max(k, 1)))*eps"
 
-_TAKEN = ("K", "Z", "N", "k", "r", "m", "A", "D", "I", "U", "L", "d", "phi")
+_TAKEN = ("K", "Z", "N", "k", "r", "m", "A", "D", "I", "U", "L", "d", "phi", "sigma", "beta")
 
 
 class Stability:
@@ -122,7 +122,8 @@ COVERS = {
         "Cells of 2r + 1 counts on all axes but one cover every dataset (Appendices F and G).",
     ),
     "hybrid": Cover(
-        "Hybrid bound", "D", "Z", "m", 1, "min(N, d(m))", LAYERS.replace("U", "floor(N/m)").replace("L", "L(m)"),
+        "Hybrid bound", "D", "Z", "m", 1, "min(N, d(m))",
+        LAYERS.replace("U", "floor(N/m)").replace("L", "L(m)"),
         "Cells of m counts on every axis, as in Appendix H, cover every dataset.",
         (_SPREAD, ("L(m)", "max(0, ceil((N - Z*(m - 1))/m))")),
     ),

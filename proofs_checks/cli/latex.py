@@ -1,0 +1,67 @@
+"""`lemmata latex`"""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from proofs_checks.cli.output import emit
+from symbolic.syntax.errors import ReadError
+
+
+def command(
+    target: Annotated[
+        str,
+        typer.Argument(
+            metavar="TARGET", help="A paper, a result, a bound, a .py or .toml file, or a folder."
+        ),
+    ],
+    standalone: Annotated[bool, typer.Option("--standalone", help="A whole document for pdflatex.")] = False,
+    no_proofs: Annotated[bool, typer.Option("--no-proofs", help="Only the statements.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it there instead.")
+    ] = None,
+) -> None:
+    """Typeset a bound, a derivation or a paper.
+
+    The LaTeX needs amsmath and amssymb. It shows what is written and checks nothing.
+    """
+    from proofs_checks.files import write_whole
+    from symbolic.typeset import latex
+
+    if output is not None and output.exists() and os.path.exists(target) and output.samefile(target):
+        raise ReadError(f"{output}: the output would replace the target")
+    written = latex(*_subjects(target), standalone=standalone, proofs=not no_proofs)
+    if output is None:
+        emit(written.rstrip("\n"))
+    else:
+        write_whole(output, written)
+
+
+def _subjects(target: str) -> list[Any]:
+    from proofs_checks.targets import resolve
+    from symbolic import catalog
+    from symbolic.claims import Checkable
+
+    try:
+        entries = resolve(target)
+    except ReadError:
+        # An equation's bound need not be a result of its paper.
+        if os.path.exists(target) or target not in catalog.ids():
+            raise
+        return [catalog.get(target)]
+    entries = [entry for entry in entries if isinstance(entry.subject, Checkable)]
+    if not entries:
+        raise ReadError(f"{target}: there is nothing to typeset; a .tex file is LaTeX already")
+    subjects: list[Any] = []
+    for entry in entries:
+        if entry.paper is None:
+            subjects.append(entry.subject)
+        elif len(entries) == 1:
+            subjects.append((entry.id, entry.subject))
+        elif entry.paper not in subjects:
+            subjects.append(entry.paper)
+    return subjects

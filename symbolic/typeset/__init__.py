@@ -1,0 +1,5 @@
+"""Claims, derivations, bounds and papers as LaTeX. Typesetting checks nothing."""
+
+from symbolic.typeset.document import latex, notebook
+
+__all__ = ["latex", "notebook"]

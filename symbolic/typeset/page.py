@@ -1,0 +1,129 @@
+"""Formulas on a page of a given width, in one claim's or bound's notation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from symbolic.scope import Scope
+from symbolic.syntax.latex import escape, to_latex
+from symbolic.syntax.tree import Add, Call, Indexed, Neg, Node, Num, Var
+from symbolic.typeset.lines import lines, width
+
+_LIST_INDENT = 25
+_MAX_LISTS = 3
+_QUAD = 20
+_LESS_A_NUMBER = re.compile(r"(.+-\s*)(\d+)")
+
+
+def listed(items: Sequence[str], word: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if items[1:] else "".join(items)
+
+
+def sentence(words: str) -> str:
+    """`words` with a full stop, unless a display or a stop ends them."""
+    words = words.strip()
+    return words if words.endswith((".", r"\end{align*}")) or not words else f"{words}."
+
+
+def tag(label: str) -> str:
+    return rf" \tag*{{{escape(label)}}}" if label else ""
+
+
+def align(rows: Iterable[str]) -> str:
+    return "\n\\begin{align*}\n" + " \\\\\n".join(f"  {row}" for row in rows) + "\n\\end{align*}\n"
+
+
+@dataclass(frozen=True)
+class Page:
+    room: float
+    """The width of the text, in points."""
+    scope: Scope
+    notation: Mapping[str, str]
+    lists: int = 0
+    """How many lists the text is inside."""
+
+    def math(self, node: Node) -> str:
+        notation = dict(self.notation)
+
+        def folded(part: Node) -> Node:
+            """Where K is written |Z| - 1, write K - 1 as |Z| - 2."""
+            match part:
+                case Add((Var(name), Neg(Num(digits)), *rest)) if digits.isdigit():
+                    if found := _LESS_A_NUMBER.fullmatch(notation.get(name, "")):
+                        both = Var(f"{name} - {digits}")
+                        notation[both.name] = f"{found[1]}{int(found[2]) + int(digits)}"
+                        return Add((both, *map(folded, rest))) if rest else both
+            return part.map(folded)
+
+        return to_latex(folded(node), notation)
+
+    def name(self, name: str) -> str:
+        """A variable, or a family's member at its declared indices."""
+        indices = self.scope.variables[name].indices if name in self.scope.variables else ()
+        return self.math(Indexed(name, tuple(map(Var, indices))) if indices else Var(name))
+
+    def rows(self, latex: str, taken: float = 0) -> list[str]:
+        """The rows of an alignment that set `latex` after its one `&`, where `taken` is used otherwise."""
+        first, *rest = lines(latex, self.room - taken)
+        return [f"&{first}", *(rf"&\qquad {{}}{line}" for line in rest)]
+
+    def display(self, latex: str, label: str = "", end: str = "") -> str:
+        return self.displays([(label, latex)], end)
+
+    def displays(self, formulas: Sequence[tuple[str, str]], end: str = "") -> str:
+        """Labelled formulas, one below the other, with `end` as the last punctuation."""
+        rows: list[str] = []
+        taken = max(5 * len(label) + _QUAD if label else 0 for label, _ in formulas)
+        for number, (label, latex) in enumerate(formulas, 1):
+            rows += self.rows(latex, min(taken, self.room / 3))
+            rows[-1] += (end if number == len(formulas) else ",") + tag(label)
+        return align(rows)
+
+    def phrase(self, formulas: Sequence[str], end: str = "") -> str:
+        """Formulas within a sentence: in line if all are short, and displayed otherwise."""
+        if all(width(latex) < self.room / 2 for latex in formulas):
+            return " " + listed([f"${latex}$" for latex in formulas]) + end + " "
+        return self.displays([("", latex) for latex in formulas], end)
+
+    def inside_list(self) -> Page:
+        # LaTeX nests four lists at most; deeper ones are set as paragraphs.
+        indent = _LIST_INDENT if self.lists < _MAX_LISTS else 0
+        return replace(self, room=self.room - indent, lists=self.lists + 1)
+
+    def items(self, entries: Iterable[tuple[str, str]]) -> str:
+        """A list of marks and texts, the latter written for `inside_list`."""
+        if self.lists >= _MAX_LISTS:
+            return "".join(f"\n\n{mark} {body.strip()}" for mark, body in entries) + "\n\n"
+        body = "".join(
+            rf"\item{f'[{mark}]' if mark else '{}'} {body.strip()}" + "\n" for mark, body in entries
+        )
+        return f"\n\\begin{{itemize}}\n{body}\\end{{itemize}}\n"
+
+    def definitions(self, functions: Iterable[str]) -> list[str]:
+        """Each definition of the scope as an equation; those named in `functions` are written as calls."""
+        found, called = [], set(functions)
+        for name, definition in self.scope.definitions.items():
+            arguments = tuple(map(Var, definition.parameters))
+            head = Call(name, arguments) if name in called else Indexed(name, arguments)
+            found.append(f"{self.math(head if arguments else Var(name))} = {self.math(definition.body)}")
+        return found
+
+    def setting(self, givens: Sequence[Node]) -> str:
+        """The sentences that declare the variables, define the abbreviations and state the givens."""
+        scope, clauses = self.scope, []
+        for index_set in dict.fromkeys(scope.index_sets.values()):
+            indices = [f"${self.math(Var(i))}$" for i, own in scope.index_sets.items() if own == index_set]
+            clauses.append(f"{listed(indices)} run over a finite, non-empty set")
+        sizes = {f"size_{name}" for name in scope.index_sets}
+        integers = [f"${self.name(n)}$" for n, v in scope.variables.items() if v.integer and n not in sizes]
+        if integers:
+            clauses.append(f"{listed(integers)} be {'integers' if integers[1:] else 'an integer'}")
+        words = f"Let {', and let '.join(clauses)}. " if clauses else ""
+        if scope.definitions:
+            words += "Write" + self.phrase(self.definitions(scope.vocabulary.functions), ".")
+        implied = [given for given in scope.implied if not given.free <= sizes]
+        if implied or givens:
+            words += "Suppose" + self.phrase([self.math(given) for given in (*implied, *givens)], ".")
+        return words
