@@ -1,0 +1,97 @@
+"""Lemma 4.1: a triangle inequality for the e-th root of the skewed Jensen-Shannon divergence."""
+
+from derivations.learn_to_distort.model import BELIEFS, SKEW
+from derivations.learn_to_distort.powers import subadditive
+from derivations.learn_to_distort.properties import property_1
+from symbolic import Claim, calc, cases, have, information, termwise
+
+_LEFT = "skewJS(alpha, S, B)^(1/e)"
+_RIGHT = "skewJS(alpha, A, B)^(1/e) + skewJS(alpha, A, S)^(1/e)"
+
+printed = Claim(
+    "Lemma 4.1",
+    **BELIEFS.declaring(dict.fromkeys(["A[d]", "B[d]", "S[d]"], "positive distribution")).states(
+        f"{_LEFT} <= {_RIGHT}", "0 < alpha < 1"
+    ),
+    expect="refuted",
+    note="The skewed divergence is not symmetric. The lemma fails even for positive densities and a skew "
+    "strictly between 0 and 1; it holds at a skew of 1/2.",
+)
+
+_one_outcome = Claim(
+    "Two skews at one outcome",
+    let="u, v: nonnegative",
+    given="0 < a < 1, 0 < b < 1, a <= c*b, 1 - a <= c*(1 - b)",
+    where={
+        "m(s)": "s*u + (1 - s)*v",
+        "J(s)": "s*xlogx(u) + (1 - s)*xlogx(v) - xlogx(m(s))",
+        "phi(y)": "xlogx(y) - y*log(m(b)) - y + m(b)",
+    },
+    show="J(a) <= c*J(b)",
+    proof=cases(
+        (
+            "m(b) > 0",
+            have("phi(u) >= 0", information.gibbs_term.at(v="m(b)")),
+            have("phi(v) >= 0", information.gibbs_term.at(u="v", v="m(b)")),
+            have("phi(m(a)) >= 0", information.gibbs_term.at(u="m(a)", v="m(b)")),
+            "(c*b - a)*phi(u) >= 0",
+            "(c*(1 - b) - (1 - a))*phi(v) >= 0",
+            "c*J(b) - J(a) = (c*b - a)*phi(u) + (c*(1 - b) - (1 - a))*phi(v) + phi(m(a))",
+        ),
+        otherwise=["u = 0", "v = 0"],
+    ),
+)
+
+two_skews = Claim(
+    "Comparing two skews",
+    let="d: index; p[d], q[d]: distribution",
+    given="0 < a < 1, 0 < b < 1, a <= c*b, 1 - a <= c*(1 - b)",
+    show="0 <= skewJS(a, p, q) <= c*skewJS(b, p, q)",
+    proof=[
+        information.jensen_shannon_nonnegative.at(x="d"),
+        have("skewJS(a, p, q) <= c*skewJS(b, p, q)", termwise(_one_outcome.at(u="p[d]", v="q[d]"))),
+    ],
+)
+
+_roots = Claim(
+    "From square roots to e-th roots",
+    let="x, y, z, X, Y, Z: nonnegative; a, b: positive",
+    given="sqrt(x) - sqrt(y) <= sqrt(z), X <= 2*b*x, y <= Y/(2*a), z <= Z/(2*a)",
+    show="X^(1/e) <= (b/a)^(1/e)*(Y^(1/e) + Z^(1/e))",
+    proof=[
+        calc(
+            "sqrt(X)",
+            "<= sqrt(2*b)*sqrt(x)",
+            "<= sqrt(2*b)*(sqrt(y) + sqrt(z))",
+            (
+                "<= sqrt(b/a*Y) + sqrt(b/a*Z)",
+                "sqrt(2*b)*sqrt(y) <= sqrt(b/a*Y)",
+                "sqrt(2*b)*sqrt(z) <= sqrt(b/a*Z)",
+            ),
+        ),
+        subadditive.at(c="2/e", s="sqrt(X)", u="sqrt(b/a*Y)", v="sqrt(b/a*Z)"),
+    ],
+)
+
+repaired = Claim(
+    "Lemma 4.1, repaired",
+    **BELIEFS.defining({"a": "min(alpha, 1 - alpha)", "b": "max(alpha, 1 - alpha)"}).states(
+        f"{_LEFT} <= (b/a)^(1/e)*({_RIGHT})", "0 < alpha < 1"
+    ),
+    proof=[
+        "a > 0 and b > 0",
+        two_skews.at(p="S[d]", q="B[d]", a="alpha", b="1/2", c="2*b"),
+        two_skews.at(p="A[d]", q="B[d]", a="1/2", b="alpha", c="1/(2*a)"),
+        two_skews.at(p="A[d]", q="S[d]", a="1/2", b="alpha", c="1/(2*a)"),
+        property_1,
+        _roots.at(
+            x="JS(S, B)",
+            y="JS(A, B)",
+            z="JS(A, S)",
+            X="skewJS(alpha, S, B)",
+            Y="skewJS(alpha, A, B)",
+            Z="skewJS(alpha, A, S)",
+        ),
+    ],
+    note="The factor is 1 at a skew of 1/2.",
+)

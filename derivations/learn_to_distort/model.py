@@ -1,0 +1,202 @@
+"""The paper's definitions, on finite sets of any size.
+
+d is a value of the private data, w a parameter and k a client. f[w,d] is the attacker's posterior and
+B its prior. Po and Pd are the laws of the parameter before and after protection, Qo and Qd those of
+the aggregate, and S and A the beliefs that they lead to. Total variation is half the L1 distance.
+A delta is any upper bound on the paper's maximum: every right side grows with it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from symbolic import catalog
+from symbolic.catalog.learn_to_distort import NOTATION
+from symbolic.syntax.printer import text
+
+_NAME = re.compile(r"[A-Za-z]\w*")
+_NOTATION = {
+    **NOTATION,
+    "A": r"F^{\mathcal{A}}",
+    "B": r"F^{\mathcal{B}}",
+    "S": r"F^{*}",
+    "M": r"F^{\mathcal{M}}",
+    "Po": r"P^{o}",
+    "Pd": r"P^{d}",
+    "Qo": r"Q^{o}",
+    "Qd": r"Q^{d}",
+    "U_max": r"U^{\max}",
+    "size_k": r"|\mathcal{K}|",
+    "size_d": r"|\mathcal{D}|",
+    "size_i": r"|\mathcal{I}|",
+    "size_m": r"|\mathcal{M}|",
+    "x0": r"\breve{d}",
+    "x": "d",
+    "z": r"\hat{d}",
+    "gx": "g",
+    "gz": r"\hat{g}",
+}
+
+
+def right_side(key: str) -> str:
+    """The formula of one of the paper's bounds in the catalogue."""
+    return text(catalog.get(f"learn-to-distort/{key}").regimes[0].formula)
+
+
+def _name(head: str) -> str:
+    return re.split(r"[\[(]", head)[0]
+
+
+@dataclass(frozen=True)
+class Model:
+    """Kinds and definitions, of which each claim takes only those that it mentions."""
+
+    kinds: Mapping[str, str]
+    definitions: Mapping[str, str] = field(default_factory=dict)
+
+    def declaring(self, kinds: Mapping[str, str]) -> Model:
+        return replace(self, kinds={**self.kinds, **kinds})
+
+    def defining(self, definitions: Mapping[str, str]) -> Model:
+        return replace(self, definitions={**self.definitions, **definitions})
+
+    def states(self, show: str | Mapping[str, str], *given: str, using: str = "") -> dict[str, Any]:
+        """The arguments of a claim. `using` lists the definitions that only its proof mentions."""
+        shown = [show] if isinstance(show, str) else show.values()
+        needed = set(_NAME.findall(" ".join([*shown, *given, using])))
+        where: dict[str, str] = {}
+        for head, body in reversed(list(self.definitions.items())):
+            if _name(head) in needed:
+                needed.update(_NAME.findall(f"{head} {body}"))
+                where = {head: body, **where}
+        defined = set(map(_name, where))
+        families = [head for head in self.kinds if _name(head) in needed - defined]
+        needed.update(_NAME.findall(" ".join(families)))
+        needed |= {name.removeprefix("size_") for name in needed}
+        let = [f"{head}: {kind}" for head, kind in self.kinds.items() if _name(head) in needed - defined]
+        return {"let": "; ".join(let), "where": where, "given": given, "show": show, "notation": _NOTATION}
+
+
+SKEW = "0 <= alpha <= 1"
+GROWTH = "2*alpha*(1 - alpha)*(exp(2*delta) - 1)"
+
+BELIEFS = Model({"d": "index", "A[d]": "distribution", "B[d]": "distribution", "S[d]": "distribution"})
+"""Any three beliefs."""
+
+# One client
+CLIENT = Model(
+    {
+        "w": "index",
+        "d": "index",
+        "f[w,d]": "channel",
+        "B[d]": "positive distribution",
+        "Po[w]": "distribution",
+        "Pd[w]": "distribution",
+    },
+    {
+        "A[d]": "sum(Pd[w]*f[w,d], w)",
+        "S[d]": "sum(Po[w]*f[w,d], w)",
+        "t": "TV(Po, Pd)",
+        "eps_p": "sum(B[d]*abs(A[d] - B[d]), d)",  # Definitions 4.6 and E.1
+        "eps_TV": "TV(A, B)",
+    },
+)
+SKEW_CLIENT = CLIENT.declaring({"f[w,d]": "positive channel"}).defining(
+    {"eps_p": "skewJS(alpha, A, B)^(1/e)"}  # Definition 4.5
+)
+RATIO = "for all w, d: abs(log(f[w,d]/B[d])) <= delta"
+DIFFERENCE = "for all w, d: abs(f[w,d] - B[d]) <= delta"
+VARIATION = "for all w: TV(f[w], B) <= delta_TV"
+
+# Any number of clients
+CLIENTS = Model(
+    {
+        "k": "index",
+        "w": "index",
+        "d": "index",
+        "f[k,w,d]": "channel",
+        "B[k,d]": "positive channel",
+        "Po[k,w]": "channel",
+        "Pd[k,w]": "channel",
+        "Qo[w]": "distribution",
+        "Qd[w]": "distribution",
+        "U[k,w]": "real",
+        "U_max[k]": "real",
+        "Delta[k]": "positive",  # Assumption 4.3
+    },
+    {
+        "K": "size_k",
+        "A[k,d]": "sum(Pd[k,w]*f[k,w,d], w)",
+        "S[k,d]": "sum(Po[k,w]*f[k,w,d], w)",
+        "t[k]": "TV(Po[k], Pd[k])",
+        "t_bar": "sum(t[k], k)/K",
+        "t_a": "TV(Qo, Qd)",
+        "gamma": "t_bar/t_a",
+        "eps_bar": "sum(sum(B[k,d]*abs(A[k,d] - B[k,d]), d), k)/K",
+        "eps_TV": "sum(TV(A[k], B[k]), k)/K",
+        "eps_JS": "sum(sqrt(JS(A[k], B[k])), k)/K",
+        "eps_u": "sum(sum(Qo[w]*U[k,w], w) - sum(Qd[w]*U[k,w], w), k)/K",  # Definition 4.1
+        "gap[k,w]": "U_max[k] - U[k,w]",
+        "near[k,w]": "floor(Delta[k]/max(Delta[k], gap[k,w]))",  # 1 if gap <= Delta, and otherwise 0
+        "r": "sum(sum(Qo[w]*gap[k,w], w), k)/K",
+        "Delta_bar": "sum(Delta[k], k)",
+        "Delta_mean": "Delta_bar/K",
+    },
+)
+POSITIVE_CLIENTS = CLIENTS.declaring({"f[k,w,d]": "positive channel"})
+SKEW_CLIENTS = POSITIVE_CLIENTS.defining(
+    {"gamma": "sum(t[k]^(1/e), k)/K/t_a", "eps_bar": "sum(skewJS(alpha, A[k], B[k])^(1/e), k)/K"}
+)
+RATIOS = "for all k, w, d: abs(log(f[k,w,d]/B[k,d])) <= delta"
+DIFFERENCES = "for all k, w, d: abs(f[k,w,d] - B[k,d]) <= delta"
+VARIATIONS = "for all k, w: TV(f[k,w], B[k]) <= delta_TV"
+MAJORITY_GAP = ("for all k, w: gap[k,w] >= 0", "for all k: sum(near[k,w]*Qd[w], w) <= t_a/2")
+"""Definition 4.2. Its maximum is not attained on a finite set, so Delta is any constant that meets (4.1)."""
+OPTIMAL = "r = 0"
+"""The unprotected parameters have the best utility. The proof of Lemma C.2 assumes it."""
+PROTECTED = "t_a > 0"
+"""Without it gamma has no value."""
+MEAN_JS_ROOT = "sum(skewJS(alpha, S[k], B[k])^(1/e), k)/K"
+MEAN_JS = "sum(sqrt(JS(S[k], B[k])), k)/K"
+MEAN_TV = "sum(TV(S[k], B[k]), k)/K"
+EACH_CLIENT = {"f": "f[k,w,d]", "B": "B[k,d]", "Po": "Po[k,w]", "Pd": "Pd[k,w]"}
+"""The values at which a result about one client speaks of client k."""
+
+# The attack of Section 5. Sample m is x0[m] and is distorted to x[m]; z[i,m] is the guess at step i.
+# gx and gz are the gradients there, so they stand for any map g. j and l are coordinates.
+ATTACK = Model(
+    {
+        "i": "index",
+        "m": "index",
+        "j": "index",
+        "l": "index",
+        "x0[m,j]": "real",
+        "x[m,j]": "real",
+        "z[i,m,j]": "real",
+        "gx[m,l]": "real",
+        "gz[i,m,l]": "real",
+        "D": "positive",
+        "c_2": "nonnegative",
+        "c_b": "nonnegative",
+    },
+    {
+        "I": "size_i",
+        "n": "size_m",
+        "error[i,m]": "sqrt(sum((z[i,m,j] - x0[m,j])^2, j))",
+        "miss[i,m]": "sqrt(sum((z[i,m,j] - x[m,j])^2, j))",
+        "shift[m]": "sqrt(sum((x[m,j] - x0[m,j])^2, j))",
+        "regret[i,m]": "sqrt(sum((gz[i,m,l] - gx[m,l])^2, l))",
+        "R": "sum(sum(regret[i,m], m), i)",
+        "eps_p": "(D - sum(sum(error[i,m], m), i)/(I*n))/D",  # (5.1)
+        "Delta": "sqrt(sum((sum(x[m,j] - x0[m,j], m)/n)^2, j))",
+        "rho": "sum(shift[m], m)/n",
+        "C": "c_2*c_b*I^(p - 1)",
+    },
+)
+REGRET = "R/n <= c_2*I^p"
+"""(B.2), for the realised regret, averaged over the samples. A bound on their sum implies it."""
+INVERSE = "for all i, m: miss[i,m] <= c_b*regret[i,m]"
+"""(B.3), between each guess and its distorted sample."""

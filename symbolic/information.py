@@ -1,0 +1,219 @@
+"""Inequalities about sums and information measures. Each is proved for any size, through the kernel.
+
+Name one in a proof, as in `information.gibbs.at(x="d", p="f[w,d]", q="prior[d]")`.
+"""
+
+from __future__ import annotations
+
+from symbolic import facts
+from symbolic.claims import Claim
+from symbolic.proofs import calc, cases, each, have, one_term, termwise
+
+__all__ = [
+    "abs_of_sum",
+    "cauchy_schwarz",
+    "contraction",
+    "gibbs",
+    "gibbs_term",
+    "jensen_exp",
+    "jensen_log",
+    "jensen_shannon_as_kl",
+    "jensen_shannon_nonnegative",
+    "log_sum",
+    "mean_difference",
+    "minkowski",
+    "total_variation_range",
+    "total_variation_triangle",
+]
+
+_PAIR = "x: index; p[x], q[x]: distribution"
+_VECTORS = "x: index; u[x], v[x]: real"
+
+gibbs_term = Claim(
+    "one term of Gibbs' inequality",
+    id="information/gibbs-term",
+    given="u >= 0, v >= 0, u = 0 or v > 0",
+    show="xlogx(u) - xlogy(u, v) >= u - v",
+    proof=cases("u = 0", ("u > 0", "v > 0", facts.log_tangent.at(u="v/u"))),
+)
+
+gibbs = Claim(
+    "Gibbs' inequality",
+    id="information/gibbs",
+    let=_PAIR,
+    given="for all x: p[x] = 0 or q[x] > 0",
+    show="KL(p, q) >= 0",
+    proof=[
+        each("x", gibbs_term.at(u="p[x]", v="q[x]")),
+        calc("KL(p, q)", (">= sum(p[x] - q[x], x)", termwise()), "= 0"),
+    ],
+)
+
+log_sum = Claim(
+    "the log-sum inequality",
+    id="information/log-sum",
+    let="x: index; u[x]: nonnegative; v[x]: positive",
+    where={"U": "sum(u[x], x)", "V": "sum(v[x], x)"},
+    show="sum(xlogx(u[x]) - xlogy(u[x], v[x]), x) >= xlogx(U) - xlogy(U, V)",
+    proof=cases(
+        (
+            "U > 0",
+            calc(
+                "sum(xlogx(u[x]) - xlogy(u[x], v[x]), x)",
+                (
+                    ">= sum(u[x]*log(U/V) + u[x] - v[x]*U/V, x)",
+                    termwise(gibbs_term.at(u="u[x]", v="v[x]*U/V")),
+                ),
+                "= xlogx(U) - xlogy(U, V)",
+            ),
+        ),
+        otherwise=[each("x", one_term("U"), "u[x] = 0"), "U = 0"],
+    ),
+)
+
+jensen_exp = Claim(
+    "Jensen's inequality for exp",
+    id="information/jensen-exp",
+    let="x: index; p[x]: distribution; u[x]: real",
+    where={"m": "sum(p[x]*u[x], x)"},
+    show="exp(m) <= sum(p[x]*exp(u[x]), x)",
+    proof=calc(
+        "exp(m)",
+        "= sum(p[x]*exp(m)*(1 + u[x] - m), x)",
+        ("<= sum(p[x]*exp(u[x]), x)", termwise(facts.exp_tangent.at(u="u[x] - m"))),
+    ),
+)
+
+jensen_log = Claim(
+    "Jensen's inequality for log",
+    id="information/jensen-log",
+    let="x: index; p[x]: distribution; u[x]: positive",
+    show="sum(p[x]*log(u[x]), x) <= log(sum(p[x]*u[x], x))",
+    proof=[jensen_exp.at(u="log(u[x])"), "exp(sum(p[x]*log(u[x]), x)) <= sum(p[x]*u[x], x)"],
+)
+
+total_variation_triangle = Claim(
+    "the triangle inequality for total variation",
+    id="information/total-variation-triangle",
+    let="x: index; p[x], q[x], r[x]: real",
+    show="TV(p, r) <= TV(p, q) + TV(q, r)",
+    proof=termwise(),
+)
+
+total_variation_range = Claim(
+    "the range of total variation",
+    id="information/total-variation-range",
+    let=_PAIR,
+    show="0 <= TV(p, q) <= 1",
+    proof=calc("TV(p, q)", ("<= sum(p[x] + q[x], x)/2", termwise()), "= 1"),
+)
+
+mean_difference = Claim(
+    "the difference of two means",
+    id="information/mean-difference",
+    let=f"{_PAIR}; u[x]: real",
+    given="for all x: a <= u[x] <= b",
+    show="sum(p[x]*u[x], x) - sum(q[x]*u[x], x) <= (b - a)*TV(p, q)",
+    proof=calc(
+        "sum(p[x]*u[x], x) - sum(q[x]*u[x], x)",
+        "= sum((p[x] - q[x])*(u[x] - (a + b)/2), x)",
+        ("<= (b - a)*TV(p, q)", termwise()),
+    ),
+)
+
+abs_of_sum = Claim(
+    "the triangle inequality for sums",
+    id="information/abs-of-sum",
+    let="x: index; u[x]: real",
+    show="abs(sum(u[x], x)) <= sum(abs(u[x]), x)",
+    proof=[
+        have("sum(u[x], x) <= sum(abs(u[x]), x)", termwise()),
+        have("-sum(u[x], x) <= sum(abs(u[x]), x)", termwise()),
+    ],
+)
+
+contraction = Claim(
+    "the contraction of total variation",
+    id="information/contraction",
+    let=f"{_PAIR}; y: index; f[x,y], c[y]: real",
+    given="for all x: sum(abs(f[x,y] - c[y]), y) <= r",
+    where={"P[y]": "sum(p[x]*f[x,y], x)", "Q[y]": "sum(q[x]*f[x,y], x)", "m[x,y]": "abs(f[x,y] - c[y])"},
+    show="TV(P, Q) <= r*TV(p, q)",
+    note="For a channel f, take c = 0 and r = 1: that is the data-processing inequality.",
+    proof=[
+        each(
+            "y",
+            calc(
+                "abs(P[y] - Q[y])",
+                "= abs(sum((p[x] - q[x])*(f[x,y] - c[y]), x))",
+                (
+                    "<= sum(abs((p[x] - q[x])*(f[x,y] - c[y])), x)",
+                    abs_of_sum.at(u="(p[x] - q[x])*(f[x,y] - c[y])"),
+                ),
+                ("= sum(abs(p[x] - q[x])*m[x,y], x)", termwise()),
+            ),
+        ),
+        calc(
+            "TV(P, Q)",
+            ("<= sum(sum(abs(p[x] - q[x])*m[x,y], x), y)/2", termwise()),
+            "= sum(abs(p[x] - q[x])*sum(m[x,y], y), x)/2",
+            ("<= r*TV(p, q)", termwise()),
+        ),
+    ],
+)
+
+cauchy_schwarz = Claim(
+    "the Cauchy-Schwarz inequality",
+    id="information/cauchy-schwarz",
+    let=_VECTORS,
+    show="sum(u[x]*v[x], x)^2 <= sum(u[x]^2, x)*sum(v[x]^2, x)",
+)
+
+minkowski = Claim(
+    "Minkowski's inequality",
+    id="information/minkowski",
+    let=_VECTORS,
+    where={"U": "sum(u[x]^2, x)", "V": "sum(v[x]^2, x)", "W": "sum(u[x]*v[x], x)"},
+    show="sqrt(sum((u[x] + v[x])^2, x)) <= sqrt(U) + sqrt(V)",
+    proof=[cauchy_schwarz, "W <= sqrt(U)*sqrt(V)", "sum((u[x] + v[x])^2, x) = U + 2*W + V"],
+)
+
+jensen_shannon_term = Claim(
+    "one term of the Jensen-Shannon divergence",
+    id="information/jensen-shannon-term",
+    given="0 <= a <= 1, u >= 0, v >= 0",
+    where={"m": "a*u + (1 - a)*v"},
+    show="a*xlogx(u) + (1 - a)*xlogx(v) >= xlogx(m)",
+    proof=cases(
+        ("m > 0", gibbs_term.at(v="m"), gibbs_term.at(u="v", v="m")),
+        otherwise=cases("a = 0", "a = 1", otherwise=["u = 0", "v = 0"]),
+    ),
+)
+
+jensen_shannon_nonnegative = Claim(
+    "the sign of the Jensen-Shannon divergence",
+    id="information/jensen-shannon-nonnegative",
+    let=_PAIR,
+    given="0 <= a <= 1",
+    show="skewJS(a, p, q) >= 0",
+    proof=termwise(jensen_shannon_term.at(u="p[x]", v="q[x]")),
+)
+
+_mixture_term = Claim(
+    "one term of the divergences from a mixture",
+    id="information/mixture-term",
+    given="0 < a < 1, u >= 0, v >= 0",
+    where={"m": "a*u + (1 - a)*v"},
+    show="xlogx(m) = a*xlogy(u, m) + (1 - a)*xlogy(v, m)",
+    proof=cases("m > 0", otherwise=["u = 0", "v = 0"]),
+)
+
+jensen_shannon_as_kl = Claim(
+    "the Jensen-Shannon divergence as a mean of divergences",
+    id="information/jensen-shannon-as-kl",
+    let=_PAIR,
+    given="0 < a < 1",
+    where={"m[x]": "a*p[x] + (1 - a)*q[x]"},
+    show="skewJS(a, p, q) = a*KL(p, m) + (1 - a)*KL(q, m)",
+    proof=[each("x", _mixture_term.at(u="p[x]", v="q[x]")), termwise()],
+)
