@@ -10,9 +10,9 @@ from proofs_checks import kernel
 from proofs_checks.kernel.steps import Lemma, Source
 from proofs_checks.refute import Attack, attack
 from proofs_checks.results import Result
+from proofs_checks.run.dependencies import used_by
 from proofs_checks.search.hints import Stuck, WrittenStep
 from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
-from symbolic import facts, library, proofs
 from symbolic.claims import Claim, Verdict
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
@@ -21,6 +21,7 @@ _FALSE: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
 _THOROUGH, _MOST_THOROUGH = 0.25, 4.0
 """The thorough refuter's share of the time, and the most seconds that it gets."""
 _decided: WeakKeyDictionary[Claim, Result] = WeakKeyDictionary()
+_deciding: set[Claim] = set()
 
 
 class InternalError(Exception):
@@ -36,8 +37,15 @@ def decide(claim: Claim, seconds: float) -> Result:
     result = Result(claim.id, "unknown", shown or claim.prose, [text(given) for given in claim.givens])
     if claim.cited:
         result.verdict, result.reason = "cited", claim.cited
+    if claim in _deciding:
+        result.reason = "its proof goes round in a circle"
+        return result
     if claim.statement:
-        _judge(claim, claim.statement, seconds, result)
+        _deciding.add(claim)
+        try:
+            _judge(claim, claim.statement, seconds, result)
+        finally:
+            _deciding.remove(claim)
     result.seconds = time.monotonic() - start
     if result.verdict not in ("unknown", "tested"):
         _decided[claim] = replace(result)
@@ -52,7 +60,7 @@ def remember(claim: Claim, result: Result) -> None:
 def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -> None:
     start, thorough = time.monotonic(), min(_THOROUGH * seconds, _MOST_THOROUGH)
     found = attack(statement, thorough, thorough=False, hint=claim.counterexample)
-    if found.verdict == "undefined" or (claim.expect == "refuted" and claim.hints and not found.verdict):
+    if found.verdict == "undefined" or (claim.expect == "refuted" and not found.verdict):
         again = attack(statement, thorough, thorough=True, hint=claim.counterexample)
         found = again if again.verdict else found
     if _record(found, result) or claim.cited:
@@ -60,7 +68,7 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
     if not found.points and statement.givens and _is_vacuous(statement, start + seconds / 5, result):
         return
     spent = time.monotonic() - start
-    earlier = {used: decide(used, seconds) for used in named_claims(claim.hints)}
+    earlier = {used: decide(used, seconds) for used in used_by(claim)}
     result.uses = list(dict.fromkeys(used.id for used in earlier if used.id != claim.id))
 
     def source_of(used: Claim) -> Source | None:
@@ -79,6 +87,8 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
         _accept(attempt.certificate, statement, result)
         result.verdict, result.explanation = "proved", attempt.explanation
         return
+    if any(other.verdict in _FALSE for other in earlier.values()):
+        thorough /= 4  # the gap is certain, and the statement has had the short attack
     if _record(attack(statement, thorough, thorough=True, hint=claim.counterexample), result):
         result.steps = []
         return
@@ -150,18 +160,9 @@ def _explain_failure(
                 return
     for used, other in earlier.items():
         if other.verdict in _FALSE:
-            result.verdict, result.reason = (
-                "gap",
-                f"its proof rests on {used.id}, which is {other.verdict}".replace("is gap", "has a gap"),
-            )
+            fault = "has a gap" if other.verdict == "gap" else f"is {other.verdict}"
+            result.verdict, result.reason = "gap", f"its proof rests on {used.name}, which {fault}"
+            result.witness, result.failing, result.sides = other.witness, other.failing, other.sides
             return
     if not result.points:
         result.reason += "; no admissible point was found"
-
-
-def named_claims(hints: tuple[proofs.Hint, ...]) -> list[Claim]:
-    """The claims that a proof names, but for facts and the library's lemmas."""
-    used = [hint.claim for hint in proofs.walk(hints) if isinstance(hint, proofs.Use) and hint.claim]
-    return [
-        claim for claim in dict.fromkeys(used) if not facts.is_fact(claim) and library.place(claim) is None
-    ]

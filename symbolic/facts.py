@@ -16,7 +16,6 @@ _PRODUCT = "Product(f[i], (i, a, b))"
 _TABLE: dict[str, tuple[str, str, str]] = {
     # Exponential and logarithm
     "exp_zero": ("", "", "exp(0) = 1"),
-    "exp_positive": ("", "", "exp(u) > 0"),
     "exp_sum": ("", "", "exp(u + v) = exp(u)*exp(v)"),
     "exp_multiple": ("", "", "exp(v*u) = exp(u)^v"),
     "exp_tangent": ("", "", "exp(u) >= 1 + u and (u = 0 or exp(u) > 1 + u)"),
@@ -39,7 +38,6 @@ _TABLE: dict[str, tuple[str, str, str]] = {
     "power_of_power": ("", "u >= 0, v >= 0, w >= 0", "u^(v*w) = (u^v)^w"),
     "power_of_product": ("", "u >= 0, v >= 0, w >= 0", "(u*v)^w = u^w*v^w"),
     "power_step": ("n: integer", "n >= 0", "u^(n + 1) = u*u^n"),
-    "power_of_negative": ("n: integer", "n >= 0", "(-u)^n = (-1)^n*u^n and abs(u^n) = abs(u)^n"),
     # Absolute value, extremes and rounding
     "abs_cases": ("", "", "(u >= 0 and abs(u) = u) or (u < 0 and abs(u) = -u)"),
     "min_cases": ("", "", "(u <= v and min(u, v) = u) or (u > v and min(u, v) = v)"),

@@ -12,7 +12,7 @@ from typing import Any
 
 from symbolic import facts
 from symbolic.claims import Claim
-from symbolic.proofs import cases, induct, smaller
+from symbolic.proofs import cases, each, have, induct, one_term, smaller, termwise
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Call, Node, Rel, conjuncts
 
@@ -87,18 +87,26 @@ of_asin = _lemma(
     "sin(asin(u)) = u and cos(asin(u)) = sqrt(1 - u^2)",
     proof=[facts.asin_inverse, cos_sign.at(u="asin(u)"), cos_ends.at(u="asin(u)")],
 )
-SPECIAL_ANGLES = {
-    Fraction(1, n): _lemma(
-        f"angle-pi-over-{n}",
-        "",
-        f"sin(pi/{n}) = {sin} and cos(pi/{n}) = {cos}",
-        proof=[
-            facts.sin_cos_sum.at(u=f"pi/{n}", v=f"pi/2 - pi/{n}"),
-            facts.sin_cos_sum.at(u=f"pi/{n}", v=f"pi/{n}"),
-        ],
-    )
-    for n, sin, cos in ((4, "sqrt(2)/2", "sqrt(2)/2"),)
-}
+_HALF_ANGLE = _lemma(
+    "angle-pi-over-4",
+    "",
+    "sin(pi/4) = sqrt(2)/2 and cos(pi/4) = sqrt(2)/2",
+    proof=[facts.sin_cos_sum.at(u="pi/4", v="pi/4"), "sin(pi/4) > 0", "cos(pi/4) > 0"],
+)
+_THIRD_ANGLE = _lemma(
+    "angle-pi-over-6",
+    "",
+    "sin(pi/6) = 1/2 and cos(pi/6) = sqrt(3)/2",
+    proof=[facts.sin_cos_sum.at(u="pi/6", v="pi/3"), "sin(pi/6) > 0", "cos(pi/6) > 0"],
+)
+SPECIAL_ANGLES = {Fraction(1, 4): _HALF_ANGLE, Fraction(1, 6): _THIRD_ANGLE}
+power_of_negative = _lemma(
+    "power-of-negative",
+    "u < 0, n >= 0",
+    "u^n = (-u)^n or u^n = -(-u)^n",
+    let="n: integer",
+    proof=induct("n", cases("n = 0", otherwise=smaller(n="n - 1"))),
+)
 sum_first = _lemma(
     "sum-first",
     "a <= b",
@@ -113,6 +121,26 @@ product_as_sum = _lemma(
     let=_RANGE,
     proof=induct("b - a + 1", cases("b < a", ("b >= a", smaller(b="b - 1")))),
 )
+positive_mean = _lemma(
+    "positive-mean",
+    "sum(w[i], i) = 1",
+    "sum(w[i]*f[i], i) > 0",
+    let="i: index; w[i]: nonnegative; f[i]: positive",
+    proof=cases(
+        "sum(w[i]*f[i], i) > 0",
+        otherwise=[
+            each("i", have("w[i] <= 0", one_term("sum(w[i]*f[i], i)"))),
+            have("sum(w[i], i) <= 0", termwise()),
+        ],
+    ),
+)
+_loggamma_tangent = _lemma("loggamma-tangent", "u > 0, v > 0", "loggamma(v) >= loggamma(u) + digamma(u)*(v - u)")
+digamma_bounds = _lemma(
+    "digamma-bounds",
+    "u > 0",
+    "log(u) - 1/u <= digamma(u) <= log(u)",
+    proof=[_loggamma_tangent.at(v="u + 1"), _loggamma_tangent.at(u="u + 1", v="u")],
+)
 stirling_formula = _lemma(
     "stirling-formula",
     "u >= 1",
@@ -126,6 +154,7 @@ ESTIMATES: dict[str, tuple[Claim, ...]] = {
     "sin": (sin_sign, sin_ends),
     "cos": (cos_sign, cos_ends),
     "atan": (atan_range,),
+    "digamma": (digamma_bounds,),
     "^": (facts.power_nonnegative,),
 }
 """What Z3 is told of each application of a function."""
@@ -156,8 +185,11 @@ _BOUNDS: dict[str, tuple[Claim, ...]] = {
         _lemma("cos-above-quadratic", "", "cos(u) >= 1 - u^2/2"),
         _lemma("cos-below-quartic", "", "cos(u) <= 1 - u^2/2 + u^4/24"),
     ),
+    "digamma": (
+        _lemma("digamma-below", "u > 0", "digamma(u) <= log(u) - 1/(2*u)"),
+        _lemma("digamma-above", "u > 1/2", "digamma(u) >= log(u - 1/2)"),
+    ),
     "loggamma": (
-        _lemma("factorial-above-power", "u > 1", "loggamma(u) >= (u - 1)*log(u - 1) - u + 1"),
         _lemma("stirling-below", "u > 1", "loggamma(u) >= (u - 1/2)*log(u - 1) - u + 1 + log(2*pi)/2"),
         _lemma(
             "stirling-above",
@@ -176,5 +208,11 @@ def bounds_on(atom: Call) -> Iterator[tuple[Claim, Node]]:
 
 
 LEMMAS = tuple(_PLACES)
+
+
+def at(place: int) -> Claim:
+    return LEMMAS[place]
+
+
 SIZE = len(LEMMAS)
 CITED = tuple(claim for claim in LEMMAS if claim.cited)

@@ -1,7 +1,7 @@
-"""Claim 2: the divergence between the outputs at two datasets k apart. D is that divergence.
+"""Claim 2: the divergence D between the outputs at two datasets that are k apart.
 
-Group privacy makes the algorithm k*eps-DP (or k*mu-GDP) between such datasets, and (13) or (14)
-at that level bounds D. Those two steps are cited, and enter as the given of each claim.
+`level` is the privacy level between those two datasets. Two things are cited, and enter as the
+givens: by group privacy the level is at most k times the algorithm's, and (13) or (14) bounds D by it.
 """
 
 from symbolic import Claim, Group, calc
@@ -26,19 +26,26 @@ group_privacy = Claim(
 
 tanh_bounds = Claim("The bounds on tanh", given="x >= 0", show="tanh(x) <= x and tanh(x) < 1")
 
+growth = Claim(
+    "The right side of (13) grows with the level", given="0 <= x <= y", show="x*tanh(x/2) <= y*tanh(y/2)"
+)
+
 dp = Claim(
     "Claim 2 (DP)",
-    let="k: natural; eps: nonnegative",
-    where={"level": "k*eps"},
-    given="D <= level*tanh(level/2)",
+    let="k: natural; eps, level: nonnegative",
+    given="level <= k*eps, D <= level*tanh(level/2)",
     show={
         "(15)": "D <= k*eps*tanh(k*eps/2) <= k*eps",
         "(17)": "k*eps*tanh(k*eps/2) <= min(k^2*eps^2/2, k*eps)",
     },
     notation=_NOTATION,
     proof=[
-        group_privacy,
-        kl_stability_dp,
+        calc(
+            "D",
+            ("<= level*tanh(level/2)", kl_stability_dp),
+            ("<= k*eps*tanh(k*eps/2)", group_privacy, growth.at(x="level", y="k*eps")),
+            label="(15)",
+        ),
         calc("k*eps*tanh(k*eps/2)", ("<= k*eps", tanh_bounds.at(x="k*eps/2")), label="(15)"),
         calc(
             "k*eps*tanh(k*eps/2)",
@@ -51,12 +58,11 @@ dp = Claim(
 
 gdp = Claim(
     "Claim 2 (GDP)",
-    let="k: natural; mu: nonnegative",
-    where={"level": "k*mu"},
-    given="D <= level^2/2",
+    let="k: natural; mu, level: nonnegative",
+    given="level <= k*mu, D <= level^2/2",
     show={"(16)": "D <= k^2*mu^2/2"},
     notation=_NOTATION,
-    proof=[group_privacy, kl_stability_gdp],
+    proof=calc("D", ("<= level^2/2", kl_stability_gdp), ("<= k^2*mu^2/2", group_privacy), label="(16)"),
 )
 
 claim_2 = Group("Claim 2", [dp, gdp])

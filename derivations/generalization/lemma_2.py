@@ -1,13 +1,15 @@
 """Lemma 2: the divergence from a mixture, in terms of the divergences from its components.
 
-x runs over the support of P, so p is positive and the restricted measures q[b, .] of (42) need not
-sum to 1. They are positive there because P << Q_b. The weights w are positive, as (19) needs; a
-component of weight zero changes neither Q nor the right side of (18), so it is left out.
+x runs over the support of P, so p is positive, and the restricted measures q[b, .] of (42) need not
+sum to 1. They are positive there, since P << Q_b. D is the divergence from the mixture m, and d[b]
+that from component b.
 """
 
-from symbolic import Claim, Group, calc, each, facts, have, one_term, termwise
+import sympy
 
-_LET = "x: index; b, c: index; p[x], w[b], q[b,x]: positive"
+from symbolic import Claim, Group, calc, each, facts, have, library, one_term, termwise
+
+_LET = "x: index; b: index; p[x], q[b,x]: positive"
 _GIVEN = "sum(p[x], x) = 1, sum(w[b], b) = 1"
 _WHERE = {
     "m[x]": "sum(w[b]*q[b,x], b)",
@@ -15,14 +17,31 @@ _WHERE = {
     "d[b]": "sum(p[x]*log(p[x]/q[b,x]), x)",
     "Z": "sum(w[b]*exp(-d[b]), b)",
 }
+_NOTATION = {"w": r"\omega_{#1}"}
+_UPPER = "sum(phi[b]*(d[b] + log(phi[b]/w[b])), b)"
+
+
+def _optimal_weights() -> str:
+    """Where the Lagrangian of (43) is stationary in phi[b], with the multiplier set by sum(phi) = 1."""
+    phi, w = sympy.symbols("phi w[b]", positive=True)
+    d, multiplier = sympy.symbols("d[b] lambda", real=True)
+    lagrangian = phi * (d + sympy.log(phi / w)) + multiplier * phi
+    (stationary,) = sympy.solve(lagrangian.diff(phi), phi)
+    _, shape = sympy.expand(stationary).as_independent(w, d)
+    return f"{shape}/sum({shape}, b)"
+
+
+_BEST = _optimal_weights()
 
 variational = Claim(
     "(43)",
-    let=f"{_LET}; phi[b]: positive",
+    let=f"{_LET}; w[b], phi[b]: positive",
     given=f"{_GIVEN}, sum(phi[b], b) = 1",
     where=_WHERE,
-    show="D <= sum(phi[b]*(d[b] + log(phi[b]/w[b])), b)",
+    show=f"D <= {_UPPER}",
+    notation=_NOTATION,
     proof=[
+        # Jensen's inequality at each outcome, from log(u) <= u - 1.
         each(
             "x",
             calc(
@@ -34,28 +53,63 @@ variational = Claim(
         calc(
             "D",
             ("<= sum(p[x]*sum(phi[b]*log(phi[b]*p[x]/(w[b]*q[b,x])), b), x)", termwise()),
-            "= sum(phi[b]*(d[b] + log(phi[b]/w[b])), b)",
+            f"= {_UPPER}",
+            label="(43)",
         ),
     ],
 )
 
 optimal = Claim(
     "(44)",
-    let=_LET,
+    let=f"{_LET}; w[b]: positive",
     given=_GIVEN,
-    where={**_WHERE, "phi[b]": "w[b]*exp(-d[b])/Z"},
-    show="sum(phi[b], b) = 1 and sum(phi[b]*(d[b] + log(phi[b]/w[b])), b) = -log(Z)",
+    where={**_WHERE, "phi[b]": _BEST},
+    show={"The weights": "sum(phi[b], b) = 1", "(44)": f"{_UPPER} = -log(Z)"},
+    notation=_NOTATION,
 )
 
 lemma = Claim(
     "Lemma 2",
-    let=_LET,
+    let=f"{_LET}; w[b]: positive",
     given=_GIVEN,
     where=_WHERE,
     show={"(18)": "D <= -log(Z)", "(19)": "for all b: -log(Z) <= d[b] - log(w[b])"},
+    note="(19) takes the logarithm of each weight, so here the weights are positive.",
+    notation=_NOTATION,
     proof=[
-        optimal,
-        variational.at(phi="w[b]*exp(-d[b])/Z"),
+        have("D <= -log(Z)", optimal, variational.at(phi=_BEST), label="(18)"),
         each("b", have("-log(Z) <= d[b] - log(w[b])", one_term("Z"), label="(45)")),
     ],
 )
+
+with_zero_weights = Claim(
+    "Lemma 2, with weights that may be zero",
+    let=f"{_LET}; w[b]: nonnegative",
+    given=_GIVEN,
+    where=_WHERE,
+    show={"(18)": "D <= -log(Z)"},
+    note="(43) divides by the weights, so this proof goes by the tangent to exp instead.",
+    notation=_NOTATION,
+    proof=[
+        each("x", library.positive_mean.at(i="b", f="q[b,x]")),
+        library.positive_mean.at(i="b", f="exp(-d[b])"),
+        each(
+            "b",
+            calc(
+                "exp(D - d[b])",
+                "= sum(p[x]*exp(D - d[b])*(1 + log(q[b,x]/m[x]) - D + d[b]), x)",
+                ("<= sum(p[x]*q[b,x]/m[x], x)", termwise(facts.exp_tangent.at(u="log(q[b,x]/m[x]) - D + d[b]"))),
+            ),
+        ),
+        calc(
+            "exp(D)*Z",
+            "= sum(w[b]*exp(D - d[b]), b)",
+            ("<= sum(w[b]*sum(p[x]*q[b,x]/m[x], x), b)", termwise()),
+            "= sum(p[x]/m[x]*sum(w[b]*q[b,x], b), x)",
+            "= 1",
+        ),
+        facts.log_tangent.at(u="exp(D)*Z"),
+    ],
+)
+
+lemma_2 = Group("Lemma 2", [variational, optimal, lemma, with_zero_weights])

@@ -33,6 +33,7 @@ from symbolic.syntax.tree import (
     Node,
     Num,
     Pow,
+    Rel,
     Var,
     lift,
     literal,
@@ -263,8 +264,14 @@ class Normalizer:
                 name = f"_{_binders(node)}"
                 name = index if name in node.free else name
                 body = normal(body_at(node, Var(name))).node
-                return self._atom(Big(kind, body, name, self.form(start).node, self.form(stop).node))
+                big = Big(kind, body, name, self.form(start).node, self.form(stop).node)
+                return self.form(big) if _binders(big) < _binders(node) else self._atom(big)
         raise Rejected(f"{text(node)} is not a term")
 
 
 normal = Normalizer({}).form
+
+
+@lru_cache(maxsize=1 << 15)
+def difference(relation: Rel) -> Form:
+    return normal(relation.left - relation.right)

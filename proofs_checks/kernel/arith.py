@@ -109,31 +109,34 @@ def _atom_and_value(equation: Node) -> tuple[Node, Node]:
     raise Rejected(f"{text(equation)} does not give the value of an atom")
 
 
-def _ask(solver: Any, script: str, effort: int) -> str:
+def _ask(solver: Any, script: str, effort: int, seconds: float) -> str:
     try:
-        commands = f"(reset)(set-option :rlimit {effort})\n{script}"
+        commands = f"(reset)(set-option :rlimit {effort})(set-option :timeout {int(1000 * seconds)})\n{script}"
         return str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
     except z3.Z3Exception:
         return "unknown"
 
 
-def _unsatisfiable(script: str, effort: int) -> bool:
+def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
     """Remembers each answer, or the effort that did not find one."""
     answer = _answers.get(script, 0)
     if isinstance(answer, bool) or answer >= effort:
         return answer is True
     # A new solver takes longer to make than an easy question takes to answer. A hard question
     # gets one, so that its answer does not depend on what was asked before.
-    reply = _ask(_shared_solver(), script, min(effort, _EASY))
+    reply = _ask(_shared_solver(), script, min(effort, _EASY), seconds)
     if reply not in ("sat", "unsat") and effort > _EASY:
-        reply = _ask(z3.Context(), script, effort)
+        reply = _ask(z3.Context(), script, effort, seconds)
     if len(_answers) > 5000:
         _answers.clear()
     _answers[script] = {"unsat": True, "sat": False}.get(reply, effort)
     return reply == "unsat"
 
 
-def follows(step: Arith, integers: Collection[str], effort: int = EFFORT) -> bool:
-    """Whether the goal follows, given that all the step's formulas have values and the listed ones hold."""
+def follows(step: Arith, integers: Collection[str], effort: int = EFFORT, seconds: float = 0) -> bool:
+    """Whether the goal follows, given that all the step's formulas have values and the listed ones hold.
+
+    Search also sets a time limit, for the questions on which Z3 does much work between its counts.
+    """
     problem = _Problem(step, integers)
-    return problem.goal in ("true", *problem.using) or _unsatisfiable(problem.script(), effort)
+    return problem.goal in ("true", *problem.using) or _unsatisfiable(problem.script(), effort, seconds)

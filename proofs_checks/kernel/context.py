@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from copy import copy
+from functools import lru_cache
 
-from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.algebra import difference, normal
 from proofs_checks.kernel.signs import ALLOWED, SignTable
 from proofs_checks.kernel.steps import Rejected
 from symbolic.syntax.domain import conditions
@@ -57,6 +58,7 @@ def is_integer(term: Node, integers: Collection[str]) -> bool:
     return False
 
 
+@lru_cache(maxsize=1 << 14)
 def range_of(binder: ForAll | Big) -> Range:
     return normal(binder.low).node, binder.high and normal(binder.high).node
 
@@ -76,6 +78,8 @@ class Context:
         self.members: tuple[tuple[Node, Range], ...] = ()
         """Integers known to lie in a range. All that holds throughout it is known of them."""
         self._evident: set[Node] = set()
+        self._entered: dict[tuple[Node, ...], tuple[Context, Var]] = {}
+        """For each range asked about, a child within it, kept until something is added."""
         for variable in statement.variables:
             self.declare(variable)
         for formula in (*statement.givens, statement.goal):
@@ -87,12 +91,13 @@ class Context:
         child = copy(self)
         child.variables, child.formulas = dict(self.variables), dict(self.formulas)
         child.signs, child._evident = SignTable(self.signs.known), set(self._evident)
+        child._entered = {}
         return child
 
     def declare(self, variable: Variable) -> None:
         if variable.name in self.variables:
             raise Rejected(f"the variable {variable.name} is not new")
-        self.variables[variable.name] = variable
+        self.variables[variable.name], self._entered = variable, {}
         if variable.integer:
             self.integers |= {variable.name}
 
@@ -121,16 +126,17 @@ class Context:
 
     def add(self, formula: Node) -> None:
         """Add a formula that the caller has shown to be true and to have a value."""
-        for part in (*conditions(formula), formula):
-            self._add(part)
+        if formula not in self.formulas:
+            for part in (*conditions(formula), formula):
+                self._add(part)
 
     def _add(self, formula: Node) -> None:
         if self.contradictory or formula in self.formulas:
             return
-        self.formulas[formula] = None
+        self.formulas[formula], self._entered = None, {}
         match formula:
-            case Rel(op, left, right):
-                form = normal(left - right)
+            case Rel(op):
+                form = difference(formula)
                 if not self.signs.of(form) & ALLOWED[op]:
                     self.contradictory = True
                 elif form.factors:
@@ -154,15 +160,19 @@ class Context:
         match formula:
             case Rel("=", Call("floor", (term,)), right) if term is right and self.is_integer(term):
                 known = True
-            case Rel(op, left, right):
-                known = self.signs.of(normal(left - right)) <= ALLOWED[op]
+            case Rel(op):
+                known = self.signs.of(difference(formula)) <= ALLOWED[op]
             case And(parts):
                 known = all(map(self.knows, parts))
             case Or(parts):
                 known = any(map(self.knows, parts))
             case ForAll():
-                name = fresh(formula.index, self.variables)
-                known = self.enter(formula, name).knows(body_at(formula, Var(name)))
+                span = formula.children[1:]
+                if span not in self._entered:
+                    name = fresh("i", self.variables)
+                    self._entered[span] = self.enter(formula, name), Var(name)
+                inside, index = self._entered[span]
+                known = inside.knows(body_at(formula, index))
             case _:
                 known = False
         if known:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cache
 
 from proofs_checks.kernel.algebra import Factors, Form, Polynomial, normal, root_degree
 from symbolic.syntax.functions import FUNCTIONS
@@ -11,6 +12,7 @@ from symbolic.syntax.tree import Call, Const, Node, Op, Pow
 
 Signs = frozenset[int]
 ANY, NONZERO = Signs({-1, 0, 1}), Signs({-1, 1})
+_EXACT = {sign: Signs({sign}) for sign in ANY}
 ALLOWED: dict[Op, Signs] = {
     "<": Signs({-1}),
     "<=": Signs({-1, 0}),
@@ -22,10 +24,15 @@ ALLOWED: dict[Op, Signs] = {
 
 
 def _product(coefficient: Fraction | int, powers: Iterable[tuple[Signs, int]]) -> Signs:
-    signs = Signs({(coefficient > 0) - (coefficient < 0)})
+    signs = _EXACT[(coefficient.numerator > 0) - (coefficient.numerator < 0)]
     for base, power in powers:
-        signs = Signs({s * b ** abs(power) for s in signs for b in base if b or power > 0})
+        signs = _times(signs, base, power)
     return signs
+
+
+@cache
+def _times(signs: Signs, base: Signs, power: int) -> Signs:
+    return Signs({s * b ** abs(power) for s in signs for b in base if b or power > 0})
 
 
 class SignTable:

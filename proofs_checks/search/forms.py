@@ -22,6 +22,7 @@ def of_factor(factor: Polynomial, sign: int = 1) -> Form:
     return Form(Fraction(sign), ((factor, 1),))
 
 
+@lru_cache(maxsize=1 << 14)
 def excess(relation: Rel) -> Form:
     """The greater side less the smaller; for = and !=, the left less the right."""
     difference = normal(relation.left - relation.right)
@@ -139,6 +140,7 @@ def coefficients(form: Form, atom: Node) -> dict[int, Form]:
     return {degree: total(terms) * outside for degree, terms in sorted(groups.items())}
 
 
+@lru_cache(maxsize=1 << 12)
 def linear_in(form: Form, atom: Node) -> tuple[Form, Form] | None:
     """(a, b) such that `form` is a*atom + b, if the atom occurs nowhere within other atoms."""
     if atom not in form.atoms or any(atom in atoms_of(other)[:-1] for other in form.atoms):

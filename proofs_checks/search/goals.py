@@ -14,7 +14,7 @@ from proofs_checks.search.forms import (
     is_strict,
     positive,
 )
-from proofs_checks.search.polynomial import by_arithmetic
+from proofs_checks.search.polynomial import by_arithmetic, directly
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.tactics import EQUALITY, INEQUALITY, STRUCTURAL, Tactic
@@ -108,10 +108,11 @@ def _matching_indices(known: Node, member: Indexed) -> list[Node]:
     while isinstance(known, ForAll) and member.name in known.free:
         bound.append(Var(known.index))
         known = known.body
-    for part in known.walk(under_binders=False) if bound else ():
-        if isinstance(part, Indexed) and part.name == member.name and set(bound) <= set(part.indices):
-            return [member.indices[part.indices.index(index)] for index in bound]
-    return []
+    mentions = [part for part in known.walk() if isinstance(part, Indexed) and part.name == member.name]
+    # A recursion would be unrolled without end, so that is left to the author.
+    if not bound or len(mentions) != 1 or not set(bound) <= set(mentions[0].indices):
+        return []
+    return [member.indices[mentions[0].indices.index(index)] for index in bound]
 
 
 def _contradiction(space: Workspace, depth: int) -> bool:
@@ -137,8 +138,10 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
         if goal.op != "=" and (len(form.factors) > 1 or (form.factors and form.factors[0][1] != 1)):
             _signs_of_factors(space, goal, None)
         elif len(form.atoms) == 1 and isinstance(form.atoms[0], Big):
-            sign_of_sum(space, form.atoms[0])
+            sign_of_sum(space, form.atoms[0], 0)
         return space.knows(goal) or by_arithmetic(space, goal, 0) or by_arithmetic(space, goal, 1)
+    if directly(space, goal):
+        return True
     if depth > 0 and samples(space, goal).fails(goal).any():
         return False
     simplifier = simplify(space, goal)

@@ -192,7 +192,7 @@ class Author:
         elif space.checker.measure is None:
             raise ReadError(f"smaller needs an enclosing induct (in the proof of {self.claim.name})")
         if source is None:
-            raise Stuck(WrittenStep("", used.name, f"it rests on {used.id}, which is not proved"), None)
+            raise Stuck(WrittenStep("", used.name, f"it rests on {used.name}, which is not proved"), None)
         if used.statement is None:
             space.apply(Use(source, ()))
             return []

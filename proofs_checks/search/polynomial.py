@@ -13,7 +13,7 @@ from proofs_checks.search.forms import atoms_of, connected, is_algebraic, is_cal
 from proofs_checks.search.workspace import PLAIN, QUICK, Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
-from symbolic.syntax.tree import Big, Call, ForAll, Node, Pow, rel
+from symbolic.syntax.tree import Big, Call, ForAll, Indexed, Node, Pow, Var, rel
 
 _DEFINING = {
     "abs": "abs_cases",
@@ -69,6 +69,20 @@ def _comparisons(space: Workspace, atoms: Sequence[Node]) -> Iterator[Node]:
             if first.free or second.free:
                 yield from _at(space, facts.get(f"{name}_order"), *first.children, *second.children)
                 yield from _at(space, facts.get(f"{name}_order"), *second.children, *first.children)
+
+
+def directly(space: Workspace, goal: Node) -> bool:
+    """With no rewriting and no facts, from the hypotheses that bring in nothing but variables."""
+    own = atoms_of(goal)
+    usable = [h for h in space.hypotheses if all(a in own or isinstance(a, Var | Indexed) for a in atoms_of(h))]
+    near = connected(usable, own)
+    plain = all(isinstance(atom, Var | Indexed) for atom in own)
+    if not plain and all(all(map(is_algebraic, atoms_of(h))) for h in near):
+        return False
+    if not space.arith(goal, near, effort=QUICK // 4):
+        return False
+    space.note("{} by polynomial arithmetic", goal)
+    return True
 
 
 def by_arithmetic(

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from proofs_checks.kernel.steps import Citation, Lemma, Rejected, Source
 from proofs_checks.search.goals import prove
 from proofs_checks.search.hints import Author, Stuck, WrittenStep
@@ -64,7 +66,8 @@ def find_proof(claim: Claim, deadline: float, earlier: Callable[[Claim], Source 
         if hints and isinstance(hints[0], proofs.Induct):
             measure, hints = author.read(space, hints[0].measure, parse_term), (*hints[0].by, *hints[1:])
             space = Workspace(claim.statement, effort, measure)
-        author.establish(space, goal, hints, last)
+        with np.errstate(all="ignore"):
+            author.establish(space, goal, hints, last)
         attempt.explanation = attempt.steps.pop().explanation
         attempt.certificate = Lemma(claim.id, claim.statement, tuple(space.steps), measure)
     except Stuck as stuck:

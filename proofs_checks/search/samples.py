@@ -12,7 +12,7 @@ import numpy as np
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.signs import ALLOWED
-from proofs_checks.search.forms import excess, is_opaque, linear_in, numerator, union
+from proofs_checks.search.forms import excess, is_call, is_opaque, linear_in, numerator, union
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.domain import fill
 from symbolic.syntax.functions import FUNCTIONS
@@ -110,7 +110,7 @@ class Samples:
             case Rel(op, left, right):
                 if op in ("<=", ">=") and any(isinstance(n, Call) for n in formula.walk()):
                     # A tie may be an overflow or a cancellation that hides a failure.
-                    exact = self.values(left - right) == 0
+                    exact = (self.values(left - right) == 0) & (not any(is_call(n, "exp") for n in formula.walk()))
                     return exact | (self.signs(left - right) == (1 if op == ">=" else -1))
                 return np.isin(self.signs(left - right), list(ALLOWED[op]))
             case And(parts):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from proofs_checks.kernel.algebra import Form, Normalizer, normal
 from proofs_checks.kernel.context import is_integer
+from proofs_checks.kernel.signs import SignTable
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.forms import (
     atoms_in,
@@ -14,6 +15,7 @@ from proofs_checks.search.forms import (
     excess,
     is_algebraic,
     is_formula_list,
+    is_inequality,
     is_strict,
     linear_in,
     numerator,
@@ -211,6 +213,26 @@ def _tightened(space: Workspace, hypothesis: Node) -> Node:
     return hypothesis
 
 
+def _by_factors(space: Workspace, hypothesis: Node) -> list[Node]:
+    """An inequality as the signs of its factors, as far as they are known, and what is left."""
+    if not isinstance(hypothesis, Rel) or not is_inequality(hypothesis):
+        return [hypothesis]
+    form, table, signs = excess(hypothesis), space.context.signs, []
+    if len(form.factors) < 2 and all(power == 1 for _, power in form.factors):
+        return [hypothesis]
+    of_atoms = SignTable({key: known for key, known in table.known.items() if key[0][0].is_atom})
+    for factor, power in form.factors:
+        if (known := table.of_factor(factor)) in ({1}, {-1}):
+            signed = of_factor(factor, *known)
+            form *= signed**-power
+            if len((SignTable() if factor.is_atom else of_atoms).of_factor(factor)) > 1:
+                signs.append(positive(signed))
+    rest = positive(form, is_strict(hypothesis))
+    if all(space.define(part, PLAIN) for part in (*signs, rest)) and space.arith(rest, [hypothesis, *signs]):
+        return [*signs, rest]
+    return [hypothesis]
+
+
 def simplify(space: Workspace, *nodes: Node) -> Simplifier:
     """Simplify `nodes`, which have values, together with the hypotheses that bear on them.
 
@@ -218,24 +240,25 @@ def simplify(space: Workspace, *nodes: Node) -> Simplifier:
     """
     names = frozenset[str]().union(*(node.free for node in nodes))
     seeds = [*union(map(atoms_of, nodes)), *map(Var, names)]
-    related = connected(space.hypotheses, seeds) if names else []
+    related = connected(space.hypotheses, seeds)
     equations = [h for h in related if isinstance(h, Rel) and h.op == "="]
     simplifier = Simplifier(space, [*nodes, *related], equations)
-    restated: dict[Node, Node] = {}
+    restated: dict[Node, list[Node]] = {}
     for hypothesis in related:
         if hypothesis not in simplifier.solved:
             try:
-                restated[hypothesis] = _tightened(space, simplifier.restate(hypothesis))
+                parts = _by_factors(space, simplifier.restate(hypothesis))
+                restated[hypothesis] = [_tightened(space, part) for part in parts]
             except Rejected:
-                restated[hypothesis] = hypothesis
+                restated[hypothesis] = [hypothesis]
     # An equation that removed a variable is still needed inside sums, which rewriting does not enter.
-    remaining = [*map(simplifier.rewritten, nodes), *restated.values()]
+    remaining = [*map(simplifier.rewritten, nodes), *union(restated.values())]
     for equation, atom in simplifier.solved.items():
         hidden = any(isinstance(a, Big) and atom.free & a.body.free for n in remaining for a in atoms_of(n))
         if isinstance(atom, Big):
             space.weights += (simplifier.equations[atom],)
         elif hidden or not isinstance(atom, Var | Indexed):
-            restated[equation] = simplifier.equations[atom]
-    kept = (restated.get(h, h) for h in space.hypotheses if h in restated or h not in related)
+            restated[equation] = [simplifier.equations[atom]]
+    kept = union(restated.get(h, []) if h in related else [h] for h in space.hypotheses)
     space.hypotheses = tuple(dict.fromkeys(h for h in kept if isinstance(h, ForAll) or atoms_of(h)))
     return simplifier

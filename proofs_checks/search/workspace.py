@@ -57,6 +57,10 @@ class Effort:
         """Goals, with their hypotheses, and the depth to which they were tried."""
         self.lemmas: dict[tuple[Statement, Node | None], tuple[Lemma, list[str]]] = {}
 
+    def patience(self, resources: int) -> float:
+        """The seconds after which to give up on Z3 although it has not used its resources."""
+        return max(0.01, min(0.1 + resources / 400_000, self.deadline - time.monotonic()))
+
     def check(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
@@ -87,17 +91,23 @@ class Workspace:
         other.steps, other.notes, other.rewrites = [], [], dict(self.rewrites)
         return other
 
-    def attempt(self, work: Work) -> bool:
+    def attempt(self, work: Work, once: tuple[object, ...] | None = None) -> bool:
         """Take over what `work` shows if it returns something true, and otherwise nothing.
 
-        Its new hypotheses stay known to the kernel, but not to search.
+        Its new hypotheses stay known to the kernel, but not to search. Work that has failed is not
+        tried again under the same key `once`.
         """
         self.effort.check()
+        if once in self.effort.failures:
+            return False
         trial = self.branch()
         try:
-            if not work(trial):
-                return False
+            done = work(trial)
         except Rejected:
+            done = False
+        if not done:
+            if once:
+                self.effort.failures[once] = 0
             return False
         self.context, self.rewrites = trial.context, trial.rewrites
         self.steps += trial.steps
@@ -144,7 +154,7 @@ class Workspace:
             return True
         self.effort.check()
         step = Arith(goal, tuple(dict.fromkeys(using)), tuple(rewriting), integers)
-        if not follows(step, self.context.integers, effort):
+        if not follows(step, self.context.integers, effort, self.effort.patience(effort)):
             return False
         self.context.require((*step.using, *step.rewriting))
         self.context.require_defined(goal)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Var
@@ -64,6 +65,7 @@ def substitute(node: Node, values: Mapping[str, Node | Lambda]) -> Node:
     return visit(node)
 
 
+@lru_cache(maxsize=1 << 15)
 def body_at(binder: Big | ForAll, term: Node) -> Node:
     """The body of a sum or a quantifier, at one value of its index."""
     return substitute(binder.body, {binder.index: term})

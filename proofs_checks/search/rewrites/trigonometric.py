@@ -41,6 +41,8 @@ def _sin_cos(space: Workspace, atom: Call) -> Node | None:
             return _of(atom, space.use(facts.sin_cos_right_angle))
         if Fraction(1, 2) < turn <= _MAX_MULTIPLE:
             return _peel(space, atom, PI / 2)
+        if turn == Fraction(1, 3):
+            return _peel(space, atom, PI / 6)
         if turn in library.SPECIAL_ANGLES:
             return _of(atom, space.use(library.SPECIAL_ANGLES[turn]))
     return None

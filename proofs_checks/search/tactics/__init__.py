@@ -17,6 +17,8 @@ from proofs_checks.search.tactics import (
     limits,
     logarithms,
     monotone,
+    roots,
+    series,
     substitution,
     sums,
 )
@@ -28,8 +30,9 @@ Tactic = Callable[[Workspace, Rel, int], object]
 STRUCTURAL: tuple[tuple[int, Tactic], ...] = (
     (0, arithmetic.with_facts),
     (1, cases.on_pieces),
-    (1, sums.termwise),
+    (1, cases.on_few_integers),
     (1, sums.by_swapping),
+    (1, sums.termwise),
 )
 EQUALITY: tuple[tuple[int, Tactic], ...] = (
     (1, cases.on_hypotheses),
@@ -38,10 +41,13 @@ EQUALITY: tuple[tuple[int, Tactic], ...] = (
     (1, arithmetic.with_effort),
     (1, substitution.by_naming),
     (2, cases.both_directions),
+    (2, series.by_closed_form),
 )
 INEQUALITY: tuple[tuple[int, Tactic], ...] = (
     (1, elimination.by_hypothesis),
     (1, substitution.by_naming),
+    (1, roots.by_squaring_algebraic),
+    (1, logarithms.of_two_products),
     (1, logarithms.by_tangents),
     (1, logarithms.by_merging),
     (1, intervals.by_few_boxes),
@@ -49,14 +55,19 @@ INEQUALITY: tuple[tuple[int, Tactic], ...] = (
     (1, arithmetic.with_effort),
     (2, logarithms.by_taking_logs),
     (2, induction.by_induction),
+    (2, series.by_strengthening),
+    (2, series.by_closed_form),
+    (2, roots.by_squaring),
+    (2, elimination.by_library),
     (2, monotone.by_concavity),
     (2, cases.on_hypotheses),
     (2, substitution.by_removing_a_variable),
     (2, intervals.near_a_zero),
     (2, limits.at_infinity),
+    (2, limits.by_descent),
     (3, substitution.by_inverting),
-    (3, elimination.by_library),
+    (3, cases.on_negative_bases),
+    (3, cases.on_the_least_integer),
     (3, intervals.by_cutting),
-    (4, limits.by_descent),
     (4, intervals.by_many_boxes),
 )

@@ -9,6 +9,10 @@ from symbolic.syntax.tree import Rel
 
 
 def with_facts(space: Workspace, goal: Rel, depth: int) -> bool:
+    return space.attempt(lambda trial: _with_facts(trial, goal), once=("facts", space.hypotheses, goal))
+
+
+def _with_facts(space: Workspace, goal: Rel) -> bool:
     for level, how in enumerate(("", ", with standard estimates", ", since exp and log increase")):
         if by_arithmetic(space, goal, level):
             space.note("{} by polynomial arithmetic" + how, goal)

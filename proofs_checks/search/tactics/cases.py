@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from math import ceil, floor
+
 from proofs_checks.kernel.algebra import root_degree
+from proofs_checks.search.boxes import limits
 from proofs_checks.search.forms import atoms_of, connected, excess, is_algebraic
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
-from symbolic.syntax.tree import Call, Node, Op, Or, Pow, Rel, rel
+from symbolic import library
+from symbolic.syntax.tree import Call, Node, Op, Or, Pow, Rel, Var, rel
+
+_FEW = 3
 
 
 def _compared(left: Node, right: Node | int, *ops: Op) -> list[Node]:
@@ -66,6 +73,45 @@ def on_hypotheses(space: Workspace, goal: Rel, depth: int) -> bool:
             return inner.prove(goal, depth)
 
         return space.split(goal, cases, branch)
+    return False
+
+
+def _integer_ranges(space: Workspace, goal: Rel) -> Iterator[tuple[Var, int | None, int | None]]:
+    for name, (low, high) in sorted(limits(space, goal.free & space.context.integers).items()):
+        yield Var(name), None if low is None else ceil(low), None if high is None else floor(high)
+
+
+def on_few_integers(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Try each value of an integer that has only a few."""
+    for variable, low, high in _integer_ranges(space, goal):
+        if low is not None and high is not None and 0 <= high - low < _FEW * depth**2:
+            cases = [rel(variable, "=", value) for value in range(low, high + 1)]
+            return space.split(goal, cases, lambda inner: inner.prove(goal, depth))
+    return False
+
+
+def on_the_least_integer(space: Workspace, goal: Rel, depth: int) -> bool:
+    """An argument over the reals often fails only next to the first value of an integer."""
+    for variable, low, _ in _integer_ranges(space, goal):
+        if low is None or (mark := f"least {variable.name}") in space.marks:
+            continue
+
+        def work(trial: Workspace, variable: Var = variable, low: int = low, mark: str = mark) -> bool:
+            trial.marks |= {mark}
+            cases = [rel(variable, ">=", low + 1), rel(variable, "=", low)]
+            return trial.split(goal, cases, lambda inner: inner.prove(goal, depth - 1))
+
+        if space.attempt(work):
+            return True
+    return False
+
+
+def on_negative_bases(space: Workspace, goal: Rel, depth: int) -> bool:
+    """An integer power of a negative number is plus or minus that power of its size."""
+    for atom in atoms_of(goal):
+        if isinstance(atom, Pow) and not root_degree(atom) and space.signs(atom.base) == {-1}:
+            both = space.use(library.power_of_negative, u=atom.base, n=atom.exponent)
+            return space.split(goal, both.children, lambda inner: inner.prove(goal, depth))
     return False
 
 

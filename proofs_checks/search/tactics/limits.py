@@ -12,7 +12,7 @@ import numpy as np
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.steps import Smaller
-from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, positive
+from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.tactics.monotone import Candidate, candidates, climb, forget, never_negative
 from proofs_checks.search.tactics.substitution import by_lemma, identity, related
@@ -43,6 +43,8 @@ def _tail_facts(space: Workspace, term: Node) -> None:
     for atom in atoms_of(term):
         if is_call(atom, "erf"):
             space.keep(space.use(facts.erf_limit, u=atom.children[0]))
+        elif is_call(atom, "digamma") and atom.free:
+            space.keep(space.use(library.digamma_bounds, u=atom.children[0]))
         elif is_call(atom, "loggamma") and atom.free:
             space.keep(space.use(library.stirling_formula, u=atom.children[0]))
 
@@ -70,7 +72,7 @@ def _to_infinity(
         if not inner.define(decay.goal):
             return False
         _tail_facts(inner, tail)
-        return inner.prove(decay.goal, depth)
+        return any(inner.prove(decay.goal, deeper) for deeper in (0, 2, 4))
 
     descent = Statement.of(
         rel(function, goal.op, shifted(steps)), [*hypotheses, rel(steps, ">=", 1)], declared=declared
@@ -176,7 +178,7 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
     points = samples(space, goal)
     if (
         not points.count
-        or not any(is_call(atom, "loggamma") for atom in excess(goal).atoms)
+        or not any(is_call(atom, "loggamma", "digamma") for atom in excess(goal).atoms)
         or "limit" in space.marks
     ):
         return False
@@ -184,7 +186,7 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
 
     def descend(inner: Workspace, function: Node, variable: Var, steps: Var) -> bool:
         statement, following = inner.checker.statement, substitute(function, {variable.name: variable + 1})
-        if not (inner.define(statement.goal) and inner.prove(rel(function, goal.op, following), depth)):
+        if not (inner.define(statement.goal) and inner.prove(rel(function, goal.op, following), depth + 2)):
             return False
 
         def more(case: Workspace) -> bool:
@@ -205,6 +207,10 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
     for candidate in candidates(excess(goal), points):
         function, variable = candidate.function, candidate.variable
         step = function - substitute(function, {variable.name: variable + 1})
+        gammas = [atom for atom in atoms_of(function) if is_call(atom, "loggamma", "digamma")]
+        lines = [linear_in(normal(function), atom) for atom in gammas]
+        if not all(line and variable.name not in line[0].node.free for line in lines):
+            continue
         if never_negative(points, step) and _vanishes(points, function, variable):
             return _try(space, goal, candidate, descend, depth)
     return False

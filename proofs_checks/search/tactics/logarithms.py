@@ -7,6 +7,7 @@ from math import lcm, prod
 
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.search.forms import (
+    atoms_of,
     coefficients,
     constant,
     excess,
@@ -88,12 +89,25 @@ def by_tangents(space: Workspace, goal: Rel, depth: int) -> bool:
     )
 
 
-def by_taking_logs(space: Workspace, goal: Rel, depth: int) -> bool:
-    """Compare the logarithms of the positive and the negative part, if one is a single exponential."""
+def of_two_products(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Powers and factorials on either side are simpler as logarithms, so this costs no depth."""
+    inside = (inner for atom in excess(goal).atoms if is_call(atom, "exp") for inner in atoms_of(atom))
+    if not any(is_call(atom, "log", "loggamma") and atom.free for atom in inside):
+        return False
+    return len(_by_exponential(goal)) == 2 and by_taking_logs(space, goal, depth + 1)
+
+
+def _by_exponential(goal: Rel) -> dict[object, list[Form]]:
     groups: dict[object, list[Form]] = {}
     for term in summands(excess(goal)):
         key = tuple(item for item in term.factors if is_call(item[0].node, "exp") and item[0].node.free)
         groups.setdefault(key, []).append(term)
+    return groups
+
+
+def by_taking_logs(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Compare the logarithms of the positive and the negative part, if one is a single exponential."""
+    groups = _by_exponential(goal)
     if not 2 <= len(groups) <= 6:
         return False
     points, sides = samples(space, goal), {1: list[Form](), -1: list[Form]()}

@@ -28,7 +28,7 @@ from proofs_checks.search.tactics.anchors import boundaries, continuous_at, diff
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.statement import Variable
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import ONE, ZERO, ForAll, Node, Rel, Var, lift, rel
+from symbolic.syntax.tree import FALSE, ONE, ZERO, ForAll, Node, Rel, Var, lift, rel
 
 SlopeWork = Callable[[Workspace, Rel, Var], bool]
 """Proves the sign of the derivative at a new point of the segment."""
@@ -137,8 +137,8 @@ def from_anchor(
         return on_side(space, side)
     cases = [rel(variable, op, anchor) for op in ((">", "<", "=") if steep else (">=", "<="))]
     tasks = [
-        lambda inner: inner.prove(positive(ZERO), PLAIN) or on_side(inner, 1),
-        lambda inner: inner.prove(positive(ZERO), PLAIN) or on_side(inner, -1),
+        lambda inner: inner.prove(FALSE, PLAIN) or on_side(inner, 1),
+        lambda inner: inner.prove(FALSE, PLAIN) or on_side(inner, -1),
         lambda inner: inner.prove(goal, depth),
     ]
     return space.split(goal, cases, tasks[: len(cases)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
@@ -95,12 +96,12 @@ def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
     )
 
 
-def _positive_terms(space: Workspace, big: Big, strict: bool) -> bool:
+def _positive_terms(space: Workspace, big: Big, strict: bool, depth: int) -> bool:
     if strict and not space.prove(rel(big.low, "<=", big.high), PLAIN):
         return False
     inner, index = enter_body(space, big)
     each = positive(body_at(big, index), strict)
-    if not inner.prove(each):
+    if not inner.prove(each, depth):
         return False
     space.leave(inner, index, big, each)
     fact, span = facts.get(_COMPARISONS[each.op]), {"a": big.low, "b": big.high}
@@ -108,17 +109,16 @@ def _positive_terms(space: Workspace, big: Big, strict: bool) -> bool:
     return space.arith(positive(big, strict), [compared], distribute(space, big, index.name, []))
 
 
-def sign_of_sum(space: Workspace, atom: Big) -> None:
-    """Show a sum to be positive, or else not negative, if each term evidently is."""
-    key = ("sign", space.hypotheses, atom)
-    if atom.kind != "Sum" or len(space.signs(atom)) == 1 or key in space.effort.failures:
-        return
-    space.effort.failures[key] = 0
+def sign_of_sum(space: Workspace, atom: Big, depth: int = PLAIN) -> None:
+    """Show a sum not to be negative, and then positive, if each term is so at this depth."""
+    plain = tuple(h for h in space.hypotheses if h.free & atom.free and not any(map(_is_sum, atoms_of(h))))
     notes = len(space.notes)
-    for strict in (True, False):
-        if space.attempt(lambda trial, strict=strict: _positive_terms(trial, atom, strict)):
-            del space.effort.failures[key], space.notes[notes:]
-            return
+    for strict in (False, True) if atom.kind == "Sum" else ():
+        goal = positive(atom, strict)
+        work = partial(_positive_terms, big=atom, strict=strict, depth=depth)
+        if not (space.knows(goal) or space.attempt(work, once=(plain, goal, depth))):
+            break
+    del space.notes[notes:]
 
 
 def swapped(space: Workspace, outer: Big) -> Node | None:
