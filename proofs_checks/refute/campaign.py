@@ -13,14 +13,19 @@ import numpy as np
 from flint import fmpq
 
 from proofs_checks.refute import reals, tables
-from proofs_checks.refute.exact import Budget, Outcome, Point, judge
+from proofs_checks.refute.exact import Budget, Outcome, Point, judge, sharp_sides
+from proofs_checks.refute.floats import is_integral
 from proofs_checks.refute.hunt import Find, Hunt, Over
 from proofs_checks.refute.witness import read_point, side_texts, write_point
 from symbolic.syntax.printer import text
-from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import Node, Rel, Var, lift
+from symbolic.syntax.statement import Statement, Variable
+from symbolic.syntax.substitution import body_at, fresh
+from symbolic.syntax.tree import ForAll, Node, Rel, Var, lift
 
 _CONFIRMING_WORK = 3_000_000
+_SHRINKING_SHARE = 0.08
+_HYPOTHESIS_SECONDS = 1
+"""Importing Hypothesis and starting it cannot be interrupted, and may take this long."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,9 @@ def confirm(statement: Statement, point: Mapping[str, Any]) -> Attack:
 
     Values are integers, fractions or text such as "1/3" and "pi/2", in nested lists for a family.
     """
+    opened = _opened(statement)
+    if all(variable.name in point for variable in opened.variables[len(statement.variables) :]):
+        statement = opened
     exact = read_point(statement, point)
     if _missing(statement, exact):
         raise ValueError(f"the point has no value for {', '.join(_missing(statement, exact))}")
@@ -55,12 +63,25 @@ def attack(
     """
     if tables.has_unbounded_given(statement):
         return Attack()
-    campaign = _Campaign(statement, time.monotonic() + seconds, thorough)
+    statement = _opened(statement)
+    campaign = _Campaign(statement, seconds, thorough)
     with np.errstate(all="ignore"):
         if hint:
             campaign.follow_hint(read_point(statement, hint))
         campaign.run()
     return _report(statement, campaign.find, campaign.points)
+
+
+def _opened(statement: Statement) -> Statement:
+    """A goal for all k from some integer on becomes a goal in a new variable k, to be searched."""
+    goal = statement.goal
+    if not isinstance(goal, ForAll) or goal.high or not is_integral(goal.low, statement.integers):
+        return statement
+    index = Var(fresh(goal.index, [variable.name for variable in statement.variables]))
+    variables = (*statement.variables, Variable(index.name, integer=True))
+    return _opened(
+        Statement(variables, (*statement.givens, Rel(">=", index, goal.low)), body_at(goal, index))
+    )
 
 
 def _missing(statement: Statement, point: Point) -> list[str]:
@@ -69,15 +90,19 @@ def _missing(statement: Statement, point: Point) -> list[str]:
 
 def _report(statement: Statement, find: Find | None, points: int) -> Attack:
     match find:
-        case Find(point, Outcome("refuted" | "undefined" as verdict, Node() as failing, sides)):
+        case Find(point, Outcome("refuted" | "undefined" as verdict, Node() as failing) as outcome):
+            sides = sharp_sides(statement, point, outcome)
             shown = sides and side_texts(*sides)
             return Attack(verdict, write_point(statement, point), text(failing), shown, max(points, 1))
     return Attack(points=points)
 
 
 class _Campaign:
-    def __init__(self, statement: Statement, deadline: float, thorough: bool) -> None:
-        self.statement, self.deadline, self.thorough = statement, deadline, thorough
+    def __init__(self, statement: Statement, seconds: float, thorough: bool) -> None:
+        self.statement, self.thorough = statement, thorough
+        self.end = time.monotonic() + seconds
+        self.deadline = self.end - _SHRINKING_SHARE * min(seconds, 3)
+        """When to stop searching, so as to leave time for shrinking."""
         self.find: Find | None = None
         self.points = 0
 
@@ -92,7 +117,7 @@ class _Campaign:
 
     def _collect(self, hunt: Hunt, shape: tables.Shape | None = None) -> None:
         self.points += hunt.points
-        if hunt.find and (hunt.refuted or not self.find) and (find := hunt.shrunk()):
+        if hunt.find and (hunt.refuted or not self.find) and (find := hunt.shrunk(self.end)):
             if shape is not None:
                 # The verdict is on the statement as it was put, not on the table written from it.
                 point = find.point | {name: fmpq(value) for name, value in shape.items()}
@@ -102,7 +127,7 @@ class _Campaign:
     def follow_hint(self, point: Point) -> None:
         """A hint that leaves some variables out has them searched for."""
         if not _missing(self.statement, point):
-            outcome = judge(self.statement, point, Budget(_CONFIRMING_WORK, self.deadline))
+            outcome = judge(self.statement, point, Budget(_CONFIRMING_WORK, self.end))
             self._keep(Find(point, outcome))
             if outcome.status not in ("doubtful", "undecided"):
                 return
@@ -110,7 +135,7 @@ class _Campaign:
         fixed = {n: int(v.p) for n, v in point.items() if n in names and isinstance(v, fmpq) and v.q == 1}
         for shape in islice(tables.shapes(self.statement, fixed), 4):
             with suppress(tables.NoTable):
-                plain = tables.write_out(self.statement, shape, 20_000).statement
+                plain = tables.write_out(self.statement, shape, 20_000)
                 pinned = [
                     Rel(
                         "=", Var(v.name), value if isinstance(value, Node) else lift(reals.to_fraction(value))
@@ -145,26 +170,47 @@ class _Campaign:
         hunt.quick()
         hunt.thorough()
         hunt.ask_z3()
-        for variant in (1, 2):
-            hunt.again(variant)
+        hunt.again(1)
+        if not hunt.find:
+            hunt.again(2)
+            if self.deadline - time.monotonic() > _HYPOTHESIS_SECONDS:
+                hunt.ask_hypothesis()
 
     def _attack_tables(self) -> None:
         hunts: list[tuple[Hunt, tables.Shape]] = []
-        work = 12_000 if self.thorough else 500
+        work = 6000 if self.thorough else 500
         with suppress(Over):
-            for shape in islice(tables.shapes(self.statement), 40 if self.thorough else 8):
-                try:
-                    table = tables.write_out(self.statement, shape, 6000)
-                except tables.NoTable:
-                    continue
-                hunt = Hunt(table.statement, self.deadline, int(self.thorough))
-                hunts.append((hunt, shape))
-                screen = hunt.screen()
-                found = hunt.sweep(screen, 512, 6)
-                if self.thorough:
-                    hunt.descend(screen, found, table.statement.goal, 8, 48, 12)
-                work -= sum(len(list(f.walk())) for f in (table.statement.goal, *table.statement.givens))
-                if work < 0:
+            for shape in islice(tables.shapes(self.statement), 48 if self.thorough else 8):
+                with suppress(tables.NoTable):
+                    plain = tables.write_out(self.statement, shape, 6000)
+                    hunts.append((Hunt(plain, self.deadline, int(self.thorough)), shape))
+                    hunts[-1][0].table(12 if self.thorough else 0)
+                    work -= sum(len(list(formula.walk())) for formula in (plain.goal, *plain.givens))
+                if work < 0 or self.over:
                     break
+            if self.thorough:
+                richest_first = sorted(hunts, key=lambda item: min(item[1].values(), default=2) < 2)
+                for hunt, _ in richest_first[:6]:
+                    hunt.table(30, variant=1)
+                    hunt.ask_z3()
+        refuted = next((item for item in hunts if item[0].refuted), None)
+        if refuted:
+            self._collect(*refuted)
+        # Whatever failed, it may fail sooner under a harder look at the sizes just below.
+        while refuted and (refuted := _smaller(hunts[: hunts.index(refuted)], refuted[1])):
+            self._collect(*refuted)
         for hunt, shape in hunts:
-            self._collect(hunt, shape)
+            if not hunt.refuted:
+                self._collect(hunt, shape)
+
+
+def _smaller(
+    hunts: list[tuple[Hunt, tables.Shape]], failing: tables.Shape
+) -> tuple[Hunt, tables.Shape] | None:
+    for hunt, shape in hunts:
+        if sum(abs(shape[name] - failing[name]) for name in shape) == 1:
+            with suppress(Over):
+                hunt.table(20)
+            if hunt.refuted:
+                return hunt, shape
+    return None

@@ -244,3 +244,13 @@ def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) ->
                 if found is not _UNDECIDED:
                     break
     return found if admitted else Outcome("doubtful")
+
+
+def sharp_sides(statement: Statement, point: Point, outcome: Outcome) -> tuple[Real, Real] | None:
+    """The sides of a refutation, evaluated again if closed forms told them apart and balls did not."""
+    with ctx.workprec(_MOST_BITS):
+        if outcome.sides and reals.ball(reals.subtract(*outcome.sides)).contains(0):
+            again = Evaluator(point, Budget(10_000)).outcome(statement.goal, given=False)
+            if again.status == "refuted" and again.failing is outcome.failing:
+                return again.sides
+    return outcome.sides

@@ -12,6 +12,7 @@ import numpy as np
 from proofs_checks.refute.special import FLOATS, Array, divide, loggamma, power
 from symbolic.syntax.statement import unfold
 from symbolic.syntax.tree import (
+    ZERO,
     Add,
     And,
     Big,
@@ -32,6 +33,7 @@ from symbolic.syntax.tree import (
 _TINY = 1e-300
 _JITTER = 2.0**-44
 _UNBOUNDED_INSTANCES = 32
+_USUAL_BODY = 40
 
 
 def is_integral(node: Node, integers: Collection[str]) -> bool:
@@ -57,14 +59,14 @@ class Jitter:
         self._integral: dict[Node, bool] = {}
         self._start = 0
 
-    def shake(self, node: Node, value: Array, count: int) -> Array:
+    def shake(self, node: Node, value: Array, count: int, *, always: bool = False) -> Array:
         if node not in self._integral:
             self._integral[node] = is_integral(node, self.integers)
         if len(self._factors) < 2 * count:
             self._factors = 1 + _JITTER * self.random.uniform(-1, 1, 2 * count)
         self._start = (self._start + 1237) % (len(self._factors) - count)
         factors = self._factors[self._start : self._start + count]
-        if not self._integral[node]:
+        if always or not self._integral[node]:
             return value * factors
         return value if isinstance(node, Num) else np.where(np.abs(value) < 2.0**52, value, value * factors)
 
@@ -80,6 +82,7 @@ class Floats:
     ) -> None:
         self.variables, self.count, self.terms, self.jitter = variables, count, terms, jitter
         self._known: dict[Node, Array] = {}
+        self._logarithms: dict[Node, tuple[Array, Array]] = {}
 
     def value(self, node: Node) -> Array:
         found = self._known.get(node)
@@ -113,9 +116,12 @@ class Floats:
                 return np.square(value(base))
             case Pow():
                 return power(value(node.base), value(node.exponent))
-            case Call("log", (Call("factorial" | "gamma" as name, (inner,)) as whole,)):
-                direct = FLOATS["log"](value(whole))
-                return np.where(np.isinf(direct), loggamma(value(inner) + (name == "factorial")), direct)
+            case Call("log", (inner,)):
+                direct = FLOATS["log"](value(inner))
+                if isinstance(inner, Var) or np.isfinite(direct).all():
+                    return direct
+                sign, size = self._logarithmic(inner)
+                return np.where(np.isfinite(direct), direct, np.where(sign > 0, size, np.nan))
             case Call():
                 return FLOATS[node.name](*map(value, node.args))
             case Const():
@@ -132,10 +138,11 @@ class Floats:
         high = low + _UNBOUNDED_INSTANCES if binder.high is None else self.full(binder.high)
         whole = (np.abs(low - np.round(low)) < 1e-9) & (np.abs(high - np.round(high)) < 1e-9)
         whole &= np.abs(low) < 2.0**52
-        wanted = np.where(whole, np.clip(np.round(high - low) + 1, 0, self.terms + 1), self.terms + 1)
+        most = self.terms * min(1, _USUAL_BODY / binder.body.size)
+        wanted = np.where(whole, np.clip(np.round(high - low) + 1, 0, most + 1), most + 1)
         order = np.argsort(wanted, kind="stable")
         counts = np.full(self.count, -1)
-        taken = order[np.cumsum(wanted[order]) <= self.terms]
+        taken = order[np.cumsum(wanted[order]) <= most]
         counts[taken] = wanted[taken]
         sizes = np.maximum(counts, 0)
         owner = np.repeat(np.arange(self.count), sizes)
@@ -148,6 +155,66 @@ class Floats:
             self.jitter.integers.add(binder.index)
         return Floats(variables, len(owner), self.terms, self.jitter), counts
 
+    def _logarithmic(self, node: Node) -> tuple[Array, Array]:
+        """The sign of a term and the logarithm of its size, which seldom overflows."""
+        if node not in self._logarithms:
+            direct = self.value(node)
+            sign, size = np.sign(direct), np.log(np.abs(direct))
+            lost = ~(np.abs(size) < 650)
+            if lost.any() and (found := self._from_logarithms(node)):
+                large = (
+                    self.jitter.shake(node, found[1], self.count, always=True) if self.jitter else found[1]
+                )
+                sign, size = np.where(lost, found[0], sign), np.where(lost, large, size)
+            self._logarithms[node] = sign, size
+        return self._logarithms[node]
+
+    def _from_logarithms(self, node: Node) -> tuple[Array, Array] | None:
+        inner, value = self._logarithmic, self.value
+        match node:
+            case Mul(factors):
+                signs, sizes = zip(*map(inner, factors), strict=True)
+                return reduce(operator.mul, signs), sum(sizes)
+            case Add(terms):
+                largest = reduce(np.maximum, [inner(term)[1] for term in terms], -1e300)
+                share = sum(sign * np.exp(size - largest) for sign, size in map(inner, terms))
+                return np.sign(share), largest + np.log(np.abs(share))
+            case Neg(operand):
+                return -inner(operand)[0], inner(operand)[1]
+            case Div(top, bottom):
+                return divide(inner(top)[0], inner(bottom)[0]), inner(top)[1] - inner(bottom)[1]
+            case Pow(base, exponent):
+                return power(inner(base)[0], value(exponent)), value(exponent) * inner(base)[1]
+            case Call("sqrt", (operand,)):
+                return np.sqrt(inner(operand)[0]), inner(operand)[1] / 2
+            case Call("exp", (operand,)):
+                return np.float64(1), value(operand)
+            case Call("factorial" | "gamma" as name, (operand,)):
+                return np.float64(1), loggamma(value(operand) + (name == "factorial"))
+            case Call("binomial", (top, bottom)):
+                u, v = value(top), value(bottom)
+                size = loggamma(u + 1) - loggamma(v + 1) - loggamma(u - v + 1)
+                # The three logarithms cancel when u is far larger than v.
+                size = np.where(u > 1e7 * v, v * np.log(u - (v - 1) / 2) - loggamma(v + 1), size)
+                zero = value(node) == 0
+                return 1.0 - zero, np.where(zero, -np.inf, size)
+        return None
+
+    def _gap(self, left: Node, right: Node, relative: Array) -> Array:
+        gap = self.value(left) - self.value(right)
+        terms = [left, right]
+        if ZERO in terms:
+            terms = [term for side in terms for term in (side.terms if isinstance(side, Add) else [side])]
+        size = reduce(operator.add, [np.abs(self.value(term)) for term in terms], _TINY)
+        gap = gap / (size if relative is True else np.where(relative, size, 1.0))
+        if not (left.children or right.children) or np.isfinite(gap).all():
+            return gap
+        (sign, logarithm), (other_sign, other) = self._logarithmic(left), self._logarithmic(right)
+        share = np.where(
+            sign == other_sign, sign * np.tanh((logarithm - other) / 2), np.sign(sign - other_sign)
+        )
+        return np.where(np.isfinite(gap), gap, np.where(np.isnan(logarithm - other), np.nan, share))
+
     def margin(self, formula: Node, relative: Array = True) -> Array:
         """By how much a formula holds: negative where it fails, and about 0 at a tie.
 
@@ -155,18 +222,11 @@ class Floats:
         """
         match formula:
             case Rel(op, left, right):
-                gap = self.value(left) - self.value(right)
+                gap = self._gap(left, right, relative)
                 if op in ("=", "!="):
                     gap = np.abs(gap)
                 if op in ("<", "<=", "="):
                     gap = -gap
-                terms = (left, right)
-                if Num("0") in terms:
-                    terms = tuple(
-                        t for side in terms for t in (side.terms if isinstance(side, Add) else [side])
-                    )
-                size = reduce(operator.add, [np.abs(self.value(term)) for term in terms], _TINY)
-                gap = gap / (size if relative is True else np.where(relative, size, 1.0))
                 return gap - _TINY if op in ("<", ">", "!=") else gap
             case And(parts):
                 return reduce(np.minimum, [self.margin(part, relative) for part in parts], np.float64(np.inf))

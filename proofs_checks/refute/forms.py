@@ -179,6 +179,16 @@ def _gamma(value: Form) -> Form:
     return scale(first, math.prod(start + k for k in range(steps)))
 
 
+def _polygamma(name: str, value: Form) -> Form:
+    """By the recurrence, from an argument in (0, 1]."""
+    fixed = rational(value)
+    if fixed is None or not 0 < fixed <= 200:
+        return opaque(name, [value])
+    below = [fixed - k for k in range(1, math.ceil(fixed))]
+    gain = sum(1 / u if name == "digamma" else -1 / u**2 for u in below)
+    return add([opaque(name, [constant(fixed - len(below))]), constant(gain)])
+
+
 def apply(name: str, args: Sequence[Form]) -> Form:
     """An operation at arguments within its domain. The base of a power is positive."""
     match name, args:
@@ -217,6 +227,8 @@ def apply(name: str, args: Sequence[Form]) -> Form:
             return _gamma(u)
         case "loggamma", [u]:
             return log(_gamma(u))
+        case "digamma" | "trigamma", [u]:
+            return _polygamma(name, u)
     return opaque(name, args)
 
 

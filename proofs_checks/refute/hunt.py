@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from proofs_checks.refute.draws import Place, follow, recipe
+from proofs_checks.refute.draws import DISTANCE, Place, follow, recipe
 from proofs_checks.refute.exact import Budget, Outcome, Point, judge
 from proofs_checks.refute.plan import Plan
 from proofs_checks.refute.polish import polish
 from proofs_checks.refute.screening import Screen, Screened
 from proofs_checks.refute.shrink import complete, roundings, shrink
 from proofs_checks.refute.special import Array
+from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import And, Node, Rel, conjuncts
 
@@ -41,8 +42,6 @@ class Hunt:
         self.random = np.random.default_rng(seed)
         self.plan = Plan(statement)
         self.find: Find | None = None
-        self.nearest = np.inf
-        """The least score seen."""
         self._points = 0
         self._admitted = False
         self._tried: set[tuple[object, ...]] = set()
@@ -97,7 +96,6 @@ class Hunt:
         self._seen.append(
             sum(map(np.multiply, weights, found.values.values()), np.zeros(len(found.margin)))[found.counted]
         )
-        self.nearest = min(self.nearest, found.score.min())
         failing = np.flatnonzero(found.failing)
         if len(failing):
             strongest = failing[np.argsort(found.score[failing], kind="stable")]
@@ -191,7 +189,9 @@ class Hunt:
         for decades, count in ((2.5, 200), (3.5, 40), (4.5, 8), (5.2, 3)) if rows else ():
             batch = screen.draw(4 * count)[:, :, -count:]
             far = 10 ** (decades - self.random.random((len(rows), count)) ** 2)
-            batch[1, rows] = np.where(self.random.random(far.shape) < 1.5 / len(rows), far, batch[1, rows])
+            batch[DISTANCE, rows] = np.where(
+                self.random.random(far.shape) < 1.5 / len(rows), far, batch[DISTANCE, rows]
+            )
             found = screen.run(batch, terms=200_000)
             self._record(screen, found, 2)
             if decades < 4:
@@ -206,6 +206,28 @@ class Hunt:
             self.try_point(point, budget, 3)
             self.try_point(complete(self.plan, point, budget), budget, 3)
 
+    def ask_hypothesis(self) -> None:
+        from proofs_checks.refute.strategies import examples
+
+        budget = Budget(30_000, self.deadline)
+        for point in examples(self.statement, 40):
+            self.try_point(point, budget, 3)
+
+    def table(self, rounds: int, variant: int = 0) -> None:
+        """The lighter attack on one size of table, of which there are many."""
+        screen = self.screen(variant)
+        found = self.sweep(screen, 512, 6)
+        goals = self.goals() if rounds else []
+        # With an index set of one member, a side is often 0 throughout: there is no slope to follow.
+        sloped = found.counted & (np.abs(found.margin) > found.noise) & (found.margin < 1 - 1e-9)
+        if len(goals) == 1 and found.counted.any() and not sloped.any() and not variant:
+            return
+        for goal in goals:
+            start = found if len(goals) == 1 else screen.run(found.batch, goal)
+            last = self.descend(screen, start, goal, 8, 48, max(rounds // len(goals), 8))
+            if variant:
+                self.refine(screen, last, goal, 8, 1)
+
     def screen(self, variant: int = 0) -> Screen:
         return Screen(self.statement, Plan(self.statement, variant) if variant else self.plan, self.random)
 
@@ -219,14 +241,23 @@ class Hunt:
     def thorough(self) -> None:
         screen = self.screen()
         found = self.sweep(screen, 4096, 90)
-        self.landmarks(screen, found, 3)
-        self.extremes(screen, found, 60, _MORE_DECADES)
         goals = self.goals()
         for goal in goals:
             start = found if len(goals) == 1 else screen.run(found.batch, goal)
             last = self.descend(screen, start, goal, 24, 32, max(45 // len(goals), 12))
             self.refine(screen, last, goal, 24, max(4 // len(goals), 1))
+        self.landmarks(screen, found, 3)
+        self.extremes(screen, found, 60, _MORE_DECADES)
+        # Floats give no warning of the edge of a domain, so approach it through its conditions.
+        needs = tuple(need for need in conditions(self.statement.goal) if need not in self.statement.givens)
+        if needs and not self.find:
+            edge = And(needs)
+            self.refine(
+                screen, self.descend(screen, screen.run(found.batch, edge), edge, 12, 24, 12), edge, 12, 1
+            )
         self.long_sums(screen)
+        tied = np.flatnonzero(found.usable & ~(found.margin > found.noise))
+        self._try_columns(screen.plan, found, found.simplest(tied)[:4], 5000, 4)
 
     def again(self, variant: int) -> None:
         """With the variables in another order, and at other scales."""
@@ -242,9 +273,9 @@ class Hunt:
         groups = [tuple(parts[start::6]) for start in range(min(len(parts), 6))]
         return [group[0] if len(group) == 1 else And(group) for group in groups]
 
-    def shrunk(self) -> Find | None:
+    def shrunk(self, deadline: float) -> Find | None:
         if self.find:
-            return Find(*shrink(self.statement, self.plan, self.find.point, self.find.outcome, self.deadline))
+            return Find(*shrink(self.statement, self.plan, self.find.point, self.find.outcome, deadline))
         return None
 
 

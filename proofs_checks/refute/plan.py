@@ -31,6 +31,7 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
+    call,
     conjuncts,
     lift,
     literal,
@@ -205,10 +206,21 @@ class Plan:
             if step.equals:
                 continue
             ready = [e for e in events if isinstance(e, Rel) and step.name in e.free and e.free <= known]
-            found = [root.at for event in ready for root in roots(event, step.name)]
+            found = [at for event in ready for at in _landmarks(event, step)]
             earlier = [Var(before.name) for before in reversed(self.steps[max(position - 3, 0) : position])]
             ends = [bound.at for bound in step.bounds[:2]]
             step.landmarks = list(dict.fromkeys([ZERO, *earlier, ONE, *found, *ends]))[:_MOST_LANDMARKS]
+
+
+def _landmarks(event: Rel, step: Step) -> Iterator[Node]:
+    for root in roots(event, step.name):
+        yield root.at
+        # Of a whole series of landmarks, count also from each bound, which may be far from 0.
+        for count in roots(event, WHOLE)[:1] if WHOLE in event.free else ():
+            for bound in step.bounds[:2]:
+                if bound.at is not ZERO:
+                    first = call("floor", substitute(count.at, {step.name: bound.at}))
+                    yield substitute(root.at, {WHOLE: first + Var(WHOLE)})
 
 
 def _events(nodes: list[Node]) -> Iterator[Node]:

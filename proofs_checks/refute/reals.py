@@ -23,6 +23,8 @@ Real: TypeAlias = Any
 ZERO, ONE, HALF, MINUS_ONE = fmpq(0), fmpq(1), fmpq(1, 2), fmpq(-1)
 _EXACT_BITS_PER_BIT = 16
 _MOST_OPERANDS = 300
+_AFFORDABLE_BITS = {"trigamma": 512, "digamma": 1024, "gamma": 4096, "loggamma": 4096}
+"""Past these precisions one value takes Arb longer than a whole attack should."""
 
 
 class NoValue(Exception):
@@ -158,7 +160,7 @@ def floor(x: Real) -> Rational:
         return fmpq(x.floor())
     if not (x.ball.rad() < 0.25 and abs(x.ball) < arb(2) ** (_EXACT_BITS_PER_BIT * ctx.prec)):
         raise Undecided
-    nearest = fmpq((midpoint(Enclosed(x.ball + 0.5, "add", x, HALF))).floor())
+    nearest = ZERO if abs(x.ball) < 0.5 else fmpq((midpoint(x) + HALF).floor())
     return nearest if compare(x, nearest) >= 0 else nearest - 1
 
 
@@ -221,7 +223,8 @@ def _positive_power(base: Real, exponent: Real) -> Real:
 def _apply(name: str, *args: Real) -> Real:
     evaluate = FUNCTIONS[name].ball
     assert evaluate is not None
-    value = evaluate(*map(ball, args))
+    with ctx.workprec(min(ctx.prec, _AFFORDABLE_BITS.get(name, ctx.prec))):
+        value = evaluate(*map(ball, args))
     # Arb gives a radius of zero only to an exact result, such as exp(0).
     if value.is_exact() and value.is_finite() and abs(value) < 1 << 30 and value.is_integer():
         return fmpq(value.unique_fmpz())

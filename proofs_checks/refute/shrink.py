@@ -10,6 +10,7 @@ from fractions import Fraction
 from flint import ctx, fmpq, fmpz
 
 from proofs_checks.refute import reals
+from proofs_checks.refute.constants import recognise
 from proofs_checks.refute.draws import Builder
 from proofs_checks.refute.exact import Budget, Evaluator, Outcome, Point, Undefined, judge, precisions
 from proofs_checks.refute.plan import Plan
@@ -64,7 +65,7 @@ def _near(value: Rational | Node) -> Fraction:
 
 def _simpler(value: Fraction, integer: bool) -> list[Fraction]:
     """Numbers that might serve in its place, simplest first."""
-    found = [*_SMALL, Fraction(math.floor(value)), Fraction(math.ceil(value))]
+    found = [*_SMALL, abs(value), Fraction(math.floor(value)), Fraction(math.ceil(value))]
     if integer:
         found += [Fraction(value * k // 8) for k in range(1, 8)] + [value - 1, value + 1]
     else:
@@ -114,12 +115,17 @@ def complete(plan: Plan, wanted: Point, budget: Budget, on_edge: Collection[str]
 
 
 def roundings(plan: Plan, point: Point, budget: Budget) -> Iterator[Point]:
-    """The point with all its values rounded alike, coarsest first."""
+    """The point with all its values rounded alike, coarsest first, and then to constants such as 1/e."""
     near = {name: _near(value) for name, value in point.items()}
     grids = [{name: Fraction(round(v * n), n) for name, v in near.items()} for n in (1, 2, 4, 6, 10, 20, 100)]
     nearest = [{name: v.limit_denominator(n) for name, v in near.items()} for n in (12, 100, 1000, 10**5)]
     for rounded in (*grids, *nearest):
         if found := complete(plan, {name: reals.from_fraction(v) for name, v in rounded.items()}, budget):
+            yield found
+    named = {name: recognise(value, 1e-5) for name, value in near.items()}
+    if any(named.values()):
+        wanted = {name: named[name] or reals.from_fraction(nearest[1][name]) for name in near}
+        if found := complete(plan, wanted, budget):
             yield found
 
 
@@ -130,7 +136,8 @@ class _Shrinker:
         self.statement, self.plan, self.point, self.outcome = statement, plan, point, outcome
         self.budget = Budget(_WORK, deadline)
         size = sum(len(list(formula.walk())) for formula in (statement.goal, *statement.givens))
-        self._trials = min(max(_WORK // (3 * size), 60), 500)
+        self._trials = min(max(_WORK // (4 * size), 60), 500)
+        self._rungs = 3 if judge(statement, point, Budget(_WORK / 10), 2).status == outcome.status else 4
 
     @property
     def spent(self) -> bool:
@@ -140,7 +147,7 @@ class _Shrinker:
         if point is None or self.spent or _cost(point) >= _cost(self.point):
             return False
         self._trials -= 1
-        outcome = judge(self.statement, point, self.budget, 3)
+        outcome = judge(self.statement, point, self.budget, self._rungs)
         if outcome.status not in ("refuted", self.outcome.status):
             return False
         self.point, self.outcome = point, outcome
@@ -171,6 +178,7 @@ class _Shrinker:
 
     def run(self) -> None:
         any(map(self.accept, roundings(self.plan, self.point, self.budget)))
+        on_edge: list[str] = []
         for follow in (True, False):
             gained = True
             while gained and not self.spent:
@@ -179,6 +187,15 @@ class _Shrinker:
                 gained = sum(self.simplify(step.name, step.integer, on_edge) for step in free) > 0
             if not on_edge:
                 break
+        self._tidy()
+
+    def _tidy(self) -> None:
+        """Write asin(1) as pi/2."""
+        for name, value in self.point.items():
+            if isinstance(value, Node) and (usual := recognise(_near(value), 1e-13)):
+                outcome = judge(self.statement, self.point | {name: usual}, self.budget)
+                if outcome.status == self.outcome.status:
+                    self.point, self.outcome = self.point | {name: usual}, outcome
 
 
 def shrink(

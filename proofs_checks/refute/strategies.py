@@ -7,11 +7,15 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from flint import fmpq
+from hypothesis import HealthCheck, Phase, currently_in_test_context, given, seed, settings
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from hypothesis.errors import Unsatisfiable
 
 from proofs_checks.refute import reals, tables
 from proofs_checks.refute.draws import Place, follow, recipe
@@ -95,9 +99,12 @@ class Source:
         return self._from_reserve(0) is not None
 
     def draw(self, draw: st.DrawFn) -> Point:
-        point = self._admissible(list(draw(self._places)))
+        places = draw(self._places)
+        point = self._admissible(list(places))
         if point is None:
-            point = self._from_reserve(draw(st.sampled_from(range(len(self._reserve)))))
+            point = self._from_reserve(
+                sum(int(p.distance.p + p.distance.q) for p in places) % len(self._reserve)
+            )
         return point or self._from_reserve(0) or {}
 
 
@@ -106,7 +113,7 @@ def exact_points(statement: Statement) -> st.SearchStrategy[Point]:
     if tables.has_families(statement):
         for shape in islice(tables.shapes(statement), _MOST_SHAPES):
             with suppress(tables.NoTable):
-                sources.append((shape, Source(tables.write_out(statement, shape, 6000).statement)))
+                sources.append((shape, Source(tables.write_out(statement, shape, 6000))))
     else:
         sources = [({}, Source(statement, variant)) for variant in range(4)]
     sources = [(shape, source) for shape, source in sources if source.has_points]
@@ -136,3 +143,32 @@ def strategy(statement: Statement) -> st.SearchStrategy[dict[str, Any]]:
         return {name: plain(name, value) for name, value in values.items()}
 
     return st.deferred(lambda: exact_points(statement)).map(written)
+
+
+def examples(statement: Statement, count: int) -> list[Point]:
+    """Seeded draws from the strategy. There are none inside someone's Hypothesis test: they do not nest."""
+    if currently_in_test_context():
+        return []
+    found: list[Point] = []
+
+    @seed(0)
+    @settings(
+        max_examples=count,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(exact_points(statement))
+    def collect(point: Point) -> None:
+        found.append(point)
+
+    # Hypothesis keeps notes in the working directory, even with no database.
+    home = storage_directory(intent_to_write=False)
+    with TemporaryDirectory() as scratch, suppress(Unsatisfiable):
+        set_hypothesis_home_dir(scratch)
+        try:
+            collect()
+        finally:
+            set_hypothesis_home_dir(getattr(home, "path", home))
+    return found

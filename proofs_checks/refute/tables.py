@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 from flint import fmpq
@@ -41,12 +40,6 @@ TRUE = Rel("<=", ZERO, ONE)
 
 class NoTable(Exception):
     """The statement cannot be written out at this shape, or is too long there."""
-
-
-@dataclass(frozen=True)
-class Table:
-    shape: Shape
-    statement: Statement
 
 
 def has_families(statement: Statement) -> bool:
@@ -177,7 +170,7 @@ class _Writer:
         return node.map(lambda child: self.write(child, values))
 
 
-def write_out(statement: Statement, shape: Shape, most_nodes: int) -> Table:
+def write_out(statement: Statement, shape: Shape, most_nodes: int) -> Statement:
     writer = _Writer(most_nodes)
     goal = writer.write(statement.goal, shape)
     givens = [writer.write(given, shape) for given in statement.givens if not given.free <= shape.keys()]
@@ -187,4 +180,4 @@ def write_out(statement: Statement, shape: Shape, most_nodes: int) -> Table:
     # Plain variables come last, so that a bound on all the members is solved for its constant.
     variables = [Variable(name, writer.members[name][0] in integers) for name in members]
     variables += [v for v in statement.variables if not v.indices and v.name not in shape]
-    return Table(shape, Statement(tuple(variables), parts, goal))
+    return Statement(tuple(variables), parts, goal)

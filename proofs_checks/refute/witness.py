@@ -133,22 +133,24 @@ def _decimal(value: Real, digits: int) -> str:
         return str(value)
     ball = reals.ball(value)
     if ball.contains(0):
-        return "0" if _is_zero(value) else "about 0"
+        return "0" if _sign(value) == 0 else "about 0"
     if not abs(abs(ball).log()) < 1e15:
         return f"{'-' if ball < 0 else ''}exp({_decimal(Enclosed(abs(ball).log(), 'log', value), 6)})"
     shown = str(ball.str(digits, radius=False))
-    return (
-        shown
-        if type(value) is Enclosed
-        else re.sub(r"(\.[0-9]*[1-9])0+\b|\.0+\b", r"\1", shown.replace("e", " e")).replace(" ", "")
-    )
+    if (
+        type(value) is not Enclosed
+        and value.height_bits() < 1000
+        and Fraction(shown) == reals.to_fraction(value)
+    ):
+        return re.sub(r"(\.[0-9]*[1-9])0+(?=e|$)|\.0+(?=e|$)", r"\1", shown)
+    return shown
 
 
-def _is_zero(value: Real) -> bool:
+def _sign(value: Real) -> int | None:
     try:
-        return reals.sign(value) == 0
+        return reals.sign(value)
     except reals.Undecided:
-        return False
+        return None
 
 
 def side_texts(left: Real, right: Real) -> tuple[str, str]:
@@ -157,13 +159,15 @@ def side_texts(left: Real, right: Real) -> tuple[str, str]:
         return str(left), str(right)
     with ctx.workprec(8192):
         gap = reals.subtract(right, left)
-        if _is_zero(gap):
+        if _sign(gap) == 0:
             return (_decimal(right if type(left) is Enclosed else left, 8),) * 2
         size = abs(reals.ball(gap))
         share = size / (abs(reals.ball(left)) + abs(reals.ball(right)))
         for digits in range(6, _LONGEST_SIDE - 20):
             if share > arb(10) ** (2 - digits):
                 return _decimal(left, digits), _decimal(right, digits)
-        first, direction = _decimal(left, 8), reals.sign(gap)
+        first, direction = _decimal(left, 8), _sign(gap)
+        if direction is None:
+            return first, _decimal(right, 8)
         amount = _decimal(gap if direction > 0 else reals.negate(gap), 3) if size > 0 else "a trace"
         return first, f"{first} {'+' if direction > 0 else '-'} {amount}"
