@@ -107,8 +107,8 @@ def _report(found: Comparison, given: dict[str, Any], digits: int) -> Iterator[s
         error = _decimal(winner.generalization, digits)
         yield paragraph(f"Best (*): the expected error is at most {error}, by {title(winner.key)}.")
     yield paragraph(
-        "The nats bound I(S;W), and the error follows by (8). The PAC-Bayes bound (38) holds with probability "
-        "1 - beta; it needs N >= 2 and a bound at every dataset. A cover cuts each axis into t parts; "
-        "K is the size Z of the alphabet less 1."
+        "The nats bound I(S;W), and the error follows by (8). The PAC-Bayes bound (38) holds with "
+        "probability 1 - beta; it needs N >= 2 and a bound at every dataset. A cover cuts each axis into "
+        "t parts. K is the size Z of the alphabet less 1."
     )
     yield paragraph(f"Assumption: {found.assumption}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -49,8 +50,8 @@ def _subjects(target: str) -> list[Any]:
     try:
         entries = resolve(target)
     except ReadError:
-        # An equation's bound need not be a result of its paper.
-        if os.path.exists(target) or target not in catalog.ids():
+        # An equation's bound need not be a result of its paper. The catalogue names a near miss.
+        if os.path.exists(target) or not get_close_matches(target, catalog.ids(), 1, 0.93):
             raise
         return [catalog.get(target)]
     entries = [entry for entry in entries if isinstance(entry.subject, Checkable)]

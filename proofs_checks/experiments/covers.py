@@ -78,7 +78,7 @@ def geometric_cover(n: int, alphabet: int, width: int) -> Cover:
 
 
 def simplex_cover(n: int, alphabet: int, width: int) -> Cover:
-    """Cells of `width` counts on all axes but the last. A middle that is no dataset moves toward the corner."""
+    """Cells of `width` counts on all axes but the last. A centre stops short where the samples run out."""
 
     def centre(dataset: Counts) -> Counts:
         counts = [count - count % width for count in dataset[:-1]]

@@ -159,6 +159,8 @@ def map_figure(setting: Mapping[str, str], style: Style, stability: Stability | 
     found = _swept({**setting, across: xs[None, :], up: ys[:, None]}, style, stability)
     best = found.best(style.measure)  # type: ignore[arg-type]
     winners = [key for key in _LOOKS if (best == key).any()]
+    if not winners:
+        raise ReadError("no bound of this kind applies anywhere in the ranges")
     numbers, least = np.full(best.shape, np.nan), np.full(best.shape, np.nan)
     for number, key in enumerate(winners):
         numbers[best == key] = number

@@ -178,6 +178,8 @@ class Bound(Typeset):
         try:
             if relation not in get_args(Relation):
                 raise ReadError(f"relation must be one of {', '.join(get_args(Relation))}, not {relation!r}")
+            if not isinstance(regimes, Sequence) or not all(isinstance(r, Regime) for r in regimes):
+                raise ReadError("regimes must be a list of Regime objects")
             if not _absent(gives):
                 if regimes:
                     raise ReadError("give either gives= or regimes=, not both")

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -27,6 +28,7 @@ from symbolic.syntax.tree import (
     Call,
     Indexed,
     Node,
+    Num,
     Rel,
     Var,
     conjuncts,
@@ -119,8 +121,13 @@ def _samples(bound: Bound, more: Sequence[Node]) -> list[dict[str, Fraction]]:
     draw, points = random.Random(0), []
     integers = [name for name, variable in bound.scope.variables.items() if variable.integer]
     names, conditions = bound.variables, (*bound.domain, *more)
+    # The givens' own numbers lead to ranges that are narrow or far out.
+    marks = sorted({part.value for given in conditions for part in given.walk() if isinstance(part, Num)})
+    near = [x for mark in marks for x in (mark + 1, mark / 2, -mark - 1)]
+    real = [*_ANY, *near, *((low + high) / 2 for low, high in pairwise(marks))]
+    whole = [x for x in real if x.denominator == 1]
     for _ in range(4000):
-        point = {name: draw.choice(_WHOLE if name in integers else _ANY) for name in names}
+        point = {name: draw.choice(whole if name in integers else real) for name in names}
         try:
             if all(exact.holds(condition, point) for condition in conditions):
                 points.append(point)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from symbolic.bounds import Bound, Regime
 from symbolic.syntax.latex import escape
-from symbolic.syntax.tree import Node, Var
+from symbolic.syntax.tree import And, Node, Var, conjuncts
 from symbolic.typeset.lines import lines, width
 from symbolic.typeset.page import Page, align, listed, sentence, tag
 
@@ -55,7 +55,7 @@ def statement(page: Page, bound: Bound) -> tuple[list[str], str]:
             right = rf"{best}_{{{page.name(bound.parameter)}}} \left[{right}\right]"
         return page.rows(f"{left} {right}"), ""
     first = bound.regimes[0]
-    if len(bound.regimes) == 1 and all(part in bound.givens for part in first.conditions):
+    if len(bound.regimes) == 1 and set(conjuncts(And(first.conditions))) <= set(conjuncts(And(bound.givens))):
         return page.rows(f"{left} {page.math(first.formula)}", 40 if first.label else 0), first.label
     branches = [(page.math(r.formula), _condition(page, r.conditions), r.label) for r in bound.regimes]
     return _cases(page, left, branches), ""

@@ -33,7 +33,7 @@ def latex(*subjects: Any, standalone: bool = False, proofs: bool = True) -> str:
     writer = _Writer(_OWN_WIDTH if standalone else _ARTICLE_WIDTH, proofs)
     for subject in subjects:
         writer.expect(subject)
-    body = "\n\n".join(block.strip() for subject in subjects for block in writer.blocks(subject))
+    body = "\n\n".join(block.strip() for subject in subjects for block in writer.blocks(subject) if block)
     # No line may be blank before a display, which would add a gap.
     body = re.sub(r" *\n\s*(\\(?:begin|end)\{(?:align\*|itemize)\})", r"\n\1", body)
     return f"{_PREAMBLE}\n{body or '~'}\n\n\\end{{document}}\n" if standalone else body + "\n"
@@ -50,10 +50,13 @@ def _claims(subject: Any) -> Iterator[Claim]:
         yield from subject.claims
 
 
+def _warning(subject: Any) -> str:
+    expect = getattr(subject, "expect", None)
+    return "" if expect in (None, "proved", "cited") else rf"Expected verdict: \textbf{{{escape(expect)}}}. "
+
+
 def _remarks(subject: Claim | Group) -> str:
-    expected = subject.expect not in (None, "proved", "cited")
-    words = rf"Expected verdict: \textbf{{{subject.expect}}}. " if expected else ""
-    return words + (sentence(escape(subject.note)) + " " if subject.note else "")
+    return _warning(subject) + (sentence(escape(subject.note)) + " " if subject.note else "")
 
 
 def _value(value: Any) -> str:
@@ -93,15 +96,20 @@ class _Writer:
         stated = None
         with suppress(catalog.UnknownIdError):
             stated = catalog.get(id)
-        if stated is not None and stated is not subject and stated.regimes not in self.written:
-            yield from self.bound(stated, heading=False)
-        if stated is None or stated is subject or self.proofs:
-            yield from self.blocks(subject, heading=isinstance(subject, Claim) and stated is not None)
+        if stated is None or stated is subject or stated.regimes in self.written:
+            yield from self.blocks(subject, heading=False)
+            return
+        if not self.proofs and not stated.expect:
+            # The derivation, which is left out, would have given the warning.
+            yield _warning(subject) or "".join(dict.fromkeys(map(_warning, _claims(subject))))
+        yield from self.bound(stated, heading=False)
+        if self.proofs:
+            yield from self.blocks(subject, heading=isinstance(subject, Claim))
 
     def bound(self, bound: Bound, heading: bool) -> Iterator[str]:
         self.written.add(bound.regimes or bound)
         page = Page(self.room, bound.scope, bound.notation)
-        words = bounds.prose(page, bound, proofs=self.proofs)
+        words = _warning(bound) + bounds.prose(page, bound, proofs=self.proofs)
         if self.proofs and (bound.proofs or any(regime.proof for regime in bound.regimes)):
             proved = [claim for claim in bound.claims if claim.hints]
         else:
@@ -153,7 +161,8 @@ def _notebook_rows(subject: Any) -> Sequence[str]:
     if isinstance(subject, Paper):
         return [*title, *(f"&{_plain(f'{key}: {part.name}')}" for key, part in subject.results.items())]
     if not isinstance(subject, Claim | Bound):
-        return [*title, *(row for part in subject.parts for row in _notebook_rows(part))]
+        parts = subject.parts if isinstance(subject, Group) else subject.claims
+        return [*title, *(row for part in parts for row in _notebook_rows(part))]
     page = Page(_NOTEBOOK_WIDTH, subject.scope, subject.notation)
     if isinstance(subject, Bound):
         rows = bounds.statement(page, subject)[0]

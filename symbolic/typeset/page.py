@@ -82,10 +82,17 @@ class Page:
         return align(rows)
 
     def phrase(self, formulas: Sequence[str], end: str = "") -> str:
-        """Formulas within a sentence: in line if all are short, and displayed otherwise."""
-        if all(width(latex) < self.room / 2 for latex in formulas):
+        """Formulas within a sentence: in line if they are short and few, or else displayed, several a row."""
+        widths = [width(latex) for latex in formulas]
+        if max(widths, default=0) < self.room / 2 and sum(widths) < 0.8 * self.room:
             return " " + listed([f"${latex}$" for latex in formulas]) + end + " "
-        return self.displays([("", latex) for latex in formulas], end)
+        rows: list[str] = []
+        for latex in formulas:
+            if rows and width(both := rf"{rows[-1]}, \qquad {latex}") < 0.9 * self.room:
+                rows[-1] = both
+            else:
+                rows.append(latex)
+        return self.displays([("", row) for row in rows], end)
 
     def inside_list(self) -> Page:
         # LaTeX nests four lists at most; deeper ones are set as paragraphs.
@@ -113,9 +120,14 @@ class Page:
     def setting(self, givens: Sequence[Node]) -> str:
         """The sentences that declare the variables, define the abbreviations and state the givens."""
         scope, clauses = self.scope, []
-        for index_set in dict.fromkeys(scope.index_sets.values()):
-            indices = [f"${self.math(Var(i))}$" for i, own in scope.index_sets.items() if own == index_set]
-            clauses.append(f"{listed(indices)} run over a finite, non-empty set")
+        sets = [
+            listed([f"${self.name(index)}$" for index, own in scope.index_sets.items() if own == index_set])
+            for index_set in dict.fromkeys(scope.index_sets.values())
+        ]
+        if len(sets) == len(scope.index_sets) > 1:
+            clauses.append(f"{listed(sets)} run over finite, non-empty sets")
+        else:
+            clauses += [f"{indices} run over a finite, non-empty set" for indices in sets]
         sizes = {f"size_{name}" for name in scope.index_sets}
         integers = [f"${self.name(n)}$" for n, v in scope.variables.items() if v.integer and n not in sizes]
         if integers:

@@ -29,6 +29,8 @@ def _source(page: Page, use: Use) -> tuple[str, list[str]]:
     name, notation = "the induction hypothesis", page.notation
     if use.claim is not None:
         name, notation = escape(use.claim.name), use.claim.notation
+        if not any(character.isdigit() for character in name.split(", ")[0][:14]):
+            name = rf"\emph{{{name}}}"  # a phrase, unlike "Lemma 2", must stand out from the sentence
         if facts.is_fact(use.claim):
             name = rf"the fact \emph{{{escape(use.claim.name.rpartition('.')[2].replace('_', ' '))}}}"
     values = []

@@ -20,7 +20,6 @@ from symbolic.catalog.generalization.comparison import (
     sharper_rows,
     stability_of,
 )
-from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import parse_formula
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Node, Var
@@ -82,10 +81,10 @@ def sweep(
     valid = whole(grid, "N") & whole(grid, "Z")
     for condition in map(parse_formula, _RANGES):
         valid &= grid.evaluate(condition) if condition.free <= set(grid.floats) else True
-    for place in np.flatnonzero(~valid)[:1]:
+    # An entry that no float holds may be past the limit on digits.
+    for place in np.flatnonzero(~valid | np.isnan(list(grid.floats.values())).any(axis=0)).tolist():
         setting: dict[str, Any] = {_ARGUMENTS[name]: grid.number(name, place) for name in grid.floats}
-        compare(**setting, sharper=False)  # raises, naming the argument and its value
-        raise ReadError(f"the setting at flat index {place} is out of range")
+        compare(**setting, sharper=False)  # if it raises, it names the argument and its value
 
     found = Sweep()
 
