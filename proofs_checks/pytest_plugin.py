@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -26,7 +27,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     config, suffix = parent.config, file_path.suffix
     if file_path == config.inipath:
-        return _settings(parent) if config.args_source == config.ArgsSource.ARGS else None
+        return _settings(parent, with_paths=True)
     if suffix not in (".toml", ".tex"):
         return None
     named = parent.session.isinitpath(file_path)
@@ -39,22 +40,17 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return SourceFile.from_parent(parent, path=file_path)
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report(
-    collector: pytest.Collector,
-) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+@pytest.hookimpl(hookwrapper=True)  # the newer `wrapper` would stop every run under an older pluggy
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
     """With no path on the command line, the configured targets run wherever `testpaths` points."""
-    report = yield
-    config = collector.config
-    whole = collector is collector.session and config.args_source != config.ArgsSource.ARGS
-    if whole and report.passed and (settings := _settings(collector)):
-        report.result.append(settings)
-    return report
+    outcome = yield
+    if collector is collector.session and outcome.excinfo is None and outcome.get_result().passed:
+        outcome.get_result().result.extend(filter(None, [_settings(collector, with_paths=False)]))
 
 
-def _settings(parent: pytest.Collector) -> pytest.Collector | None:
+def _settings(parent: pytest.Collector, *, with_paths: bool) -> pytest.Collector | None:
     config = parent.config
-    if not config.getini("lemmata_targets"):
+    if not config.getini("lemmata_targets") or (config.args_source == config.ArgsSource.ARGS) != with_paths:
         return None
     from proofs_checks.pytest_items import Settings
 
