@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: verify test lint wheel-test clean
+.PHONY: verify test test-long lint wheel-test clean
 
 verify: $(VENV)/installed
 	$(BIN)/lemmata verify $(ARGS)
 
 test: $(VENV)/installed-dev
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n 2 $(ARGS)
+
+test-long:
+	LEMMATA_PROFILE=long $(MAKE) test
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
