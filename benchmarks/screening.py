@@ -90,9 +90,7 @@ def hypothesis_rate(slack: Callable[..., float], strategies: list[st.SearchStrat
 
 
 def main() -> None:
-    print(
-        f"{'claim':<14}{'screening':>12}{'Hypothesis':>12}{'ratio':>8}   (points a CPU second, best of {REPEATS})"
-    )
+    print(f"{'claim':<14}{'screening':>12}{'Hypothesis':>12}{'ratio':>8}   (points a CPU second)")
     ratios = []
     with TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)

@@ -111,8 +111,10 @@ def _turn(side: Array, whole: Array) -> Array:
 
 def _place_floats(step: Step, places: Array, floats: Floats) -> Array:
     landmark, distance, side, whole = places
-    low, high = np.float64(-np.inf), np.float64(np.inf)
-    open_low = open_high = np.False_
+    low: Array = np.float64(-np.inf)
+    high: Array = np.float64(np.inf)
+    open_low: Array = np.False_
+    open_high: Array = np.False_
     for bound in step.bounds:
         at, slope = floats.value(bound.at), floats.value(bound.slope)
         if np.any(slope > 0):

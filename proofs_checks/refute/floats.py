@@ -134,7 +134,7 @@ class Floats:
 
     def _spread(self, binder: Big | ForAll) -> tuple[Floats, Array]:
         """A point for each value of the index at each point, and how many each has: -1 if skipped."""
-        low = self.full(binder.low)
+        low: Array = self.full(binder.low)
         high = low + _UNBOUNDED_INSTANCES if binder.high is None else self.full(binder.high)
         whole = (np.abs(low - np.round(low)) < 1e-9) & (np.abs(high - np.round(high)) < 1e-9)
         whole &= np.abs(low) < 2.0**52
@@ -148,9 +148,8 @@ class Floats:
         owner = np.repeat(np.arange(self.count), sizes)
         names = binder.body.free - {binder.index}
         variables = {name: np.broadcast_to(self.variables[name], self.count)[owner] for name in names}
-        variables[binder.index] = (
-            np.round(low)[owner] + np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
-        )
+        first = low + 0.5 - (np.cumsum(sizes) - sizes)
+        variables[binder.index] = np.floor(first[owner]) + np.arange(len(owner))
         if self.jitter:
             self.jitter.integers.add(binder.index)
         return Floats(variables, len(owner), self.terms, self.jitter), counts
@@ -176,7 +175,7 @@ class Floats:
                 signs, sizes = zip(*map(inner, factors), strict=True)
                 return reduce(operator.mul, signs), sum(sizes)
             case Add(terms):
-                largest = reduce(np.maximum, [inner(term)[1] for term in terms], -1e300)
+                largest: Array = reduce(np.maximum, [inner(term)[1] for term in terms], -1e300)
                 share = sum(sign * np.exp(size - largest) for sign, size in map(inner, terms))
                 return np.sign(share), largest + np.log(np.abs(share))
             case Neg(operand):

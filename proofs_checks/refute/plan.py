@@ -27,6 +27,7 @@ from symbolic.syntax.tree import (
     Div,
     ForAll,
     Node,
+    Op,
     Or,
     Pow,
     Rel,
@@ -95,7 +96,7 @@ class Plan:
 
     def _require_relation(self, relation: Rel) -> None:
         small, large = relation.children if relation.op in ("<", "<=") else relation.children[::-1]
-        op = "<" if relation.op in ("<", ">") else "<="
+        op: Op = "<" if relation.op in ("<", ">") else "<="
         if relation.op == "=":
             self._open[relation] = None
         elif isinstance(small, Call) and small.name == "max":

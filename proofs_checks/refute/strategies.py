@@ -27,7 +27,7 @@ from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node
 
 _WORK = 100_000
-_MOST_SHAPES = 15
+_MOST_SHAPES, _RESERVE = 15, 256
 
 _SIMPLE = st.sampled_from([fmpq(1), fmpq(0), fmpq(2), fmpq(1, 2), fmpq(3), fmpq(1, 3), fmpq(10), fmpq(1, 10)])
 
@@ -83,10 +83,13 @@ class Source:
         screen = Screen(self._givens, self._plan, np.random.default_rng(0))
         with np.errstate(all="ignore"):
             found = screen.run(screen.draw(4096, reach=9))
-            if not found.counted.any() and self._plan.steps:
-                *_, found = screen.descend(found, tables.TRUE, 16, 32, 30)
-            columns = found.simplest(np.flatnonzero(found.counted))
-        return [recipe(found.batch, column) for column in columns[:: len(columns) // 256 + 1]]
+            batches = [found.batch[:, :, found.simplest(np.flatnonzero(found.counted))]]
+            if batches[0].shape[2] < _RESERVE and self._plan.steps:
+                # The givens leave a thin region: move into it, and spread out there.
+                for bred in screen.descend(found, tables.TRUE, 16, 32, 3 if found.counted.any() else 30):
+                    batches.append(bred.batch[:, :, bred.simplest(np.flatnonzero(bred.counted))])
+        batch = np.concatenate(batches, axis=2)
+        return [recipe(batch, column) for column in range(0, batch.shape[2], batch.shape[2] // _RESERVE + 1)]
 
     def _from_reserve(self, start: int) -> Point | None:
         recipes = islice(self._reserve[start:] + self._reserve[:start], 20)
@@ -102,9 +105,8 @@ class Source:
         places = draw(self._places)
         point = self._admissible(list(places))
         if point is None:
-            point = self._from_reserve(
-                sum(int(p.distance.p + p.distance.q) for p in places) % len(self._reserve)
-            )
+            # The draw picks the replacement, so that examples stay varied and repeat.
+            point = self._from_reserve(hash(places) % len(self._reserve))
         return point or self._from_reserve(0) or {}
 
 
@@ -164,7 +166,7 @@ def examples(statement: Statement, count: int) -> list[Point]:
         found.append(point)
 
     # Hypothesis keeps notes in the working directory, even with no database.
-    home = storage_directory(intent_to_write=False)
+    home: Any = storage_directory(intent_to_write=False)
     with TemporaryDirectory() as scratch, suppress(Unsatisfiable):
         set_hypothesis_home_dir(scratch)
         try:
