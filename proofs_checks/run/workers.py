@@ -26,6 +26,8 @@ DECIDING, REPLAYING = "proofs_checks.run.tasks", "proofs_checks.run.replay"
 """The modules whose functions workers call. They are named, since only a worker should import them."""
 _STARTUP_SECONDS = 120.0
 _MAX_SPARE = 2
+_MAX_JOBS = 1000
+"""A worker's memory grows with what it remembers of each job, so after this many it is replaced."""
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _BOOT = (
     "import sys; sys.argv[1] in sys.path or sys.path.insert(0, sys.argv[1]);"
@@ -46,6 +48,7 @@ class _Worker:
         self.kind = (module, megabytes, os.getpid())
         self.inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
         self.ready = False
+        self.jobs = 0
         self.key: Any = None
         self.seconds = self.started = self.deadline = 0.0
         # Linux kills a worker when the thread that made it ends, so that must be its listener.
@@ -164,6 +167,7 @@ class Crew:
         """Call `function` on the pickled tuple `arguments`. `wait` gives its answer under `key`."""
         worker = self._idle.pop() if self._idle else _hire(self._module, self._megabytes)
         self._busy.append(worker)
+        worker.jobs += 1
         # The clock starts when the worker takes the job up, so that its imports cost the job nothing.
         worker.inbox, worker.ready = self._inbox, False
         worker.key, worker.seconds, worker.started = key, seconds, time.monotonic()
@@ -194,7 +198,7 @@ class Crew:
                     worker.ready, worker.started = True, time.monotonic()
                 worker.restart_clock()
             else:
-                return self._end(worker, value, keep=kind != "last answer")
+                return self._end(worker, value, keep=kind != "last answer" and worker.jobs < _MAX_JOBS)
 
     def _end(self, worker: _Worker, value: Any, *, keep: bool = False) -> tuple[Any, Any]:
         if isinstance(value, Lost):

@@ -43,6 +43,14 @@ def test_calls_share_a_worker_and_survive_its_death():
     assert proofs_checks.check("1 < 4").verdict == "proved"
 
 
+def test_a_worker_is_replaced_before_it_grows(monkeypatch):
+    proofs_checks.check("1 < 2")
+    worker = workers._spare[-1]
+    monkeypatch.setattr(workers, "_MAX_JOBS", worker.jobs + 1)
+    assert proofs_checks.check("1 < 3").verdict == "proved"
+    assert not worker.is_alive
+
+
 def test_calls_from_threads():
     with ThreadPoolExecutor(2) as pool:
         results = list(pool.map(proofs_checks.check, ["1 < 2", "2 < 1"] * 3))
