@@ -1,0 +1,91 @@
+"""What Appendices E to H share: a uniform mixture over the centres of a cover's M cells.
+
+D is the largest divergence of an output from that mixture. At the dataset that attains it, k is the
+distance to the centre of its cell, and d the divergence from the output at that centre.
+"""
+
+from dataclasses import dataclass
+
+from derivations.generalization import claim_2, lemma_3
+from derivations.generalization.cited import cover_distance, lemma_2_general
+from derivations.generalization.premises import Premises
+from derivations.generalization.rounding import log_increases
+from symbolic import Claim, calc
+from symbolic.syntax.printer import text
+
+
+@dataclass(frozen=True)
+class Privacy:
+    cited: str
+    """What group privacy and KL-stability say of a divergence {d} at a distance {k}."""
+    cost: str
+    """The bound of Claim 2 that the appendices use, at a distance {reach}."""
+    within: Claim
+    """That bound holds at any smaller distance."""
+
+    def at(self, d: str = "d", k: str = "k") -> Premises:
+        return Premises(f"{d}: nonnegative; {k}: natural", [self.cited.format(d=d, k=k)])
+
+
+def _privacy(claim: Claim, label: str, level: str, cited: str, cost: str) -> Privacy:
+    near, far = cost.format(reach="k"), cost.format(reach="reach")
+    within = Claim(
+        f"{claim.name}, up to a distance",
+        let=f"k: natural; {level}: positive",
+        given=[cited.format(d="d", k="k"), "k <= reach"],
+        show=f"d <= {far}",
+        proof=calc("d", (f"<= {near}", claim.at(D="d", level=f"k*{level}")), f"<= {far}", label=label),
+    )
+    return Privacy(cited, cost, within)
+
+
+DP = _privacy(claim_2.dp, "(15)", "eps", "{d} <= {k}*eps*tanh({k}*eps/2)", "{reach}*eps")
+GDP = _privacy(claim_2.gdp, "(16)", "mu", "{d} <= ({k}*mu)^2/2", "1/2*{reach}^2*mu^2")
+
+
+def mixture(worst: str = "D") -> Premises:
+    """(19), at the component that is the dataset's own centre."""
+    return Premises("M: integer", ["M >= 1", f"{worst} <= d - log(1/M)"])
+
+
+uniform = Premises(given=["M > 0", "D <= d - log(1/M)"]).claim(
+    "(47)", show={"(47)": "D <= d + log(M)"}, proof=lemma_2_general
+)
+
+# K axes, cut into runs of m counts. An axis holds the counts 0..N, so it has n runs.
+RUNS = Premises(given=["k <= K*floor(m/2)"], where={"n": "floor(N/m) + 1"})
+PARTS = Premises(where={"m": "floor(N/t) + 1"}) + RUNS  # (49)
+_ANY_T = Premises("K, N, t: integer", ["K >= 1, N >= 1, 1 <= t <= N"])
+
+distance = (_ANY_T + PARTS).claim(
+    "(52)",
+    show={"(52)": "k <= (N/(2*t) + 1/2)*K <= N/t*K"},
+    proof=[
+        cover_distance,
+        calc("floor(m/2)", "<= m/2", "<= N/(2*t) + 1/2", label="(50)"),
+        calc("k", "<= (N/(2*t) + 1/2)*K", "<= N/t*K", label="(52)"),
+    ],
+)
+
+runs = (_ANY_T + Premises(where=PARTS.where)).claim(
+    "An axis has at most t runs",
+    show="m >= 1 and 1 <= n <= t",
+    proof=["m >= 1", "N < m*t", "N/m < t", "N/m >= 0"],
+)
+
+# Of the n^K cells, S[K, n] meet the simplex.
+_RECURSION = [text(given) for given in lemma_3.count.givens if "S" in given.free]
+SIMPLEX = Premises("S[i, j]: real", [*_RECURSION, "M <= S[K, n]"])
+
+log_of_power = Claim(
+    "The logarithm of a count",
+    let="K: integer",
+    given="K >= 1, 0 < M <= n^K/c, 0 < n <= t, c > 0",
+    show="log(M) <= K*log(t) - log(c)",
+    proof=calc(
+        "log(M)",
+        ("<= log(n^K/c)", log_increases.at(u="M", v="n^K/c")),
+        "= K*log(n) - log(c)",
+        ("<= K*log(t) - log(c)", log_increases.at(u="n", v="t")),
+    ),
+)

@@ -1,0 +1,128 @@
+"""What Section V-C says when it compares the bounds: the gap (31), and (30) against (20)."""
+
+from derivations.generalization.premises import Premises, domain, formula
+from derivations.generalization.rounding import log_increases
+from symbolic import Bound, Claim, Group, calc, cases, facts
+from symbolic.catalog.generalization import printed
+from symbolic.proofs import Proof
+
+_20, _30 = formula(printed.proposition_1), formula(printed.proposition_3_any)
+_24, _27 = formula(printed.proposition_2_dp, 2), formula(printed.proposition_3_dp, 2)
+_25, _29 = formula(printed.proposition_2_gdp), formula(printed.proposition_3_gdp, 2)
+_31 = formula(printed.equation_31)
+_Y = "sqrt(K)*mu*N"
+
+log_ratio = Claim(
+    "The logarithm of a ratio near 1",
+    given="K >= 0, 0 < u <= v <= u*(1 + r)",
+    show="0 <= K*(log(v) - log(u)) <= K*r",
+    proof=[
+        log_increases,
+        calc("log(v) - log(u)", "= log(v/u)", ("<= v/u - 1", facts.log_tangent.at(u="v/u")), "<= r"),
+    ],
+)
+
+
+def _gap(name: str, bound: Bound, given: list[str], gap: str, short: str, most: str, *by: Proof) -> Claim:
+    """The gap falls short of (31) by `short`, which lies between 0 and `most`."""
+    return (domain(bound) + Premises(given=given)).claim(
+        name,
+        show={"(31)": f"{_31} - {most} <= {gap} <= {_31}"},
+        proof=[calc(gap, f"= {_31} - {short}"), *by],
+    )
+
+
+dp = _gap(
+    "(24) - (27)", printed.proposition_2_dp, [], f"{_24} - ({_27})",
+    "K*(log(eps*N + K/2) - log(eps*N + 1/e))", "K^2/(2*eps*N)",
+    "0 < 1/e <= 1/2", log_ratio.at(u="eps*N + 1/e", v="eps*N + K/2", r="K/(2*eps*N)"),
+)  # fmt: skip
+_squares = Claim(
+    "The ratio for GDP",
+    given="K >= 1, y >= 1, 0 < c <= 1/2",
+    show="0 <= K*(log(y + K/2) - log(y^2 + c)/2) <= K^2/(2*y)",
+    proof=[
+        log_increases.at(u="y^2 + c", v="(y + K/2)^2"),
+        log_increases.at(u="y^2", v="y^2 + c"),
+        "0 <= log(y + K/2) - log(y^2 + c)/2 <= log(y + K/2) - log(y)",
+        log_ratio.at(u="y", v="y + K/2", r="K/(2*y)"),
+    ],
+)
+gdp = _gap(
+    "(25) - (29)", printed.proposition_2_gdp, [f"{_Y} >= 1"], f"{_25} - ({_29})",
+    f"K*(log({_Y} + K/2) - log(({_Y})^2 + 1/e)/2)", f"K^2/(2*({_Y}))",
+    "0 < 1/e <= 1/2", _squares.at(y=_Y, c="1/e"),
+)  # fmt: skip
+any_algorithm = _gap(
+    "(20) - (30)", printed.proposition_1, [], f"{_20} - ({_30})",
+    "K*(log(N + K) - log(N + 1))", "K^2/N",
+    log_ratio.at(u="N + 1", v="N + K", r="K/N"),
+)  # fmt: skip
+binary = Premises(where={"K": "1"}).claim("(31) is negative for two letters", show=f"-0.082 < {_31} < -0.081")
+
+equation_31 = Group(
+    "(31)",
+    [dp, gdp, any_algorithm, binary],
+    note="(31) is the limit of each gap as N grows, and each gap stays below it.",
+)
+
+# "(30) improves upon (20)".
+
+_ANY = domain(printed.proposition_1)
+improves = _ANY.claim(
+    "(30) improves upon (20)",
+    show=f"{_30} <= {_20}",
+    expect="refuted",
+    note="(30) is the larger for two letters, and for one sample. See equation-30-improves-20-repaired.",
+)
+
+_AT_TWO = "K*log(3) - K*log(1 + 2/K) - K + 1/2*log(2*pi*K)"
+_at_two = Claim(
+    "(30) is below (20) at N = 2",
+    let="K: integer",
+    given="K >= 2",
+    show=f"{_AT_TWO} > 0",
+    proof=cases(
+        "K = 2",
+        "K = 3",
+        (
+            "K >= 4",
+            facts.log_tangent.at(u="1 + 2/K"),
+            "K*log(1 + 2/K) <= 2",
+            log_increases.at(u="8*pi", v="2*pi*K"),
+            "log(8*pi) > 3.224",
+            "K*log(3) >= 1.098*K",
+        ),
+    ),
+)
+better = (_ANY + Premises(given=["K >= 2, N >= 2"])).claim(
+    "(30) improves upon (20) from three letters and two samples on",
+    show=f"{_30} < {_20}",
+    proof=calc(
+        f"{_20} - ({_30})",
+        f"= {_AT_TWO} + K*(log((2 + K)/3) - log((N + K)/(N + 1)))",
+        (f">= {_AT_TWO}", log_increases.at(u="(N + K)/(N + 1)", v="(2 + K)/3")),
+        ("> 0", _at_two),
+    ),
+)
+two_letters = (_ANY + Premises(given=["K = 1"])).claim("(30) is worse for two letters", show=f"{_30} > {_20}")
+_at_one = Claim(
+    "(30) is above (20) at N = 1",
+    given="K >= 1",
+    show="K*log(1 + 1/K) + K - 1/2*log(2*pi*K) > K*log(2)",
+    proof=[
+        "K*log(1 + 1/K) >= 0.68",
+        "log(K) <= log(5/3) + 3*K/5 - 1",
+        "log(2*pi) + log(5/3) < 7/3 + 0.016",
+        "K*log(2) <= 0.6932*K",
+    ],
+)
+one_sample = (_ANY + Premises(given=["N = 1"])).claim(
+    "(30) is worse for one sample", show=f"{_30} > {_20}", proof=_at_one
+)
+
+improves_repaired = Group(
+    "(30) against (20)",
+    [better, two_letters, one_sample],
+    note="(30) improves upon (20) exactly when there are at least three letters and two samples.",
+)

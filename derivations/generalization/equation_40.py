@@ -1,0 +1,59 @@
+"""(40): Q is the even mixture of the outputs at the two datasets that one selection bit allows.
+
+One of them is the dataset itself, and the other is k <= 1 away, at a divergence d. D is the largest
+divergence from Q, so it bounds the mean in (41).
+"""
+
+from derivations.generalization import claim_2
+from derivations.generalization.cited import equation_41, lemma_2_general
+from derivations.generalization.covers import DP, GDP, Privacy
+from derivations.generalization.premises import Premises, domain, formula
+from derivations.generalization.rounding import log_increases
+from derivations.generalization.theorem_1 import root_increases
+from symbolic import Claim, Group, calc, have
+from symbolic.catalog.generalization.printed import equation_40 as bound
+from symbolic.proofs import Proof
+
+_EVEN = "1/2*exp(0) + 1/2*exp(-{})"
+_MIXTURE = domain(bound) + Premises(
+    "D: nonnegative", ["gen <= sqrt(2*(b - a)^2*D)", f"D <= -log({_EVEN.format('d')})"]
+)
+_MOST = _EVEN.format("(gamma^2/2)")
+
+stable = (_MIXTURE + Premises(given=["d <= gamma^2/2"])).claim(
+    "(40), for a stable algorithm",
+    show={"(40)": f"gen <= {formula(bound)}"},
+    proof=[
+        calc(
+            "D",
+            (f"<= -log({_EVEN.format('d')})", lemma_2_general),
+            (
+                f"<= -log({_MOST})",
+                "exp(-(gamma^2/2)) <= exp(-d)",
+                log_increases.at(u=_MOST, v=_EVEN.format("d")),
+            ),
+            label="(18)",
+        ),
+        calc(
+            "gen",
+            ("<= sqrt(2*(b - a)^2*D)", equation_41),
+            (f"<= {formula(bound)}", root_increases.at(u="2*(b - a)^2*D", v=f"-2*(b - a)^2*log({_MOST})")),
+            label="(40)",
+        ),
+    ],
+)
+
+
+def _private(name: str, privacy: Privacy, level: str, by: Proof) -> Claim:
+    neighbours = Premises(given=["k <= 1"], where={level: "gamma"}) + privacy.at()
+    return (_MIXTURE + neighbours).claim(
+        name,
+        show={"(40)": f"gen <= {formula(bound)}"},
+        proof=[have("d <= gamma^2/2", by, "d <= k^2*gamma^2/2"), stable],
+    )
+
+
+dp = _private("(40), for DP", DP, "eps", claim_2.dp.at(D="d", level="k*gamma"))
+gdp = _private("(40), for GDP", GDP, "mu", claim_2.gdp.at(D="d", level="k*gamma"))
+
+equation_40 = Group("(40)", [stable, dp, gdp])

@@ -1,0 +1,36 @@
+"""Proposition 1 (Appendix E): the mixture takes every type, so each dataset is its own centre."""
+
+from derivations.generalization import claim_1
+from derivations.generalization.covers import uniform
+from derivations.generalization.premises import Derivation, Premises, admissible, objective
+from derivations.generalization.rounding import log_increases
+from symbolic import Group, calc
+from symbolic.catalog.generalization.printed import proposition_1 as bound
+
+EVERY_TYPE = Premises(given=["D <= 0 - log(1/M)"], where={"M": "binomial(N + K, K)"})  # (19) and (98)
+
+every_type = (admissible(bound) + EVERY_TYPE).claim(
+    "(48)",
+    show={"(48)": f"D <= {objective(bound)}"},
+    proof=[claim_1.type_count, uniform.at(d="0")],
+)
+
+_derivation = Derivation(
+    bound,
+    {
+        "value-1": calc(
+            "log(binomial(N + K, K))",
+            ("<= log((N + 1)^K)", claim_1.at_most, log_increases.at(u="binomial(N + K, K)", v="(N + 1)^K")),
+            "= K*log(N + 1)",
+            label="(48)",
+        )
+    },
+)
+equation_20 = _derivation.conclude(
+    1,
+    EVERY_TYPE,
+    every_type,
+    note="The algorithm must ignore the order of its samples (Assumption 2). One Q serves every dataset.",
+)
+
+proposition_1 = Group("Proposition 1", [every_type, equation_20])

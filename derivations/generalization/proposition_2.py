@@ -1,0 +1,101 @@
+"""Proposition 2 (Appendix F): cover the cube [0, N]^K with t^K cells."""
+
+from derivations.generalization import rounding
+from derivations.generalization.covers import (
+    DP,
+    GDP,
+    PARTS,
+    Privacy,
+    distance,
+    log_of_power,
+    mixture,
+    runs,
+    uniform,
+)
+from derivations.generalization.premises import Derivation, Premises, admissible, formula, objective
+from derivations.generalization.proposition_1 import equation_20
+from symbolic import Bound, Claim, Group, calc, cases
+from symbolic.catalog.generalization import printed
+
+CUBE = mixture() + PARTS + Premises(given=["M <= n^K"])
+_DP, _GDP = DP.at() + CUBE, GDP.at() + CUBE
+_Y = "sqrt(K)*mu*N"  # (58)
+
+
+def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
+    """D is at most the objective, if a dataset is at most `reach` from its centre."""
+    return (admissible(bound) + privacy.at() + CUBE).claim(
+        label,
+        show={label: f"D <= {objective(bound)}"},
+        proof=calc(
+            "D",
+            ("<= d + log(M)", uniform),
+            ("<= d + K*log(t)", runs, log_of_power.at(c="1")),
+            (f"<= {objective(bound)}", distance, privacy.within.at(reach=reach)),
+            label=label,
+        ),
+    )
+
+
+# F1: DP. The optimum (54) is rounded up.
+
+equation_53 = _covered("(53)", printed.proposition_2_dp, DP, "N/t*K")
+_rounded_up = rounding.up.at(x="eps*N", t="ceil(eps*N)")
+_dp = Derivation(printed.proposition_2_dp, {"value-2": _rounded_up})
+equation_56 = _dp.conclude(1, _DP, equation_53)
+equation_24 = Derivation(printed.equation_24, {"value-1": _rounded_up}).conclude(1, _DP, equation_53)
+
+proposition_2_dp = Group(
+    "Proposition 2 (DP)",
+    [runs, distance, equation_53, equation_56, equation_24, *_dp.regimes, equation_20],
+    note="A cover needs an integer t. Rounding (54) up loses (55), but still gives (24).",
+)
+
+# F2: GDP, as printed. D belongs to the better of the two covers whose t is next to (58).
+
+equation_57 = _covered("(57)", printed.proposition_2_gdp, GDP, "N/t*K")
+_gdp = Derivation(printed.proposition_2_gdp, {})
+_gdp.obligations["value-1"].counterexample = {"K": "1", "N": "100", "mu": "17/1250"}
+proposition_2_gdp = _gdp.conclude(
+    1,
+    _GDP,
+    equation_57,
+    expect="gap",
+    note="The proof puts the real t of (58) into (57), but a cover needs an integer t, and at some levels "
+    "none reaches (25). The bound itself holds: see proposition-2-gdp-repaired.",
+)
+
+no_integer_t = Claim(
+    "No integer t takes (57) to (25)",
+    let="t: integer",
+    given="t >= 1",
+    where={"K": "1", "N": "100", "mu": "0.0136"},
+    show=f"{objective(printed.proposition_2_gdp)} > {formula(printed.proposition_2_gdp)}",
+    proof=cases(
+        "t = 1", "t = 2", ("t >= 3", "log(t) >= log(3)", f"log(3) > {formula(printed.proposition_2_gdp)}")
+    ),
+)
+
+# F2, repaired: keep the middle term of (52), and round (58) down.
+
+_bound = printed.proposition_2_gdp_repaired
+middle_term = _covered("(57), with the middle term of (52)", _bound, GDP, "(N/(2*t) + 1/2)*K")
+_T = f"max(1, floor({_Y}))"
+_repaired = Derivation(
+    _bound,
+    {
+        "admissible-1": ["sqrt(K)*mu <= 1", f"{_Y} <= N"],
+        "value-1": [
+            "sqrt(K)*mu <= 1",
+            f"N/(2*{_T}) + 1/2 <= N",
+            rounding.middle.at(y=_Y, a=f"sqrt(K)*mu*(N/(2*{_T}) + 1/2)"),
+        ],
+    },
+)
+equation_25 = _repaired.conclude(1, _GDP, middle_term)
+
+proposition_2_gdp_repaired = Group(
+    "Proposition 2 (GDP), repaired",
+    [middle_term, equation_25, *_repaired.regimes, equation_20],
+    note="The same bound (25), from the middle term of (52) and t rounded down.",
+)

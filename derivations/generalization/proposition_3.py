@@ -1,0 +1,164 @@
+"""Proposition 3 (Appendix G): keep only the cells that meet the simplex."""
+
+from derivations.generalization import claim_1, lemma_3, rounding
+from derivations.generalization.cited import stirling
+from derivations.generalization.claim_3 import claim_3
+from derivations.generalization.covers import (
+    DP,
+    GDP,
+    PARTS,
+    SIMPLEX,
+    Privacy,
+    distance,
+    log_of_power,
+    mixture,
+    runs,
+    uniform,
+)
+from derivations.generalization.premises import Derivation, Premises, admissible, domain, objective
+from derivations.generalization.proposition_1 import EVERY_TYPE
+from symbolic import Bound, Claim, Group, calc
+from symbolic.catalog.generalization import printed
+from symbolic.proofs import Proof
+
+PYRAMID = mixture() + PARTS + SIMPLEX
+_CELLS = "K*log(t + (K - 1)/2) - log(K!)"
+_Y = "sqrt(K)*mu*N"
+
+equation_61 = (Premises("K, M, n, t: integer", ["K >= 1, M >= 1, 1 <= n <= t"]) + SIMPLEX).claim(
+    "(61)",
+    show={"(61)": f"log(M) <= {_CELLS}"},
+    proof=[lemma_3.count.at(t="n"), log_of_power.at(n="n + (K - 1)/2", t="t + (K - 1)/2", c="K!")],
+)
+
+
+def _covered(label: str, bound: Bound, privacy: Privacy) -> Claim:
+    return (admissible(bound) + privacy.at() + PYRAMID).claim(
+        label,
+        show={label: f"D <= {objective(bound)}"},
+        proof=calc(
+            "D",
+            ("<= d + log(M)", uniform),
+            (f"<= d + {_CELLS}", runs, equation_61),
+            (f"<= {objective(bound)}", distance, privacy.within.at(reach="N/t*K")),
+            label=label,
+        ),
+    )
+
+
+# Each regime bounds the cost c of the distance and the log of t + (K - 1)/2, per axis, and uses (63).
+with_stirling = Claim(
+    "The cells, by Stirling's formula",
+    let="K: integer",
+    given="K >= 1, t >= 1, c + log(t + (K - 1)/2) <= b",
+    show=f"K*c + {_CELLS} <= K*(b - log(K) + 1) - 1/2*log(2*pi*K)",
+    proof=["K*(c + log(t + (K - 1)/2)) <= K*b", stirling],
+)
+
+
+def _one_cell(cost: str) -> Proof:
+    return [
+        rounding.log_increases.at(u="1 + (K - 1)/2", v="K"),
+        with_stirling.at(t="1", c=cost, b=f"{cost} + log(K)"),
+    ]
+
+
+def _rounded_up(x: str, cost: str, most: str) -> Proof:
+    """t is x rounded up, where the distance costs `cost`. At t = x it would cost `most`."""
+    t = f"ceil({x})"
+    return [
+        f"{x} > 1",
+        rounding.simplex.at(x=x, t=t),
+        with_stirling.at(t=t, c=cost.format(ratio=f"({x}/{t})"), b=f"{most} + log({x} + K/2)"),
+    ]
+
+
+# G3: any algorithm. Every type is a cell, and there are S_K(N + 1) of them.
+
+_any = printed.proposition_3_any
+equation_68 = (admissible(_any) + EVERY_TYPE).claim(
+    "(68)",
+    show={"(68)": f"D <= {objective(_any)}"},
+    note="Step (a) of (68) is an inequality, though it is printed as an equality.",
+    proof=[
+        claim_1.type_count,
+        calc(
+            "M",
+            "= (t + (K - 1))!/(t - 1)!/K!",
+            ("<= (t + (K - 1)/2)^K/K!", claim_3.at(M="K - 1")),
+            label="(60)",
+        ),
+        calc(
+            "D",
+            ("<= log(M)", uniform.at(d="0")),
+            (f"<= {_CELLS}", log_of_power.at(n="t + (K - 1)/2", t="t + (K - 1)/2", c="K!")),
+            label="(68)",
+        ),
+    ],
+)
+equation_30 = Derivation(
+    _any,
+    {
+        "value-1": [
+            rounding.log_increases.at(u="N + 1 + (K - 1)/2", v="N + K"),
+            with_stirling.at(t="N + 1", c="0", b="log(N + K)"),
+        ]
+    },
+).conclude(
+    1, EVERY_TYPE, equation_68, note="The algorithm must ignore the order of its samples (Assumption 2)."
+)
+
+proposition_3_any = Group("Proposition 3 (any algorithm)", [equation_68, equation_30])
+
+# G1: DP.
+
+equation_62 = _covered("(62)", printed.proposition_3_dp, DP)
+_dp = Derivation(
+    printed.proposition_3_dp,
+    {"value-1": _one_cell("eps*N"), "value-2": _rounded_up("eps*N", "{ratio}", "1")},
+)
+equation_26 = _dp.conclude(1, DP.at() + PYRAMID, equation_62)
+equation_27 = _dp.conclude(2, DP.at() + PYRAMID, equation_62)
+
+_ROUNDED = "A cover needs an integer t. Rounding the paper's t up still gives the printed bound."
+proposition_3_dp = Group(
+    "Proposition 3 (DP)",
+    [equation_61, equation_62, equation_26, equation_27, *_dp.regimes, equation_30],
+    note=_ROUNDED,
+)
+
+# G2: GDP.
+
+equation_65 = _covered("(65)", printed.proposition_3_gdp, GDP)
+_gdp = Derivation(
+    printed.proposition_3_gdp,
+    {
+        "value-1": _one_cell("K/2*mu^2*N^2"),
+        "admissible-2": ["sqrt(K)*mu <= 1", f"0 < {_Y} <= N"],
+        "value-2": _rounded_up(_Y, "{ratio}^2/2", "1/2"),
+    },
+)
+equation_28 = _gdp.conclude(1, GDP.at() + PYRAMID, equation_65)
+equation_29 = _gdp.conclude(2, GDP.at() + PYRAMID, equation_65)
+
+proposition_3_gdp = Group(
+    "Proposition 3 (GDP)", [equation_65, equation_28, equation_29, *_gdp.regimes, equation_30], note=_ROUNDED
+)
+
+
+def _scaled(label: str, bound: Bound, at_t: Bound, x: str, cost: str) -> Group:
+    """The objective at t = alpha*x is at most that of `bound`, which at alpha = 1 is the printed bound."""
+    t = f"alpha*{x}"
+    step = (domain(bound) + Premises("alpha: positive", ["t >= 1"], {"t": t})).claim(
+        label,
+        show={label: f"{objective(at_t)} <= {objective(bound)}"},
+        proof=[
+            rounding.log_increases.at(u="t + (K - 1)/2", v="t + K/2"),
+            with_stirling.at(c=cost, b=f"{cost} + log(t + K/2)"),
+        ],
+    )
+    return Group(label, [step, *bound.obligations().values()])
+
+
+equation_64 = _scaled("(64)", printed.equation_64, printed.proposition_3_dp, "eps*N", "1/alpha")
+equation_67 = _scaled("(67)", printed.equation_67, printed.proposition_3_gdp, _Y, "1/(2*alpha^2)")

@@ -1,0 +1,46 @@
+"""Theorem 1: Theorem 3 at Lemma 1 and Proposition 1. F[s] is the divergence at the dataset s."""
+
+from derivations.generalization.cited import lemma_1, theorem_3
+from derivations.generalization.premises import Premises, domain, formula, objective
+from derivations.generalization.proposition_1 import EVERY_TYPE, equation_20
+from symbolic import Claim, Group, calc, termwise
+from symbolic.catalog.generalization import printed
+
+THEOREM_3 = Premises("I: nonnegative", [f"gen <= {formula(printed.theorem_3)}"])
+
+root_increases = Claim("sqrt increases", given="0 <= u <= v", show="sqrt(u) <= sqrt(v)")
+
+from_information = (domain(printed.theorem_3) + THEOREM_3 + Premises(given=["I <= B"])).claim(
+    "(8), at a bound B on the information",
+    show={"(8)": "gen <= sqrt(2*sigma^2/N*B)"},
+    proof=[theorem_3, root_increases.at(u="2*sigma^2/N*I", v="2*sigma^2/N*B")],
+)
+
+_MEAN = Premises(
+    "s: index; P[s]: nonnegative; F[s]: real",
+    ["sum(P[s], s) = 1", "I <= sum(P[s]*F[s], s)", "for all s: F[s] <= D"],
+)
+_20 = formula(printed.proposition_1)
+
+equation_23 = (domain(printed.theorem_1) + THEOREM_3 + _MEAN + EVERY_TYPE).claim(
+    "Theorem 1",
+    show={"(1)": f"gen <= {formula(printed.theorem_1)}"},
+    proof=[
+        calc(
+            "I",
+            ("<= sum(P[s]*F[s], s)", lemma_1),
+            ("<= sum(P[s]*D, s)", termwise()),
+            "= D",
+            (f"<= {_20}", equation_20),
+            label="(21)",
+        ),
+        calc(
+            "gen",
+            (f"<= {objective(printed.theorem_1)}", from_information.at(B=_20)),
+            f"= {formula(printed.theorem_1)}",
+            label="(23)",
+        ),
+    ],
+)
+
+theorem_1 = Group("Theorem 1", [from_information, equation_23])
