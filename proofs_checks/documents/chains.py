@@ -18,6 +18,7 @@ _ENDS_OF_PROOF = commands("square Box blacksquare checkmark")
 _IN_COLUMNS = words("align alignat flalign xalignat")
 _OF_ONE_FORMULA = words("multline multlined split equation displaymath dmath")
 _AWAITS = OPERATORS | RELATIONS
+_LOOKAHEAD = 500
 _UNCLEAR_BREAK = "it is unclear whether a row continues the one before it"
 _QUALIFIED = "words or symbols beside it may limit what it claims"
 
@@ -182,25 +183,21 @@ class _Chains:
 
     def remark(self, units: Sequence[Unit]) -> None:
         """Words, and all that follows them in their row or bracket."""
-        head = units[0][0]
-        if head.text == r"\because":
+        texts = [unit[0].text for unit in units]
+        if PROSE not in texts and not word_of(texts[0]) and texts[0] != r"\because":
+            self.condition(units)
             return
-        if head.text != PROSE and not word_of(head.text):
-            worded = any(unit[0].text == PROSE for unit in units)
-            if head.text == r"\forall" or not worded:
-                self.condition(units)
-            elif _relates(units):
-                self.qualify()
-            return
-        remark = remark_of(head)
-        if remark.kind == "condition":
-            self.condition(units[1:], remark.formulas)
-        elif remark.kind == "qualifier" or any(
-            token.text == r"\forall"
-            or (token.text == PROSE and remark_of(token).kind in ("condition", "qualifier"))
-            for token in _flat(units[1:])
-        ):
-            self.qualify()
+        for k, unit in enumerate(units):
+            if unit[0].text == r"\forall":
+                self.condition(units[k:])
+                return
+            if unit[0].text == PROSE or (k == 0 and word_of(unit[0].text)):
+                remark = remark_of(unit[0])
+                if remark.kind == "qualifier":
+                    self.qualify()
+                self.condition(units[k + 1 :] if remark.goes_on else (), remark.formulas)
+                if remark.goes_on:
+                    return
 
     def formula_end(self, units: list[Unit], start: int, marks: int) -> int:
         """Where the formula that starts at `start` ends; `marks` alignment marks came before it."""
@@ -247,10 +244,10 @@ class _Chains:
         k, begun, separator = 0, False, ""
         while k < len(units):
             unit, text = units[k], _text(units, k)
-            rest = [part for part in units[k + 1 :] if part[0].text not in SPACES]
             if text in SPACES or text in _ENDS_OF_PROOF:
                 k += 1
                 continue
+            rest = [part for part in units[k + 1 : k + _LOOKAHEAD] if part[0].text not in SPACES]
             if text in _LOGIC:
                 self.doubts.append("it is part of a longer statement, such as an implication")
                 self.start_chain()

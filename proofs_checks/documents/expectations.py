@@ -11,19 +11,20 @@ from collections.abc import Iterator, Sequence
 
 from symbolic.syntax.latex.atoms import EXPECTATION, Atom, Reading
 from symbolic.syntax.latex.letters import core
+from symbolic.syntax.latex.tokens import is_letter
 from symbolic.syntax.tree import ONE, Big, Call, ForAll, Node, Var, rel
 
 _OUTCOME = r"\mathit{outcome}"
 _USUALLY_RANDOM = frozenset((*"UVWXYZ", r"\xi"))
 
 
-def _is_expectation(node: Node) -> bool:
+def is_expectation(node: Node) -> bool:
     return isinstance(node, Call) and node.name == EXPECTATION
 
 
 def _outside(node: Node) -> Iterator[Node]:
     """The variables and the expectations that stand inside no expectation."""
-    if isinstance(node, Var) or _is_expectation(node):
+    if isinstance(node, Var) or is_expectation(node):
         yield node
     else:
         for child in node.children:
@@ -37,11 +38,10 @@ class Expectations:
         self.reading = reading
         self.outcome = reading.add((_OUTCOME,))
         self.count = reading.add((_OUTCOME,), "size", "size_outcome")
-        found = [node for node in goal.walk() if _is_expectation(node)]
-        measured = {word for node in found for word in self.atom(node.children[1]).words[1:]}
-        measured -= {
-            word for node in found for word in self.atom(node.children[1]).words if self.counts(word)
-        }
+        found = [node for node in goal.walk() if is_expectation(node)]
+        # The letters under an expectation sign are what is drawn, except for a time, as in E_t.
+        drawn = {word for node in found for word in self.atom(node.children[1]).words[1:] if is_letter(word)}
+        measured = drawn - {"t", "k"}
         fixed = {
             node
             for node in _outside(goal)
@@ -59,10 +59,6 @@ class Expectations:
         self.weights: dict[Node, None] = {}
         self.random: dict[Node, Node] = {}
 
-    def counts(self, word: str) -> bool:
-        """Whether a letter under an expectation sign is a time, as in E_t, and not what is drawn."""
-        return word in ("t", "k", "_{", "}", "-", "+", "1")
-
     def atom(self, node: Node) -> Atom:
         assert isinstance(node, Var)
         return self.reading.atoms[node.name]
@@ -71,7 +67,7 @@ class Expectations:
         return Big("Sum", body, self.outcome.name, ONE, self.count)
 
     def at_outcome(self, node: Node, measure: Node | None) -> Node:
-        if _is_expectation(node):
+        if is_expectation(node):
             # Under another measure it may depend on the outcome, so there it is one random term.
             return (
                 self.summed(node)
@@ -87,7 +83,7 @@ class Expectations:
 
     def summed(self, node: Node) -> Node:
         """`node` with each expectation written as a sum."""
-        if not _is_expectation(node):
+        if not is_expectation(node):
             return node.map(self.summed)
         operand, measure, _ = node.children
         weight = self.reading.add(
@@ -105,7 +101,7 @@ class Expectations:
         plain = [
             given
             for given in givens
-            if not any(_is_expectation(n) or isinstance(n, Big) for n in given.walk())
+            if not any(is_expectation(n) or isinstance(n, Big) for n in given.walk())
         ]
         bearing = [given for given in plain if not random.isdisjoint(given.walk())]
         return [ForAll(self.at_outcome(given, None), self.outcome.name, ONE, self.count) for given in bearing]

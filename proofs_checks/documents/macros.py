@@ -75,6 +75,8 @@ class Expander:
             **dict.fromkeys(commands("usepackage RequirePackage"), self.package),
             **dict.fromkeys(commands("else fi"), self.branch),
             r"\DeclareMathOperator": self.operator,
+            r"\import": self.from_folder,
+            r"\subimport": self.from_folder,
             r"\let": self.let,
             r"\newif": self.new_switch,
             r"\@ifstar": self.if_star,
@@ -224,6 +226,12 @@ class Expander:
         elif not self.source.in_package and file.removesuffix(".tex") not in _SYSTEM_FILES:
             raise self.source.error(f"{owner.text} names {file!r}, but there is no such file", owner.at)
 
+    def from_folder(self, owner: Token) -> None:
+        folder, name = self.source.argument(owner), self.source.argument(owner)
+        self.source.push(
+            [Token(r"\input", owner.at), *_braced([*folder, Token("/", owner.at), *name], owner.at)]
+        )
+
     def package(self, owner: Token) -> None:
         self.source.option(owner)
         first, *rest = self.source.word(owner).split(",")
@@ -248,8 +256,8 @@ class Expander:
         if self.rounds[owner.text] == _ROUNDS_BEFORE_SUSPICION and self.reaches_itself(owner.text):
             raise self.source.error(f"the macro {owner.text} is recursive: it expands without end", owner.at)
         if self.made > MAX_EXPANSION or self.made_in_all > MAX_EXPANSION + 200 * self.progress:
-            cause = f"the macro {owner.text} is recursive, or expands too far; the limit is {MAX_EXPANSION:,} tokens"
-            raise self.source.error(cause, owner.at)
+            cause = f"the macro {owner.text} is recursive, or expands too far"
+            raise self.source.error(f"{cause}; the limit is {MAX_EXPANSION:,} tokens", owner.at)
 
     def reaches_itself(self, name: str) -> bool:
         reached: set[str] = set()
@@ -307,6 +315,8 @@ class Expander:
                 kept += _braced([token], token.at)
             elif token.text == "{":
                 kept += [token, *self.closed_group()]
+                if sum((part.text == "{") - (part.text == "}") for part in kept):
+                    break
             elif token.text != END:
                 kept.append(token)
                 if token.text in ("[", "}") or macro:
@@ -314,7 +324,7 @@ class Expander:
         self.source.push(kept)
 
     def closed_group(self) -> list[Token]:
-        """The rest of a group; if a row ends first, the group is left for the reader to refuse."""
+        """The rest of a group, or the start of it if it is long or never closed."""
         found: list[Token] = []
         depth = 1
         while depth and len(found) < 500 and (token := self.source.next()).text != END:

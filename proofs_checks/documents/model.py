@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from proofs_checks.documents.assumptions import Assumptions, atoms_of
-from proofs_checks.documents.expectations import Expectations
+from proofs_checks.documents.expectations import Expectations, is_expectation
 from symbolic.syntax.domain import integral
 from symbolic.syntax.latex.atoms import EXPECTATION, Atom, Reading
 from symbolic.syntax.latex.families import Binders, Naming, counted, whole_parts
 from symbolic.syntax.latex.groups import joined
 from symbolic.syntax.latex.letters import core
 from symbolic.syntax.latex.tokens import Refusal
-from symbolic.syntax.tree import ONE, Big, Call, Div, ForAll, Mul, Neg, Node, Pow, Rel, Var, rel
+from symbolic.syntax.tree import ONE, Big, Call, Div, ForAll, Mul, Neg, Node, Pow, Rel, Var, conjuncts, rel
 
 _BOLD = (r"\mathbf{", r"\boldsymbol{", r"\vec{")
 
 
 @dataclass(frozen=True)
 class Model:
+    shown: Node
+    """The goal, with each expectation as it was written rather than as a sum."""
     goal: Node
     givens: tuple[Node, ...]
     integers: tuple[str, ...]
@@ -84,7 +86,7 @@ def _ranges(reading: Reading, formulas: Sequence[Node]) -> Iterator[Node]:
         if atom.kind == "probability":
             yield _for_all(reading, rel(node, "<=", 1), binders)
         if atom.kind == "size":
-            yield rel(node, ">=", 0 if atom.words[0] == r"\in" else 1)
+            yield rel(node, ">=", 1)
 
 
 def _lifted(reading: Reading, givens: Sequence[Node], goal: Node) -> Iterator[Node]:
@@ -107,105 +109,136 @@ def _counts(reading: Reading, goal: Node) -> Iterator[str]:
                 yield from whole_parts(reading, exponent)
 
 
-def _connected(goal: Node, givens: Sequence[Node]) -> tuple[Node, ...]:
+def _connected(goal: Node, givens: Mapping[Node, Node]) -> list[Node]:
+    """The keys of those givens that share a name with the goal, directly or through others."""
     names, size = set(goal.free), -1
     while size != len(names):
         size = len(names)
-        names.update(*(given.free for given in givens if not names.isdisjoint(given.free)))
-    return tuple(dict.fromkeys(given for given in givens if given.free <= names))
+        names.update(*(given.free for given in givens.values() if not names.isdisjoint(given.free)))
+    return [key for key, given in givens.items() if given.free <= names]
 
 
-def _listed(names: Collection[str]) -> str:
+def _listed(names: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(names))
 
 
-def model_of(
-    reading: Reading,
-    relation: Rel,
-    conditions: Sequence[Node],
-    assumptions: Assumptions,
-    *,
-    positive: bool,
-    matrices: Collection[str],
-    at: int,
-) -> Model:
-    """With `positive`, the variables are taken to be positive. Raises Refusal."""
-    stated = [relation, *conditions]
-    written = assumptions.unfolded(reading, relation)
-    has_sums = any(isinstance(node, Big) for node in written.walk())
-    givens = [
-        assumptions.unfolded(reading, g)
-        for g in (*assumptions.related(reading, stated, has_sums), *conditions)
-    ]
-    arrays: set[Node] = {
-        n for n, atom, _ in _terms(reading, [written]) if _is_array(atom, matrices, assumptions.named)
-    }
-    _require_linear(reading, written, arrays, at)
+def _as_written(node: Node) -> Node:
+    """`node` with each expectation as one term."""
+    return node.children[2] if is_expectation(node) else node.map(_as_written)
 
-    notes: list[str] = []
-    goal, own = written, list(_terms(reading, [written]))
-    givens = list(_lifted(reading, givens, written))
-    calls = [n for f in (written, *givens) for n in f.walk() if isinstance(n, Call) and n.name == EXPECTATION]
-    if calls:
-        expectations = Expectations(reading, written)
-        goal = expectations.summed(written)
-        givens = [*map(expectations.summed, givens), *expectations.surely(givens)]
-        for node, _, binders in list(_terms(reading, [goal, *givens])):
+
+class Modeller:
+    """Gathers the givens of one step. Its trees are the parser's, until `model` names their atoms."""
+
+    def __init__(
+        self, reading: Reading, relation: Rel, conditions: Sequence[Node], assumptions: Assumptions
+    ) -> None:
+        self.reading, self.assumptions = reading, assumptions
+        self.written = self.goal = assumptions.unfolded(reading, relation)
+        self.conditions = [assumptions.unfolded(reading, condition) for condition in conditions]
+        has_sums = any(isinstance(node, Big) for node in self.written.walk())
+        related = assumptions.related(reading, [relation, *conditions], by_stem=has_sums)
+        givens = [*(assumptions.unfolded(reading, given) for given in related), *self.conditions]
+        self.givens = list(
+            _lifted(reading, [part for given in givens for part in conjuncts(given)], self.goal)
+        )
+        self.notes: list[str] = []
+        self.arrays: set[Node] = set()
+        self.unsigned: list[Node] = []
+
+    def require_numbers(self, matrices: Collection[str], at: int) -> None:
+        terms = _terms(self.reading, [self.written])
+        self.arrays = {node for node, atom, _ in terms if _is_array(atom, matrices, self.assumptions.named)}
+        _require_linear(self.reading, self.written, self.arrays, at)
+
+    def sum_expectations(self) -> None:
+        if not any(is_expectation(node) for formula in (self.goal, *self.givens) for node in formula.walk()):
+            return
+        expectations = Expectations(self.reading, self.written)
+        self.goal = expectations.summed(self.written)
+        self.givens = [*map(expectations.summed, self.givens), *expectations.surely(self.givens)]
+        for node, _, binders in list(_terms(self.reading, [self.goal, *self.givens])):
             if node in expectations.weights:
-                givens.append(_for_all(reading, expectations.total(node), binders))
-        notes.append("where the expectations are finite")
+                self.givens.append(_for_all(self.reading, expectations.total(node), binders))
+        if self.goal is not self.written:
+            self.notes.append("where the expectations are finite")
         if expectations.constants:
-            names = [joined(expectations.atom(node).words) for node in expectations.constants]
-            notes.append(f"taking {_listed(names)} as not random")
-        inner = {part for call in calls for part in call.children[1:]}
-        own = [term for term in own if term[0] not in inner]
-    if any(atom.kind == "size" for _, atom, _ in own):
-        notes.append("for sums over finite sets")
+            names = (joined(expectations.atom(node).words) for node in expectations.constants)
+            self.notes.append(f"taking {_listed(names)} as not random")
 
-    terms = [term for term in _terms(reading, [goal]) if term[0] not in arrays]
-    signs = [(atom, _for_all(reading, rel(node, ">", 0), binders)) for node, atom, binders in terms]
-    givens += _ranges(reading, [goal, *givens])
-    unsigned = [sign for atom, sign in signs if positive and atom.is_opaque and atom.kind != "size"]
-    if positive and (variables := [(atom, sign) for atom, sign in signs if not atom.is_opaque]):
-        givens += [sign for _, sign in variables]
-        notes.insert(0, f"for positive values of {_listed([joined(atom.words) for atom, _ in variables])}")
+    def assume_positive(self) -> None:
+        names = []
+        for node, atom, binders in _terms(self.reading, [self.goal]):
+            if node not in self.arrays and atom.kind != "size":
+                sign = _for_all(self.reading, rel(node, ">", 0), binders)
+                (self.unsigned if atom.is_opaque else self.givens).append(sign)
+                names += [] if atom.is_opaque else [joined(atom.words)]
+        if names:
+            self.notes.insert(0, f"for positive values of {_listed(names)}")
 
-    atoms = [atom for _, atom, _ in _terms(reading, [goal, *givens])]
-    sizes = [atom.name for atom in atoms if atom.kind in ("size", "cardinality")]
-    stated_whole = [
-        n.right for n in givens if isinstance(n, Rel) and isinstance(n.right, Var) and n is integral(n.right)
-    ]
-    whole = {*assumptions.integers, *sizes, *(reading.atoms[n.name].name for n in stated_whole)}
-    implied = [
-        name for name in (*counted(reading, [goal, *givens]), *_counts(reading, goal)) if name not in whole
-    ]
-    whole.update(implied)
-    redundant = [integral(node) for node in stated_whole]
-    givens = [given for given in givens if given not in redundant]
-    # A family cannot be declared whole, since its name says nothing of its other members.
-    places = [(n, b) for n, atom, b in _terms(reading, [goal]) if atom.name in whole and atom.kind != "size"]
-    members = [_for_all(reading, integral(node), binders) for node, binders in places]
-    givens += [member for member in members if isinstance(member, ForAll)]
-    naming = Naming(reading, [goal, *givens, *unsigned], whole)
-    named = naming.named(goal)
-    kept = _connected(named, [naming.named(given) for given in givens])
-    used = named.free.union(*(given.free for given in kept))
-    if implied := [name for name in implied if name in used]:
-        notes.append(f"taking {_listed(implied)} as whole")
+    def integers(self) -> tuple[set[str], list[str]]:
+        """The names of all integers, and of those among them that only the notation shows to be so."""
+        reading, formulas = self.reading, [self.goal, *self.givens]
+        terms = list(_terms(reading, formulas))
+        stated = {integral(node): atom.name for node, atom, _ in terms if integral(node) in self.givens}
+        sizes = [atom.name for _, atom, _ in terms if atom.kind in ("size", "cardinality")]
+        whole = {*self.assumptions.integers, *sizes, *stated.values()}
+        implied = [n for n in (*counted(reading, formulas), *_counts(reading, self.goal)) if n not in whole]
+        whole.update(implied)
+        # Of a family only the members that occur are whole, so that takes a given.
+        members = [
+            _for_all(reading, integral(n), b) for n, a, b in terms if a.name in whole and a.kind != "size"
+        ]
+        self.givens = [given for given in self.givens if given not in stated]
+        self.givens += [member for member in members if isinstance(member, ForAll)]
+        return whole, implied
 
-    opaque = [joined(atom.words) for _, atom, _ in own if atom.is_opaque and atom.kind != "size"]
-    opaque += [joined(atoms_of(reading, c.children[2])[0].words) for c in calls if c in written.walk()]
-    unknown = [atom for _, atom, _ in own if atom.name not in assumptions.named]
-    opaque += ["the range of a sum" for atom in unknown if atom.kind == "size"]
-    undeclared = [joined(atom.words) for atom in unknown if not atom.is_opaque]
-    integers = [name for name in sorted(used) if name in whole and name not in naming.family_names]
-    return Model(
-        named,
-        kept,
-        tuple(integers),
-        tuple(dict.fromkeys(undeclared)),
-        tuple(dict.fromkeys(opaque)),
-        tuple(notes),
-        tuple([naming.named(sign) for sign in unsigned]),
-        bool(conditions or notes or opaque),
-    )
+    def unknowns(self) -> list[Atom]:
+        """What the step holds that the text may have given a meaning."""
+        shown = _as_written(self.written)
+        # A condition such as u = x/2 only names a value.
+        limiting = [
+            _as_written(condition)
+            for condition in self.conditions
+            if not condition.free.isdisjoint(shown.free)
+            and not (
+                isinstance(condition, Rel) and condition.op == "=" and condition.left not in shown.walk()
+            )
+        ]
+        atoms = dict.fromkeys(atom for _, atom, _ in _terms(self.reading, [shown, *limiting]))
+        return [atom for atom in atoms if atom.is_opaque or atom.name not in self.assumptions.named]
+
+    def model(self, *, positive: bool) -> Model:
+        reading, unknown = self.reading, self.unknowns()
+        self.sum_expectations()
+        if any(atom.kind == "size" for atom in unknown):
+            self.notes.append("for sums over finite sets that are not empty")
+        self.givens += _ranges(reading, [self.goal, *self.givens])
+        if positive:
+            self.assume_positive()
+        whole, implied = self.integers()
+        # Which givens bear on the goal shows only once families are named; the others must not use up names.
+        naming = Naming(reading, [self.goal, *self.givens], whole)
+        kept = _connected(naming.named(self.goal), {given: naming.named(given) for given in self.givens})
+        naming = Naming(reading, [self.goal, *kept, *self.unsigned], whole)
+        goal, givens = naming.named(self.goal), tuple(dict.fromkeys(map(naming.named, kept)))
+        used = goal.free.union(*(given.free for given in givens)) - naming.family_names
+        if implied := [name for name in implied if name in used]:
+            self.notes.append(f"taking {_listed(implied)} as whole")
+        shown = _as_written(self.written)
+        opaque = [
+            "the range of a sum" if atom.kind == "size" else joined(atom.words)
+            for atom in unknown
+            if atom.is_opaque
+        ]
+        return Model(
+            shown=goal if shown is self.goal else Naming(reading, [shown], whole).named(shown),
+            goal=goal,
+            givens=givens,
+            integers=tuple(sorted(used & whole)),
+            undeclared=tuple(joined(atom.words) for atom in unknown if not atom.is_opaque),
+            opaque=tuple(dict.fromkeys(opaque)),
+            notes=tuple(self.notes),
+            unsigned=tuple(map(naming.named, self.unsigned)),
+            assumes=bool(self.conditions or self.notes or opaque),
+        )

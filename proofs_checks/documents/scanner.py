@@ -41,6 +41,10 @@ class Display:
     tokens: list[Token] = field(default_factory=list)
 
 
+def _opens_display(token: Token) -> bool:
+    return token.text == r"\[" or (token.text == r"\begin" and token.remark.rstrip("*") in DISPLAYS)
+
+
 class Scanner:
     def __init__(self, source: Source) -> None:
         self.source, self.expander = source, Expander(source)
@@ -151,7 +155,7 @@ class Scanner:
                 break
             if token.text[0] == "%":
                 self.comment(token)
-            elif token.text == r"\[" or (token.text == r"\begin" and token.remark.rstrip("*") in DISPLAYS):
+            elif _opens_display(token):
                 self.in_prose(token)  # the dollar sign was a stray one
                 break
             tokens.append(token)
@@ -169,7 +173,11 @@ class Scanner:
         self.expander.switches[r"\ifmmode"] = True
         self.expander.begin_group()
         while not self.closes(token := self.expander.next(), opener, closer):
-            if token.text == END or (token.text, token.remark) == (r"\end", "document"):
+            if (
+                token.text == END
+                or _opens_display(token)
+                or (token.text, token.remark) == (r"\end", "document")
+            ):
                 shown = rf"\begin{{{opener.remark}}}" if opener.remark else opener.text
                 raise self.source.error(f"this {shown} is never closed", opener.at)
             if token.text[0] == "%":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from proofs_checks.documents.assumptions import NAMING, Assumptions, atoms_of, declared
 from proofs_checks.documents.chains import Link, links_of
-from proofs_checks.documents.model import Model, model_of
+from proofs_checks.documents.model import Model, Modeller
 from proofs_checks.documents.scanner import Comment, Scanner
 from proofs_checks.documents.source import Source
 from symbolic.syntax.errors import MAX_LENGTH
@@ -88,14 +88,18 @@ class _Document:
                 if not isinstance(items, Refusal)
                 for name in looks_called(items)
             }
+            spelt = " ".join(token.text for link in links for token in (*link.left, *link.right))
+            t_counts = re.search(r"(?<!\^)(?<!\^ \{) T\b|\^ \{ T [^}]|^T ", spelt) is not None
             for link in sorted(links, key=lambda link: link.sign[0].at):
                 file, line = self.source.place(link.sign[0].at)
                 place = f"{file}:{line}"
                 on_line[place] += 1
                 name = place if on_line[place] == 1 else f"{place}#{on_line[place]}"
                 try:
-                    model, doubts = self.read(link, sides[id(link.left)], sides[id(link.right)], called)
-                    yield DocumentStep(name, file, line, text(model.goal), "", model, doubts, self.commented)
+                    model, doubts = self.read(
+                        link, sides[id(link.left)], sides[id(link.right)], called, t_counts
+                    )
+                    yield DocumentStep(name, file, line, text(model.shown), "", model, doubts, self.commented)
                 except Refusal as refusal:
                     tokens = [
                         token for token in (*link.left, *link.sign, *link.right) if token.text != BROKEN
@@ -105,7 +109,12 @@ class _Document:
                     yield DocumentStep(name, file, line, written(tokens[:MAX_LENGTH]), cause)
 
     def read(
-        self, link: Link, left: Sequence[Item] | Refusal, right: Sequence[Item] | Refusal, called: set[str]
+        self,
+        link: Link,
+        left: Sequence[Item] | Refusal,
+        right: Sequence[Item] | Refusal,
+        called: set[str],
+        t_counts: bool,
     ) -> tuple[Model, tuple[str, ...]]:
         sign = link.sign[0]
         if link.row.skipped:
@@ -114,6 +123,7 @@ class _Document:
             raise Refusal("it is " + OTHER_RELATIONS.get(sign.text, OTHER_RELATIONS[r"\not"]), sign.at)
         assumptions = self.assumptions[link.row.comment]
         reading = assumptions.reading(self.atoms, called)
+        reading.t_transposes = not t_counts and "T" not in assumptions.named
         reader = FormulaReader(reading, sign.at)
         terms = []
         for which, side in (("left", left), ("right", right)):
@@ -133,15 +143,9 @@ class _Document:
             reading.doubts.append(
                 f"it may define {name}; if so, add: % lemmata: let {name} = {written(link.right)}"
             )
-        model = model_of(
-            reading,
-            relation,
-            conditions,
-            assumptions,
-            positive=not self.commented,
-            matrices=self.matrices,
-            at=sign.at,
-        )
+        modeller = Modeller(reading, relation, conditions, assumptions)
+        modeller.require_numbers(self.matrices, sign.at)
+        model = modeller.model(positive=not self.commented)
         if model.goal.size > 10 * MAX_LENGTH:
             raise Refusal(f"the formula is too long; the limit is {MAX_LENGTH:,} characters", sign.at)
         return model, tuple(dict.fromkeys((*link.doubts, *reading.doubts)))
@@ -164,7 +168,7 @@ def _defined(reading: Reading, relation: Rel, assumptions: Assumptions) -> str:
     is_set = any(
         isinstance(given, Rel) and given.op == "=" for given in assumptions.givens.get(atom.name, ())
     )
-    return "" if is_set or atom.name in assumptions.lets else joined(atom.words)
+    return "" if is_set or atom.is_opaque or atom.name in assumptions.lets else joined(atom.words)
 
 
 def read_steps(path: str | os.PathLike[str]) -> list[DocumentStep]:

@@ -15,7 +15,7 @@ from symbolic.claims import Claim
 from symbolic.syntax.domain import integral
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Neg, Node, Num, Rel, Var, call, rel
+from symbolic.syntax.tree import Neg, Node, Num, Pow, Rel, Var, call, literal, rel
 
 Decide = Callable[[Claim, float], Result]
 
@@ -41,6 +41,11 @@ def _up_to_rounding(goal: Node) -> Node | None:
     return rel(call("abs", goal.left - goal.right), "<", Fraction(1, 10 ** min(places)))
 
 
+def _is_odd_root(node: Node) -> bool:
+    power = literal(node.exponent) if isinstance(node, Pow) else None
+    return power is not None and power > 0 and power.denominator > 1 and power.denominator % 2 == 1
+
+
 def _advice(step: DocumentStep, model: Model) -> list[str]:
     """What keeps a failure from being a finding, and what would settle it."""
     advice = list(step.doubts)
@@ -52,9 +57,8 @@ def _advice(step: DocumentStep, model: Model) -> list[str]:
             f"or the value, as in % lemmata: let {model.undeclared[0]} = ..."
         )
     if model.opaque:
-        advice.append(
-            f"nothing more is known of {', '.join(model.opaque)}: declare what the step uses with % lemmata: given ..."
-        )
+        terms = ", ".join(model.opaque)
+        advice.append(f"nothing more is known of {terms}: declare what is used with % lemmata: given ...")
     if not advice and not step.commented:
         advice.append("a document without a comment such as % lemmata: given x > 0 has no findings")
     return advice
@@ -66,9 +70,11 @@ def _failed(step: DocumentStep, model: Model, result: Result, decide: Callable[.
         again = decide(model.goal, model.unsigned)
         if again.verdict == "proved":
             return replace(again, note="for positive values of the opaque terms")
-    if result.verdict == "refuted" and not advice and (rounded := _up_to_rounding(model.goal)):
-        if decide(rounded).verdict != "refuted":
-            advice.append(r"it may hold up to rounding: write \approx")
+    rounded = _up_to_rounding(model.goal) if result.verdict == "refuted" and not advice else None
+    if rounded and decide(rounded).verdict != "refuted":
+        advice.append(r"it may hold up to rounding: write \approx")
+    if result.verdict == "undefined" and any(_is_odd_root(node) for node in model.goal.walk()):
+        advice.append("an odd root is read only of a number that is not negative")
     if not advice:
         return result
     fault = "fails" if result.verdict == "refuted" else "has no value"
@@ -113,6 +119,7 @@ def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> R
     return replace(
         result,
         id=step.id,
+        statement=step.statement,
         file=step.file,
         line=step.line,
         note="; ".join(notes),

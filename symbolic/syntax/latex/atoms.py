@@ -9,7 +9,7 @@ from typing import Literal
 
 from symbolic.syntax.latex.escaping import unescape
 from symbolic.syntax.latex.groups import joined
-from symbolic.syntax.latex.symbols import GREEK
+from symbolic.syntax.latex.symbols import BIG, BINDERS, GREEK
 from symbolic.syntax.latex.tokens import Refusal, is_latin, word_of
 from symbolic.syntax.tree import Big, ForAll, Node, Var
 
@@ -76,6 +76,8 @@ class Reading:
     """The names that are declared to be numbers."""
     log_base: Node | None = None
     atoms: dict[str, Atom] = field(default_factory=dict)
+    t_transposes: bool = False
+    """Whether x^T y is an inner product, since nothing shows T to be a number."""
     doubts: list[str] = field(default_factory=list)
     met: list[Atom] = field(default_factory=list)
     """The atoms of this reading alone; `atoms` may be shared with others."""
@@ -116,6 +118,7 @@ class Reading:
         """Whether `node` mentions an index that it does not bind itself."""
         if isinstance(node, Var):
             atom = self.atoms[node.name]
-            return atom.kind != "size" and atom.mentions(index)
+            binds = atom.words[0] in BIG | BINDERS and atom.words[1 : len(index) + 2] == ("_{", *index)
+            return atom.kind != "size" and not binds and atom.mentions(index)
         shadowed = isinstance(node, Big | ForAll) and self.index(node).words == index
         return any(self.depends(child, index) for child in node.children[shadowed:])

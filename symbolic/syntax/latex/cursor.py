@@ -63,7 +63,7 @@ class Cursor:
             raise self.refusal(f"{owner.text} needs its argument in braces: write {owner.text}{{...}}", owner)
         if item.text in _NEEDS_ARGUMENTS:
             count = _NEEDS_ARGUMENTS[item.text]
-            if owner.text not in ("_", "^"):
+            if owner.text not in ("_", "^", r"\sqrt") or item.text == owner.text:
                 raise self.refusal(f"put the argument of {owner.text} in braces", item)
             parts = [self.argument(item, last=k == count - 1) for k in range(count)]
             return Group("{", "}", (item, *parts), item.at, item.gap, self.next.at)

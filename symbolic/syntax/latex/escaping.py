@@ -30,8 +30,7 @@ def _character(character: str) -> str:
         return " "
     if " " < character < "\x7f" or character in _TYPESET_AS_IS:
         return character
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS and character < "ƀ":
+    if character < "ƀ" and re.fullmatch(f"[A-Za-z][{_ACCENTS}]", unicodedata.normalize("NFD", character)):
         return character
     if character in _MATHEMATICS or "\\" + spell(character) in GREEK:
         return "$" + _MATHEMATICS.get(character, "\\" + spell(character)) + "$"

@@ -125,6 +125,8 @@ class Naming:
         assert stem is not None
         while len(words) > 1 and len("".join(words)) > len(stem[1]):
             words.pop()
+        if words == [r"\cdot"]:
+            return fresh("member", taken), kept
         is_variable = is_letter(words[0]) and "(" not in words
         return fresh(name_of(tuple(words)) if is_variable else joined(words), taken), kept
 

@@ -15,7 +15,7 @@ from symbolic.syntax.latex.operators import integer_span
 from symbolic.syntax.latex.symbols import COMPARISONS, OTHER_RELATIONS, RELATIONS
 from symbolic.syntax.latex.terms import Parser
 from symbolic.syntax.latex.tokens import PROSE, SPACED, Refusal, Token, clean, lex, too_deep, written
-from symbolic.syntax.tree import FORMULAS, ForAll, Node, Op, Or, Rel, Var, conjunction, conjuncts, rel
+from symbolic.syntax.tree import FORMULAS, ForAll, Node, Op, Or, Rel, Var, conjunction, rel
 
 _INFINITE = ((r"\infty",), ("+", r"\infty"), ("-", r"\infty"))
 _NUMBER_SET = re.compile(r"\\mathbb\{([RZN])\}(?:[_^]\{(.*)\})?")
@@ -27,6 +27,7 @@ _WRAPPED = re.compile(
     r"|\\begin\{(?P<name>(?:equation|displaymath|align|gather)\*?)\}(.*)\\end\{(?P=name)\})[\s.,]*",
     re.DOTALL,
 )
+_NO_RELATION = r"expected a relation such as x \le y"
 _CONNECTIVES = {"and": r"\land", "or": r"\lor"}
 
 
@@ -92,7 +93,7 @@ class FormulaReader:
     def formula(self, items: Sequence[Item]) -> Node:
         node = self.anything(items)
         if not isinstance(node, FORMULAS):
-            raise Refusal(r"expected a relation such as x \le y", items[0].at)
+            raise Refusal(_NO_RELATION, items[0].at)
         return node
 
     def quantified(self, items: Sequence[Item]) -> Node:
@@ -131,49 +132,40 @@ class FormulaReader:
         )
 
     def assumptions(self, items: Sequence[Item]) -> list[Node]:
-        """Formulas between commas. In `x, y > 0` the bare names share the relation."""
+        """Formulas between commas. In `x, y > 0` and in `0 < x, y` the bare names share the relation."""
         found: list[Node] = []
         waiting: list[Node] = []
-        pieces = [piece for piece in split(items, {",", ";"})[0] if piece]
-        half_open: Rel | None = None
-        for piece in pieces:
+        before: Rel | None = None  # the last formula, if it is like 0 < x
+        for piece in filter(None, split(items, {",", ";"})[0]):
             sides, signs = split(piece, RELATIONS)
             if len(signs) == 1 and signs[0].text == r"\in":
                 for member in (*waiting, self.term(sides[0], signs[0].at)):
                     found += self.membership(member, sides[1], signs[0].at)
-                waiting, half_open = [], None
+                waiting, before = [], None
                 continue
-            if signs and signs[-1].text == "<" and spelling(sides[-1]) in _INFINITE[:2]:
-                piece = piece[: piece.index(signs[-1])]
-                if len(signs) == 1:
-                    self.term(piece)
-                    continue
-            node = self.anything(piece)
-            if isinstance(node, Var):
-                waiting.append(node)
+            is_finite = bool(signs) and signs[-1].text == "<" and spelling(sides[-1]) in _INFINITE[:2]
+            node = self.anything(piece[: piece.index(signs[-1])] if is_finite else piece)
+            if not isinstance(node, FORMULAS):
+                if not is_finite and not isinstance(node, Var):
+                    raise Refusal(_NO_RELATION, piece[0].at)
+                waiting = [] if is_finite else [*waiting, node]
                 continue
-            first = conjuncts(node)[0]
-            if not isinstance(node, FORMULAS) or (
-                waiting and not (isinstance(first, Rel) and isinstance(first.left, Var))
-            ):
-                raise Refusal(r"expected a relation such as x \le y", piece[0].at)
-            if isinstance(first, Rel):
-                if (
-                    half_open
-                    and first is node
-                    and isinstance(first.left, Var)
-                    and {first.op, half_open.op} <= {"<", "<="}
-                ):
-                    cause = "it is unclear whether the bounds hold for both names: give each its own"
-                    if half_open.right is not first.left and not first.right.free:
-                        raise Refusal(cause, piece[0].at)
-                found += [Rel(first.op, name, first.right) for name in waiting]
-            is_half = isinstance(node, Rel) and not node.left.free and isinstance(node.right, Var)
-            waiting, half_open = [], node if is_half and isinstance(node, Rel) else None
+            if isinstance(node, Rel) and isinstance(node.left, Var):
+                if before and node.op in ("<", "<=") and not node.right.free:
+                    cause = "it is unclear whether both bounds hold for both names: give each name its own"
+                    raise Refusal(cause, piece[0].at)
+                found += [Rel(node.op, name, node.right) for name in waiting]
+            elif waiting:
+                raise Refusal(_NO_RELATION, piece[0].at)
             found.append(node)
-        if waiting:
-            raise Refusal(r"expected a relation such as x \le y", pieces[-1][0].at)
-        return found
+            waiting, before = [], node if isinstance(node, Rel) and _is_lower_bound(node) else None
+        if waiting and before is None:
+            raise Refusal(_NO_RELATION, items[-1].at)
+        return found + [Rel(before.op, before.left, name) for name in waiting if before]
+
+
+def _is_lower_bound(node: Rel) -> bool:
+    return node.op in ("<", "<=") and not node.left.free and isinstance(node.right, Var)
 
 
 def _is_formula(group: Group) -> bool:
@@ -181,6 +173,16 @@ def _is_formula(group: Group) -> bool:
     if isinstance(only, Group):
         return only.text == "(" and _is_formula(only)
     return any(item.text in RELATIONS or item.text in _CONNECTIVES.values() for item in group.items)
+
+
+def is_one_atom(name: str) -> bool:
+    """Whether `name` is LaTeX that a document's reader takes for one term with this very name."""
+    reading = Reading(in_document=True)
+    try:
+        node = FormulaReader(reading, 0).term(items_of(clean(lex(name))))
+    except Refusal:
+        return False
+    return isinstance(node, Var) and reading.atoms[node.name].name == name
 
 
 def looks_like_latex(text: str) -> bool:

@@ -114,9 +114,18 @@ def _pair_bars(items: list[Item], bars: Sequence[str] = tuple(BARS)[::-1]) -> tu
     return _pair_bars(levels[0], bars[1:])
 
 
+def _with_cardinalities(tokens: Sequence[Token]) -> list[Token]:
+    """The bars of |\\mathcal{Z}| belong together, whatever stands around them."""
+    found = list(tokens)
+    for k in range(len(found) - 2):
+        if found[k].text == found[k + 2].text == "|" and found[k + 1].text.startswith(r"\mathcal{"):
+            found[k], found[k + 2] = found[k]._replace(text=r"\lvert"), found[k + 2]._replace(text=r"\rvert")
+    return found
+
+
 def nest(tokens: Sequence[Token]) -> tuple[Item, ...]:
     levels: list[list[Item]] = [[]]
-    for token in tokens:
+    for token in _with_cardinalities(tokens):
         if token.text in BRACKETS:
             if len(levels) > MAX_NESTING:
                 raise too_deep(token.at)

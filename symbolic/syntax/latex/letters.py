@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from symbolic.syntax.latex import operators
@@ -58,24 +59,37 @@ def _is_label(stem: str, raised: Words) -> bool:
     """Whether a superscript is part of the name, as in x^* and x^{\\mathrm{opt}}."""
     if raised and all(word in MARKS for word in raised):
         return True
-    is_word = len(raised) == 1 and (len(word_of(raised[0])) > 1 or raised[0].startswith((PROSE, r"\mathcal")))
+    is_word = len(raised) == 1 and (
+        len(word_of(raised[0])) > 1 or raised[0].startswith((PROSE + "{", r"\mathcal"))
+    )
     return stem not in _CONSTANTS and (is_word or raised in ((r"\max",), (r"\min",)))
+
+
+def _counts_rounds(raised: Words) -> bool:
+    """Whether a superscript is like the (t + 1) of an iterate or the (i, j) of a sample."""
+    shape = "".join("v" if is_letter(word) else "n" if is_digit(word) else word for word in raised)
+    return bool(re.fullmatch(r"\((?:v(?:_\{.\})?(?:[-+]n)?|n+|.*,.*)\)", shape))
 
 
 def _range_of_call(head: Words, group: Group) -> Kind:
     stem = word_of(head[0]) or head[0]
     inside = {item.text for item in group.items}
     bars = [item.text for item in group.items if item.text in ("|", r"\|")]
+    if stem in ("I", r"\mathbb{I}") and ";" in inside:
+        return "nonnegative"
     if stem in _PROBABILITIES:
-        is_event = bool(inside & (RELATIONS | _SET_OPERATORS)) or re.match(
-            r"(\\mathcal\{)?[A-H]", group.items[0].text
+        first = group.items[0].text
+        is_event = bool(inside & (RELATIONS | _SET_OPERATORS)) or re.match(r"(\\mathcal\{)?[A-H]", first)
+        # P may be a polynomial, a bold letter a matrix, and P(f) the mean of a function.
+        is_certain = (
+            head[0] != "P" and stem in ("P", "Pr", "Prob", r"\Pr", r"\mathbb{P}") and first not in "fgh"
         )
-        return "probability" if head[0] != "P" or is_event else "opaque"
+        return "probability" if is_event or is_certain else "opaque"
     between_laws = r"\|" in bars or bars[:2] == ["|", "|"]
     named = _DIVERGENCE.search("".join(head))
     if stem in _VARIANCES or (between_laws and stem in ("D", "d", r"\chi")) or (named and _holds_list(group)):
         return "nonnegative"
-    return "nonnegative" if stem == "I" and ";" in inside else "opaque"
+    return "opaque"
 
 
 def _is_call(parser: Parser, stem: str, name: str, group: Group) -> bool:
@@ -100,6 +114,9 @@ def _expectation(parser: Parser, start: int, head: Words) -> Node:
     if is_bracketed and parser.peek(1).text == "^":
         reading.doubt("the power could be inside or outside the expectation: add brackets", first.at)
         is_bracketed = group.text == "["
+    after = parser.peek(1).text
+    if group.text == "(" and (after == "(" or (is_letter(after) and after not in EXPECTATIONS)):
+        return operators.opaque_rest(parser, start)  # as in E(X - a)(Y - b)
     operand: Node | None
     if is_bracketed and isinstance(group, Group):
         parser.k += 1
@@ -131,9 +148,7 @@ def letter(parser: Parser) -> Node:
     scripts = parser.scripts()
     raised = scripts.raised()
     head = (*stem, *scripts.label())
-    is_iterate = (
-        raised[:1] == ("(",) and len(unbraced(scripts.sup or first)) == 1 and head[0] not in _CONSTANTS
-    )
+    is_iterate = head[0] not in _CONSTANTS and name_of(head) not in reading.scalars and _counts_rounds(raised)
     if is_iterate and not reading.in_document:
         raise parser.refusal("this could be a power or a label: for a power drop the round brackets", first)
     if is_iterate or _is_label(first.text, raised):
@@ -212,8 +227,9 @@ def transposed(parser: Parser) -> Node | None:
         parser.k += 1
         raised = parser.scripts().raised()
     reading = parser.reading
-    plain_t = raised == ("T",) and reading.in_document and "T" not in reading.scalars and first.text != "e"
-    plain_t = plain_t and ("T",) not in parser.indices and (parser.continues() or first.text.isupper())
+    has_number = isinstance(first, Group) and any(is_digit(item.text) for item in first.items[:1])
+    plain_t = raised == ("T",) and reading.t_transposes and first.text != "e" and not has_number
+    plain_t = plain_t and (parser.continues() or first.text.isupper())
     if raised not in TRANSPOSES and not plain_t:
         parser.k = start
         return None
@@ -227,7 +243,7 @@ def transposed(parser: Parser) -> Node | None:
     return reading.opaque(words, "opaque" if is_number else "array", first.at)
 
 
-def looks_called(items: tuple[Item, ...] | list[Item]) -> set[str]:
+def looks_called(items: Sequence[Item]) -> set[str]:
     """The names before a bracket that holds one letter or digit, as in F(x): nobody writes a product so."""
     found: set[str] = set()
     for k, item in enumerate(items):

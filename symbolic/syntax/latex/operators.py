@@ -122,7 +122,7 @@ def _ranges(parser: Parser, scripts: Scripts) -> list[tuple[Var, Node, Node]]:
         return [(index, *span) for index in indices]
     if not parser.reading.in_document or form not in ([], [r"\in"]):
         return []
-    ranges = []
+    ranges: list[tuple[Var, Node, Node]] = []
     for index in indices:
         atom = parser.reading.atoms[index.name]
         where = spelling(pieces[1]) if form else atom.words
@@ -185,8 +185,6 @@ def _bare_argument(parser: Parser, head: Item) -> Node:
             parser.reading.doubts.append(unclear)
     if parser.next.text in DIVIDED and not _starts_operator(parser.peek(1)):
         raise parser.refusal(unclear, head)
-    if parser.next.text in TIMES and not _starts_operator(parser.peek(1)) and parser.reading.in_document:
-        parser.reading.doubts.append(unclear)
     return factors[0] if len(factors) == 1 else Mul(tuple(factors))
 
 

@@ -66,7 +66,7 @@ _PAIRS = {
     (":", "="): r"\coloneqq", ("=", ":"): r"\coloneqq", ("<", "="): r"\le", (">", "="): r"\ge",
     ("<", "<"): r"\ll", (">", ">"): r"\gg", (r"\not", "="): r"\ne", ("=", "="): "=",
 }  # fmt: skip
-_LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", "!"}
+_LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".", "!"}
 _BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
 _DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
 _QUALIFYING = re.compile(r"[?!dDpP]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
@@ -90,7 +90,7 @@ class Token(NamedTuple):
     """The cause of a BROKEN token, or the name that a word gives a variable."""
 
 
-class Refusal(Exception):  # noqa: N818
+class Refusal(Exception):
     """A formula that is not read. Whoever knows the source turns this into a message."""
 
     def __init__(self, cause: str, at: int) -> None:
@@ -118,6 +118,7 @@ def written(tokens: Iterable[Token]) -> str:
         after_command = pieces and pieces[-1][0] == "\\" and pieces[-1][-1].isalpha()
         blank = token.gap or (after_command and token.text[0].isalnum())
         text = f"{PROSE}{{{written(token.inner)}}}" if token.text == PROSE and token.inner else token.text
+        text += f"{{{token.remark}}}" if token.text in (r"\begin", r"\end") and token.remark else ""
         pieces += [" ", text] if blank else [text]
     return " ".join("".join(pieces).split())
 
@@ -204,13 +205,21 @@ class _Cleaner:
             self.kept.append(Token(text, at, self.gap, tuple(inner), remark))
         self.gap = TIGHT
 
-    def splice(self, tokens: Sequence[Token], at: int) -> None:
+    def awaits_argument(self) -> bool:
+        k, depth = len(self.kept) - 1, 0
+        if k >= 0 and self.kept[k].text in ("^", "_", "]", r"\sqrt", r"\frac", r"\binom"):
+            return True
+        while k >= 0 and (depth := depth + (self.kept[k].text == "}") - (self.kept[k].text == "{")) > 0:
+            k -= 1
+        return k > 0 and not depth and self.kept[k - 1].text in (r"\frac", r"\binom")
+
+    def splice(self, tokens: Sequence[Token], at: int, *, grouped: bool = False) -> None:
         """Put back what a wrapper held, in braces where it is an argument or carries a script."""
-        before = [token.text for token in self.kept[-2:]]
-        is_argument = before[-1:] in (["^"], ["_"], [r"\sqrt"]) or r"\frac" in before
-        if is_argument or self.peek() in ("^", "_", "!"):
+        gap = self.gap
+        if grouped or self.awaits_argument() or self.peek() in ("^", "_", "!"):
             tokens = [Token("{", at), *tokens, Token("}", at)]
-        self.ahead += reversed(tokens)
+        self.ahead += reversed([*tokens, *[Token(" ", at)] * (self.gap > gap)])
+        self.gap = gap
 
     def run(self) -> list[Token]:
         while self.peek():
@@ -266,6 +275,8 @@ class _Cleaner:
             inner = [switch, token, *self.until("}", token), Token("}", token.at)]
             self.ahead += reversed([token, *inner, Token("}", token.at)])
         elif first == r"\color":
+            self.options(self.ahead.pop())
+            self.argument(token)
             self.splice(self.until("}", token), token.at)
         elif _usual(first) in _LONE - {"{", "}"} and len(self.ahead) > 1 and self.ahead[-2].text == "}":
             if is_argument or first == ",":
@@ -287,13 +298,13 @@ class _Cleaner:
         if token.text == r"\mathop":
             self.ahead += reversed(inner)
         else:
-            self.splice(inner, token.at)
+            self.splice(inner, token.at, grouped=token.text.endswith(("brace", "bracket")))
 
     def delimiter(self, token: Token, side: str) -> None:
         inner = [part for part in self.argument(token) if part.text != " "]
         text = _usual(inner[0].text) if len(inner) == 1 else ""
         text = _SIDED.get((side, text), text)
-        if text in ("{", "}") or text not in {*_LONE, ".", r"\mid"}:
+        if text in ("{", "}") or text not in {*_LONE, r"\mid"}:
             raise Refusal(f"{token.text} must be followed by a bracket", token.at)
         if text != ".":
             self.keep(text, token.at)

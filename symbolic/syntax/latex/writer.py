@@ -1,14 +1,16 @@
-"""LaTeX of a tree, in the author's order. It needs the package amsmath and nothing else."""
+"""LaTeX of a tree, in the author's order. It needs the packages amsmath and amssymb."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.latex.escaping import escape
-from symbolic.syntax.latex.symbols import GREEK
+from symbolic.syntax.latex.formulas import is_one_atom
+from symbolic.syntax.latex.symbols import ACCENTS, FONTS, GREEK, commands
 from symbolic.syntax.tree import (
     ONE,
     SIZE_PREFIX,
@@ -29,13 +31,21 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
     call,
+    conjuncts,
     literal,
 )
 
 _RELATIONS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 _NAME = re.compile(r"([A-Za-z][A-Za-z0-9]*)(?:_([A-Za-z0-9]+))?('*)")
 _TALL = re.compile(r"\\(?:frac|binom|sum|prod|left|sqrt)")
-_CALLED = re.compile(r"(?:\b[fgh]|\\Gamma|\\math(?:it|rm)\{\w+\}|\\texttt\{.*\})(?:_\{.*\})?'*(?:\^\{.*\})?$")
+_NEVER_CALLED = re.compile(r"(?:[a-eij-np-zA-NP-Z]|\\(?!Gamma|math|text)[A-Za-z]+(?![A-Za-z{])|\|).*")
+_HARMLESS = (
+    GREEK
+    | ACCENTS
+    | (FONTS - {r"\mathscr"})
+    | commands("mathrm mathit operatorname max min sup inf log star dagger top nabla cdot mid le ge in sim")
+    | commands("| { } langle rangle frac sqrt Pr infty")
+)
 _SELF_DELIMITED = ("sqrt", "abs", "floor", "ceiling", "binomial", "factorial")
 # How tightly a piece of LaTeX holds together.
 _SUM, _OPEN, _PRODUCT, _FACTOR, _ATOM = range(5)
@@ -55,6 +65,15 @@ def _binding_of_notation(latex: str) -> int:
     return _ATOM if len(outside) == 1 and "'" not in latex else _PRODUCT if outside[1:2] != "^" else _FACTOR
 
 
+@lru_cache(maxsize=1 << 10)
+def _is_latex(name: str) -> bool:
+    """Whether a name is the reader's own for a decorated letter or an opaque term, and safe to typeset."""
+    if _NAME.fullmatch(name) or not re.fullmatch(r"[-\w+*/=<>()\[\]{}|,;.' ^\\]+", name, re.ASCII):
+        return False
+    tame = set(re.findall(r"\\(?:[A-Za-z]+|.|$)", name)) <= _HARMLESS and not re.search(r"[_^](?!\{)", name)
+    return tame and is_one_atom(name)
+
+
 def _word(word: str, font: str) -> str:
     if "\\" + word in GREEK:
         return "\\" + word
@@ -65,19 +84,21 @@ def _word(word: str, font: str) -> str:
 class _Writer:
     notation: Mapping[str, str]
     exact: bool
-    bound: frozenset[str] = frozenset()
+    indices: frozenset[str]
 
     def name(self, name: str) -> str:
         if name in self.notation:
             return self.notation[name]
         parts = _NAME.fullmatch(name)
+        if _is_latex(name):
+            return name
         if parts is None or name in ("e", "pi"):
             return rf"\texttt{{{escape(name)}}}"
         stem, subscript, primes = parts.groups()
         latex = self.notation["eps"] if stem == "eps" and "eps" in self.notation else _word(stem, "mathit")
         if subscript:
             # Upright, so that the label is not taken for the index of a sum.
-            label = rf"\mathrm{{{subscript}}}" if subscript in self.bound else _word(subscript, "mathrm")
+            label = rf"\mathrm{{{subscript}}}" if subscript in self.indices else _word(subscript, "mathrm")
             latex += f"_{{{label}}}"
         return latex + primes
 
@@ -85,7 +106,9 @@ class _Writer:
         match node:
             case Var(name) if name in self.notation:
                 return _binding_of_notation(self.notation[name])
-            case Add() | Neg():
+            case Var(name) if name.startswith((r"\max", r"\min", r"\sup", r"\inf")) and _is_latex(name):
+                return _SUM
+            case Add() | Neg() | Mul((Neg(), *_)):
                 return _SUM
             case Big():
                 return _OPEN
@@ -108,20 +131,22 @@ class _Writer:
         return ", ".join([self.write(node) for node in nodes])
 
     def terms(self, terms: Sequence[Node]) -> str:
-        unsigned = [term.operand if isinstance(term, Neg) else term for term in terms]
-        pieces = []
-        for k, term in enumerate(unsigned):
-            # A bare sum sign would seem to reach over the next term, unless that has its own.
-            closes = k + 1 == len(terms) or self.binding(unsigned[k + 1]) == _OPEN
-            shadowed = isinstance(term, Big | Mul) and any(
-                isinstance(part, Big) and part.index in later.free
-                for part in (term.walk() if self.binding(term) == _OPEN else ())
-                for later in terms[k + 1 :]
-            )
-            sign = "+" if term is terms[k] else "-"
-            written = self.at(term, _OPEN if closes and not shadowed else _PRODUCT)
+        pieces: list[str] = []
+        # A bare sum sign would seem to reach over the next term, unless that has a bare one too.
+        may_be_open, later = True, frozenset[str]()
+        for k, term in reversed(list(enumerate(terms))):
+            sign, term = ("-", term.operand) if isinstance(term, Neg) else ("+", term)
+            last = term
+            while isinstance(last, Mul) and self.binding(last.factors[-1]) in (_OPEN, _PRODUCT):
+                last = last.factors[-1]
+            is_open = isinstance(last, Big)
+            may_be_open &= is_open and all(p.index not in later for p in last.walk() if isinstance(p, Big))
+            leads = k == 0 and sign == "+" and isinstance(term, Mul) and (may_be_open or not is_open)
+            written = self.write(term) if leads else self.at(term, _OPEN if may_be_open else _PRODUCT)
+            may_be_open &= leads or self.binding(term) == _OPEN
             pieces.append(f" {sign} {written}" if k else sign.strip("+") + written)
-        return "".join(pieces)
+            later |= term.free
+        return "".join(reversed(pieces))
 
     def factors(self, factors: Sequence[Node]) -> str:
         latex = last = ""
@@ -131,19 +156,24 @@ class _Writer:
             else:
                 piece = self.at(factor, _OPEN if k + 1 == len(factors) else _PRODUCT)
             opens = piece.startswith(("(", r"\left("))
-            called = _CALLED.search(last)
             needs_dot = (
                 re.match(r"[\d.]", piece)
                 or (last[-1:].isdigit() and re.match(r"\\frac\{[\d.]+\}\{[\d.]+\}", piece))
-                or (opens and (called or self.ends_in_call(factors[k - 1])))
+                or (opens and self.may_be_called(factors[k - 1]))
             )
             latex += (r" \cdot " if needs_dot else " ") + piece if k else piece
             last = piece
         return latex
 
-    def ends_in_call(self, node: Node) -> bool:
-        if isinstance(node, Mul | Neg):
-            return self.ends_in_call(node.children[-1])
+    def may_be_called(self, node: Node) -> bool:
+        """Whether a bracket after `node` could be taken for an argument."""
+        match node:
+            case Mul() | Neg():
+                return self.may_be_called(node.children[-1])
+            case Pow(Var() | Indexed() as base, _):
+                return self.may_be_called(base)
+            case Var(name) | Indexed(name, _):
+                return name not in self.notation and not _NEVER_CALLED.fullmatch(self.name(name))
         return isinstance(node, Call) and node.name not in _SELF_DELIMITED
 
     def call(self, name: str, args: tuple[Node, ...]) -> str:
@@ -162,19 +192,17 @@ class _Writer:
         sized = isinstance(binder.high, Var) and binder.high.name.startswith(SIZE_PREFIX)
         return sized and binder.low is ONE and not self.exact
 
-    def inside(self, binder: Big | ForAll) -> _Writer:
-        return replace(self, bound=self.bound | {binder.index})
-
     def quantified(self, node: ForAll) -> str:
         span = self.name(node.index)
         if node.high is None:
             span += rf" \ge {self.write(node.low)}"
         elif not self.over_a_set(node):
             span += rf" \in \{{{self.write(node.low)}, \dots, {self.write(node.high)}\}}"
-        return rf"\forall {span} \colon {self.inside(node).write(node.body)}"
+        return rf"\forall {span} \colon {self.write(node.body)}"
 
     def joined(self, parts: Sequence[Node], word: str) -> str:
         latex = ""
+        parts = [p for part in parts for p in conjuncts(part)] if word == "and" else parts
         for before, part in zip((None, *parts), parts, strict=False):
             chained = isinstance(before, Rel) and isinstance(part, Rel) and before.right is part.left
             if chained and word == "and" and isinstance(part, Rel):
@@ -206,10 +234,17 @@ class _Writer:
             case Mul(factors):
                 return self.factors(factors)
             case Div(top, bottom):
-                return rf"\frac{{{self.write(top)}}}{{{self.write(bottom)}}}"
+                above, below = self.write(top), self.write(bottom)
+                if above.startswith("d"):  # not a derivative
+                    below = re.sub(r"^d (?=[A-Za-z]|\\(?!cdot|left))", r"d \\cdot ", below)
+                return rf"\frac{{{above}}}{{{below}}}"
             case Pow(base, exponent):
                 head = self.at(base, _ATOM)
-                if isinstance(base, Var | Indexed) and not head.endswith(")") and re.search(r"['^]", head):
+                crowded = not head.endswith(")") and re.search(r"['^]", head)
+                like_a_label = isinstance(exponent, Var) and exponent.name.startswith(
+                    (r"\mathcal", r"\mathrm")
+                )
+                if isinstance(base, Var | Indexed) and (crowded or like_a_label):
                     head = _bracket(head)
                 if isinstance(exponent, Div) and literal(exponent) is not None and exponent.size == 3:
                     top, bottom = exponent.children
@@ -222,10 +257,9 @@ class _Writer:
                 limits = f"_{{{self.name(index)}}}"
                 if not self.over_a_set(node):
                     limits = f"_{{{self.name(index)}={self.write(low)}}}^{{{self.write(high)}}}"
-                inner = self.inside(node)
                 # Under a product sign, only brackets show that a later factor is repeated too.
                 held = _FACTOR if kind == "Product" and not isinstance(body, Big) else _OPEN
-                return (r"\sum" if kind == "Sum" else r"\prod") + f"{limits} {inner.at(body, held)}"
+                return (r"\sum" if kind == "Sum" else r"\prod") + f"{limits} {self.at(body, held)}"
             case Rel(op, left, right):
                 return f"{self.write(left)} {_RELATIONS[op]} {self.write(right)}"
             case And(parts):
@@ -246,4 +280,5 @@ def to_latex(node: Node, notation: Mapping[str, str] | None = None, *, exact: bo
     names = {part.name for part in node.walk() if isinstance(part, Var | Indexed)}
     clash = any(name.startswith("epsilon") for name in names)
     usual = {} if exact or clash else {"eps": r"\epsilon"}
-    return _Writer({**usual, **(notation or {})}, exact).write(node)
+    indices = frozenset(part.index for part in node.walk() if isinstance(part, Big | ForAll))
+    return _Writer({**usual, **(notation or {})}, exact, indices).write(node)
