@@ -13,6 +13,7 @@ __all__ = [
     "abs_of_sum",
     "cauchy_schwarz",
     "contraction",
+    "data_processing",
     "gibbs",
     "gibbs_term",
     "jensen_exp",
@@ -27,6 +28,7 @@ __all__ = [
 ]
 
 _PAIR = "x: index; p[x], q[x]: distribution"
+_OUTPUTS = {"P[y]": "sum(p[x]*f[x,y], x)", "Q[y]": "sum(q[x]*f[x,y], x)"}
 _VECTORS = "x: index; u[x], v[x]: real"
 
 gibbs_term = Claim(
@@ -137,9 +139,8 @@ contraction = Claim(
     id="information/contraction",
     let=f"{_PAIR}; y: index; f[x,y], c[y]: real",
     given="for all x: sum(abs(f[x,y] - c[y]), y) <= r",
-    where={"P[y]": "sum(p[x]*f[x,y], x)", "Q[y]": "sum(q[x]*f[x,y], x)", "m[x,y]": "abs(f[x,y] - c[y])"},
+    where={**_OUTPUTS, "m[x,y]": "abs(f[x,y] - c[y])"},
     show="TV(P, Q) <= r*TV(p, q)",
-    note="For a channel f, take c = 0 and r = 1: that is the data-processing inequality.",
     proof=[
         each(
             "y",
@@ -160,6 +161,15 @@ contraction = Claim(
             ("<= r*TV(p, q)", termwise()),
         ),
     ],
+)
+
+data_processing = Claim(
+    "the data-processing inequality for total variation",
+    id="information/data-processing",
+    let=f"{_PAIR}; y: index; f[x,y]: channel",
+    where=_OUTPUTS,
+    show="TV(P, Q) <= TV(p, q)",
+    proof=[each("x", "sum(abs(f[x,y]), y) = 1"), contraction.at(c="0", r="1")],
 )
 
 cauchy_schwarz = Claim(

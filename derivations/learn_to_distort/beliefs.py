@@ -1,7 +1,7 @@
 """What the attacker's beliefs inherit from the posteriors that they mix."""
 
 from derivations.learn_to_distort.model import CLIENT, RATIO, SKEW_CLIENT
-from symbolic import Claim, calc, each, have, information, termwise
+from symbolic import Claim, calc, each, facts, have, information, termwise
 
 _MIXED = {"P[w]": "distribution"}
 _BELIEF = {"F[d]": "sum(P[w]*f[w,d], w)"}
@@ -17,7 +17,10 @@ _ratio = Claim(
     let="u, v: positive",
     given="abs(log(u/v)) <= delta",
     show="exp(-delta)*v <= u <= exp(delta)*v",
-    proof=["log(u/v) <= delta", "log(u/v) >= -delta"],
+    proof=[
+        have("exp(log(u/v)) <= exp(delta)", facts.exp_order.at(u="delta", v="log(u/v)")),
+        have("exp(-delta) <= exp(log(u/v))", facts.exp_order.at(u="log(u/v)", v="-delta")),
+    ],
 )
 POSTERIOR_RANGE = each("w", _ratio.at(u="f[w,d]", v="B[d]"))
 

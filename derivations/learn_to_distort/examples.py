@@ -5,11 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from derivations.learn_to_distort.model import MAJORITY_GAP, OPTIMAL, PROTECTED
+from derivations.learn_to_distort.model import CLIENT, MAJORITY_GAP, OPTIMAL, PROTECTED, Model
 
-BAYES = "for all d: B[d] = sum(nu[w]*f[w,d], w)"
-"""The prior is a mixture of the posteriors, as Bayes' rule demands."""
-MIXING = {"nu[w]": "positive distribution"}
+BAYESIAN = Model(
+    {**CLIENT.kinds, "nu[w]": "positive distribution"}, {"B[d]": "sum(nu[w]*f[w,d], w)", **CLIENT.definitions}
+)
+"""One client, whose prior is a mixture of the posteriors, as Bayes' rule demands."""
 FAVOURABLE = (
     *MAJORITY_GAP,
     PROTECTED,

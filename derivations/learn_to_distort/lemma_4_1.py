@@ -1,9 +1,9 @@
 """Lemma 4.1: a triangle inequality for the e-th root of the skewed Jensen-Shannon divergence."""
 
-from derivations.learn_to_distort.model import BELIEFS, SKEW
-from derivations.learn_to_distort.powers import subadditive
+from derivations.learn_to_distort.elementary import subadditive
+from derivations.learn_to_distort.model import BELIEFS
 from derivations.learn_to_distort.properties import property_1
-from symbolic import Claim, calc, cases, have, information, termwise
+from symbolic import Claim, calc, cases, facts, have, information, termwise
 
 _LEFT = "skewJS(alpha, S, B)^(1/e)"
 _RIGHT = "skewJS(alpha, A, B)^(1/e) + skewJS(alpha, A, S)^(1/e)"
@@ -53,6 +53,30 @@ two_skews = Claim(
     ],
 )
 
+_root_of_root = Claim(
+    "The e-th root through the square root",
+    given="u >= 0",
+    show="sqrt(u)^(2/e) = u^(1/e)",
+    proof=cases("u = 0", "u > 0"),
+)
+
+_powers = Claim(
+    "The triangle inequality passes to a smaller power",
+    let="X, Y, Z, c: nonnegative",
+    given="sqrt(X) <= sqrt(c*Y) + sqrt(c*Z)",
+    show="X^(1/e) <= c^(1/e)*(Y^(1/e) + Z^(1/e))",
+    proof=calc(
+        "X^(1/e)",
+        ("= sqrt(X)^(2/e)", _root_of_root.at(u="X")),
+        (
+            "<= sqrt(c*Y)^(2/e) + sqrt(c*Z)^(2/e)",
+            subadditive.at(c="2/e", s="sqrt(X)", u="sqrt(c*Y)", v="sqrt(c*Z)"),
+        ),
+        ("= (c*Y)^(1/e) + (c*Z)^(1/e)", _root_of_root.at(u="c*Y"), _root_of_root.at(u="c*Z")),
+        ("= c^(1/e)*(Y^(1/e) + Z^(1/e))", *(facts.power_of_product.at(u="c", v=v, w="1/e") for v in "YZ")),
+    ),
+)
+
 _roots = Claim(
     "From square roots to e-th roots",
     let="x, y, z, X, Y, Z: nonnegative; a, b: positive",
@@ -69,7 +93,7 @@ _roots = Claim(
                 "sqrt(2*b)*sqrt(z) <= sqrt(b/a*Z)",
             ),
         ),
-        subadditive.at(c="2/e", s="sqrt(X)", u="sqrt(b/a*Y)", v="sqrt(b/a*Z)"),
+        _powers.at(c="b/a"),
     ],
 )
 

@@ -1,0 +1,42 @@
+"""Theorem 5.2: a leakage target as a least distortion. Its proof calls the two constraints equivalent."""
+
+from derivations.learn_to_distort import lemma_b4
+from derivations.learn_to_distort.examples import TIGHT_ATTACK, one_lucky_guess
+from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side
+from symbolic import Claim, Group
+
+_THRESHOLD = ATTACK.defining({"eps_1": right_side("theorem-5.2")})
+_TARGET = "0 < eps < 1"
+
+not_necessary = Claim(
+    "Theorem 5.2: the threshold is necessary",
+    **_THRESHOLD.states("rho >= eps_1", *TIGHT_ATTACK, _TARGET, "Delta >= 2*C", "eps_p <= eps"),
+    counterexample=one_lucky_guess(10),
+    expect="refuted",
+    note="The norm of the distortion is read as its mean over the samples; the example has one sample. It fails "
+    "even under the hypothesis of Theorem 5.1.",
+)
+
+not_sufficient = Claim(
+    "Theorem 5.2: the threshold is sufficient",
+    **_THRESHOLD.states("eps_p <= eps", *TIGHT_ATTACK, _TARGET, "Delta >= eps_1"),
+    counterexample=one_lucky_guess(1),
+    expect="refuted",
+    note="The proof uses Theorem 5.1 without its hypothesis on Delta. With that hypothesis this direction holds.",
+)
+
+printed = Group("Theorem 5.2", [not_necessary, not_sufficient], expect="refuted")
+
+sufficient = Claim(
+    "A sufficient distortion",
+    **ATTACK.states("eps_p <= eps", REGRET, INVERSE, f"rho >= {right_side('theorem-5.2-repaired')}"),
+    proof=lemma_b4.interval,
+)
+
+necessary = Claim(
+    "A necessary distortion",
+    **ATTACK.states(f"rho >= {right_side('theorem-5.2-necessary')}", REGRET, INVERSE, "eps_p <= eps"),
+    proof=lemma_b4.interval,
+)
+
+repaired = Group("Theorem 5.2, repaired", [sufficient, necessary])

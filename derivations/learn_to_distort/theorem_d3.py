@@ -1,0 +1,25 @@
+"""Theorem D.3, which restates the second display of Theorem 4.2."""
+
+from derivations.learn_to_distort import theorem_4_2
+from derivations.learn_to_distort.examples import FAVOURABLE, FAVOURABLE_NOTE, two_parameters
+from derivations.learn_to_distort.model import MEAN_JS_ROOT, RATIOS, SKEW, SKEW_CLIENTS, right_side
+from symbolic import Claim
+
+printed = Claim(
+    "Theorem D.3",
+    **SKEW_CLIENTS.states(
+        {"(D.4)": f"{MEAN_JS_ROOT} <= {right_side('theorem-d.3')}"}, SKEW, RATIOS, *FAVOURABLE
+    ),
+    counterexample={**two_parameters(2, "1/50", delta="203/10000"), "alpha": "1/2"},
+    expect="refuted",
+    note="The exponent 1/e of its own proof is lost. Delta, which is not defined, is read as the mean gap, and "
+    "the leakage as in Definition 4.5; the example has one client, and no leakage by Definition E.1 either. "
+    + FAVOURABLE_NOTE,
+)
+
+repaired = Claim(
+    "Theorem D.3, repaired",
+    **theorem_4_2.TRADE_OFF,
+    proof=theorem_4_2.utility_repaired,
+    note="With the exponent restored it is the repaired second display of Theorem 4.2.",
+)
