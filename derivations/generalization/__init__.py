@@ -60,6 +60,7 @@ paper = Paper(
         "proposition-2-gdp": proposition_2.proposition_2_gdp,
         "no-integer-t-57": proposition_2.no_integer_t,
         "proposition-2-gdp-repaired": proposition_2.proposition_2_gdp_repaired,
+        "proposition-2-improves-20": equation_31.private_is_better,
         "remark-6": remarks.remark_6,
         # Appendix G
         "optimal-t-62": optima.t_62,
@@ -74,11 +75,13 @@ paper = Paper(
         "equation-31": equation_31.equation_31,
         "equation-30-improves-20": equation_31.improves,
         "equation-30-improves-20-repaired": equation_31.improves_repaired,
+        "equation-32": theorem_2.equation_32,
         # Appendix H
         "optimal-t-81": optima.t_81,
         "optimal-t-89": optima.t_89,
         "proposition-4-dp": proposition_4.proposition_4_dp,
         "proposition-4-gdp": proposition_4.proposition_4_gdp,
+        "no-integer-t-89": proposition_4.no_integer_t,
         "proposition-4-gdp-repaired": proposition_4.proposition_4_gdp_repaired,
         "theorem-2": theorem_2.theorem_2,
         # Section VI

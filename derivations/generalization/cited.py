@@ -6,7 +6,7 @@ from symbolic.catalog.generalization.printed import NOTATION
 lemma_1 = Claim(
     "Lemma 1 (11)",
     cited="Corollary 3.1 of the paper's reference [21]",
-    prose="For any Q, I(S;W) is at most the mean, over datasets s, of the divergence of the output at s from Q.",
+    prose="For any Q, I(S;W) is at most the mean over datasets of the output's divergence from Q.",
 )
 
 lemma_2_general = Claim(
@@ -36,8 +36,8 @@ stirling = Claim(
 hoeffding = Claim(
     "Hoeffding's inequality (71)",
     cited="Hoeffding's inequality and the union bound, as the paper's (71) states them",
-    prose="With probability at least 1 - 2*Z*exp(-2*N*delta^2), each of the Z counts of N independent samples "
-    "is within N*delta of its mean.",
+    prose="With probability at least 1 - 2*Z*exp(-2*N*delta^2), each of the Z counts of N independent "
+    "samples is within N*delta of its mean.",
 )
 
 cover_distance = Claim(

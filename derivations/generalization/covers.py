@@ -16,6 +16,7 @@ from symbolic.syntax.printer import text
 
 @dataclass(frozen=True)
 class Privacy:
+    level: str
     cited: str
     """What group privacy and KL-stability say of a divergence {d} at a distance {k}."""
     cost: str
@@ -36,7 +37,7 @@ def _privacy(claim: Claim, label: str, level: str, cited: str, cost: str) -> Pri
         show=f"d <= {far}",
         proof=calc("d", (f"<= {near}", claim.at(D="d", level=f"k*{level}")), f"<= {far}", label=label),
     )
-    return Privacy(cited, cost, within)
+    return Privacy(level, cited, cost, within)
 
 
 DP = _privacy(claim_2.dp, "(15)", "eps", "{d} <= {k}*eps*tanh({k}*eps/2)", "{reach}*eps")
@@ -52,8 +53,8 @@ uniform = Premises(given=["M > 0", "D <= d - log(1/M)"]).claim(
     "(47)", show={"(47)": "D <= d + log(M)"}, proof=lemma_2_general
 )
 
-# K axes, cut into runs of m counts. An axis holds the counts 0..N, so it has n runs.
-RUNS = Premises(given=["k <= K*floor(m/2)"], where={"n": "floor(N/m) + 1"})
+# K axes, cut into runs of m counts. An axis holds the counts 0..N, so it has T runs.
+RUNS = Premises(given=["k <= K*floor(m/2)"], where={"T": "floor(N/m) + 1"})
 PARTS = Premises(where={"m": "floor(N/t) + 1"}) + RUNS  # (49)
 _ANY_T = Premises("K, N, t: integer", ["K >= 1, N >= 1, 1 <= t <= N"])
 
@@ -69,13 +70,13 @@ distance = (_ANY_T + PARTS).claim(
 
 runs = (_ANY_T + Premises(where=PARTS.where)).claim(
     "An axis has at most t runs",
-    show="m >= 1 and 1 <= n <= t",
+    show="m >= 1 and 1 <= T <= t",
     proof=["m >= 1", "N < m*t", "N/m < t", "N/m >= 0"],
 )
 
-# Of the n^K cells, S[K, n] meet the simplex.
+# Of the T^K cells, S[K, T] meet the simplex.
 _RECURSION = [text(given) for given in lemma_3.count.givens if "S" in given.free]
-SIMPLEX = Premises("S[i, j]: real", [*_RECURSION, "M <= S[K, n]"])
+SIMPLEX = Premises("S[i, j]: real", [*_RECURSION, "M <= S[K, T]"])
 
 log_of_power = Claim(
     "The logarithm of a count",

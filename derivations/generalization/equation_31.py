@@ -1,8 +1,9 @@
-"""What Section V-C says when it compares the bounds: the gap (31), and (30) against (20)."""
+"""What Section V-C says when it compares the bounds: the gap (31), and which improve upon (20)."""
 
 from derivations.generalization.premises import Premises, domain, formula
+from derivations.generalization.proposition_3 import in_y
 from derivations.generalization.rounding import log_increases
-from symbolic import Bound, Claim, Group, calc, cases, facts
+from symbolic import Bound, Claim, Group, calc, cases, facts, have
 from symbolic.catalog.generalization import printed
 from symbolic.proofs import Proof
 
@@ -23,12 +24,14 @@ log_ratio = Claim(
 )
 
 
-def _gap(name: str, bound: Bound, given: list[str], gap: str, short: str, most: str, *by: Proof) -> Claim:
+def _gap(
+    name: str, bound: Bound, given: list[str], gap: str, short: str, most: str, *by: Proof, first: Proof = ()
+) -> Claim:
     """The gap falls short of (31) by `short`, which lies between 0 and `most`."""
     return (domain(bound) + Premises(given=given)).claim(
         name,
         show={"(31)": f"{_31} - {most} <= {gap} <= {_31}"},
-        proof=[calc(gap, f"= {_31} - {short}"), *by],
+        proof=[calc(gap, (f"= {_31} - {short}", first)), *by],
     )
 
 
@@ -51,7 +54,7 @@ _squares = Claim(
 gdp = _gap(
     "(25) - (29)", printed.proposition_2_gdp, [f"{_Y} >= 1"], f"{_25} - ({_29})",
     f"K*(log({_Y} + K/2) - log(({_Y})^2 + 1/e)/2)", f"K^2/(2*({_Y}))",
-    "0 < 1/e <= 1/2", _squares.at(y=_Y, c="1/e"),
+    "0 < 1/e <= 1/2", _squares.at(y=_Y, c="1/e"), first=in_y.at(x="mu"),
 )  # fmt: skip
 any_algorithm = _gap(
     "(20) - (30)", printed.proposition_1, [], f"{_20} - ({_30})",
@@ -64,6 +67,30 @@ equation_31 = Group(
     "(31)",
     [dp, gdp, any_algorithm, binary],
     note="(31) is the limit of each gap as N grows, and each gap stays below it.",
+)
+
+# (24) and (25) against (20), for a reasonably private algorithm.
+
+private_is_better = Group(
+    "(24) and (25) against (20)",
+    [
+        (domain(printed.proposition_2_dp) + Premises(given=["eps <= 1/e"])).claim(
+            "(24) is at most (20)",
+            show=f"{_24} <= {_20}",
+            proof=["e*eps <= 1", log_increases.at(u="1 + e*eps*N", v="N + 1")],
+            note="They tie at eps = 1/e.",
+        ),
+        (domain(printed.proposition_2_gdp) + Premises(given=["mu <= 1/sqrt(e*K)"])).claim(
+            "(25) is below (20)",
+            show=f"{_25} < {_20}",
+            proof=[
+                have("e*K*mu^2 <= 1", "0 < mu*sqrt(e*K) <= 1", "(mu*sqrt(e*K))^2 <= 1"),
+                "1 + e*K*mu^2*N^2 < (N + 1)^2",
+                facts.log_order.at(u="1 + e*K*mu^2*N^2", v="(N + 1)^2"),
+                "log(1 + e*K*mu^2*N^2) < 2*log(N + 1)",
+            ],
+        ),
+    ],
 )
 
 # "(30) improves upon (20)".

@@ -20,6 +20,7 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.tree import size_of
 
 NOTATION = printed.NOTATION | {
+    "div": "d",
     "D_in": r"D_{\mathrm{in}}",
     "D_out": r"D_{\mathrm{out}}",
     "d_out": r"d_{\mathrm{out}}",

@@ -17,7 +17,7 @@ from derivations.generalization.proposition_1 import equation_20
 from symbolic import Bound, Claim, Group, calc, cases
 from symbolic.catalog.generalization import printed
 
-CUBE = mixture() + PARTS + Premises(given=["M <= n^K"])
+CUBE = mixture() + PARTS + Premises(given=["M <= T^K"])
 _DP, _GDP = DP.at() + CUBE, GDP.at() + CUBE
 _Y = "sqrt(K)*mu*N"  # (58)
 
@@ -30,7 +30,7 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
         proof=calc(
             "D",
             ("<= d + log(M)", uniform),
-            ("<= d + K*log(t)", runs, log_of_power.at(c="1")),
+            ("<= d + K*log(t)", runs, log_of_power.at(n="T", c="1")),
             (f"<= {objective(bound)}", distance, privacy.within.at(reach=reach)),
             label=label,
         ),
@@ -53,9 +53,10 @@ proposition_2_dp = Group(
 
 # F2: GDP, as printed. D belongs to the better of the two covers whose t is next to (58).
 
+_POINT = {"K": "1", "N": "100", "mu": "17/1250"}
 equation_57 = _covered("(57)", printed.proposition_2_gdp, GDP, "N/t*K")
 _gdp = Derivation(printed.proposition_2_gdp, {})
-_gdp.obligations["value-1"].counterexample = {"K": "1", "N": "100", "mu": "17/1250"}
+_gdp.obligations["value-1"].counterexample = _POINT
 proposition_2_gdp = _gdp.conclude(
     1,
     _GDP,
@@ -69,7 +70,7 @@ no_integer_t = Claim(
     "No integer t takes (57) to (25)",
     let="t: integer",
     given="t >= 1",
-    where={"K": "1", "N": "100", "mu": "0.0136"},
+    where=_POINT,
     show=f"{objective(printed.proposition_2_gdp)} > {formula(printed.proposition_2_gdp)}",
     proof=cases(
         "t = 1", "t = 2", ("t >= 3", "log(t) >= log(3)", f"log(3) > {formula(printed.proposition_2_gdp)}")

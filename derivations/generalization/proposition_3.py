@@ -25,10 +25,10 @@ PYRAMID = mixture() + PARTS + SIMPLEX
 _CELLS = "K*log(t + (K - 1)/2) - log(K!)"
 _Y = "sqrt(K)*mu*N"
 
-equation_61 = (Premises("K, M, n, t: integer", ["K >= 1, M >= 1, 1 <= n <= t"]) + SIMPLEX).claim(
+equation_61 = (Premises("K, M, T, t: integer", ["K >= 1, M >= 1, 1 <= T <= t"]) + SIMPLEX).claim(
     "(61)",
     show={"(61)": f"log(M) <= {_CELLS}"},
-    proof=[lemma_3.count.at(t="n"), log_of_power.at(n="n + (K - 1)/2", t="t + (K - 1)/2", c="K!")],
+    proof=[lemma_3.count.at(t="T"), log_of_power.at(n="T + (K - 1)/2", t="t + (K - 1)/2", c="K!")],
 )
 
 
@@ -63,14 +63,30 @@ def _one_cell(cost: str) -> Proof:
     ]
 
 
-def _rounded_up(x: str, cost: str, most: str) -> Proof:
-    """t is x rounded up, where the distance costs `cost`. At t = x it would cost `most`."""
-    t = f"ceil({x})"
-    return [
-        f"{x} > 1",
-        rounding.simplex.at(x=x, t=t),
-        with_stirling.at(t=t, c=cost.format(ratio=f"({x}/{t})"), b=f"{most} + log({x} + K/2)"),
-    ]
+_rounded = Claim(
+    "The cells, at t rounded up",
+    let="K: integer",
+    given="K >= 1, 1 <= x <= t <= x + 1",
+    where={"rest": "K*(log(x + K/2) - log(K) + 1) - 1/2*log(2*pi*K)"},
+    show=f"K*(x/t) + {_CELLS} <= K + rest and K*(x/t)^2/2 + {_CELLS} <= K/2 + rest",
+    proof=[
+        rounding.simplex,
+        with_stirling.at(c="x/t", b="1 + log(x + K/2)"),
+        with_stirling.at(c="(x/t)^2/2", b="1/2 + log(x + K/2)"),
+    ],
+)
+in_y = Claim(
+    "The logarithm of (29), in the t of (58)",
+    given="K >= 1, N > 0, x > 0",
+    show="log(1 + 2/sqrt(K)*x*N) = log(sqrt(K)*x*N + K/2) - log(K/2)",
+    proof=calc(
+        "log(1 + 2/sqrt(K)*x*N)", "= log((sqrt(K)*x*N + K/2)/(K/2))", "= log(sqrt(K)*x*N + K/2) - log(K/2)"
+    ),
+)
+
+
+def _rounded_up(x: str) -> Proof:
+    return [f"{x} > 1", _rounded.at(x=x, t=f"ceil({x})")]
 
 
 # G3: any algorithm. Every type is a cell, and there are S_K(N + 1) of them.
@@ -115,7 +131,7 @@ proposition_3_any = Group("Proposition 3 (any algorithm)", [equation_68, equatio
 equation_62 = _covered("(62)", printed.proposition_3_dp, DP)
 _dp = Derivation(
     printed.proposition_3_dp,
-    {"value-1": _one_cell("eps*N"), "value-2": _rounded_up("eps*N", "{ratio}", "1")},
+    {"value-1": _one_cell("eps*N"), "value-2": _rounded_up("eps*N")},
 )
 equation_26 = _dp.conclude(1, DP.at() + PYRAMID, equation_62)
 equation_27 = _dp.conclude(2, DP.at() + PYRAMID, equation_62)
@@ -135,7 +151,7 @@ _gdp = Derivation(
     {
         "value-1": _one_cell("K/2*mu^2*N^2"),
         "admissible-2": ["sqrt(K)*mu <= 1", f"0 < {_Y} <= N"],
-        "value-2": _rounded_up(_Y, "{ratio}^2/2", "1/2"),
+        "value-2": [_rounded_up(_Y), in_y.at(x="mu")],
     },
 )
 equation_28 = _gdp.conclude(1, GDP.at() + PYRAMID, equation_65)

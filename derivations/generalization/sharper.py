@@ -4,54 +4,97 @@ phi[j] bounds the divergence between the outputs at any two datasets that are at
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from derivations.generalization import claim_1, claim_2, lemma_3, proposition_4
+from derivations.generalization import claim_1, claim_2, lemma_3, typical_set
 from derivations.generalization.cited import cover_distance
-from derivations.generalization.covers import DP, GDP, RUNS, SIMPLEX, Privacy, log_of_power, mixture, uniform
+from derivations.generalization.covers import DP, GDP, RUNS, SIMPLEX, log_of_power, uniform
 from derivations.generalization.premises import Premises, admissible, objective
 from derivations.generalization.rounding import log_increases
-from symbolic import Bound, Claim, Group, calc, cases, catalog, facts, givens_at, have, induct, smaller
+from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, induct, smaller
+from symbolic.catalog.generalization import sharper
 from symbolic.catalog.generalization.printed import PAPER
 from symbolic.proofs import Proof
-from symbolic.syntax.printer import text
-
-Stable = Callable[[str, str, str], tuple[Premises, str, Proof]]
-"""For a divergence, its distance and a bound on that: what is known, phi there, and why it applies."""
 
 
-def _any(d: str, k: str, reach: str) -> tuple[Premises, str, Proof]:
-    known = Premises(f"{k}: natural; phi[j]: real", [f"for all j in {k}..N: {d} <= phi[j]"])
-    return known, f"phi[{reach}]", givens_at(reach)
+@dataclass(frozen=True)
+class _Stability:
+    known: Callable[[str, str], Premises]
+    """What is known of a divergence at a distance."""
+    phi: str
+    within: Claim
+    """So the divergence is at most phi at any distance from there to N."""
 
 
-def _dp(d: str, k: str, reach: str) -> tuple[Premises, str, Proof]:
-    return DP.at(d, k), f"phi({reach})", claim_2.dp.at(D=d, k=reach, level=f"{k}*eps")
-
-
-def _gdp(d: str, k: str, reach: str) -> tuple[Premises, str, Proof]:
-    return GDP.at(d, k), f"phi({reach})", claim_2.gdp.at(D=d, k=reach, level=f"{k}*mu")
-
-
-def _for_each_stability(key: str, derive: Callable[[Bound, Stable], Claim]) -> dict[str, Claim]:
-    kinds = {f"{key}-bound": _any, f"{key}-bound-dp": _dp, f"{key}-bound-gdp": _gdp}
-    return {name: derive(catalog.get(f"{PAPER}/{name}"), stable) for name, stable in kinds.items()}
-
-
-def _every_dataset(
-    bound: Bound, stable: Stable, cover: Premises, reach: str, cells: str, count: Claim, *near: Proof
-) -> Claim:
-    known, cost, by = stable("d_s", "k", reach)
-    weights = Premises("M: integer", ["M >= 1", "D <= d_s - log(1/M)", "k <= N"])
-    return (admissible(bound) + known + weights + cover).claim(
-        bound.name,
-        show=f"D <= {objective(bound)}",
-        proof=calc(
-            "D",
-            ("<= d_s + log(M)", uniform.at(d="d_s")),
-            (f"<= d_s + log({cells})", count, log_increases.at(u="M", v=cells)),
-            (f"<= {cost} + log({cells})", cover_distance, *near, f"k <= {reach} <= N", by),
-        ),
+def _stability(name: str, let: str, known: Callable[[str, str], Premises], phi: str, by: Proof) -> _Stability:
+    at = "phi({})" if phi else "phi[{}]"
+    setting = Premises(f"N, reach: integer; {let}", ["k <= reach <= N"], {"phi(k)": phi} if phi else {})
+    return _Stability(
+        known, at, (setting + known("div", "k")).claim(name, show=f"div <= {at.format('reach')}", proof=by)
     )
+
+
+def _any(d: str, k: str) -> Premises:
+    return Premises(f"{k}: natural; phi[j]: real", [f"for all j in {k}..N: {d} <= phi[j]"])
+
+
+_STABILITIES = {
+    "": _stability("Stability, up to a distance", "", _any, "", givens_at("reach")),
+    "-dp": _stability(
+        "(15), up to a distance",
+        "eps: positive",
+        DP.at,
+        sharper.DP,
+        claim_2.dp.at(D="div", k="reach", level="k*eps"),
+    ),
+    "-gdp": _stability(
+        "(16), up to a distance",
+        "mu: positive",
+        GDP.at,
+        sharper.GDP,
+        claim_2.gdp.at(D="div", k="reach", level="k*mu"),
+    ),
+}
+
+_capped = Claim(
+    "No centre is more than N away", given="k <= N, k <= x", show="k <= min(N, x) <= N", proof=cover_distance
+)
+_exactly = Claim(
+    "(47), at bounds on both terms",
+    given="M > 0, D <= div - log(1/M), div <= cost, log(M) <= cells",
+    show="D <= cost + cells",
+    proof=uniform.at(d="div"),
+)
+
+
+def _mixture(worst: str) -> Premises:
+    return Premises("M: integer", ["M >= 1", f"{worst} <= div - log(1/M)", "k <= N"])
+
+
+def _nearest(stability: _Stability, worst: str, distance: str, cells: str) -> Proof:
+    """From k <= distance and log(M) <= cells to the bound on the worst divergence."""
+    reach = f"min(N, {distance})"
+    return [
+        _capped.at(x=distance),
+        stability.within.at(reach=reach),
+        _exactly.at(D=worst, cost=stability.phi.format(reach), cells=cells),
+    ]
+
+
+def _every_dataset(key: str, cover: Premises, distance: str, cells: str, *by: Proof) -> dict[str, Claim]:
+    found = {}
+    for suffix, stability in _STABILITIES.items():
+        bound = catalog.get(f"{PAPER}/{key}{suffix}")
+        found[key + suffix] = (admissible(bound) + stability.known("div", "k") + _mixture("D") + cover).claim(
+            bound.name,
+            show=f"D <= {objective(bound)}",
+            proof=[
+                *by,
+                log_increases.at(u="M", v=cells),
+                _nearest(stability, "D", distance, f"log({cells})"),
+            ],
+        )
+    return found
 
 
 # Covering: runs of m = 2r + 1 counts on K axes.
@@ -62,14 +105,12 @@ _SIMPLEX_CELLS = "binomial(floor(N/(2*r + 1)) + K, K)"
 simplex_cells = (Premises("K, N, r: integer", ["K >= 1, N >= 1, r >= 0"], _ODD.where) + SIMPLEX).claim(
     "The cells that meet the simplex",
     show=f"M <= {_SIMPLEX_CELLS}",
-    proof=["N/m >= 0", "n >= 1", lemma_3.closed_form.at(t="n")],
+    proof=["N/m >= 0", "T >= 1", lemma_3.closed_form.at(t="T")],
 )
-_covering = _for_each_stability(
-    "covering",
-    lambda bound, stable: _every_dataset(
-        bound, stable, _ODD, "min(N, K*r)", _SIMPLEX_CELLS, simplex_cells, "floor(m/2) = r"
-    ),
+_radius = Premises("K, r: integer", RUNS.given, {"m": "2*r + 1"}).claim(
+    "The radius of an odd cell", show="k <= K*r", proof="floor(m/2) = r"
 )
+_covering = _every_dataset("covering-bound", _ODD, "K*r", _SIMPLEX_CELLS, simplex_cells, _radius)
 
 # Hybrid: runs of m counts on all Z axes. The indices of a cell sum to some J, and by (98) there are
 # binomial(J + Z - 1, Z - 1) cells for each J.
@@ -116,42 +157,42 @@ band_cells = (admissible(_hybrid_bound) + _BAND).claim(
     show=f"M <= {_BAND_CELLS}",
     proof=[claim_1.type_count, occupied.at(J="J0"), layers.at(L="L(m)", U="floor(N/m)")],
 )
-_hybrid = _for_each_stability(
-    "hybrid",
-    lambda bound, stable: _every_dataset(
-        bound, stable, proposition_4.SPREAD + _BAND, "min(N, d(m))", _BAND_CELLS, band_cells
-    ),
-)
-
+_hybrid = _every_dataset("hybrid-bound", typical_set.SPREAD + _BAND, "d(m)", _BAND_CELLS, band_cells)
 
 # Typical: runs of m counts on all Z axes of the typical cube, as in Proposition 4.
 
+_CUBE_CELLS = "Z*log(ceil(A/m))"
+cube_cells = (
+    admissible(catalog.get(f"{PAPER}/typical-bound")) + Premises(given=["M >= 1"]) + typical_set.CUBE
+).claim(
+    "The cells of the typical cube",
+    show=f"log(M) <= {_CUBE_CELLS}",
+    proof=["A >= 1", "A/m > 0", log_of_power.at(K="Z", n="ceil(A/m)", t="ceil(A/m)", c="1")],
+)
 
-def _typical_only(bound: Bound, stable: Stable) -> Claim:
-    near, inside, by_near = stable("d_s", "k", "min(N, d(m))")
-    far, outside, by_far = stable("d_out", "k_out", "N")
-    cover = Premises("M: integer", ["M >= 1", "D_in <= d_s - log(1/M)", "k <= N", "M <= ceil(A/m)^Z"])
-    cited = proposition_4.DATASETS + proposition_4.MEAN + proposition_4.FARTHEST + proposition_4.SPREAD
-    return (admissible(bound) + cited + near + far + cover).claim(
+
+def _typical_only(bound: Bound, stability: _Stability) -> Claim:
+    datasets = (
+        typical_set.DATASETS + typical_set.MEAN + stability.known("d_out", "k_out") + typical_set.FARTHEST
+    )
+    cover = stability.known("div", "k") + _mixture("D_in") + typical_set.SPREAD + typical_set.CUBE
+    inside, outside = stability.phi.format("min(N, d(m))"), stability.phi.format("N")
+    return (admissible(bound) + datasets + cover).claim(
         bound.name,
         show=f"I <= {objective(bound)}",
         proof=[
-            calc(
-                "D_in",
-                ("<= d_s + log(M)", uniform.at(D="D_in", d="d_s")),
-                (
-                    "<= d_s + Z*log(ceil(A/m))",
-                    "A >= 1",
-                    "A/m > 0",
-                    log_of_power.at(K="Z", n="ceil(A/m)", t="ceil(A/m)", c="1"),
-                ),
-                (f"<= {inside} + Z*log(ceil(A/m))", cover_distance, "k <= min(N, d(m)) <= N", by_near),
-            ),
-            calc("D_out", ("<= d_out", proposition_4.equation_78), (f"<= {outside}", by_far)),
-            have(f"min(1, 2*Z/N^2)*D_out <= min(1, 2*Z/N^2)*{outside}", "min(1, 2*Z/N^2) >= 0"),
-            proposition_4.equation_77,
+            cube_cells,
+            _nearest(stability, "D_in", "d(m)", _CUBE_CELLS),
+            stability.within.at(div="d_out", k="k_out", reach="N"),
+            typical_set.equation_78.at(outside=outside),
+            typical_set.equation_77.at(inside=f"{inside} + {_CUBE_CELLS}", outside=outside),
         ],
     )
 
 
-RESULTS = _covering | _hybrid | _for_each_stability("typical", _typical_only)
+_typical = {
+    f"typical-bound{suffix}": _typical_only(catalog.get(f"{PAPER}/typical-bound{suffix}"), stability)
+    for suffix, stability in _STABILITIES.items()
+}
+
+RESULTS = _covering | _hybrid | _typical

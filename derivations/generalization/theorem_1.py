@@ -16,24 +16,24 @@ from_information = (domain(printed.theorem_3) + THEOREM_3 + Premises(given=["I <
     proof=[theorem_3, root_increases.at(u="2*sigma^2/N*I", v="2*sigma^2/N*B")],
 )
 
-_MEAN = Premises(
+MEAN = Premises(
     "s: index; P[s]: nonnegative; F[s]: real",
     ["sum(P[s], s) = 1", "I <= sum(P[s]*F[s], s)", "for all s: F[s] <= D"],
 )
+mean = MEAN.claim(
+    "(11), at the largest divergence",
+    show="I <= D",
+    proof=calc(
+        "I", ("<= sum(P[s]*F[s], s)", lemma_1), ("<= sum(P[s]*D, s)", termwise()), "= D", label="(11)"
+    ),
+)
 _20 = formula(printed.proposition_1)
 
-equation_23 = (domain(printed.theorem_1) + THEOREM_3 + _MEAN + EVERY_TYPE).claim(
+equation_23 = (domain(printed.theorem_1) + THEOREM_3 + MEAN + EVERY_TYPE).claim(
     "Theorem 1",
     show={"(1)": f"gen <= {formula(printed.theorem_1)}"},
     proof=[
-        calc(
-            "I",
-            ("<= sum(P[s]*F[s], s)", lemma_1),
-            ("<= sum(P[s]*D, s)", termwise()),
-            "= D",
-            (f"<= {_20}", equation_20),
-            label="(21)",
-        ),
+        calc("I", ("<= D", mean), (f"<= {_20}", equation_20), label="(21)"),
         calc(
             "gen",
             (f"<= {objective(printed.theorem_1)}", from_information.at(B=_20)),
@@ -43,4 +43,4 @@ equation_23 = (domain(printed.theorem_1) + THEOREM_3 + _MEAN + EVERY_TYPE).claim
     ],
 )
 
-theorem_1 = Group("Theorem 1", [from_information, equation_23])
+theorem_1 = Group("Theorem 1", [mean, from_information, equation_23])

@@ -1,11 +1,13 @@
-"""Theorem 2, with the constants of Definition 3: k = 2, from an N that depends on the level."""
+"""Theorem 2 and (32), with the constants of Definition 3: k = 2, from an N that depends on the level."""
 
+from derivations.generalization import proposition_2
 from derivations.generalization.covers import DP, GDP, Privacy
 from derivations.generalization.premises import Premises, formula, in_regime
-from derivations.generalization.proposition_4 import DATASETS, U, equation_33, equation_35, typical
+from derivations.generalization.proposition_4 import equation_33, equation_35, typical
 from derivations.generalization.rounding import log_increases
-from derivations.generalization.theorem_1 import THEOREM_3, from_information
-from symbolic import Bound, Claim, Group, calc
+from derivations.generalization.theorem_1 import MEAN, THEOREM_3, from_information, mean
+from derivations.generalization.typical_set import DATASETS, U
+from symbolic import Bound, Claim, Group, calc, have
 from symbolic.catalog.generalization import printed
 from symbolic.proofs import Proof
 
@@ -31,38 +33,48 @@ _per_letter_dp = Claim(
 )
 _per_letter_gdp = Claim(
     "(35), per letter",
-    given="x > 0, Z >= 2, x^2 >= 8*Z, rest <= 2",
+    given="x > 0, Z >= 1, x^2 >= 8*Z, rest <= 2",
     show="log(1 + e*Z*x^2)/2 + rest <= 4*log(x)",
     proof=[_one, "e <= 3", "e*Z <= 3*Z", "1 + e*Z*x^2 <= x^4", log_increases.at(u="1 + e*Z*x^2", v="x^4")],
 )
 
 
-def _explicit(
-    name: str, bound: Bound, privacy: Privacy, level: str, step: Claim, c: str, *by: Proof
-) -> Claim:
-    information = f"4*Z*log(gamma*{U})"
-    size = Premises(given=[f"sigma > 0, N >= 3, N >= {c}/gamma^2"], where={"gamma": level})
-    return (in_regime(bound) + size + THEOREM_3 + DATASETS + typical(privacy)).claim(
-        name,
-        show={"(2)": f"gen <= 2*{formula(printed.theorem_2)}"},
+_doubled = (Premises("N: integer", ["N >= 1, sigma > 0, I <= 4*Z*L"]) + THEOREM_3).claim(
+    "(37)",
+    show={"(37)": "gen <= 2*sqrt(2*sigma^2*Z*(L/N))"},
+    proof=calc(
+        "gen",
+        ("<= sqrt(2*sigma^2/N*(4*Z*L))", from_information.at(B="4*Z*L")),
+        "= 2*sqrt(2*sigma^2*Z*(L/N))",
+        label="(37)",
+    ),
+)
+
+
+def _explicit(name: str, bound: Bound, privacy: Privacy, step: Claim, c: str, *by: Proof) -> Claim:
+    """(2) from N = max(3, c/gamma^2) on. `step` shows Proposition 4, and `by` bounds it per letter."""
+    size = Premises(given=[f"sigma > 0, N >= 3, N >= {c}/gamma^2"], where={"gamma": privacy.level})
+    regime = Premises(bound.let, in_regime(bound).given) + size + THEOREM_3
+    information, show = f"4*Z*log(gamma*{U})", {"(2)": f"gen <= 2*{formula(printed.theorem_2)}"}
+    growth = (regime + Premises(given=[f"I <= {formula(bound)}"])).claim(
+        f"{name}, from Proposition 4",
+        show=show,
         proof=[
-            calc("I", (f"<= {formula(bound)}", step), (f"<= {information}", large.at(c=c), *by)),
-            calc(
-                "gen",
-                (f"<= sqrt(2*sigma^2/N*({information}))", from_information.at(B=information)),
-                f"= 2*{formula(printed.theorem_2)}",
-                label="(37)",
-            ),
+            have(f"I <= {information}", large.at(c=c), *by),
+            _doubled.at(L=f"log(gamma*{U})"),
         ],
+    )
+    return (in_regime(bound) + regime + DATASETS + typical(privacy)).claim(
+        name, show=show, proof=[step, growth]
     )
 
 
 dp = _explicit(
-    "Theorem 2 (DP)", printed.proposition_4_dp, DP, "eps", equation_33, "8",
+    "Theorem 2 (DP)", printed.proposition_4_dp, DP, equation_33, "8",
     _per_letter_dp.at(x=f"eps*{U}", rest="2*eps/N"),
 )  # fmt: skip
 gdp = _explicit(
-    "Theorem 2 (GDP)", printed.proposition_4_gdp_repaired, GDP, "mu", equation_35, "8*Z",
+    "Theorem 2 (GDP)", printed.proposition_4_gdp_repaired, GDP, equation_35, "8*Z",
     "mu*sqrt(Z) <= 2", "mu^2*Z <= 4", _per_letter_gdp.at(x=f"mu*{U}", rest="mu^2"),
 )  # fmt: skip
 
@@ -72,3 +84,41 @@ theorem_2 = Group(
     note="It holds for each fixed γ, but not uniformly in γ: the right side of (2) is 0 at "
     "γ = 1/sqrt(N log N). The case of GDP uses the repaired proof of (35).",
 )
+
+
+# (32) follows from Proposition 2 in the same way.
+
+
+def _from_proposition_2(
+    name: str, bound: Bound, privacy: Privacy, step: Claim, least: str, by: Proof
+) -> Claim:
+    """(32) from N = least/gamma on."""
+    size = Premises(given=[f"sigma > 0, N >= {least}/gamma"], where={"gamma": privacy.level})
+    regime = Premises(bound.let, in_regime(bound).given) + size + THEOREM_3
+    show = {"(32)": f"gen <= 2*{formula(printed.equation_32)}"}
+    growth = (regime + Premises(given=["I <= D", f"D <= {formula(bound)}"])).claim(
+        f"{name}, from Proposition 2",
+        show=show,
+        proof=[
+            have("I <= 4*K*log(gamma*N)", f"gamma*N >= {least}", by),
+            _doubled.at(Z="K", L="log(gamma*N)"),
+        ],
+    )
+    cited = in_regime(bound) + regime + MEAN + privacy.at() + proposition_2.CUBE
+    return cited.claim(name, show=show, proof=[mean, step, growth])
+
+
+equation_32 = Group(
+    "(32)",
+    [
+        _from_proposition_2(
+            "(32), for DP", printed.equation_24, DP, proposition_2.equation_24, "3",
+            _per_letter_dp.at(x="eps*N", rest="0"),
+        ),
+        _from_proposition_2(
+            "(32), for GDP", printed.proposition_2_gdp_repaired, GDP, proposition_2.equation_25, "3*sqrt(K)",
+            ["(mu*N)^2 >= 9*K", _per_letter_gdp.at(x="mu*N", Z="K", rest="0")],
+        ),
+    ],
+    note="It holds for each fixed γ, but not uniformly in γ: the right side is 0 at γ = 1/N.",
+)  # fmt: skip

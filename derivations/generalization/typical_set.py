@@ -1,0 +1,144 @@
+"""Appendix H, (69) to (80): the typical counts lie in a cube of side 2*sqrt(N*log(N)).
+
+s runs over the typical datasets and r over the others. They have probabilities P[s] and R[r], and
+their outputs diverge from the mixture by at most D_in and D_out.
+"""
+
+from derivations.generalization.cited import cover_distance, hoeffding, lemma_1, lemma_2_general
+from derivations.generalization.covers import DP, GDP, log_of_power
+from derivations.generalization.premises import Premises
+from derivations.generalization.rounding import log_increases
+from symbolic import Claim, calc, facts, have, termwise
+
+U = "sqrt(N*log(N))"
+_SIZES = Premises("Z, N: integer", ["Z >= 2", "N >= 1"])
+
+# What does not depend on the cover: the probabilities, and (71) at the radius sqrt(log(N)/N).
+_HOEFFDING = "2*Z*exp(-2*N*sqrt(log(N)/N)^2)"
+DATASETS = Premises(
+    "s: index; r: index; P[s], R[r]: nonnegative",
+    ["sum(P[s], s) + sum(R[r], r) = 1", f"sum(R[r], r) <= {_HOEFFDING}"],
+)
+# Lemma 1, where F[s] and G[r] are the divergences of the outputs from the mixture.
+MEAN = Premises(
+    "s: index; r: index; F[s], G[r]: real; D_in, D_out: nonnegative",
+    ["I <= sum(P[s]*F[s], s) + sum(R[r]*G[r], r)", "for all s: F[s] <= D_in", "for all r: G[r] <= D_out"],
+)
+# (18) at the dataset that attains D_out. Its divergence from the output at the centre b is c[b]. The
+# largest of these is d_out, for a centre k_out away.
+_JENSEN = Premises(
+    "b: index; w[b]: positive; c[b]: real",
+    ["sum(w[b], b) = 1", "D_out <= -log(sum(w[b]*exp(-c[b]), b))", "for all b: c[b] <= d_out"],
+)
+FARTHEST = _JENSEN + Premises(given=["k_out <= N"])
+# All Z axes, cut into runs of m counts.
+SPREAD = Premises(given=["k <= min(m - 1, 1)*floor(Z*m/4)"])
+# An axis holds at most A typical counts.
+CUBE = Premises(given=["M <= ceil(A/m)^Z"])
+
+
+def parts(u: str) -> Premises:
+    """(74): each axis of a cube of side 2*u, cut into t parts."""
+    return Premises(where={"A": f"floor(2*{u}) + 1", "m": f"floor(2*{u}/t) + 1"})
+
+
+equation_72 = _SIZES.claim("(72)", show={"(72)": f"2*N*sqrt(log(N)/N) = 2*{U}"})
+side = Premises("N: integer", ["N >= 2"]).claim(
+    "From N = 2 on, the side is at least 2",
+    show=f"{U} >= 1",
+    proof=[log_increases.at(u="2", v="N"), "log(N) >= 1/2", "N*log(N) >= 1"],
+)
+equation_73 = (_SIZES + Premises(given=[f"q <= {_HOEFFDING}"])).claim(
+    "(73)", show={"(73)": "q <= 2*Z/N^2"}, proof=hoeffding
+)
+
+# The cover, where u stands for sqrt(N*log(N)).
+
+ANY_SIDE = Premises("Z, t: integer", ["Z >= 2", "t >= 1", "u >= 0"]) + parts("u")
+_runs = Claim(
+    "An axis of the typical cube has at most t runs",
+    let="t, A, m: integer",
+    given="t >= 1, x >= 0, x < A <= x + 1, m > x/t",
+    show="0 < ceil(A/m) <= t",
+    proof=["m > 0", "x < m*t", have("A <= m*t", facts.integer_gap.at(m="m*t", n="A")), "0 < A/m <= t"],
+)
+cells = (ANY_SIDE + CUBE + Premises(given=["M >= 1"])).claim(
+    "The typical cube has at most t^Z cells",
+    show="log(M) <= Z*log(t)",
+    proof=["m >= 1", _runs.at(x="2*u"), log_of_power.at(K="Z", n="ceil(A/m)", c="1")],
+)
+distance = (ANY_SIDE + SPREAD + Premises(given=["t <= 2*u"])).claim(
+    "(76)",
+    show={"(76)": "k <= (u/(2*t) + 1/4)*Z <= u/t*Z"},
+    proof=[
+        cover_distance,
+        "2*u/t >= 1",
+        "min(m - 1, 1) = 1",
+        calc(
+            "k",
+            "<= floor(Z*m/4)",
+            "<= Z*m/4",
+            ("<= (u/(2*t) + 1/4)*Z", "m <= 2*u/t + 1"),
+            "<= u/t*Z",
+            label="(76)",
+        ),
+    ],
+)
+no_distance = (ANY_SIDE + SPREAD + Premises(given=["t > 2*u"])).claim(
+    "One typical type in each cell", show="k <= 0", proof=[cover_distance, "0 <= 2*u/t < 1", "m = 1"]
+)
+
+# The mean over datasets.
+
+weighted = Claim(
+    "A weighted sum of bounded terms",
+    let="s: index; P[s]: nonnegative; F[s]: real",
+    given="for all s: F[s] <= top",
+    show="sum(P[s]*F[s], s) <= sum(P[s], s)*top and sum(P[s], s) >= 0",
+    proof=calc("sum(P[s]*F[s], s)", ("<= sum(P[s]*top, s)", termwise()), "= sum(P[s], s)*top"),
+)
+_WITHIN = ["D_in <= inside", "D_out <= outside"]
+_TOTAL = "I <= inside + min(1, 2*Z/N^2)*outside and I <= inside + 2*Z/N^2*outside"
+_total = Claim(
+    "The law of total expectation",
+    let="p, q, D_in, D_out: nonnegative",
+    given=["I <= x + y, x <= p*D_in, y <= q*D_out, p + q = 1, q <= rare", *_WITHIN],
+    show="I <= inside + min(1, rare)*outside and I <= inside + rare*outside",
+)
+equation_77 = (_SIZES + DATASETS + MEAN + Premises(given=_WITHIN)).claim(
+    "(77)",
+    show={"(77)": _TOTAL},
+    proof=[
+        lemma_1,
+        equation_73.at(q="sum(R[r], r)"),
+        weighted.at(top="D_in"),
+        weighted.at(s="r", P="R[r]", F="G[r]", top="D_out"),
+        _total.at(
+            x="sum(P[s]*F[s], s)", y="sum(R[r]*G[r], r)", p="sum(P[s], s)", q="sum(R[r], r)", rare="2*Z/N^2"
+        ),
+    ],
+)
+
+equation_78 = (_JENSEN + Premises(given=["d_out <= outside"])).claim(
+    "(78)",
+    show={"(78)": "D_out <= outside"},
+    proof=[
+        lemma_2_general,
+        calc("exp(-d_out)", "= sum(w[b]*exp(-d_out), b)", ("<= sum(w[b]*exp(-c[b]), b)", termwise())),
+        log_increases.at(u="exp(-d_out)", v="sum(w[b]*exp(-c[b]), b)"),
+    ],
+)
+
+# (79) and (87): no centre is more than N away.
+FAR = {
+    privacy: (Premises(f"{privacy.level}: positive") + privacy.at("d_out", "k_out") + FARTHEST).claim(
+        label,
+        show={label: f"D_out <= {privacy.cost.format(reach='N')}"},
+        proof=[
+            cover_distance,
+            privacy.within.at(d="d_out", k="k_out", reach="N"),
+            equation_78.at(outside=privacy.cost.format(reach="N")),
+        ],
+    )
+    for privacy, label in ((DP, "(79)"), (GDP, "(87)"))
+}
