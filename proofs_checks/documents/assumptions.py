@@ -11,7 +11,8 @@ from symbolic.syntax.errors import MAX_LENGTH
 from symbolic.syntax.latex.atoms import Atom, Reading, name_of
 from symbolic.syntax.latex.formulas import FormulaReader, items_of
 from symbolic.syntax.latex.groups import Item, spelling, split
-from symbolic.syntax.latex.tokens import Refusal, clean, is_letter
+from symbolic.syntax.latex.layout import clean
+from symbolic.syntax.latex.tokens import Refusal, is_letter
 from symbolic.syntax.tree import Big, ForAll, Node, Var, conjuncts
 
 KEYWORDS = ("given", "integer", "let", "function", "log base", "skip")

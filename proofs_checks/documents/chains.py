@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from proofs_checks.documents.remarks import introduces_hypothesis, remark_of
-from proofs_checks.documents.rows import SPACES, Row, Unit, rows_of
+from proofs_checks.documents.rows import (
+    AWAITS,
+    LOGIC,
+    SPACES,
+    Row,
+    Unit,
+    columns_of,
+    relates,
+    rows_of,
+    text_at,
+)
 from proofs_checks.documents.scanner import Display
 from symbolic.syntax.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, commands, words
 from symbolic.syntax.latex.tokens import BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
 
-_LOGIC = commands("implies iff exists land lor neg lnot pmod bmod mod") | {":"}
 _ENDS_OF_PROOF = commands("square Box blacksquare checkmark")
-_IN_COLUMNS = words("align alignat flalign xalignat")
 _OF_ONE_FORMULA = words("multline multlined split equation displaymath dmath")
-_AWAITS = OPERATORS | RELATIONS
 _LOOKAHEAD = 500
 _UNCLEAR_BREAK = "it is unclear whether a row continues the one before it"
+_UNCLEAR_SIGN = "it is unclear whether a minus sign after a wide space starts a new formula"
 _QUALIFIED = "words or symbols beside it may limit what it claims"
 
 
@@ -37,14 +45,6 @@ class Link:
     """Reasons why a failure need not be a slip."""
 
 
-def _text(units: Sequence[Unit], k: int) -> str:
-    return units[k][0].text if -len(units) <= k < len(units) else ""
-
-
-def _relates(units: Sequence[Unit]) -> bool:
-    return any(unit[0].text in RELATIONS for unit in units)
-
-
 def _flat(units: Sequence[Unit]) -> list[Token]:
     return [token for unit in units for token in unit if token.text not in SPACES]
 
@@ -60,11 +60,11 @@ def _opened(unit: Unit) -> list[Unit]:
     inner = unit[1:-1]
     only_words = all(word_of(token.text) for token in inner) and any(len(word_of(t.text)) > 3 for t in inner)
     worded = any(token.text in (PROSE, r"\because", r"\forall") for token in inner) or only_words
-    depth, relates = 0, False
+    depth, has_sign = 0, False
     for token in inner:
         depth += (token.text in BRACKETS) - (token.text in CLOSERS)
-        relates |= token.text in RELATIONS and not depth
-    return [(token,) for token in inner] if worded or relates else []
+        has_sign |= token.text in RELATIONS and not depth
+    return [(token,) for token in inner] if worded or has_sign else []
 
 
 def _has_lone_side(units: Sequence[Unit], letters: set[str]) -> bool:
@@ -75,16 +75,16 @@ def _has_lone_side(units: Sequence[Unit], letters: set[str]) -> bool:
             sides.append([])
         else:
             sides[-1].append(unit)
-    bare = [side[1:-1] if _text(side, 0) == _text(side, -1) == "|" else side for side in sides]
+    bare = [side[1:-1] if text_at(side, 0) == text_at(side, -1) == "|" else side for side in sides]
     return any(len(side) == 1 and side[0][0].text in letters and is_letter(side[0][0].text) for side in bare)
 
 
 def _closes_angle(units: Sequence[Unit], separator: str) -> bool:
     """Whether it is the end of <x, y>, rather than a condition such as y > 0."""
     signs = [k for k, unit in enumerate(units) if unit[0].text in RELATIONS]
-    if separator != "comma" or not signs or _text(units, signs[0]) != ">":
+    if separator != "comma" or not signs or text_at(units, signs[0]) != ">":
         return False
-    return _text(units, signs[0] + 1) in ("", *_AWAITS - {"-"}) or len(signs) > 1
+    return text_at(units, signs[0] + 1) in ("", *AWAITS - {"-"}) or len(signs) > 1
 
 
 class _Chains:
@@ -96,6 +96,8 @@ class _Chains:
         """Those that hold for the whole display."""
         self.punctuated = False
         self.row_links: list[Link] = []
+        self.leading: list[Link] = []
+        """The chain of the first formula of the last row."""
 
     @property
     def chain(self) -> list[Link]:
@@ -132,9 +134,11 @@ class _Chains:
 
     def join(self, row: Row, units: list[Unit]) -> list[Unit]:
         """Decide whether the first formula of a row goes on from the last row, and start a chain if not."""
-        first, last = _text(units, 0), self.side[-1].text if self.side else ""
+        first, last = text_at(units, 0), self.side[-1].text if self.side else ""
         if len(self.side) > 1 and self.side[-2].text in ("_", "^"):
             last = "x"
+        if first in AWAITS and self.chain and self.leading and self.leading is not self.chain:
+            self.doubt_side(_UNCLEAR_BREAK)
         if first in RELATIONS or not self.side:
             return units
         if last in OPERATORS:
@@ -143,17 +147,17 @@ class _Chains:
             return units[1:] if first == last or {first, last} == {r"\cdot", r"\times"} else units
         if first in OPERATORS and first != "-":
             return units
-        indented, relates = _text(row.units, 0) in SPACES, _relates(units)
+        indented, has_sign = text_at(row.units, 0) in SPACES, relates(units)
         aligned = any(a[0].text == "&" and b[0].text in RELATIONS for a, b in pairwise(row.units))
         one_formula = row.environment in _OF_ONE_FORMULA and not row.first and not aligned
         before = next((k for k, unit in enumerate(row.units) if unit[0].text not in SPACES), 0)
         wide = any(unit[0].text == r"\quad" for unit in row.units[:before]) or before > 1
         if self.punctuated:
-            goes_on, certain = False, first != "-" or relates
+            goes_on, certain = False, first != "-" or has_sign
         elif first == "-":
-            goes_on = not relates or one_formula or not self.chain or (indented and not aligned) or wide
-            certain = not relates or wide or (not goes_on and bool(self.chain)) or one_formula
-        elif relates:
+            goes_on = not has_sign or one_formula or not self.chain or (indented and not aligned) or wide
+            certain = not has_sign or wide or (not goes_on and bool(self.chain)) or one_formula
+        elif has_sign:
             goes_on = not self.chain and one_formula
             certain = not one_formula and not (wide and not aligned) and (bool(self.chain) or not indented)
         else:
@@ -203,9 +207,9 @@ class _Chains:
         """Where the formula that starts at `start` ends; `marks` alignment marks came before it."""
         last, spaced = "", False
         for k in range(start, len(units)):
-            unit, text = units[k], _text(units, k)
+            unit, text = units[k], text_at(units, k)
             following = next((u[0] for u in units[k + 1 : k + 4] if u[0].text not in SPACES), Token("", 0))
-            awaited = not last or last in _AWAITS
+            awaited = not last or last in AWAITS
             if text in SPACES:
                 marks += text == "&"
                 spaced |= text != "&" or marks > 1
@@ -214,26 +218,20 @@ class _Chains:
                 text in (",", ".")
                 and is_digit(following.text)
                 and not following.gap
-                and _text(units, k + 1) == following.text
+                and text_at(units, k + 1) == following.text
             ):
                 if text == "," and is_digit(last):
                     units[k] = (_broken(r"a comma between digits: write 10\,000, or 0.5", unit[0]),)
                 ends = text == "," and not is_digit(last)
             elif text == PROSE:
                 ends = not (last and awaited) and following.text not in OPERATORS - {"-"}
-            elif text in (",", ";", ".", r"\forall", r"\because") or text in _LOGIC or text in _ENDS_OF_PROOF:
+            elif text in (",", ";", ".", r"\forall", r"\because") or text in LOGIC or text in _ENDS_OF_PROOF:
                 ends = True
             elif text == "-":
-                ends = (
-                    spaced
-                    and not awaited
-                    and marks == 2
-                    and "&" in (u[0].text for u in units[k:])
-                    and _relates(units[k:])
-                )
+                ends = spaced and not awaited and relates(units[start:k]) and relates(units[k:])
             else:
                 remark = bool(_opened(unit)) and (unit[0].gap == SPACED or unit[1].text == PROSE)
-                ends = not awaited and text not in _AWAITS and (spaced or remark)
+                ends = not awaited and text not in AWAITS and (spaced or remark)
             if ends:
                 return k
             last, spaced = text, False
@@ -243,19 +241,19 @@ class _Chains:
         units, self.row_links = list(row.units), []
         k, begun, separator = 0, False, ""
         while k < len(units):
-            unit, text = units[k], _text(units, k)
+            unit, text = units[k], text_at(units, k)
             if text in SPACES or text in _ENDS_OF_PROOF:
                 k += 1
                 continue
             rest = [part for part in units[k + 1 : k + _LOOKAHEAD] if part[0].text not in SPACES]
-            if text in _LOGIC:
+            if text in LOGIC:
                 self.doubts.append("it is part of a longer statement, such as an implication")
                 self.start_chain()
                 k, separator = k + 1, "connective"
                 continue
-            inner = _opened(unit) if begun or not rest or _text(rest, 0) in RELATIONS else []
+            inner = _opened(unit) if begun or not rest or text_at(rest, 0) in RELATIONS else []
             if (
-                (text == PROSE and _text(rest, 0) not in OPERATORS - {"-"})
+                (text == PROSE and text_at(rest, 0) not in OPERATORS - {"-"})
                 or inner
                 or text in (r"\forall", r"\because")
             ):
@@ -270,6 +268,7 @@ class _Chains:
             formula = [part for part in units[k:end] if part[0].text not in SPACES]
             if not begun:
                 self.add(self.join(row, formula), row)
+                self.leading = self.chain
             elif not self.later_formula(row, formula, units[k:], separator):
                 break
             k, begun, separator, self.punctuated = end, True, "", False
@@ -285,13 +284,13 @@ class _Chains:
         )
         if kind == "qualifier" and rest:
             self.doubts.append(_QUALIFIED)
-        if _text(rest, 0) in RELATIONS:
+        if text_at(rest, 0) in RELATIONS:
             self.remark(inner or [unit])
             if not begun and not is_label and kind != "connective":
                 self.start_chain()
                 self.side.append(head)
             return True
-        if kind == "connective" or (not begun and _relates(rest) and (kind != "condition" or not self.chain)):
+        if kind == "connective" or (not begun and relates(rest) and (kind != "condition" or not self.chain)):
             if rest:
                 self.start_chain()
                 self.side_doubts += [_QUALIFIED] * (kind != "connective" and not is_label)
@@ -304,7 +303,7 @@ class _Chains:
         """Deal with a formula that is not the first of its row, and say whether more may follow."""
         tokens = _flat(formula)
         letters = {t.text for link in self.chain for t in (*link.left, *link.right)}
-        if _text(formula, 0) in RELATIONS:
+        if text_at(formula, 0) in RELATIONS:
             self.add(formula, row)
         elif not self.chain and self.side:
             # As in x, y > 0, or in <x, y> for an inner product.
@@ -314,14 +313,21 @@ class _Chains:
         elif self.chain and self.chain[-1].sign[0].text == "<" and _closes_angle(formula, separator):
             self.side.append(_broken(r"for an inner product write \langle x, y \rangle", tokens[0]))
             return False
-        elif separator != "connective" and _relates(rest) and _has_lone_side(formula, letters):
+        elif separator != "connective" and relates(rest) and _has_lone_side(formula, letters):
             self.condition(rest)
             return False
-        elif _relates(formula):
+        elif relates(formula):
+            doubts = [_UNCLEAR_SIGN] if tokens[0].text == "-" and not separator else []
+            for cause in doubts:
+                self.doubt_side(cause)
             self.start_chain()
+            self.side_doubts = doubts
             self.add(formula, row)
         elif separator:
             self.qualify()
+        elif any(token.text == PROSE for token in _flat(rest)) and not relates(rest):
+            self.remark(rest)
+            return False
         elif not (
             all(word_of(token.text) for token in tokens) or (len(tokens) == 3 and tokens[0].text == "(")
         ):
@@ -331,37 +337,8 @@ class _Chains:
         return True
 
 
-def _columns(rows: list[Row]) -> list[list[Row]]:
-    """The rows of each pair of columns, where an alignment sets several chains side by side."""
-    cells: list[list[list[Unit]]] = []
-    for row in rows:
-        cells.append([[]])
-        for unit in row.units:
-            if unit[0].text == "&":
-                cells[-1].append([])
-            else:
-                cells[-1][-1].append(unit)
-
-    def has_second_chain(row: Row, own: list[list[Unit]]) -> bool:
-        if row.environment not in _IN_COLUMNS or len(own) < 4 or _text(own[3], 0) not in RELATIONS:
-            return False
-        return _relates(own[1]) and _text(own[1], -1) not in _AWAITS and _text(own[2], 0) not in (
-            "", PROSE, r"\forall", *(_AWAITS - {"-"}), *_LOGIC
-        )  # fmt: skip
-
-    if not any(has_second_chain(row, own) for row, own in zip(rows, cells, strict=True)):
-        return [rows]
-    mark: Unit = (Token("&", 0),)
-    columns = []
-    for start in range(0, max(map(len, cells)), 2):
-        pairs = [[*own[start : start + 2], [], []] for own in cells]
-        column = [replace(row, units=[*p[0], mark, *p[1]]) for row, p in zip(rows, pairs, strict=True)]
-        columns.append([row for row in column if row.solid])
-    return columns
-
-
 def _links(rows: list[Row], lead: str) -> Iterator[Link]:
-    for column in _columns(rows):
+    for column in columns_of(rows):
         reader = _Chains()
         for row in column:
             reader.read(row)
@@ -381,7 +358,7 @@ def _goes_on(before: list[Row], display: Display, rows: list[Row]) -> bool:
     """Whether a display is the next row of the one before it, with at most a number between them."""
     if not before or not rows or re.search(r"[A-Za-z]{2}", display.lead):
         return False
-    return _text(rows[0].solid, 0) in _AWAITS or _text(before[-1].solid, -1) in _AWAITS
+    return text_at(rows[0].solid, 0) in AWAITS or text_at(before[-1].solid, -1) in AWAITS
 
 
 def links_of(displays: Sequence[Display]) -> Iterator[list[Link]]:

@@ -20,7 +20,7 @@ _FROZEN = "frozen"
 _ROUNDS_BEFORE_SUSPICION = 200
 # Style files redefine these for their looks; their meaning stays.
 _PROTECTED = commands(
-    r"""begin end [ ] ( ) \ left right middle label tag input include par nonumber notag def let newcommand
+    r"""begin end \ left right middle label tag input include par nonumber notag def let newcommand
     renewcommand item usepackage quad qquad big Big bigg Bigg"""
 )
 _TAKES_ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, r"\hat": 1, r"\bar": 1, r"\tilde": 1}
@@ -91,7 +91,8 @@ class Expander:
             self.macros.update(self.shadowed.pop())
 
     def define(self, name: str, macro: Macro | None, owner: Token) -> None:
-        if name not in _PROTECTED and name.startswith("\\"):
+        restyled = name in commands("[ ] ( )") and (macro is None or self.is_program(macro))
+        if name not in _PROTECTED and not restyled and name.startswith("\\"):
             if self.shadowed and owner.text not in (r"\gdef", r"\xdef"):
                 self.shadowed[-1].setdefault(name, self.macros.get(name))
             self.macros[name] = macro

@@ -95,7 +95,12 @@ def _lifted(reading: Reading, givens: Sequence[Node], goal: Node) -> Iterator[No
     for given in givens:
         yield given
         for binders in stacks:
-            if all(Var(binder.index) not in given.walk() for binder in binders):
+            indices = [reading.index(binder).words for binder in binders]
+            if any(
+                a.mentions(index) and a.words not in indices
+                for a in atoms_of(reading, given)
+                for index in indices
+            ):
                 yield _for_all(reading, given, binders)
 
 
@@ -206,7 +211,11 @@ class Modeller:
             )
         ]
         atoms = dict.fromkeys(atom for _, atom, _ in _terms(self.reading, [shown, *limiting]))
-        return [atom for atom in atoms if atom.is_opaque or atom.name not in self.assumptions.named]
+        # After "let a_1 = 2", the a_i under a sum are no longer free.
+        summed = [atom for _, atom, binders in _terms(self.reading, [shown]) if binders and "_" in atom.name]
+        stems = {name.partition("_")[0] for name in self.assumptions.lets if "_" in name} if summed else ()
+        bound = {atom for atom in summed if atom.name.partition("_")[0] in stems}
+        return [a for a in atoms if a.is_opaque or a in bound or a.name not in self.assumptions.named]
 
     def model(self, *, positive: bool) -> Model:
         reading, unknown = self.reading, self.unknowns()

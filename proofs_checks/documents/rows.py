@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofs_checks.documents.scanner import Comment, Display
+from symbolic.syntax.latex.layout import clean
 from symbolic.syntax.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, SYNONYMS, commands, words
-from symbolic.syntax.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token, clean
+from symbolic.syntax.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token
 
 Unit = tuple[Token, ...]
 SPACES = ("&", r"\quad")
+LOGIC = commands("implies iff exists land lor neg lnot pmod bmod mod") | {":"}
+_IN_COLUMNS = words("align alignat flalign xalignat")
+AWAITS = OPERATORS | RELATIONS
 _BREAK = "\\\\"
 _LAYOUTS = {
     "split": 0, "aligned": 0, "gathered": 0, "multlined": 0, "alignedat": 1, "IEEEeqnarraybox": 1, "array": 1,
@@ -193,3 +197,40 @@ def rows_of(display: Display) -> list[Row]:
             units.append(_within_a_bracket(tokens[k:end]))
         k = end
     return [row for row in rows if row.solid]
+
+
+def text_at(units: Sequence[Unit], k: int) -> str:
+    return units[k][0].text if -len(units) <= k < len(units) else ""
+
+
+def relates(units: Sequence[Unit]) -> bool:
+    return any(unit[0].text in RELATIONS for unit in units)
+
+
+def columns_of(rows: list[Row]) -> list[list[Row]]:
+    """The rows of each pair of columns, where an alignment sets several chains side by side."""
+    cells: list[list[list[Unit]]] = []
+    for row in rows:
+        cells.append([[]])
+        for unit in row.units:
+            if unit[0].text == "&":
+                cells[-1].append([])
+            else:
+                cells[-1][-1].append(unit)
+
+    def has_second_chain(row: Row, own: list[list[Unit]]) -> bool:
+        if row.environment not in _IN_COLUMNS or len(own) < 4 or text_at(own[3], 0) not in RELATIONS:
+            return False
+        return relates(own[1]) and text_at(own[1], -1) not in AWAITS and text_at(own[2], 0) not in (
+            "", PROSE, r"\forall", *(AWAITS - {"-"}), *LOGIC
+        )  # fmt: skip
+
+    if not any(has_second_chain(row, own) for row, own in zip(rows, cells, strict=True)):
+        return [rows]
+    mark: Unit = (Token("&", 0),)
+    columns = []
+    for start in range(0, max(map(len, cells)), 2):
+        pairs = [[*own[start : start + 2], [], []] for own in cells]
+        column = [replace(row, units=[*p[0], mark, *p[1]]) for row, p in zip(rows, pairs, strict=True)]
+        columns.append([row for row in column if row.solid])
+    return columns

@@ -26,9 +26,9 @@ def align(rows, name="align"):
         (align(r"&a + b \\ ={}& c \\ \le & \ d \\ & -y"), "a + b = c; c <= d - y"),
         (align(r"a &= b, & c &= d \\ &\le x & &\le y"), "a = b; c = d; b <= x; d <= y"),
         (align(r"a &\le b \\ \intertext{and, as $x = 1$,} &\le c"), "a <= b; b <= c"),
-        (align(r"a &\le b && \text{by $1<2$} \\ &\le c \quad \text{Jensen} \\ &< d \;(\text{as } b>0)"),
-         "a <= b; b <= c; c < d"),
-        (align(r"a &\stackrel{(i)}{\le} b \tag{since $b = 1$} \\ &\overset{\eqref{x}}{=} c"), "a <= b; b = c"),
+        (align(r"a &\le b && \text{(by $1 \le 2$)} \\ &\le c \quad\text{Jensen}"), "a <= b; b <= c"),
+        (align(r"a &< d \;(\text{as } b > 0) \\ &\le x \quad (b)"), "a < d; d <= x"),
+        (align(r"a &\stackrel{(i)}{\le} b \tag{since $b = 1$} \\ &\overset{\ref{x}}{=} c"), "a <= b; b = c"),
         (align(r"{2} a &\le b &&\le c \\ &\le d &\quad& \text{by (2)}", "alignat"), "a <= b; b <= c; c <= d"),
         (align(r"a \le b \\ -c \le d", "gather"), "a <= b; -c <= d"),
         (align(r"a = b \\ - c \le d \\ + x", "multline"), "a = b - c; b - c <= d + x"),
@@ -38,6 +38,9 @@ def align(rows, name="align"):
         (r"\[ a = \begin{aligned}[t] &b \\ &+ c \end{aligned} \]", "a = b + c"),
         (r"\[ \begin{array}{rcl} a &=& b \\ &<& c \end{array} \]", "a = b; b < c"),
         (r"\[ a \le b \quad\text{and}\quad c \le d, \qquad 2x \le y^2 \]", "a <= b; c <= d; 2*x <= y^2"),
+        (r"\[ a = b \hspace{1cm} c = d \ \ \ x = 2\,y \]", "a = b; c = d; x = 2*y"),
+        (align(r"a &\le b && \mu\text{-strong convexity}"), "a <= b"),
+        (r"\def\({\left(}\def\){\right)} \[ 2\(a + b\) = c \]", "2*(a + b) = c"),
         (r"$$ a = b $$ $$ \quad + c $$ (3) $$ \le d $$", "a = b + c; b + c <= d"),
         (r"\[ a = \underbrace{b + c}_{= 0} + d \]", "a = (b + c) + d"),
         (r"\iffalse \[ 1 = 2 \] \fi \begin{comment} \[ 1 = 3 \] \end{comment} \[ a = b \]", "a = b"),
@@ -135,13 +138,17 @@ def test_a_reason_beside_a_slip_does_not_excuse_it(results_of, remark):
         r"\[ \sqrt[3]{-x^3} = -x \]",
         r"\[ \log x (1 + y) = (1 + y) \log x \]",
         align(r"\min_x \quad & x^2 \\ \text{s.t.} \quad & x \le 1 \\ & y \le 1"),
+        r"\[ x + x = 2x \qquad -y \le 0 \]",
+        align(r"x &\le 2x, \quad 2y \le 3y \\ &\le 3x"),
+        "% lemmata: given a_i \\ge i\n" + r"\[ \sum_{i=1}^2 a_i \ge 3 \]",
+        "% lemmata: given a_i > 0\n% lemmata: let a_1 = 3\n" + r"\[ \sum_{i=1}^2 a_i \ge 3 \]",
         align(r"2xy &= 2x \\ & y"),
     ],
 )
 def test_what_may_be_right_as_meant_is_not_accused(results_of, display):
     verdicts = {result.verdict for result in results_of(GIVEN + display)}
     assert verdicts
-    assert verdicts <= {"unknown", "skipped", "proved"}
+    assert verdicts <= {"unknown", "tested", "skipped", "proved"}
 
 
 def test_steps_on_one_line_have_their_own_ids(steps_of):

@@ -11,10 +11,11 @@ from symbolic.syntax.errors import MAX_NESTING, check_length
 from symbolic.syntax.latex.atoms import Reading
 from symbolic.syntax.latex.families import Naming, counted
 from symbolic.syntax.latex.groups import Group, Item, joined, nest, spelling, split, unbraced
+from symbolic.syntax.latex.layout import clean
 from symbolic.syntax.latex.operators import integer_span
 from symbolic.syntax.latex.symbols import COMPARISONS, OTHER_RELATIONS, RELATIONS
 from symbolic.syntax.latex.terms import Parser
-from symbolic.syntax.latex.tokens import PROSE, SPACED, Refusal, Token, clean, lex, too_deep, written
+from symbolic.syntax.latex.tokens import PROSE, SPACED, Refusal, Token, lex, too_deep, written
 from symbolic.syntax.tree import FORMULAS, ForAll, Node, Op, Or, Rel, Var, conjunction, rel
 
 _INFINITE = ((r"\infty",), ("+", r"\infty"), ("-", r"\infty"))

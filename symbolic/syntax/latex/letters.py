@@ -148,7 +148,13 @@ def letter(parser: Parser) -> Node:
     scripts = parser.scripts()
     raised = scripts.raised()
     head = (*stem, *scripts.label())
-    is_iterate = head[0] not in _CONSTANTS and name_of(head) not in reading.scalars and _counts_rounds(raised)
+    one_bracket = scripts.sup is not None and len(unbraced(scripts.sup)) == 1
+    is_iterate = (
+        one_bracket
+        and head[0] not in _CONSTANTS
+        and name_of(head) not in reading.scalars
+        and _counts_rounds(raised)
+    )
     if is_iterate and not reading.in_document:
         raise parser.refusal("this could be a power or a label: for a power drop the round brackets", first)
     if is_iterate or _is_label(first.text, raised):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 ROUND = ("(", "[", r"\{")
 EXPECTATIONS = frozenset(rf"\{font}{{E}}" for font in ("mathbb", "mathrm", "mathbf", "operatorname"))
+_SELF_CONTAINED = (r"\frac", r"\sqrt", r"\binom", r"\lvert", r"\lVert", r"\lfloor", r"\lceil", "{")
 _ENDS_A_TERM = SIGNS | RELATIONS | SEPARATORS | {"", r"\pm", r"\mp"}
 
 
@@ -27,7 +28,8 @@ def unclear_reach(operator: Item) -> str:
 
 def _starts_operator(item: Item) -> bool:
     text = item.text
-    return bool(function_of(text)) or text in BIG or text in BINDERS or text in EXPECTATIONS
+    is_function = function_of(text) and text not in (r"\sqrt", r"\binom")
+    return bool(is_function) or text in BIG or text in BINDERS or text in EXPECTATIONS
 
 
 def opaque_rest(parser: Parser, start: int, kind: Kind = "opaque", bound: Sequence[Words] = ()) -> Node:
@@ -175,13 +177,15 @@ def _bare_argument(parser: Parser, head: Item) -> Node:
     factors = [parser.factor()]
     while parser.continues() and not _starts_operator(parser.next):
         item = parser.next
-        if item.gap == SPACED or first.text in (r"\frac", "{", r"\lvert") or _starts_operator(first):
+        if item.gap == SPACED or first.text in _SELF_CONTAINED or _starts_operator(first):
             raise parser.refusal(unclear, head)
         factors.append(parser.juxtaposed(factors[-1]))
         after_two_pi = is_digit(first.text) and len(factors) > 2
-        if isinstance(factors[-1], Pow) and factors[-1].base is E:
+        usual = after_two_pi or item.text == "{" or (is_digit(first.text) and item.text == r"\lvert")
+        is_exponential = isinstance(factors[-1], Pow) and factors[-1].base is E
+        if is_exponential or (item.text in (r"\sqrt", r"\frac", r"\binom") and not after_two_pi):
             parser.reading.doubt(unclear, head.at)
-        elif (item.text in (*ROUND, r"\sqrt", r"\frac") and not after_two_pi) and parser.reading.in_document:
+        elif isinstance(item, Group) and not usual and parser.reading.in_document:
             parser.reading.doubts.append(unclear)
     if parser.next.text in DIVIDED and not _starts_operator(parser.peek(1)):
         raise parser.refusal(unclear, head)
