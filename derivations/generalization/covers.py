@@ -1,8 +1,4 @@
-"""What Appendices E to H share: a uniform mixture over the centres of a cover's M cells.
-
-D is the largest divergence of an output from that mixture. At the dataset that attains it, k is the
-distance to the centre of its cell, and d the divergence from the output at that centre.
-"""
+"""What Appendices E to H share: a uniform mixture over the centres of a cover's cells."""
 
 from dataclasses import dataclass
 
@@ -12,6 +8,13 @@ from derivations.generalization.premises import Premises
 from derivations.generalization.rounding import log_increases
 from symbolic import Claim, calc
 from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import Var
+
+LEGEND = (
+    "Q is the uniform mixture of the outputs at the centres of M cells, which are m counts wide. The dataset "
+    "that diverges most from Q is k away from its centre, and diverges from the output there by d."
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ runs = (_ANY_T + Premises(where=PARTS.where)).claim(
 )
 
 # Of the T^K cells, S[K, T] meet the simplex.
-_RECURSION = [text(given) for given in lemma_3.count.givens if "S" in given.free]
+_RECURSION = [text(substitute(given, {"t": Var("T")})) for given in lemma_3.count.givens if "S" in given.free]
 SIMPLEX = Premises("S[i, j]: real", [*_RECURSION, "M <= S[K, T]"])
 
 log_of_power = Claim(

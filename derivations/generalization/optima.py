@@ -99,8 +99,10 @@ t_57 = _optimum("t-57", {"optimum": quadratic.at(w="K*mu^2*N^2", s=_Y, c="0")})
 t_62 = _optimum("t-62", {"stationary": linear.at(x="eps*N", s="t_0", c=_HALF)})
 t_65 = _optimum(
     "t-65",
-    {"stationary": quadratic.at(w="K*mu^2*N^2", s="t_0", c=_HALF)}
-    | _roots(_Y, _HALF, "3*sqrt(3)*(K - 1)/(4*sqrt(K)*N*mu)"),
+    {
+        "stationary": quadratic.at(w="K*mu^2*N^2", s="t_0", c=_HALF),
+        **_roots(_Y, _HALF, "3*sqrt(3)*(K - 1)/(4*sqrt(K)*N*mu)"),
+    },
 )
 t_81 = _optimum("t-81", {"optimum": linear.at(x=f"eps*{_U}", s=f"eps*{_U}", c="0")})
 t_89 = _optimum("t-89", {"optimum": quadratic.at(w="Z*mu^2*N*log(N)", s="mu*sqrt(N*Z*log(N))", c="0")})
@@ -129,8 +131,10 @@ alpha_64 = _with_figures(
 )
 alpha_67 = _with_figures(
     "alpha-67",
-    {"stationary": quadratic.at(w="1", c="sqrt(K)/(2*mu*N)", **_ALPHA)}
-    | _roots("1", "sqrt(K)/(2*mu*N)", "3*sqrt(3)*sqrt(K)/(4*N*mu)"),
+    {
+        "stationary": quadratic.at(w="1", c="sqrt(K)/(2*mu*N)", **_ALPHA),
+        **_roots("1", "sqrt(K)/(2*mu*N)", "3*sqrt(3)*sqrt(K)/(4*N*mu)"),
+    },
     "mu*N/sqrt(K)",
     "1.185",
     "1.195",

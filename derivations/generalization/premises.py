@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbolic import Bound, Claim
+from symbolic import Bound, Claim, calc
 from symbolic.catalog.generalization import printed
 from symbolic.proofs import Hint, Proof
 from symbolic.scope import Scope
@@ -91,6 +91,9 @@ def formula(bound: Bound, number: int = 1) -> str:
     return text(bound.regimes[number - 1].formula)
 
 
+_better = Claim("The better of two covers", given="q <= u, q <= v", show="q <= min(u, v)")
+
+
 class Derivation:
     """From "the quantity is at most the objective" to the printed bound of each regime."""
 
@@ -118,14 +121,20 @@ class Derivation:
             uses.append(step.at(**{name: values[name] for name in names if name in values}))
             setting += other
         conditions = ", ".join(map(text, regime.conditions))
+        quantity, value = text(bound.quantity), self.obligations[f"value-{number}"]
+        at_choice, printed_bound = map(text, value.shows[""].children)
+        if uses[1:]:
+            first, second = map(text, value.shows[""].children[0].children)
+            uses.append(_better.at(q=quantity, u=first, v=second))
         claim = setting.claim(
             f"{bound.name}, {conditions}" if conditions else bound.name,
-            show={regime.label: f"{text(bound.quantity)} <= {text(regime.formula)}"},
-            proof=[
-                self.obligations.get(f"admissible-{number}", ()),
-                uses,
-                self.obligations[f"value-{number}"],
-            ],
+            show={regime.label: f"{quantity} <= {printed_bound}"},
+            proof=calc(
+                quantity,
+                (f"<= {at_choice}", self.obligations.get(f"admissible-{number}", ()), uses),
+                (f"<= {printed_bound}", value),
+                label=regime.label,
+            ),
             **fields,
         )
         claim.file, claim.line = step.file, step.line

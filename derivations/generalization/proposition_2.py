@@ -4,6 +4,7 @@ from derivations.generalization import rounding
 from derivations.generalization.covers import (
     DP,
     GDP,
+    LEGEND,
     PARTS,
     Privacy,
     distance,
@@ -41,14 +42,14 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
 
 equation_53 = _covered("(53)", printed.proposition_2_dp, DP, "N/t*K")
 _rounded_up = rounding.up.at(x="eps*N", t="ceil(eps*N)")
-_dp = Derivation(printed.proposition_2_dp, {"value-2": _rounded_up})
+_dp = Derivation(printed.proposition_2_dp, {})
 equation_56 = _dp.conclude(1, _DP, equation_53)
 equation_24 = Derivation(printed.equation_24, {"value-1": _rounded_up}).conclude(1, _DP, equation_53)
 
 proposition_2_dp = Group(
     "Proposition 2 (DP)",
     [runs, distance, equation_53, equation_56, equation_24, *_dp.regimes, equation_20],
-    note="A cover needs an integer t. Rounding (54) up loses (55), but still gives (24).",
+    note=f"A cover needs an integer t. Rounding (54) up loses (55), but still gives (24). {LEGEND}",
 )
 
 # F2: GDP, as printed. D belongs to the better of the two covers whose t is next to (58).
@@ -98,5 +99,5 @@ equation_25 = _repaired.conclude(1, _GDP, middle_term)
 proposition_2_gdp_repaired = Group(
     "Proposition 2 (GDP), repaired",
     [middle_term, equation_25, *_repaired.regimes, equation_20],
-    note="The same bound (25), from the middle term of (52) and t rounded down.",
+    note=f"The same bound (25), from the middle term of (52) and t rounded down. {LEGEND}",
 )

@@ -6,6 +6,7 @@ from derivations.generalization.claim_3 import claim_3
 from derivations.generalization.covers import (
     DP,
     GDP,
+    LEGEND,
     PARTS,
     SIMPLEX,
     Privacy,
@@ -136,7 +137,7 @@ _dp = Derivation(
 equation_26 = _dp.conclude(1, DP.at() + PYRAMID, equation_62)
 equation_27 = _dp.conclude(2, DP.at() + PYRAMID, equation_62)
 
-_ROUNDED = "A cover needs an integer t. Rounding the paper's t up still gives the printed bound."
+_ROUNDED = f"A cover needs an integer t. Rounding the paper's t up still gives the printed bound. {LEGEND}"
 proposition_3_dp = Group(
     "Proposition 3 (DP)",
     [equation_61, equation_62, equation_26, equation_27, *_dp.regimes, equation_30],

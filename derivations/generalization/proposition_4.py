@@ -99,7 +99,7 @@ proposition_4_dp = Group(
         *_dp.regimes,
     ],
     note="A cover needs an integer t. Rounding (82) loses (83), but still gives (33). At N = 1 no t is "
-    "admissible, and (33) follows from (79).",
+    f"admissible, and (33) follows from (79). {typical_set.LEGEND}",
 )
 
 # H2: GDP, as printed, with the two covers whose t is next to the real optimum.
@@ -157,5 +157,5 @@ proposition_4_gdp_repaired = Group(
         *(equation_87, _repaired.conclude(3, _one_sample(GDP), equation_87)),
         *_repaired.regimes,
     ],
-    note="The same bounds (35) and (36), from the middle term of (75) and t rounded down.",
+    note=f"The same (35) and (36), from the middle term of (75) and t rounded down. {typical_set.LEGEND}",
 )

@@ -1,6 +1,7 @@
 """The sharper bounds: the paper's argument, with the distance and the number of cells left exact.
 
-phi[j] bounds the divergence between the outputs at any two datasets that are at most j apart.
+phi[j] bounds the divergence between the outputs at any two datasets that are at most j apart. The
+divergence d of the other modules is `div` here, since the catalogue has a distance d(m).
 """
 
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 
 from derivations.generalization import claim_1, claim_2, lemma_3, typical_set
 from derivations.generalization.cited import cover_distance
-from derivations.generalization.covers import DP, GDP, RUNS, SIMPLEX, log_of_power, uniform
+from derivations.generalization.covers import DP, GDP, LEGEND, RUNS, SIMPLEX, log_of_power, uniform
 from derivations.generalization.premises import Premises, admissible, objective
 from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, induct, smaller
@@ -88,6 +89,7 @@ def _every_dataset(key: str, cover: Premises, distance: str, cells: str, *by: Pr
         found[key + suffix] = (admissible(bound) + stability.known("div", "k") + _mixture("D") + cover).claim(
             bound.name,
             show=f"D <= {objective(bound)}",
+            note=LEGEND,
             proof=[
                 *by,
                 log_increases.at(u="M", v=cells),
@@ -180,6 +182,7 @@ def _typical_only(bound: Bound, stability: _Stability) -> Claim:
     return (admissible(bound) + datasets + cover).claim(
         bound.name,
         show=f"I <= {objective(bound)}",
+        note=typical_set.LEGEND,
         proof=[
             cube_cells,
             _nearest(stability, "D_in", "d(m)", _CUBE_CELLS),

@@ -1,8 +1,4 @@
-"""Appendix H, (69) to (80): the typical counts lie in a cube of side 2*sqrt(N*log(N)).
-
-s runs over the typical datasets and r over the others. They have probabilities P[s] and R[r], and
-their outputs diverge from the mixture by at most D_in and D_out.
-"""
+"""Appendix H, (69) to (80): the typical counts lie in a cube of side 2*sqrt(N*log(N))."""
 
 from derivations.generalization.cited import cover_distance, hoeffding, lemma_1, lemma_2_general
 from derivations.generalization.covers import DP, GDP, log_of_power
@@ -10,6 +6,12 @@ from derivations.generalization.premises import Premises
 from derivations.generalization.rounding import log_increases
 from symbolic import Claim, calc, facts, have, termwise
 
+LEGEND = (
+    "The typical datasets s and the others r have probabilities P and R, and diverge from Q by F and G, at "
+    "most D_in and D_out. The worst typical one is k away from the centre of its cell, one of M, and "
+    "diverges from the output there by d. The worst other one diverges from the centres b, of weights w, by "
+    "c, at most d_out."
+)
 U = "sqrt(N*log(N))"
 _SIZES = Premises("Z, N: integer", ["Z >= 2", "N >= 1"])
 
