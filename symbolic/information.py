@@ -14,6 +14,7 @@ __all__ = [
     "cauchy_schwarz",
     "contraction",
     "data_processing",
+    "entropy_range",
     "gibbs",
     "gibbs_term",
     "jensen_exp",
@@ -49,6 +50,20 @@ gibbs = Claim(
         each("x", gibbs_term.at(u="p[x]", v="q[x]")),
         calc("KL(p, q)", (">= sum(p[x] - q[x], x)", termwise()), "= 0"),
     ],
+)
+
+entropy_range = Claim(
+    "the range of entropy",
+    id="information/entropy-range",
+    let="x: index; p[x]: distribution",
+    show="0 <= H(p) <= log(size_x)",
+    proof=[
+        each("x", one_term("sum(p[x], x)"), have("xlogx(p[x]) <= 0", cases("p[x] = 0", "p[x] > 0"))),
+        have("H(p) >= 0", termwise()),
+        "sum(1/size_x, x) = 1",
+        gibbs.at(q="1/size_x"),
+    ],
+    notation={"size_x": r"|\mathcal{X}|"},
 )
 
 log_sum = Claim(

@@ -1,4 +1,4 @@
-"""A Unified Learn-to-Distort-Data Framework for Privacy-Utility Trade-off in Trustworthy Federated Learning."""
+"""The Learn-to-Distort-Data paper: each result as printed, and a repair for each that fails."""
 
 from derivations.learn_to_distort import (
     assumptions,
@@ -24,7 +24,8 @@ __all__ = ["paper"]
 
 paper = Paper(
     "learn-to-distort",
-    "A Unified Learn-to-Distort-Data Framework for Privacy-Utility Trade-off in Trustworthy Federated Learning",
+    "A Unified Learn-to-Distort-Data Framework for Privacy-Utility Trade-off "
+    "in Trustworthy Federated Learning",
     {
         "property-1": properties.property_1,
         "property-2": properties.property_2,

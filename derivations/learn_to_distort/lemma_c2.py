@@ -2,7 +2,7 @@
 
 from derivations.learn_to_distort.elementary import averaged
 from derivations.learn_to_distort.model import CLIENTS, MAJORITY_GAP, OPTIMAL, right_side
-from symbolic import Claim, Group, calc, cases, each, have, information, termwise
+from symbolic import Claim, Group, calc, cases, each, have, information, one_term, termwise
 
 _SHOWN = f"eps_u >= {right_side('lemma-c.2')}"
 
@@ -77,16 +77,24 @@ _flags = Claim(
     proof=cases("g <= c", ("g > c", "0 < c/max(c, g) < 1", "floor(c/max(c, g)) = 0")),
 )
 
+_two_thirds = Claim("Solving for the distance", given="whole = 1, whole - s <= t, s <= t/2", show="t >= 2/3")
+
 strong_protection = Claim(
     "The hypotheses of Lemma C.2 need strong protection",
     let="w: index; Qo[w], Qd[w]: distribution; gap[w]: nonnegative; Delta: positive",
     where={"t_a": "TV(Qo, Qd)", "near[w]": "floor(Delta/max(Delta, gap[w]))"},
-    given="for all w: Qo[w]*gap[w] = 0, sum(near[w]*Qd[w], w) <= t_a/2",
+    given="sum(Qo[w]*gap[w], w) = 0, sum(near[w]*Qd[w], w) <= t_a/2",
     show="t_a >= 2/3",
     proof=[
-        each("w", _flags.at(g="gap[w]", c="Delta", q="Qo[w]")),
+        each(
+            "w",
+            one_term("sum(Qo[w]*gap[w], w)"),
+            "Qo[w]*gap[w] = 0",
+            _flags.at(g="gap[w]", c="Delta", q="Qo[w]"),
+        ),
         have("sum(Qo[w]*near[w], w) = 1", termwise()),
         information.mean_difference.at(x="w", p="Qo[w]", q="Qd[w]", u="near[w]", a="0", b="1"),
+        _two_thirds.at(whole="sum(Qo[w]*near[w], w)", s="sum(Qd[w]*near[w], w)", t="t_a"),
     ],
     notation={"Qo": "Q^{o}", "Qd": "Q^{d}"},
     note="For any one client with optimal unprotected parameters and a positive majority gap. So no utility "

@@ -9,7 +9,8 @@ printed = Claim(
     **BAYESIAN.states(f"TV(A, S) <= {right_side('lemma-e.1')}", DIFFERENCE),
     expect="refuted",
     note="Densities are with respect to the counting measure, and total variation is half the L1 distance "
-    "on both sides, as in (E.4). It fails from four outcomes on, even if the prior is a mixture of the posteriors.",
+    "on both sides, as in (E.4). It fails from four outcomes on, even if the prior is a mixture of "
+    "the posteriors.",
 )
 
 by_variation = Claim(

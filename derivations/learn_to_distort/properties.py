@@ -36,5 +36,6 @@ equation_4_4 = Claim(
         "0 < alpha < 1",
     ),
     proof=information.jensen_shannon_as_kl.at(x="d", a="alpha", p="A[d]", q="S[d]"),
-    note="The mixture is that of the two arguments, as in Lemma D.1. At a skew of 0 or 1 a KL may be infinite.",
+    note="The mixture is that of the two arguments, as in Lemma D.1. At a skew of 0 or 1 a KL may be "
+    "infinite.",
 )

@@ -116,6 +116,6 @@ utility_repaired = Claim(
             x=MEAN_JS, y="eps_JS", c="(exp(2*delta) - 1)/2", T="t_bar", u="eps_u", G="Delta_mean"
         ),
     ],
-    note="The constant is four times the printed one and the gap is the mean. The leakage is a Jensen-Shannon "
-    "distance, delta bounds the log-ratio, and the unprotected parameters are optimal.",
+    note="The constant is four times the printed one and the gap is the mean. The leakage is a "
+    "Jensen-Shannon distance, delta bounds the log-ratio, and the unprotected parameters are optimal.",
 )

@@ -3,6 +3,7 @@
 from derivations.learn_to_distort import lemma_b4
 from derivations.learn_to_distort.examples import TIGHT_ATTACK, one_lucky_guess
 from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side
+from derivations.learn_to_distort.theorem_5_1 import theorem_5_1
 from symbolic import Claim, Group
 
 _THRESHOLD = ATTACK.defining({"eps_1": right_side("theorem-5.2")})
@@ -13,8 +14,8 @@ not_necessary = Claim(
     **_THRESHOLD.states("rho >= eps_1", *TIGHT_ATTACK, _TARGET, "Delta >= 2*C", "eps_p <= eps"),
     counterexample=one_lucky_guess(10),
     expect="refuted",
-    note="The norm of the distortion is read as its mean over the samples; the example has one sample. It fails "
-    "even under the hypothesis of Theorem 5.1.",
+    note="The norm of the distortion is read as its mean over the samples; the example has one sample. It "
+    "fails even under the hypothesis of Theorem 5.1.",
 )
 
 not_sufficient = Claim(
@@ -22,7 +23,8 @@ not_sufficient = Claim(
     **_THRESHOLD.states("eps_p <= eps", *TIGHT_ATTACK, _TARGET, "Delta >= eps_1"),
     counterexample=one_lucky_guess(1),
     expect="refuted",
-    note="The proof uses Theorem 5.1 without its hypothesis on Delta. With that hypothesis this direction holds.",
+    note="The proof uses Theorem 5.1 without its hypothesis on Delta. With that hypothesis this direction "
+    "holds.",
 )
 
 printed = Group("Theorem 5.2", [not_necessary, not_sufficient], expect="refuted")
@@ -39,4 +41,16 @@ necessary = Claim(
     proof=lemma_b4.interval,
 )
 
-repaired = Group("Theorem 5.2, repaired", [sufficient, necessary])
+_solved = Claim(
+    "Solving for the target",
+    given="D > 0, u <= 1 - (Delta + C)/(4*D), Delta >= 4*D*(1 - C/(4*D) - eps)",
+    show="u <= eps",
+)
+
+with_hypothesis = Claim(
+    "The printed threshold, under the hypothesis of Theorem 5.1",
+    **_THRESHOLD.states("eps_p <= eps", REGRET, INVERSE, "Delta >= 2*C", "Delta >= eps_1"),
+    proof=[theorem_5_1, _solved.at(u="eps_p")],
+)
+
+repaired = Group("Theorem 5.2, repaired", [sufficient, necessary, with_hypothesis])

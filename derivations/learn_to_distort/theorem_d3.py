@@ -12,9 +12,9 @@ printed = Claim(
     ),
     counterexample={**two_parameters(2, "1/50", delta="203/10000"), "alpha": "1/2"},
     expect="refuted",
-    note="The exponent 1/e of its own proof is lost. Delta, which is not defined, is read as the mean gap, and "
-    "the leakage as in Definition 4.5; the example has one client, and no leakage by Definition E.1 either. "
-    + FAVOURABLE_NOTE,
+    note="The exponent 1/e of its own proof is lost. Delta, which is not defined, is read as the mean gap, "
+    "and the leakage as in Definition 4.5; the example has one client, and no leakage by Definition "
+    "E.1 either. " + FAVOURABLE_NOTE,
 )
 
 repaired = Claim(

@@ -21,8 +21,8 @@ statement = Claim(
     **POSITIVE_CLIENTS.states(f"{MEAN_TV} <= {right_side('theorem-e.3')}", DIFFERENCES, RATIOS, *FAVOURABLE),
     counterexample=two_parameters(2, "1/50", delta="203/10000"),
     expect="refuted",
-    note="The left side is of first order in delta, and the right of second. delta bounds both the difference "
-    f"and the log-ratio, and Delta is read as the mean gap. {FAVOURABLE_NOTE}",
+    note="The left side is of first order in delta, and the right of second. delta bounds both the "
+    f"difference and the log-ratio, and Delta is read as the mean gap. {FAVOURABLE_NOTE}",
 )
 
 last_display = Claim(
@@ -30,7 +30,8 @@ last_display = Claim(
     **CLIENTS.states(f"{MEAN_TV} <= eps_bar + 4*gamma*delta/Delta_bar*eps_u", DIFFERENCES, *FAVOURABLE),
     counterexample=two_parameters(6, "1/2", delta="1/12"),
     expect="refuted",
-    note="The proof reaches another constant than the statement. That one lacks the factor that Lemma E.1 lacks.",
+    note="The proof reaches another constant than the statement. That one lacks the factor that Lemma E.1 "
+    "lacks.",
 )
 
 printed = Group("Theorem E.3", [statement, last_display], expect="refuted")
@@ -51,6 +52,6 @@ repaired = Claim(
         lemma_c2.optimal,
         lemma_c2.exchange.at(x=MEAN_TV, y="eps_TV", c="2*delta_TV", T="t_bar", u="eps_u", G="Delta_mean"),
     ],
-    note="The last display of the printed proof, with total variations for the leakage and delta, the mean gap, "
-    "and optimal unprotected parameters.",
+    note="The last display of the printed proof, with total variations for the leakage and delta, the mean "
+    "gap, and optimal unprotected parameters.",
 )
