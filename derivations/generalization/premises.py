@@ -120,14 +120,13 @@ class Derivation:
             names = [variable.name for variable in step.statement.variables]
             uses.append(step.at(**{name: values[name] for name in names if name in values}))
             setting += other
-        conditions = ", ".join(map(text, regime.conditions))
         quantity, value = text(bound.quantity), self.obligations[f"value-{number}"]
         at_choice, printed_bound = map(text, value.shows[""].children)
         if uses[1:]:
             first, second = map(text, value.shows[""].children[0].children)
             uses.append(_better.at(q=quantity, u=first, v=second))
         claim = setting.claim(
-            f"{bound.name}, {conditions}" if conditions else bound.name,
+            f"{bound.name}: regime {number} {regime.label}" if bound.regimes[1:] else bound.name,
             show={regime.label: f"{quantity} <= {printed_bound}"},
             proof=calc(
                 quantity,
