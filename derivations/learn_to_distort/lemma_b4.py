@@ -9,9 +9,8 @@ printed = Claim(
     "Lemma B.4",
     **ATTACK.states(f"D*(1 - eps_p) >= {right_side('lemma-b.4')}", *TIGHT_ATTACK),
     expect="refuted",
-    note="It omits Theorem 5.1's hypothesis that Delta is at least 2 c_2 c_b I^(p-1). Even the two ends of "
-    "its chain can be in the wrong order, with the regret summed over the samples and the best "
-    "constants.",
+    note="It omits Theorem 5.1's lower bound on Delta. Even the two ends of its chain can be in the wrong "
+    "order, with the regret summed over the samples and the best constants.",
 )
 
 _triangle = Claim(

@@ -2,7 +2,10 @@
 Federated Learning", as printed and repaired.
 
 Each is a formula in the paper's summary quantities. `derivations.learn_to_distort` defines those on a
-finite model, and checks these very formulas there.
+finite model, and checks these very formulas there. t is the total variation between a client's laws
+before and after protection, t_bar its mean, and t_a that of the aggregate. eps_TV and eps_JS are the
+(mean) total variation and Jensen-Shannon distance between the protected belief and the prior, and
+delta_TV bounds the total variation between any posterior and the prior.
 """
 
 from __future__ import annotations
@@ -122,27 +125,25 @@ BOUNDS = (
     _bound(
         "theorem-5.2",
         "Theorem 5.2",
-        r"\|\delta\|",
+        r"\sup\{\|\delta\| : \epsilon_p > \epsilon\}",
         f"4*D*(1 - {_SLACK}/(4*D) - eps)",
         _ATTACK,
         let="I: integer",
-        relation=">=",
         note="The printed threshold for a leakage target. It is neither necessary nor, alone, sufficient.",
     ),
     _true(
         "theorem-5.2",
         "Theorem 5.2",
-        r"\rho",
+        r"\sup\{\rho : \epsilon_p > \epsilon\}",
         f"D*(1 - eps) + {_SLACK}",
         _ATTACK,
         let="I: integer",
-        relation=">=",
-        note="A mean distortion that meets this is sufficient for the leakage target.",
+        note="A mean distortion of at least this is sufficient for the leakage target.",
     ),
     _bound(
         "theorem-5.2-necessary",
         "Theorem 5.2, the necessary distortion",
-        r"\rho",
+        r"\inf\{\rho : \epsilon_p \le \epsilon\}",
         f"D*(1 - eps) - {_SLACK}",
         _ATTACK,
         let="I: integer",
