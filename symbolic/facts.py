@@ -81,7 +81,7 @@ _TABLE: dict[str, tuple[str, str, str]] = {
     "loggamma_values": ("", "", "loggamma(1) = 0 and loggamma(1/2) = log(pi)/2"),
     "loggamma_step": ("", "u > 0", "loggamma(u + 1) = loggamma(u) + log(u)"),
     "digamma_step": ("", "u > 0", "digamma(u + 1) = digamma(u) + 1/u"),
-    "trigamma_step": ("", "u > 0", "trigamma(u + 1) = trigamma(u) + 1/u^2"),
+    "trigamma_step": ("", "u > 0", "trigamma(u + 1) = trigamma(u) - 1/u^2"),
     "trigamma_positive": ("", "u > 0", "trigamma(u) > 0"),
     "binomial_gamma": (
         "",
