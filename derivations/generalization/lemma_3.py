@@ -13,8 +13,8 @@ cover_recursion = Claim(
 _COVER = {
     "let": "K, t: integer; S[k, n]: real",
     "given": [
-        "for all n >= 1: S[1, n] = n",
-        "for all k >= 2, n >= 1: S[k, n] = Sum(S[k - 1, j], (j, 1, n))",
+        "for all n in 1..t: S[1, n] = n",
+        "for all k in 2..K, n in 1..t: S[k, n] = Sum(S[k - 1, j], (j, 1, n))",
         "K >= 1, t >= 1",
     ],
     "where": {"f(k, n)": "(n + k - 1)!/(k!*(n - 1)!)"},  # (94)
