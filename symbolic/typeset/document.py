@@ -176,7 +176,7 @@ def _notebook_rows(subject: Any) -> Sequence[str]:
         if not all(n.startswith("size_") for n in g.free)
     ]
     givens += [rf"{page.name(name)} \in \mathbb{{Z}}" for name in integers]
-    for word, formulas in (("given", givens), ("where", page.definitions(scope.vocabulary.functions))):
+    for word, formulas in (("given", givens), ("where", page.definitions(scope.functions))):
         rows += page.rows(rf"\quad\text{{{word} }} " + r", \ ".join(formulas)) if formulas else []
     prose = subject.prose if isinstance(subject, Claim) else ""
     return [*title, *rows, *([f"&{_plain(prose)}"] if prose else [])]

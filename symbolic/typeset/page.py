@@ -48,8 +48,12 @@ class Page:
         notation = dict(self.notation)
 
         def folded(part: Node) -> Node:
-            """Where K is written |Z| - 1, write K - 1 as |Z| - 2."""
+            """Give a measure its template. Where K is written |Z| - 1, write K - 1 as |Z| - 2."""
             match part:
+                case Call(name, args) if name in self.scope.measures:
+                    # Under a name of its own, since a variable may be called H or I too.
+                    notation[f"{name}()"] = self.scope.measures[name].latex
+                    return Indexed(f"{name}()", tuple(map(folded, args)))
                 case Add((Var(name), Neg(Num(digits)), *rest)) if digits.isdigit():
                     if found := _LESS_A_NUMBER.fullmatch(notation.get(name, "")):
                         both = Var(f"{name} - {digits}")
@@ -132,10 +136,18 @@ class Page:
         integers = [f"${self.name(n)}$" for n, v in scope.variables.items() if v.integer and n not in sizes]
         if integers:
             clauses.append(f"{listed(integers)} be {'integers' if integers[1:] else 'an integer'}")
+        laws: dict[str, list[str]] = {}
+        for name, kind in scope.kinds.items():
+            if kind.endswith(("distribution", "channel")):
+                laws.setdefault(kind, []).append(name)
         words = f"Let {', and let '.join(clauses)}. " if clauses else ""
+        for kind, names in laws.items():
+            members = listed([f"${self.name(name)}$" for name in names])
+            words += f"Let {members} be {f'{kind}s' if names[1:] else f'a {kind}'}. "
+        unsaid = sizes.union(*laws.values())
         if scope.definitions:
-            words += "Write" + self.phrase(self.definitions(scope.vocabulary.functions), ".")
-        implied = [given for given in scope.implied if not given.free <= sizes]
+            words += "Write" + self.phrase(self.definitions(scope.functions), ".")
+        implied = [given for given in scope.implied if not given.free <= unsaid]
         if implied or givens:
             words += "Suppose" + self.phrase([self.math(given) for given in (*implied, *givens)], ".")
         return words
