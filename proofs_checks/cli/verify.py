@@ -60,7 +60,7 @@ def command(
     if html:
         from proofs_checks.report.html import render
 
-        write_whole(html, render(done.results))
+        write_whole(html, render(done.results, entries, strict=strict))
     output.finish(done.results, done.failures, strict=strict)
 
 

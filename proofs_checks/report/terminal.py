@@ -38,8 +38,8 @@ def place(result: Result) -> str:
     return _one_line(f"{file}:{result.line}" if result.line else file)
 
 
-def _value(value: Any) -> str:
-    return f"[{', '.join(map(_value, value))}]" if isinstance(value, list | tuple) else str(value)
+def value_text(value: Any) -> str:
+    return f"[{', '.join(map(value_text, value))}]" if isinstance(value, list | tuple) else str(value)
 
 
 def evidence(result: Result) -> Iterator[str]:
@@ -47,7 +47,7 @@ def evidence(result: Result) -> Iterator[str]:
     if result.reason:
         yield result.reason
     if result.witness:
-        yield "at " + ", ".join(f"{name} = {_value(value)}" for name, value in result.witness.items())
+        yield "at " + ", ".join(f"{name} = {value_text(value)}" for name, value in result.witness.items())
     if result.failing and result.sides is None:
         yield f"{'no value' if result.verdict == 'undefined' else 'fails'}: {result.failing}"
     elif result.failing not in ("", result.statement):
@@ -59,6 +59,15 @@ def evidence(result: Result) -> Iterator[str]:
         yield f"{result.points:,} admissible points tried"
     if result.note:
         yield f"note: {result.note}"
+
+
+def expectation(result: Result) -> str:
+    """How the verdict compares with the one expected, if any is."""
+    if result.expect in (None, result.verdict):
+        missed = [step for step in result.steps if step.expect and is_finding(step)]
+        told = "; ".join(f"{step.id}: {expectation(step)}" for step in missed)
+        return _one_line(told) or ("as expected" if result.expect else "")
+    return f"expected {result.expect}, but it is {result.verdict}"
 
 
 @dataclass(frozen=True)
@@ -102,9 +111,9 @@ class Screen:
             yield from self._wrapped(result.statement, indent)
         if not settled:
             if finding and result.file:
-                yield f"{' ' * indent}{place(result)}: {self._expectation(result) or result.verdict}"
+                yield f"{' ' * indent}{place(result)}: {expectation(result) or result.verdict}"
             elif result.expect:
-                yield from self._wrapped(self._expectation(result), indent)
+                yield from self._wrapped(expectation(result), indent)
             yield from self._facts(result, indent, given=result.verdict in FAULTS)
         elif result.verdict == "proved":
             if result.rests_on:
@@ -120,7 +129,7 @@ class Screen:
         yield next(words).replace(result.verdict, self._verdict(result), 1)
         yield from words
         if result.expect:
-            yield from self._wrapped(self._expectation(result), indent + 2)
+            yield from self._wrapped(expectation(result), indent + 2)
         yield from self._facts(result, indent + 2, given=True)
         if explain:
             for line in result.explanation:
@@ -164,13 +173,6 @@ class Screen:
             yield from self._wrapped(f"given {', '.join(result.given)}", indent)
         for line in evidence(result):
             yield from self._wrapped(line, indent)
-
-    def _expectation(self, result: Result) -> str:
-        if result.expect in (None, result.verdict):
-            missed = [step for step in result.steps if step.expect and is_finding(step)]
-            told = "; ".join(f"{step.id}: {self._expectation(step)}" for step in missed)
-            return _one_line(told) or ("as expected" if result.expect else "")
-        return f"expected {result.expect}, but it is {result.verdict}"
 
     def _verdict(self, result: Result, width: int = 0) -> str:
         if is_finding(result, strict=self.strict):

@@ -1,0 +1,188 @@
+"""Results as one page that needs no network and runs no script."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from proofs_checks.report import graph, witness_plot
+from proofs_checks.report.mathml import Typesetter, as_code
+from proofs_checks.report.terminal import expectation, place, printable, value_text
+from proofs_checks.results import Result
+from proofs_checks.run.outcomes import FAULTS, WORST_FIRST, is_finding, joined_statements
+from symbolic.claims import Claim
+from symbolic.scope import Scope
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.tree import FORMULAS, Call, Indexed, Node, Rel, Var
+
+if TYPE_CHECKING:
+    from proofs_checks.targets import Entry
+
+MAX_PLOTS = 500
+MAX_GRAPH = 500
+"""Results in the graph of one paper or file."""
+
+
+@dataclass
+class _Card:
+    """A result, typeset."""
+
+    result: Result
+    finding: bool
+    anchor: str = ""
+    title: str = ""
+    formulas: list[tuple[str, Markup]] = field(default_factory=list)
+    """Each with its label. A group has none: its parts do."""
+    givens: list[Markup] = field(default_factory=list)
+    definitions: list[Markup] = field(default_factory=list)
+    has_evidence: bool = False
+    """Whether the witness is shown here, and not at the step that it belongs to."""
+    failing: Markup | None = None
+    plot: witness_plot.Plot | None = None
+    steps: list[_Card] = field(default_factory=list)
+
+
+@dataclass
+class _Source:
+    """A paper or a file."""
+
+    title: str
+    prefix: str
+    cards: list[_Card] = field(default_factory=list)
+
+    def needs(self) -> dict[str, list[str]]:
+        results = (card.result for card in self.cards)
+        return {r.id: used for r in results if (used := [i for i in (*r.uses, *r.rests_on) if i != r.id])}
+
+
+@lru_cache(maxsize=1 << 8)
+def _scope(let: str) -> Scope:
+    try:
+        return Scope(let)
+    except ReadError:
+        return Scope()
+
+
+def _definitions(claim: Claim) -> list[Node]:
+    found: list[Node] = []
+    for name, definition in claim.scope.definitions.items():
+        arguments = tuple(map(Var, definition.parameters))
+        applied = Call if name in claim.scope.functions else Indexed
+        found.append(Rel("=", applied(name, arguments) if arguments else Var(name), definition.body))
+    return found
+
+
+class _Cards:
+    def __init__(self, strict: bool) -> None:
+        self.strict, self.plots_wanted = strict, 0
+
+    def of(self, result: Result, subject: object, within: Claim | None = None) -> _Card:
+        """`subject` is what was judged, if that is known, and `within` the claim that this is a step of."""
+        claim = subject if isinstance(subject, Claim) else within
+        typesetter = Typesetter(claim.scope, claim.notation) if claim else Typesetter(_scope(result.let))
+        card = _Card(result, is_finding(result, strict=self.strict), title=getattr(subject, "name", ""))
+        parts: Sequence[object] = () if claim else getattr(subject, "claims", ())
+        is_group = not claim and result.steps and result.statement == joined_statements(result.steps)
+        if not is_group:
+            self._state(card, subject, typesetter)
+        for step, part in zip(result.steps, parts or [None] * len(result.steps), strict=True):
+            inner = self.of(step if is_group else replace(step, let=result.let), part, claim)
+            inner.finding &= card.finding
+            card.steps.append(inner)
+        card.has_evidence = bool(result.witness or result.failing) and not any(
+            (step.witness, step.failing) == (result.witness, result.failing) for step in result.steps
+        )
+        if card.has_evidence and result.failing:
+            card.failing = typesetter.text(result.failing) if result.failing != result.statement else None
+            card.plot = self._plot(result, claim, typesetter)
+        return card
+
+    def _state(self, card: _Card, subject: object, typesetter: Typesetter) -> None:
+        result = card.result
+        if isinstance(subject, Claim):
+            card.formulas = [(label, typesetter.tree(node)) for label, node in subject.shows.items()]
+            card.givens = [typesetter.tree(given) for given in subject.givens]
+            card.definitions = [typesetter.tree(definition) for definition in _definitions(subject)]
+        else:
+            card.givens = [typesetter.text(given) for given in result.given]
+            if result.verdict == "skipped":
+                card.formulas = [("", as_code(result.statement))]
+            elif isinstance(node := typesetter.read(result.statement), FORMULAS):
+                card.formulas = [("", typesetter.tree(node))]
+        if not card.formulas:
+            card.formulas = [("", Markup.escape(printable(result.statement)))]
+
+    def _plot(self, result: Result, claim: Claim | None, typesetter: Typesetter) -> witness_plot.Plot | None:
+        self.plots_wanted += 1
+        failing = typesetter.read(result.failing) if self.plots_wanted <= MAX_PLOTS else None
+        if failing is None or (isinstance(failing, FORMULAS) and not isinstance(failing, Rel)):
+            return None
+        if claim and claim.statement:
+            givens = list(claim.statement.givens)
+        else:
+            givens = [*typesetter.scope.implied, *filter(None, map(typesetter.read, result.given))]
+            givens = [given for given in givens if not _calls_a_measure(given, typesetter.scope)]
+        integers = [name for name, variable in typesetter.scope.variables.items() if variable.integer]
+        return witness_plot.plot(failing, givens, result.witness or {}, integers)
+
+
+def _calls_a_measure(node: Node, scope: Scope) -> bool:
+    return any(isinstance(part, Call) and part.name in scope.measures for part in node.walk())
+
+
+def _source(result: Result, entry: Entry | None) -> _Source:
+    if entry and entry.paper:
+        return _Source(entry.paper.title, f"{entry.paper.id}/")
+    paper, slash, _ = result.id.partition("/")
+    if not entry and slash and (result.file or ".py").endswith(".py"):
+        return _Source(paper, f"{paper}/")
+    return _Source(place(replace(result, line=None)) or "Results", "")
+
+
+def _counts(cards: Sequence[_Card]) -> list[tuple[str, int]]:
+    counts = Counter(card.result.verdict for card in cards)
+    return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
+
+
+def _shown(value: Any) -> Any:
+    return printable(value) if type(value) is str else value
+
+
+def render(results: Sequence[Result], entries: Sequence[Entry] = (), *, strict: bool = False) -> str:
+    """The page. With the `entries` that were judged, it has their titles, definitions and notation."""
+    pairs = list(zip(results, entries or [None] * len(results), strict=True))
+    maker, made = _Cards(strict), {}
+    # Findings go first here too, so that they get the plots.
+    for k in sorted(range(len(pairs)), key=lambda k: not is_finding(results[k], strict=strict)):
+        result, entry = pairs[k]
+        made[k] = replace(maker.of(result, entry and entry.subject), anchor=f"result-{k + 1}")
+    cards = [made[k] for k in range(len(pairs))]
+    sources: dict[tuple[str, str], _Source] = {}
+    for card, (result, entry) in zip(cards, pairs, strict=True):
+        source = _source(result, entry)
+        sources.setdefault((source.title, source.prefix), source).cards.append(card)
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, finalize=_shown, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"place": place, "value": value_text, "expectation": expectation, "counts": _counts}
+    template = environment.from_string((files(__package__) / "page.html.jinja").read_text(encoding="utf-8"))
+    return template.render(
+        style=Markup((files(__package__) / "page.css").read_text(encoding="utf-8")),
+        cards=cards,
+        by_id={card.result.id: card for card in reversed(cards)},
+        findings=[card for card in cards if card.finding],
+        expected=[card for card in cards if not card.finding and card.result.verdict in FAULTS],
+        sources=list(sources.values()),
+        plots_left_out=max(0, maker.plots_wanted - MAX_PLOTS),
+        faults=FAULTS,
+        max_graph=MAX_GRAPH,
+        graph=graph,
+        frame=witness_plot,
+    )

@@ -1,0 +1,102 @@
+"""Formulas as MathML. What cannot be read or typeset is shown as the text that it is."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from proofs_checks.report.terminal import printable
+from symbolic.scope import Scope
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.latex.escaping import unescape
+from symbolic.syntax.parser import parse
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Node
+from symbolic.typeset.page import Page
+
+_LONGEST = 4000
+# A claim's `notation` is LaTeX, which can ask for links and styles. Only layout gets through.
+_TAGS = re.compile(r"m(i|n|o|text|row|space|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd])")
+_ATTRIBUTES = re.compile(r"mathvariant|stretchy|fence|form|linethickness|width|m(in|ax)size|accent|[lr]space")
+_BREAKS = frozenset("+−=<>≤≥≠")
+
+
+def as_code(source: str) -> Markup:
+    return Markup("<code>{}</code>").format(printable(source))
+
+
+def _content(element: Element) -> str:
+    written = element.text or ""
+    if element.tag == "mtext":
+        return unescape(written.replace("&#x000A0;", " ")).replace(" ", "\N{NO-BREAK SPACE}")
+    return html.unescape(written)
+
+
+def _markup(element: Element) -> str:
+    tag = element.tag if _TAGS.fullmatch(element.tag) else "mrow"
+    content = _content(element)
+    attributes = {name: value for name, value in element.attrib.items() if _ATTRIBUTES.fullmatch(name)}
+    if tag == "mo" and content.isalpha():
+        attributes |= {"lspace": "0.17em", "rspace": "0"}
+    elif tag == "mi" and len(content) > 1 and content.isalpha():
+        attributes["class"] = "word"
+    elif tag == "mo" and content == "|":
+        attributes |= {"lspace": "0", "rspace": "0"}
+    listed = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
+    return f"<{tag}{listed}>{html.escape(printable(content) if tag != 'mtext' else content)}" + (
+        f"{''.join(map(_markup, element))}</{tag}>"
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _from_latex(latex: str) -> Markup:
+    """Browsers break no line within a formula, so each outer term is a formula of its own."""
+    (row,) = convert_to_element(latex, display="block")
+    pieces, depth, after_term = [""], 0, False
+    for element in row:
+        sign = _content(element) if element.tag == "mo" else ""
+        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        if sign in _BREAKS and after_term and depth == 0:
+            pieces.append("<mi></mi>")  # keeps the sign binary
+        elif element.tag == "mtext" and after_term and depth == 0:
+            pieces.append("")
+        if sign == "−" and not after_term:
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+        pieces[-1] += _markup(element)
+        after_term = sign not in (*_BREAKS, "(", "[", ",")
+    return Markup("<wbr>".join(f'<math displaystyle="true">{piece}</math>' for piece in pieces))
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    """Reads and sets formulas among one claim's names."""
+
+    scope: Scope
+    notation: Mapping[str, str] = field(default_factory=dict)
+
+    def read(self, source: str) -> Node | None:
+        try:
+            return parse(source, self.scope.vocabulary)
+        except ReadError:
+            return None
+
+    def tree(self, node: Node) -> Markup:
+        source = text(node)
+        if len(source) > _LONGEST:
+            return as_code(source)
+        try:
+            typeset = _from_latex(Page(0, self.scope, self.notation).math(node))
+        except Exception:  # latex2mathml's errors have no common base, and deep nesting ends its recursion
+            return as_code(source)
+        return Markup('<span class="formula" title="{}">{}</span>').format(printable(source), typeset)
+
+    def text(self, source: str) -> Markup:
+        node = self.read(source)
+        return as_code(source) if node is None else self.tree(node)
