@@ -19,12 +19,16 @@ from symbolic.scope import Scope
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import size_of
 
-NOTATION = printed.NOTATION | {
-    "div": "d",
-    "D_in": r"D_{\mathrm{in}}",
-    "D_out": r"D_{\mathrm{out}}",
-    "d_out": r"d_{\mathrm{out}}",
-    "k_out": r"k_{\mathrm{out}}",
+_OF_A_COVER = {
+    **{name: name for name in ("t", "m", "T", "A", "M", "k", "d")},
+    **{name: f"{name}_{{#1}}" for name in ("F", "G", "w", "c")},
+    **{name: rf"{name[0]}_{{\mathrm{{{name[2:]}}}}}" for name in ("D_in", "D_out", "d_out", "k_out")},
+}
+# What belongs to a second cover is primed.
+NOTATION = {
+    **printed.NOTATION,
+    **{f"{name}2": f"{latex[0]}'{latex[1:]}" for name, latex in _OF_A_COVER.items()},
+    "phi": r"\phi\left(#1\right)",
 }
 
 

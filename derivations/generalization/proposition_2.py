@@ -64,7 +64,8 @@ proposition_2_gdp = _gdp.conclude(
     equation_57,
     expect="gap",
     note="The proof puts the real t of (58) into (57), but a cover needs an integer t, and at some levels "
-    "none reaches (25). The bound itself holds: see proposition-2-gdp-repaired.",
+    "none reaches (25). The bound itself holds: see proposition-2-gdp-repaired. The givens are those of the "
+    "two covers whose t is next to (58).",
 )
 
 no_integer_t = Claim(

@@ -117,7 +117,8 @@ proposition_4_gdp = _gdp.conclude(
     shared=DATASETS,
     expect="gap",
     note="The proof puts a real t into (89), but a cover needs an integer t, and at some levels none "
-    "reaches (35). The bound itself holds, as does (36): see proposition-4-gdp-repaired.",
+    "reaches (35). The bound itself holds, as does (36): see proposition-4-gdp-repaired. The givens "
+    "are those of the two covers whose t is next to the real one.",
 )
 
 _89, _35 = objective(printed.proposition_4_gdp), formula(printed.proposition_4_gdp)

@@ -1,7 +1,6 @@
 """The sharper bounds: the paper's argument, with the distance and the number of cells left exact.
 
-phi[j] bounds the divergence between the outputs at any two datasets that are at most j apart. The
-divergence d of the other modules is `div` here, since the catalogue has a distance d(m).
+phi[j] bounds the divergence between the outputs at any two datasets that are at most j apart.
 """
 
 from collections.abc import Callable
@@ -16,6 +15,8 @@ from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, induc
 from symbolic.catalog.generalization import sharper
 from symbolic.catalog.generalization.printed import PAPER
 from symbolic.proofs import Proof
+
+_RENAMED = "That d is written div here, since d(m) is a distance."
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def _every_dataset(key: str, cover: Premises, distance: str, cells: str, *by: Pr
         found[key + suffix] = (admissible(bound) + stability.known("div", "k") + _mixture("D") + cover).claim(
             bound.name,
             show=f"D <= {objective(bound)}",
-            note=LEGEND,
+            note=f"{LEGEND} {_RENAMED}",
             proof=[
                 *by,
                 log_increases.at(u="M", v=cells),
@@ -182,7 +183,7 @@ def _typical_only(bound: Bound, stability: _Stability) -> Claim:
     return (admissible(bound) + datasets + cover).claim(
         bound.name,
         show=f"I <= {objective(bound)}",
-        note=typical_set.LEGEND,
+        note=f"{typical_set.LEGEND} {_RENAMED}",
         proof=[
             cube_cells,
             _nearest(stability, "D_in", "d(m)", _CUBE_CELLS),

@@ -54,6 +54,8 @@ class Page:
                     # Under a name of its own, since a variable may be called H or I too.
                     notation[f"{name}()"] = self.scope.measures[name].latex
                     return Indexed(f"{name}()", tuple(map(folded, args)))
+                case Call(name, args) if name in self.scope.functions and "#" in notation.get(name, ""):
+                    return Indexed(name, tuple(map(folded, args)))
                 case Add((Var(name), Neg(Num(digits)), *rest)) if digits.isdigit():
                     if found := _LESS_A_NUMBER.fullmatch(notation.get(name, "")):
                         both = Var(f"{name} - {digits}")

@@ -126,3 +126,9 @@ def test_objects_render_in_a_notebook():
         assert shown.startswith("$$\\begin{aligned}")
         assert "$" not in shown.strip("$")
         assert r"\tag" not in shown
+
+
+def test_a_defined_function_takes_a_template_as_its_notation():
+    written = Claim("c", where={"f(k)": "k^2"}, show="f(x) >= 0", notation={"f": r"\Phi[#1]"}).latex()
+    assert r"\Phi[k] = k^{2}" in written
+    assert r"\Phi[x] \ge 0" in written
