@@ -71,17 +71,8 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
     earlier = {used: decide(used, seconds) for used in used_by(claim)}
     result.uses = list(dict.fromkeys(used.id for used in earlier if used.id != claim.id))
 
-    def source_of(used: Claim) -> Source | None:
-        other = earlier[used]
-        return (
-            citation(used)
-            if other.verdict == "cited"
-            else other.certificate
-            if other.verdict == "proved"
-            else None
-        )
-
-    attempt = find_proof(claim, time.monotonic() + seconds - spent - thorough, source_of)
+    sources = {used: _source(used, other) for used, other in earlier.items()}
+    attempt = find_proof(claim, time.monotonic() + seconds - spent - thorough, sources)
     result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
     if attempt.certificate:
         _accept(attempt.certificate, statement, result)
@@ -93,6 +84,12 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
         result.steps = []
         return
     _explain_failure(claim, attempt, earlier, thorough, result)
+
+
+def _source(claim: Claim, result: Result) -> Source | None:
+    if result.verdict == "cited":
+        return citation(claim)
+    return result.certificate if result.verdict == "proved" else None
 
 
 def _record(found: Attack, result: Result) -> bool:

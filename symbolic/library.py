@@ -14,7 +14,7 @@ from symbolic import facts
 from symbolic.claims import Claim
 from symbolic.proofs import cases, each, have, induct, one_term, smaller, termwise
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Call, Node, Rel, conjuncts
+from symbolic.syntax.tree import Call, Node, Rel
 
 _PLACES: dict[Claim, int] = {}
 _RANGE = "a, b: integer; f[i]: real"
@@ -134,7 +134,9 @@ positive_mean = _lemma(
         ],
     ),
 )
-_loggamma_tangent = _lemma("loggamma-tangent", "u > 0, v > 0", "loggamma(v) >= loggamma(u) + digamma(u)*(v - u)")
+_loggamma_tangent = _lemma(
+    "loggamma-tangent", "u > 0, v > 0", "loggamma(v) >= loggamma(u) + digamma(u)*(v - u)"
+)
 digamma_bounds = _lemma(
     "digamma-bounds",
     "u > 0",

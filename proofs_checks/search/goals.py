@@ -17,7 +17,7 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.polynomial import by_arithmetic, directly
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.simplify import simplify
-from proofs_checks.search.tactics import EQUALITY, INEQUALITY, STRUCTURAL, Tactic
+from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, RESTATING, STRUCTURAL, Tactic
 from proofs_checks.search.tactics.sums import sign_of_sum
 from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
 from symbolic.syntax.domain import conditions
@@ -84,7 +84,7 @@ def _simplified_alternatives(space: Workspace, goal: Node) -> bool:
     simplifier = simplify(space, goal)
     simple = simplifier.rewritten(goal)
     shown = by_arithmetic(space, simple, 0) or by_arithmetic(space, simple, 1)
-    return shown and space.arith(goal, [simple], simplifier.rewriting)
+    return shown and simplifier.conclude(goal)
 
 
 def _recall_members(space: Workspace, goal: Node) -> None:
@@ -144,8 +144,11 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
         return True
     if depth > 0 and samples(space, goal).fails(goal).any():
         return False
+    if depth > 0 and _first(space, goal, depth, AS_WRITTEN):
+        return True
     simplifier = simplify(space, goal)
     simple = simplifier.rewritten(goal)
+    _recall_members(space, simple)
     assert isinstance(simple, Rel)
     if space.knows(simple) and not atoms_of(simple) and not space.context.contradictory:
         space.note(
@@ -154,7 +157,7 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
             else "{} simplifies to a fact about numbers",
             goal,
         )
-    return _simplified(space, simple, depth) and space.arith(goal, [simple], simplifier.rewriting)
+    return _simplified(space, simple, depth) and simplifier.conclude(goal)
 
 
 def _simplified(space: Workspace, goal: Rel, depth: int) -> bool:
@@ -185,8 +188,18 @@ def _simplified(space: Workspace, goal: Rel, depth: int) -> bool:
 
 def _first(space: Workspace, goal: Rel, depth: int, tactics: tuple[tuple[int, Tactic], ...]) -> bool:
     for least, tactic in tactics:
-        if depth >= least and space.attempt(lambda w, t=tactic: t(w, goal, depth) and w.knows(goal)):
+        outcomes: list[object] = []
+
+        def work(
+            trial: Workspace, tactic: Tactic = tactic, depth: int = depth, outcomes: list[object] = outcomes
+        ) -> bool:
+            outcomes.append(tactic(trial, goal, depth))
+            return bool(outcomes[0]) and trial.knows(goal)
+
+        if depth >= least and space.attempt(work):
             return True
+        if tactic in RESTATING and outcomes == [False]:
+            depth -= 2
     return False
 
 

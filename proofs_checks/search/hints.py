@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofs_checks.kernel.steps import Instance, Rejected, Smaller, Source, Use
 from proofs_checks.kernel.context import range_of, within
+from proofs_checks.kernel.steps import Rejected, Smaller, Source, Use
 from proofs_checks.search.rewrites.sums import arguments
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.tactics.sums import compare_terms
 from proofs_checks.search.workspace import OutOfTime, Unmet, Workspace
 from symbolic import facts, proofs
 from symbolic.claims import Claim
-from symbolic.syntax.domain import conditions, integral
+from symbolic.syntax.domain import conditions
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import parse_formula, parse_term
 from symbolic.syntax.printer import text

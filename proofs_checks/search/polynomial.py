@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, permutations
+from math import floor
 
+from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.boxes import enclose
-from proofs_checks.search.forms import atoms_of, connected, is_algebraic, is_call, positive, union
+from proofs_checks.search.forms import atoms_of, connected, is_algebraic, is_call, union
 from proofs_checks.search.workspace import PLAIN, QUICK, Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
@@ -71,10 +73,24 @@ def _comparisons(space: Workspace, atoms: Sequence[Node]) -> Iterator[Node]:
                 yield from _at(space, facts.get(f"{name}_order"), *second.children, *first.children)
 
 
+def _whole_steps(space: Workspace, atoms: Sequence[Node]) -> Iterator[Node]:
+    """For floor(u) and floor(k*u + c), that nothing lies between neighbouring integers."""
+    rounded = [atom for atom in atoms if is_call(atom, "floor", "ceiling")]
+    for first, second in permutations(rounded if len(rounded) <= _MAX_PAIRED else (), 2):
+        for multiple in range(1, _MAX_PAIRED):
+            offset = normal(second.children[0] - multiple * first.children[0])
+            for step in () if offset.factors else range(-multiple - 1, multiple + 1):
+                level = multiple * first + (floor(offset.coefficient) + step)
+                yield space.use(facts.integer_gap, PLAIN, m=level, n=second)
+                yield space.use(facts.integer_gap, PLAIN, m=second, n=level + 1)
+
+
 def directly(space: Workspace, goal: Node) -> bool:
     """With no rewriting and no facts, from the hypotheses that bring in nothing but variables."""
     own = atoms_of(goal)
-    usable = [h for h in space.hypotheses if all(a in own or isinstance(a, Var | Indexed) for a in atoms_of(h))]
+    usable = [
+        h for h in space.hypotheses if all(a in own or isinstance(a, Var | Indexed) for a in atoms_of(h))
+    ]
     near = connected(usable, own)
     plain = all(isinstance(atom, Var | Indexed) for atom in own)
     if not plain and all(all(map(is_algebraic, atoms_of(h))) for h in near):
@@ -98,6 +114,7 @@ def by_arithmetic(
         using = [*hypotheses, *extra, *(f for atom in atoms for f in defining_facts(space, atom))]
         if level:
             more = [f for atom in atoms for f in _estimates(space, atom)]
+            more += _whole_steps(space, atoms)
             more += _comparisons(space, atoms) if level > 1 else ()
             if not more:
                 continue
@@ -106,7 +123,9 @@ def by_arithmetic(
         if not rounding and space.arith(goal, using, effort=effort):
             return True
         whole = any(is_integer(atom, space.context.integers) for atom in atoms)
-        if (whole or len(atoms) > 4) and space.arith(goal, using, effort=effort // 2, integers=True):
+        if (rounding or ((whole or len(atoms) > 4) and level < 2)) and space.arith(
+            goal, using, effort=effort // 2, integers=True
+        ):
             return True
         if rounding and space.arith(goal, using, effort=effort):
             return True

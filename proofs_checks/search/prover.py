@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,19 +32,19 @@ def citation(claim: Claim) -> Citation:
     return Citation(claim.id, claim.statement, claim.cited)
 
 
-def _effort(deadline: float, earlier: Callable[[Claim], Source | None], limit: int) -> Effort:
+def _effort(deadline: float, earlier: Mapping[Claim, Source | None], limit: int) -> Effort:
     """Search may use the library's first `limit` lemmas, each proved on first use from those before it."""
 
     def source_of(claim: Claim) -> Source | None:
-        place = library.place(claim)
-        if place is None:
-            return earlier(claim)
+        if claim in earlier:
+            return earlier[claim]
         if claim.cited:
             return citation(claim)
-        if place >= limit:
+        place = library.place(claim)
+        if place is not None and place >= limit:
             return None
         if claim not in _library_proofs:
-            attempt = find_proof(claim, deadline, earlier)
+            attempt = find_proof(claim, deadline, {}, matching=False)
             effort.check()
             _library_proofs[claim] = attempt.certificate
         return _library_proofs[claim]
@@ -53,8 +53,13 @@ def _effort(deadline: float, earlier: Callable[[Claim], Source | None], limit: i
     return effort
 
 
-def find_proof(claim: Claim, deadline: float, earlier: Callable[[Claim], Source | None]) -> Attempt:
-    """`earlier` gives the proof or the citation of a claim that the hints name."""
+def find_proof(
+    claim: Claim, deadline: float, earlier: Mapping[Claim, Source | None], *, matching: bool = True
+) -> Attempt:
+    """`earlier` has the proof or the citation, if any, of each claim that the hints name.
+
+    The classical inequalities, which search matches, are themselves proved without `matching`.
+    """
     assert claim.statement
     attempt, hints, measure = Attempt(), claim.hints, None
     place = library.place(claim)
@@ -66,6 +71,7 @@ def find_proof(claim: Claim, deadline: float, earlier: Callable[[Claim], Source 
         if hints and isinstance(hints[0], proofs.Induct):
             measure, hints = author.read(space, hints[0].measure, parse_term), (*hints[0].by, *hints[1:])
             space = Workspace(claim.statement, effort, measure)
+        space.marks = frozenset(() if matching else ("classical",))
         with np.errstate(all="ignore"):
             author.establish(space, goal, hints, last)
         attempt.explanation = attempt.steps.pop().explanation
@@ -83,7 +89,7 @@ def find_contradiction(statement: Statement, deadline: float) -> Lemma | None:
     """A proof that the givens cannot all hold."""
     absurd = Statement(statement.variables, statement.givens, FALSE)
     try:
-        space = Workspace(absurd, _effort(deadline, lambda _: None, library.SIZE))
+        space = Workspace(absurd, _effort(deadline, {}, library.SIZE))
         if any(space.prove(FALSE, depth) for depth in (0, 2)):
             return Lemma("contradiction", absurd, tuple(space.steps))
     except (OutOfTime, Rejected, RecursionError):

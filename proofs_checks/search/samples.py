@@ -110,7 +110,9 @@ class Samples:
             case Rel(op, left, right):
                 if op in ("<=", ">=") and any(isinstance(n, Call) for n in formula.walk()):
                     # A tie may be an overflow or a cancellation that hides a failure.
-                    exact = (self.values(left - right) == 0) & (not any(is_call(n, "exp") for n in formula.walk()))
+                    exact = (self.values(left - right) == 0) & (
+                        not any(is_call(n, "exp") for n in formula.walk())
+                    )
                     return exact | (self.signs(left - right) == (1 if op == ">=" else -1))
                 return np.isin(self.signs(left - right), list(ALLOWED[op]))
             case And(parts):
@@ -145,7 +147,7 @@ class Samples:
                     value, error = value * other, error * (abs(other) + its) + its * abs(value)
                 return value, error + abs(value) * _ROUNDING + 1e-300
             case Div():
-                return self._through(np.divide, node)
+                return self._through(lambda top, bottom: top / np.where(bottom == 0, np.nan, bottom), node)
             case Pow():
                 return self._through(np.power, node)
             case Call(name, args) if FUNCTIONS[name].means:

@@ -27,7 +27,7 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.rewrites import LOCAL_RULES, RELATIVE_RULES, kind_of
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
-from symbolic.syntax.domain import conditions, own_conditions
+from symbolic.syntax.domain import conditions
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ZERO, Big, ForAll, Indexed, Node, Rel, Var, rel
 
@@ -191,10 +191,22 @@ class Simplifier:
             raise Rejected(f"{text(result)} may have no value")
         return result
 
+    def _aligned(self, formula: Node) -> Node:
+        """`rewritten`, but with the relation's own sign, so that the kernel needs no Z3 to compare the two."""
+        if not isinstance(formula, Rel):
+            return self.rewritten(formula)
+        aligned = Rel(formula.op, self._excess(formula).node, ZERO)
+        self.define(aligned)
+        return aligned
+
+    def conclude(self, goal: Node) -> bool:
+        """Show a goal whose rewritten form is known."""
+        return self.space.arith(goal, [self._aligned(goal)], self.rewriting)
+
     def restate(self, known: Node) -> Node:
         """A known formula after rewriting, shown to hold."""
         result = self.rewritten(known)
-        if not self.space.arith(result, [known], self.rewriting):
+        if not self.space.arith(self._aligned(known), [known], self.rewriting):
             raise Rejected(f"could not restate {text(known)}")
         return result
 

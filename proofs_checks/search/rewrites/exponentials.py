@@ -12,7 +12,7 @@ from proofs_checks.search.forms import constant, integer_gap, is_call, of_factor
 from proofs_checks.search.rewrites.common import by_fact, common_unit, equation, sign_of
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
-from symbolic.syntax.tree import ONE, ZERO, Call, Node, Pow, call, lift, literal, rel
+from symbolic.syntax.tree import ONE, ZERO, Call, Node, Pow, literal
 
 _MAX_MULTIPLE, _MAX_ROOT, _MAX_SUMMANDS = 24, 6, 24
 
@@ -90,6 +90,13 @@ def _root(space: Workspace, atom: Pow, degree: int) -> Node | None:
     radicand = normal(atom.base)
     if is_call(radicand.node, "exp") or radicand.node is ONE:
         return space.use(facts.power_exp, u=radicand.node, v=atom.exponent)
+    if any(
+        is_call(inner, "exp") and inner.free
+        for factor, _ in radicand.factors
+        if not factor.is_atom
+        for inner in factor.atoms
+    ):
+        return None  # splitting would halve exponents that stay whole under the root
     piece = _first_piece(space, radicand, strict=False)
     if piece is None:
         squares = [(f, n) for f, n in radicand.factors if n > 0 and n % 2 == 0]

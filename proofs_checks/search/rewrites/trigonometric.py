@@ -35,7 +35,10 @@ def _sin_cos(space: Workspace, atom: Call) -> Node | None:
     if is_call(argument.node, "atan", "asin"):
         claim = library.of_atan if is_call(argument.node, "atan") else library.of_asin
         return _of(atom, space.use(claim, u=argument.node.children[0]))
-    if Form(Fraction(1), argument.factors).node is PI:
+    unit = Form(Fraction(1), argument.factors).node
+    if is_call(unit, "atan", "asin") and argument.coefficient in range(2, _MAX_MULTIPLE + 1):
+        return _peel(space, atom, unit)
+    if unit is PI:
         turn = argument.coefficient
         if turn == Fraction(1, 2):
             return _of(atom, space.use(facts.sin_cos_right_angle))

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from proofs_checks.search.tactics import (
     arithmetic,
     cases,
+    classical,
     elimination,
     induction,
     intervals,
@@ -27,6 +28,12 @@ from symbolic.syntax.tree import Rel
 
 Tactic = Callable[[Workspace, Rel, int], object]
 
+AS_WRITTEN: tuple[tuple[int, Tactic], ...] = (
+    (1, sums.termwise_as_written),
+    (1, classical.by_matching),
+    (2, arithmetic.as_written),
+)
+"""These alone get the goal before it is simplified."""
 STRUCTURAL: tuple[tuple[int, Tactic], ...] = (
     (0, arithmetic.with_facts),
     (1, cases.on_pieces),
@@ -39,22 +46,24 @@ EQUALITY: tuple[tuple[int, Tactic], ...] = (
     (1, induction.by_induction),
     (1, logarithms.by_taking_logs),
     (1, arithmetic.with_effort),
-    (1, substitution.by_naming),
+    (0, substitution.by_naming),
     (2, cases.both_directions),
     (2, series.by_closed_form),
 )
 INEQUALITY: tuple[tuple[int, Tactic], ...] = (
     (1, elimination.by_hypothesis),
-    (1, substitution.by_naming),
+    (1, induction.for_families),
+    (0, substitution.by_naming),
     (1, roots.by_squaring_algebraic),
     (1, logarithms.of_two_products),
     (1, logarithms.by_tangents),
     (1, logarithms.by_merging),
+    (1, induction.for_sums_and_factorials),
     (1, intervals.by_few_boxes),
     (1, monotone.by_monotonicity),
     (1, arithmetic.with_effort),
     (2, logarithms.by_taking_logs),
-    (2, induction.by_induction),
+    (2, induction.for_powers),
     (2, series.by_strengthening),
     (2, series.by_closed_form),
     (2, roots.by_squaring),
@@ -71,3 +80,6 @@ INEQUALITY: tuple[tuple[int, Tactic], ...] = (
     (3, intervals.by_cutting),
     (4, intervals.by_many_boxes),
 )
+RESTATING: tuple[Tactic, ...] = (cases.on_pieces, substitution.by_naming, logarithms.of_two_products)
+"""These hand on an equivalent, simpler goal, and return None where they do not apply. Once that
+goal has failed, the tactics after them are unlikely to do better, and get less depth."""

@@ -42,15 +42,16 @@ def _pieces(space: Workspace, atom: Node) -> list[Node]:
     return []
 
 
-def on_pieces(space: Workspace, goal: Rel, depth: int) -> bool:
+def on_pieces(space: Workspace, goal: Rel, depth: int) -> bool | None:
     """Each split removes an atom, so it costs no depth."""
     related = connected(space.hypotheses, atoms_of(goal))
     for formula in (goal, *related):
         for atom in atoms_of(formula):
             cases = _pieces(space, atom)
             if cases and not any(map(space.knows, cases)):
-                return space.split(goal, cases, lambda inner: inner.prove(goal, depth))
-    return False
+                shown = space.split(goal, cases, lambda inner: inner.prove(goal, depth))
+                return shown or (False if formula is goal else None)
+    return None
 
 
 def on_hypotheses(space: Workspace, goal: Rel, depth: int) -> bool:

@@ -8,7 +8,9 @@ from proofs_checks.kernel.algebra import Form, total
 from proofs_checks.search.forms import (
     atoms_of,
     coefficients,
+    constant,
     excess,
+    is_algebraic,
     is_inequality,
     is_strict,
     linear_in,
@@ -25,16 +27,20 @@ _MAX_TRIES = 4
 
 def _multiples(goal: Form, bound: Form) -> Iterator[tuple[Node, Form]]:
     """Each shared atom, with the multiple of `bound` that takes it out of `goal`."""
+    transcendental = not all(map(is_algebraic, bound.atoms))
     for atom in sorted(bound.atoms, key=lambda atom: -atom.size):
         if atom not in goal.atoms or not atom.free:
             continue
         # A variable that is compared with nothing but numbers and variables is left to monotonicity.
-        if isinstance(atom, Var) and not (linear_in(goal, atom) and len(bound.node.free) > 1):
+        loose = isinstance(atom, Var) and not linear_in(goal, atom)
+        if isinstance(atom, Var) and (len(bound.node.free) == 1 or (loose and not transcendental)):
             continue
         ours, theirs = coefficients(goal, atom), coefficients(bound, atom)
         degree = max(ours, default=0)
         if degree and ours.keys() <= {0, degree} and theirs.keys() - {0} == {degree}:
             yield atom, ours[degree] * theirs[degree] ** -1
+            if loose:  # leave some of it, to set against its other occurrences
+                yield atom, ours[degree] * (theirs[degree] * constant(2)) ** -1
 
 
 def _subtract(space: Workspace, goal: Rel, bound: Rel, multiple: Form, rest: Form, depth: int) -> bool:
@@ -67,9 +73,13 @@ def _by_bounds(space: Workspace, goal: Rel, bounds: list[Node], depth: int) -> b
                 options.append(
                     (len(atoms_of(numerator(rest).node)), isinstance(atom, Var), bound, multiple, rest)
                 )
+    # Taking an atom out for good costs no depth.
+    count = len(atoms_of(goal))
     options.sort(key=lambda option: option[:2])
     return any(
-        space.attempt(lambda trial, option=option: _subtract(trial, goal, *option[2:], depth - 1))
+        space.attempt(
+            lambda trial, option=option: _subtract(trial, goal, *option[2:], depth - (option[0] >= count))
+        )
         for option in options[:_MAX_TRIES]
     )
 

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofs_checks.kernel.steps import Smaller
-from proofs_checks.search.forms import atoms_of, excess, is_call, is_inequality, linear_in, variables_of
+from proofs_checks.search.forms import (
+    atoms_of,
+    excess,
+    is_call,
+    is_inequality,
+    is_opaque,
+    linear_in,
+    variables_of,
+)
 from proofs_checks.search.tactics.substitution import by_lemma, identity, related
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.statement import Statement
@@ -56,7 +64,9 @@ def by_induction(space: Workspace, goal: Rel, depth: int) -> bool:
             continue
         statement = Statement.of(goal, related(space, goal), declared=space.context.variables)
         limits = sorted(dict.fromkeys(_lower_limits(space, variable)), key=lambda limit: not limit.free)
-        for least, bases in [(least, k + 1) for k in range(min(depth, _MAX_BASES)) for least in limits]:
+        for least, bases in [
+            (least, k + 1) for k in range(max(1, min(depth - 1, _MAX_BASES))) for least in limits
+        ]:
 
             def work(
                 trial: Workspace, variable: Var = variable, least: Node = least, bases: int = bases
@@ -68,9 +78,7 @@ def by_induction(space: Workspace, goal: Rel, depth: int) -> bool:
                         trial,
                         statement,
                         {},
-                        lambda inner: _induct(
-                            inner, statement, variable, least, bases, depth - (goal.op != "=")
-                        ),
+                        lambda inner: _induct(inner, statement, variable, least, bases, depth),
                         variable - least,
                     )
                 )
@@ -78,3 +86,20 @@ def by_induction(space: Workspace, goal: Rel, depth: int) -> bool:
             if space.attempt(work):
                 return True
     return False
+
+
+def _is_discrete(goal: Rel) -> bool:
+    return any(isinstance(atom, Big) or is_call(atom, "loggamma", "binomial") for atom in atoms_of(goal))
+
+
+def for_sums_and_factorials(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Calculus seldom helps with these, so induction comes before it."""
+    return _is_discrete(goal) and by_induction(space, goal, depth)
+
+
+def for_families(space: Workspace, goal: Rel, depth: int) -> bool:
+    return depth > 1 and is_opaque(goal) and by_induction(space, goal, depth - 1)
+
+
+def for_powers(space: Workspace, goal: Rel, depth: int) -> bool:
+    return not _is_discrete(goal) and by_induction(space, goal, depth - 1)

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.calculus import derivative
 from proofs_checks.search.boxes import by_boxes, limits
 from proofs_checks.search.forms import atoms_of, excess, is_algebraic, is_opaque, is_strict, positive
 from proofs_checks.search.samples import Samples, samples, value_of

@@ -15,12 +15,12 @@ from proofs_checks.kernel.steps import Smaller
 from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.tactics.monotone import Candidate, candidates, climb, forget, never_negative
-from proofs_checks.search.tactics.substitution import by_lemma, identity, related
+from proofs_checks.search.tactics.substitution import identity, related
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import FALSE, And, Node, Rel, Var, call, rel
+from symbolic.syntax.tree import Node, Rel, Var, call, rel
 
 _DECAY = 100
 """C above. Any constant serves, and a large one leaves the estimate room."""
@@ -29,14 +29,15 @@ Descent = Callable[[Workspace, Node, Var, Var], bool]
 
 
 def _vanishes(points: Samples, function: Node, variable: Var) -> bool:
-    if points.columns[variable.name].max() < 30:
+    """Whether the function seems to tend to 0, with its special functions standing free of the variable."""
+    special = [atom for atom in atoms_of(function) if is_call(atom, "erf", "loggamma", "digamma")]
+    lines = [linear_in(normal(function), atom) for atom in special if variable.name in atom.free]
+    if not lines or not all(line and variable.name not in line[0].node.free for line in lines):
         return False
-    far = points.moved(variable.name, np.full(points.count, 1e4))
-    near = points.moved(variable.name, np.full(points.count, 20.0))
-    return any(
-        bool(np.nanmax(np.abs(np.nan_to_num(p.values(function), nan=1.0))) < limit)
-        for p, limit in ((far, 1e-3), (near, 1e-20))
-    )
+    few = points.where(np.arange(points.count) < 40)
+    far, near = (few.moved(variable.name, np.full(few.count, at)).values(function) for at in (1e5, 12.0))
+    small = np.where(np.isfinite(far), np.abs(far) < 1e-2, np.abs(near) < 1e-10)
+    return bool(points.columns[variable.name].max() > 30 and small.mean() > 0.7)
 
 
 def _tail_facts(space: Workspace, term: Node) -> None:
@@ -180,6 +181,7 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
         not points.count
         or not any(is_call(atom, "loggamma", "digamma") for atom in excess(goal).atoms)
         or "limit" in space.marks
+        or depth < min(len(goal.free) + 1, 3)
     ):
         return False
     space.marks |= {"limit"}
@@ -207,10 +209,6 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
     for candidate in candidates(excess(goal), points):
         function, variable = candidate.function, candidate.variable
         step = function - substitute(function, {variable.name: variable + 1})
-        gammas = [atom for atom in atoms_of(function) if is_call(atom, "loggamma", "digamma")]
-        lines = [linear_in(normal(function), atom) for atom in gammas]
-        if not all(line and variable.name not in line[0].node.free for line in lines):
-            continue
         if never_negative(points, step) and _vanishes(points, function, variable):
             return _try(space, goal, candidate, descend, depth)
     return False

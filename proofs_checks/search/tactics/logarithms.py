@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 from math import lcm, prod
 
 from proofs_checks.kernel.algebra import Form, normal, total
@@ -20,18 +21,22 @@ from proofs_checks.search.rewrites.common import sign_of
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
 from symbolic import library
-from symbolic.syntax.tree import Node, Rel, call, rel
+from symbolic.syntax.tree import Big, Node, Rel, call, rel
 
 _MAX_POWER = 12
 
 
-def _log_groups(form: Form) -> tuple[list[tuple[Form, Form]], Form]:
-    """`form` as a sum of terms c*log(u), each u a product of small powers, and a remainder."""
+def _log_groups(form: Form, expand: bool = False) -> tuple[list[tuple[Form, Form]], Form]:
+    """`form` as a sum of terms c*log(u), each u a product of small powers, and a remainder.
+
+    With `expand`, each c is a monomial.
+    """
     groups: dict[object, list[tuple[Form, Node]]] = {}
     for atom in [atom for atom in form.atoms if is_call(atom, "log")]:
         by_degree = coefficients(form, atom)
         if max(by_degree, default=0) == 1:
-            groups.setdefault(by_degree[1].factors, []).append((by_degree[1], atom))
+            for factor in summands(by_degree[1]) if expand else [by_degree[1]]:
+                groups.setdefault(factor.factors, []).append((factor, atom))
             form = by_degree.get(0, constant(0))
     merged = []
     for members in groups.values():
@@ -63,38 +68,54 @@ def by_merging(space: Workspace, goal: Rel, depth: int) -> bool:
 
 def by_tangents(space: Workspace, goal: Rel, depth: int) -> bool:
     """Bound each merged logarithm from below: log(u) >= 1 - 1/u."""
-    groups, rest = _log_groups(excess(goal))
-    points, arguments, estimate = samples(space, goal), [], rest.node
+    groupings = [_log_groups(excess(goal), expand) for expand in (False, True)]
+    return any(
+        space.attempt(partial(_tangents, goal=goal, groups=groups, rest=rest, depth=depth))
+        for groups, rest in groupings[: 1 + (groupings[0] != groupings[1])]
+    )
+
+
+def _tangents(space: Workspace, goal: Rel, groups: list[tuple[Form, Form]], rest: Form, depth: int) -> bool:
+    points, arguments, weights, estimate = samples(space, goal), [], [], rest.node
     for factor, argument in groups:
         sign = points.sign(factor.node) if points.count else sign_of(space, factor.node, strict=False)
         if not sign:
             return False
         arguments.append((argument**sign).node)
-        estimate += sign * factor.node * (1 - 1 / arguments[-1])
+        weights.append(sign * factor.node)
+        estimate += weights[-1] * (1 - 1 / arguments[-1])
     if not groups or points.sign(estimate) not in (0, 1):
         return False
+    strict = is_strict(goal)
     for argument in arguments:
-        space.keep(space.use(library.log_above, u=argument))
         space.note("log(u) >= 1 - 1/u at u = {}", argument)
-    slack = excess(goal).node - estimate
-    if not (space.prove(positive(estimate, False), depth - 1) and space.define(slack)):
+    if not (space.define(estimate) and space.prove(positive(estimate, False), depth - 1)):
         return False
-    if is_strict(goal) and space.prove(positive(estimate), depth - 1):
-        return space.prove(positive(slack, False)) and bool(
-            space.infer("u > 0, v >= 0", "u + v > 0", u=estimate, v=slack)
-        )
-    op = goal.op
-    return space.prove(positive(slack, is_strict(goal))) and bool(
-        space.infer(f"u >= 0, v {op} 0", f"u + v {op} 0", u=estimate, v=slack)
-    )
+    # Add the tangents one at a time, so that Z3 never has to find their combination.
+    shown, above = estimate, strict and space.prove(positive(estimate), depth - 1)
+    for weight, argument in zip(weights, arguments, strict=True):
+        tangent = space.use(library.log_above, u=argument)
+        gap = call("log", argument) - (1 - 1 / argument)
+        if strict and not above and space.prove(positive(weight)) and space.prove(rel(argument, "!=", 1)):
+            above = space.arith(positive(gap), [tangent, rel(argument, "!=", 1)])
+            rule = "u >= 0, v > 0, c > 0"
+        else:
+            rule = f"u {'>' if above else '>='} 0, v >= 0, c >= 0"
+        space.prove(positive(weight, False))
+        space.infer(rule, f"u + c*v {'>' if above else '>='} 0", u=shown, v=gap, c=weight)
+        shown += weight * gap
+    space.keep(positive(shown, above))
+    return space.prove(goal)
 
 
-def of_two_products(space: Workspace, goal: Rel, depth: int) -> bool:
+def of_two_products(space: Workspace, goal: Rel, depth: int) -> bool | None:
     """Powers and factorials on either side are simpler as logarithms, so this costs no depth."""
     inside = (inner for atom in excess(goal).atoms if is_call(atom, "exp") for inner in atoms_of(atom))
     if not any(is_call(atom, "log", "loggamma") and atom.free for atom in inside):
-        return False
-    return len(_by_exponential(goal)) == 2 and by_taking_logs(space, goal, depth + 1)
+        return None
+    if len(_by_exponential(goal)) != 2 or any(isinstance(atom, Big) for atom in excess(goal).atoms):
+        return None
+    return by_taking_logs(space, goal, depth + 1)
 
 
 def _by_exponential(goal: Rel) -> dict[object, list[Form]]:
@@ -105,7 +126,7 @@ def _by_exponential(goal: Rel) -> dict[object, list[Form]]:
     return groups
 
 
-def by_taking_logs(space: Workspace, goal: Rel, depth: int) -> bool:
+def by_taking_logs(space: Workspace, goal: Rel, depth: int) -> bool | None:
     """Compare the logarithms of the positive and the negative part, if one is a single exponential."""
     groups = _by_exponential(goal)
     if not 2 <= len(groups) <= 6:
@@ -114,10 +135,10 @@ def by_taking_logs(space: Workspace, goal: Rel, depth: int) -> bool:
     for part in map(total, groups.values()):
         sign = points.sign(part.node) if points.count else sign_of(space, part.node)
         if not sign:
-            return False
+            return None
         sides[sign].append(part * Form(Fraction(sign)))
     if min(map(len, sides.values())) != 1:
-        return False
+        return None
     more, less = (total(side).node for side in sides.values())
     if not (space.prove(positive(more), 1) and space.prove(positive(less), 1)):
         return False

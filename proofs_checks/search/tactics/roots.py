@@ -15,7 +15,9 @@ def _square(space: Workspace, goal: Rel, more: Node, less: Node, depth: int) -> 
 
     def squared(inner: Workspace) -> bool:
         inner.note("square both sides of {}", rel(more, op, less))
-        return inner.prove(squares, depth) and bool(inner.infer(f"u >= 0, u^2 {op} v^2", f"u {op} v", u=more, v=less))
+        return inner.prove(squares, depth) and bool(
+            inner.infer(f"u >= 0, u^2 {op} v^2", f"u {op} v", u=more, v=less)
+        )
 
     def evident(inner: Workspace) -> bool:
         return bool(inner.infer("u >= 0, v < 0", "u > v", u=more, v=less))

@@ -8,7 +8,16 @@ from fractions import Fraction
 import numpy as np
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import atoms_of, excess, is_call, is_opaque, is_strict, linear_in, positive, replace
+from proofs_checks.search.forms import (
+    atoms_of,
+    excess,
+    is_call,
+    is_opaque,
+    is_strict,
+    linear_in,
+    positive,
+    replace,
+)
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.errors import ReadError
@@ -49,12 +58,17 @@ def _closed_form(big: Big) -> Node | None:
 
 
 def _plain_sums(goal: Rel) -> list[Big]:
-    return [atom for atom in atoms_of(goal) if isinstance(atom, Big) and atom.high.free and not is_opaque(atom)]
+    return [
+        atom for atom in atoms_of(goal) if isinstance(atom, Big) and atom.high.free and not is_opaque(atom)
+    ]
 
 
 def by_closed_form(space: Workspace, goal: Rel, depth: int) -> bool:
     for big in _plain_sums(goal) if "closed form" not in space.marks else ():
-        plain = all(isinstance(a, Var) or is_call(a, "exp", "log", "loggamma") or isinstance(a, Pow) for a in atoms_of(big.body))
+        plain = all(
+            isinstance(a, Var) or is_call(a, "exp", "log", "loggamma") or isinstance(a, Pow)
+            for a in atoms_of(big.body)
+        )
         value = _closed_form(big) if big.kind == "Sum" and plain else None
         if value is None or not value.free <= big.free:
             continue
@@ -97,7 +111,10 @@ def by_strengthening(space: Workspace, goal: Rel, depth: int) -> bool:
 
             def strengthened(inner: Workspace, reserve: Node = reserve, stronger: Node = stronger) -> bool:
                 inner.note("prove more, namely {}", positive(stronger, False))
-                if not (inner.prove(positive(reserve, is_strict(goal)), 1) and inner.prove(positive(stronger, False), depth)):
+                if not (
+                    inner.prove(positive(reserve, is_strict(goal)), 1)
+                    and inner.prove(positive(stronger, False), depth)
+                ):
                     return False
                 inner.keep(positive(reserve, is_strict(goal)), positive(stronger, False))
                 return inner.prove(goal, 1)

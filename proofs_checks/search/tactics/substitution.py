@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import permutations
 
 import numpy as np
@@ -59,20 +59,16 @@ def identity(statement: Statement) -> dict[str, Node | Lambda]:
     return {variable.name: itself(variable.name, variable.indices) for variable in statement.variables}
 
 
-def by_naming(space: Workspace, goal: Rel, depth: int) -> bool:
+def by_naming(space: Workspace, goal: Rel, depth: int) -> bool | None:
     """Give new names to members of families, their sums, and rounded terms, so that calculus applies."""
 
     def stubborn(atom: Node) -> bool:
         return (isinstance(atom, Indexed | Big) and is_opaque(atom)) or is_call(atom, "floor", "ceiling")
 
-    def outermost(formulas: Sequence[Node]) -> list[Node]:
-        found = [atom for atom in union(map(atoms_of, formulas)) if stubborn(atom) and atom.free]
-        return found
-
     hypotheses = [tidy(h) for h in connected(space.hypotheses, atoms_of(goal))]
-    atoms = outermost([goal, *hypotheses])
+    atoms = [atom for atom in union(map(atoms_of, (goal, *hypotheses))) if stubborn(atom) and atom.free]
     if not atoms or all(is_algebraic(atom) for atom in atoms_of(goal)):
-        return False
+        return None
     hypotheses += [tidy(fact) for atom in atoms for fact in defining_facts(space, atom)]
     names: dict[Node, Node] = {}
     for atom in atoms:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import permutations
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, positive, tidy
+from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call, positive, tidy
 from proofs_checks.search.rewrites.sums import (
     arguments,
     combination,
@@ -19,7 +20,7 @@ from proofs_checks.search.rewrites.sums import (
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Rel, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Pow, Rel, Var, rel
 
 _COMPARISONS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 InnerWork = Callable[[Workspace, Rel, Var], bool]
@@ -42,18 +43,21 @@ def _linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
     return parts, form
 
 
+def _weights(space: Workspace, model: Big) -> list[Big]:
+    """The sums over the model's range that are known to be 1."""
+    equations = (h for h in (*space.hypotheses, *space.weights) if isinstance(h, Rel) and h.op == "=")
+    sums = dict.fromkeys(normal(h.left).node for h in equations if normal(h.right).node is ONE)
+    return [big for big in sums if isinstance(big, Big) and _is_sum(big) and range_of(big) == range_of(model)]
+
+
 def _shares(space: Workspace, remainder: Form, model: Big) -> Iterator[list[Part]]:
-    """Ways to spread the remainder over the terms: by known weights that add up to 1, or evenly."""
-    if not remainder.coefficient:
-        yield []
-        return
-    for known in (*space.hypotheses, *space.weights):
-        if isinstance(known, Rel) and known.op == "=" and not normal(known.right - 1).coefficient:
-            weights = known.left
-            if isinstance(weights, Big) and _is_sum(weights) and range_of(weights) == range_of(model):
-                yield [(remainder.node, weights)]
-    yield [(remainder.node / (model.high - model.low + 1), over(model, model.index, ONE))]
-    yield []
+    """Ways to spread the remainder over the terms, by known weights or evenly, and to add a sum that is 0."""
+    even = ONE / (model.high - model.low + 1), over(model, model.index, ONE)
+    units = [*((ONE, big) for big in _weights(space, model)), even]
+    spreads = [[(remainder.node * share, big)] for share, big in units] if remainder.coefficient else []
+    yield from (*spreads, [])
+    for (plus, more), (minus, less) in permutations(units[:3], 2):
+        yield [(plus, more), (-minus, less), *([(remainder.node * minus, less)] if spreads else [])]
 
 
 def _compare(space: Workspace, goal: Rel, parts: list[Part], op: str, work: InnerWork) -> bool:
@@ -93,6 +97,16 @@ def compare_terms(space: Workspace, goal: Rel, work: InnerWork) -> bool:
 def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
     return compare_terms(
         space, goal, lambda inner, each, _: inner.prove(each, depth - 1 if depth < 3 else depth)
+    )
+
+
+def termwise_as_written(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Before simplification expands a square among the terms."""
+    sums = [atom for atom in excess(goal).atoms if _is_sum(atom)]
+    return (
+        depth == 1
+        and any(isinstance(part, Pow) or is_call(part, "abs") for big in sums for part in big.walk())
+        and termwise(space, goal, depth)
     )
 
 
