@@ -13,7 +13,7 @@ from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.kernel.steps import Arith, Rejected
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import And, Node, Or, Rel, lift
+from symbolic.syntax.tree import MIRRORED, And, Node, Or, Rel, lift
 
 EFFORT = 50_000_000
 """Z3's resource limit. Unlike a time limit, it gives the same answer on a loaded machine."""
@@ -85,7 +85,7 @@ class _Problem:
                 if not form.factors:
                     return "true" if sign in ALLOWED[op] else "false"
                 # Only the sign matters, and a divisor, which is not zero, has that of its inverse.
-                product = [_number(sign)]
+                op, product = MIRRORED[op] if sign < 0 else op, [_number(1)]
                 for factor, power in form.factors:
                     written = self.polynomial(factor)
                     product += [written] * (2 - power % 2)
@@ -111,7 +111,9 @@ def _atom_and_value(equation: Node) -> tuple[Node, Node]:
 
 def _ask(solver: Any, script: str, effort: int, seconds: float) -> str:
     try:
-        commands = f"(reset)(set-option :rlimit {effort})(set-option :timeout {int(1000 * seconds)})\n{script}"
+        commands = (
+            f"(reset)(set-option :rlimit {effort})(set-option :timeout {int(1000 * seconds)})\n{script}"
+        )
         return str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
     except z3.Z3Exception:
         return "unknown"

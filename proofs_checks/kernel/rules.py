@@ -30,6 +30,7 @@ from proofs_checks.kernel.steps import (
 )
 from symbolic import facts
 from symbolic.syntax.domain import conditions, integral
+from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import Lambda, body_at, substitute
@@ -66,6 +67,8 @@ def check(lemma: Lemma) -> Theorem:
             checker.run(lemma.steps, context).require([lemma.statement.goal])
         except RecursionError:
             raise Rejected("the rewriting does not end, or the proof is nested too deeply") from None
+        except ReadError as error:  # one name is both an index and a family
+            raise Rejected(error.cause) from None
         _theorems[lemma] = Theorem(lemma.statement, tuple(checker.citations), _SEAL)
     return _theorems[lemma]
 
@@ -127,7 +130,12 @@ class Checker:
             raise Rejected("a use needs one value for each variable")
         for variable in statement.variables:
             _require_value(variable, values[variable.name], context)
-        context.require(substitute(given, values) for given in statement.givens)
+        has_families = any(isinstance(value, Lambda) for value in values.values())
+        for given in statement.givens:
+            # A given also says that it has a value. A family that ignores its index would lose
+            # that: f[x] > 0 makes x an integer, and 1 > 0 does not.
+            implied = conditions(given) if has_families else ()
+            context.require(substitute(formula, values) for formula in (*implied, given))
         if isinstance(step.source, Smaller) and self.measure is not None:
             measure = substitute(self.measure, values)
             context.require([rel(measure, ">=", 0), rel(measure, "<", self.measure)])
@@ -136,7 +144,7 @@ class Checker:
         goal = substitute(statement.goal, values)
         if isinstance(step.source, Citation) and any(isinstance(part, Or) for part in goal.walk()):
             context.require_defined(goal)
-        if any(isinstance(value, Lambda) for value in values.values()):
+        if has_families:
             vouched = {substitute(condition, values) for condition in conditions(statement.goal)}
             for condition in conditions(goal):
                 if condition not in vouched and not context.knows(condition):
@@ -183,7 +191,9 @@ def _require_value(variable: Variable, value: Node | Lambda, context: Context) -
         context.require_defined(value)
         if variable.integer:
             context.require([integral(value)])
-    elif isinstance(value, Lambda) and len(set(value.parameters)) == len(variable.indices) > 0:
+    elif isinstance(value, Lambda) and len(value.parameters) == len(variable.indices) > 0:
+        if len(set(value.parameters)) < len(value.parameters):
+            raise Rejected(f"the value of {variable.name} names an index twice")
         closed: Node = rel(value.body, "=", 0)
         for parameter in value.parameters:
             closed = ForAll(closed, parameter, ZERO, None)
