@@ -120,7 +120,19 @@ class Scope:
         name, parameters = _head(head)
         self._reserve(name)
         body = parse_term(source, self.vocabulary)
-        unfolded = self._unfold(body, frozenset(parameters))
+        hidden = frozenset(parameters)
+        if len(hidden) < len(parameters):
+            raise ReadError(f"{head} names a parameter twice")
+        for used in sorted(self._without_calls(body, hidden).free.intersection(self._unfolded) - hidden):
+            if captured := self._unfolded[used].free & hidden:
+                raise ReadError(
+                    f"{min(captured)} is a parameter of {name} but a free variable of {used}: "
+                    f"rename it, or make it a parameter of {used} too"
+                )
+        unfolded = self._unfold(body, hidden)
+        for parameter in parameters:
+            if parameter not in unfolded.free:
+                unfolded += 0 * Var(parameter)  # so that f(1/0) has no value, even if f is constant
         if name in Lambda(parameters, unfolded).free.union(*(d.free for d in self._unfolded.values())):
             raise ReadError(f"{name} is used before it is defined")
         self.definitions[name] = Lambda(parameters, body)

@@ -208,15 +208,16 @@ class _Parser:
         return self.of_kind(lambda: self.nested(self.signed), formula=False)
 
     def signed(self) -> Node:
+        start = self.next
         if sign := self.take("-", "+"):
             return Neg(self.operand()) if sign == "-" else self.operand()
         if self.take("√"):
-            return Call("sqrt", (self.operand(),))
-        start, node = self.next, self.primary()
+            return Call(self.standard("sqrt", start), (self.operand(),))
+        node = self.primary()
         if self.take("!"):
             if self.sees("!"):
                 raise self.error("a double factorial is not supported; write (n!)! for a repeated one")
-            node = Call("factorial", (self.checked(node, start, False),))
+            node = Call(self.standard("factorial", start), (self.checked(node, start, False),))
         return Pow(self.checked(node, start, False), self.operand()) if self.take("^") else node
 
     def primary(self) -> Node:
@@ -228,7 +229,7 @@ class _Parser:
         if self.take("|"):
             inner = self.term()
             self.expect("|")
-            return Call("abs", (inner,))
+            return Call(self.standard("abs", token), (inner,))
         if token.kind in ("symbol", "end"):
             raise self.unexpected("a number, a name or a bracket")
         self.at += 1
@@ -275,12 +276,20 @@ class _Parser:
             hint = f"did you mean {near[0]}?" if near else f"for a product write {head.text}*(...)"
             raise self.error(f"unknown function {head.text!r}; {hint}", head)
         args = tuple(self.separated(self.term, ","))
-        if head.text == "log" and len(args) == 2:
-            name = "logb"
+        if head.text not in own:
+            name = self.standard("logb" if head.text == "log" and len(args) == 2 else name, head)
         arity = own[name] if name in own else FUNCTIONS[name].arity
         if len(args) != arity and not (name in VARIADIC and len(args) > arity):
             raise self.error(f"{head.text} takes {arity} argument(s), not {len(args)}", head)
         return Call(name, args)
+
+    def standard(self, name: str, token: Token) -> str:
+        """A function of the language. The tree could not tell it from the author's of that name."""
+        if name in self.vocabulary.functions:
+            raise self.error(
+                f"this is the standard function {name}: give your own {name} another name", token
+            )
+        return name
 
     def relations(self) -> list[Node]:
         """Formulas between commas. In `x, y > 0` the bare names share the relation."""

@@ -15,7 +15,7 @@ _SYMBOLS = {
     "−": "-", "–": "-", "‐": "-", "‑": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "∕": "/",
 }  # fmt: skip
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\u2060\ufeff]+)
       | (?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE](?P<scale>[-+]?[0-9]+))?)
@@ -25,6 +25,8 @@ _TOKEN = re.compile(
       | (?P<symbol>\*\*|<=|>=|==|!=(?!=)|->|\.\.|[-+*/^()\[\],;:<>=!|√{"".join(list(_SYMBOLS)[2:])}])""",
     re.VERBOSE,
 )
+_TIGHTER_THAN_POWER = re.compile(rf"[\s\u200b\u2060\ufeff]*(?:[\^⁻{_RAISED}]|\*\*|!(?!=(?!=)))")
+"""After x², these would apply to the 2 alone."""
 
 
 class Token(NamedTuple):
@@ -34,7 +36,7 @@ class Token(NamedTuple):
 
 
 def spell(name: str) -> str:
-    """A name with its Greek letters and subscript digits in ASCII: ε₁ is epsilon_1."""
+    """A name with its Greek letters and subscripts in ASCII: ε₁ is epsilon_1."""
     if name.isascii():
         return name
     name = re.sub(f"_?([{_LOWERED}]+)", r"_\1", name).replace("′", "'")
@@ -51,6 +53,8 @@ def spell(name: str) -> str:
 def _name(written: str, text: str, position: int) -> Token:
     name = spell(written)
     stem = written.split("_")[0].rstrip("'′" + _LOWERED + "0123456789")
+    if any(unicodedata.decomposition(letter).startswith("<super>") for letter in written):
+        raise ReadError(f"{written!r} holds a raised letter: write a power with ^", text, position)
     if not NAME.fullmatch(name):
         raise ReadError(f"the name {written!r} holds a letter that is not Latin or Greek", text, position)
     if len(stem) > 1 and spell(stem) != unicodedata.normalize("NFKC", stem):
@@ -60,6 +64,7 @@ def _name(written: str, text: str, position: int) -> Token:
 
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
+    shapes: dict[str, str] = {}
     position = 0
     while position < len(text):
         found = _TOKEN.match(text, position)
@@ -72,11 +77,21 @@ def tokenize(text: str) -> list[Token]:
                 raise ReadError(f"a decimal's exponent is limited to {MAX_LENGTH:,}", text, position)
             tokens.append(Token("number", written, position))
         elif found["raised"]:
+            if _TIGHTER_THAN_POWER.match(text, found.end()):
+                raise ReadError(
+                    "put brackets round a power before raising it or taking its factorial", text, position
+                )
             signs = "^-" if written[0] == "⁻" else "^"
             tokens += [Token("symbol", sign, position) for sign in signs]
             tokens.append(Token("number", unicodedata.normalize("NFKC", written.lstrip("⁻")), position))
         elif found["name"]:
             tokens.append(_name(written, text, position))
+            # To their author φ and ϕ, or x and a bold x, may be two variables.
+            first = shapes.setdefault(unicodedata.normalize("NFKC", written), written)
+            if first != written and spell(first) == spell(written):
+                raise ReadError(
+                    f"{first!r} and {written!r} would be one name: keep to one, or rename", text, position
+                )
         elif found["quoted"]:
             tokens.append(Token("quoted", found["quoted"].replace("``", "`"), position))
         elif found["symbol"]:

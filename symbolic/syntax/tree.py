@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal  # unlike int and str, it converts any number of digits
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
@@ -240,8 +240,11 @@ SIZE_PREFIX = "size_"
 
 def lift(value: Operand) -> Node:
     """The tree of an exact number; a tree is returned as it is."""
-    if isinstance(value, Node):
-        return value
+    return value if isinstance(value, Node) else _number(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _number(value: int | Fraction) -> Node:
     if value < 0:
         return Neg(lift(-value))
     if value.denominator != 1:
