@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib.resources import files
@@ -16,6 +16,7 @@ from proofs_checks.report import graph, witness_plot
 from proofs_checks.report.mathml import Typesetter, as_code
 from proofs_checks.report.terminal import expectation, place, printable, value_text
 from proofs_checks.results import Result
+from proofs_checks.run.dependencies import used_by
 from proofs_checks.run.outcomes import FAULTS, WORST_FIRST, is_finding, joined_statements
 from symbolic.claims import Claim
 from symbolic.scope import Scope
@@ -44,6 +45,8 @@ class _Card:
     definitions: list[Markup] = field(default_factory=list)
     has_evidence: bool = False
     """Whether the witness is shown here, and not at the step that it belongs to."""
+    symbols: dict[str, Markup] = field(default_factory=dict)
+    """How the formulas write those variables of the witness that have a notation."""
     failing: Markup | None = None
     plot: witness_plot.Plot | None = None
     steps: list[_Card] = field(default_factory=list)
@@ -56,10 +59,7 @@ class _Source:
     title: str
     prefix: str
     cards: list[_Card] = field(default_factory=list)
-
-    def needs(self) -> dict[str, list[str]]:
-        results = (card.result for card in self.cards)
-        return {r.id: used for r in results if (used := [i for i in (*r.uses, *r.rests_on) if i != r.id])}
+    needs: dict[str, list[str]] = field(default_factory=dict)
 
 
 @lru_cache(maxsize=1 << 8)
@@ -100,7 +100,10 @@ class _Cards:
             (step.witness, step.failing) == (result.witness, result.failing) for step in result.steps
         )
         if card.has_evidence and result.failing:
-            card.failing = typesetter.text(result.failing) if result.failing != result.statement else None
+            renamed = (name for name in result.witness or () if "#" not in typesetter.notation.get(name, "#"))
+            card.symbols = {name: typesetter.tree(Var(name)) for name in renamed}
+            if result.failing != result.statement:
+                card.failing = typesetter.text(result.failing)
             card.plot = self._plot(result, claim, typesetter)
         return card
 
@@ -146,6 +149,21 @@ def _source(result: Result, entry: Entry | None) -> _Source:
     return _Source(place(replace(result, line=None)) or "Results", "")
 
 
+def _needs(result: Result, subject: object, reported: Container[str]) -> list[str]:
+    """The reported results that a proof uses, also by way of lemmas that are not reported."""
+    found = dict.fromkeys(used for used in result.uses if used in reported)
+    waiting = list(getattr(subject, "claims", ()))
+    seen = set(waiting)
+    while waiting:
+        for used in used_by(waiting.pop()):
+            if used.id in reported and used.id != result.id:
+                found[used.id] = None
+            elif used not in seen:
+                seen.add(used)
+                waiting.append(used)
+    return [used for used in (*found, *result.rests_on) if used != result.id]
+
+
 def _counts(cards: Sequence[_Card]) -> list[tuple[str, int]]:
     counts = Counter(card.result.verdict for card in cards)
     return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
@@ -164,19 +182,28 @@ def render(results: Sequence[Result], entries: Sequence[Entry] = (), *, strict: 
         result, entry = pairs[k]
         made[k] = replace(maker.of(result, entry and entry.subject), anchor=f"result-{k + 1}")
     cards = [made[k] for k in range(len(pairs))]
+    by_id = {card.result.id: card for card in reversed(cards)}
     sources: dict[tuple[str, str], _Source] = {}
     for card, (result, entry) in zip(cards, pairs, strict=True):
         source = _source(result, entry)
-        sources.setdefault((source.title, source.prefix), source).cards.append(card)
+        source = sources.setdefault((source.title, source.prefix), source)
+        source.cards.append(card)
+        if needs := _needs(result, entry and entry.subject, by_id):
+            source.needs[result.id] = needs
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, finalize=_shown, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"place": place, "value": value_text, "expectation": expectation, "counts": _counts}
+    environment.filters |= {
+        "place": place,
+        "value": value_text,
+        "expectation": expectation,
+        "counts": _counts,
+    }
     template = environment.from_string((files(__package__) / "page.html.jinja").read_text(encoding="utf-8"))
     return template.render(
         style=Markup((files(__package__) / "page.css").read_text(encoding="utf-8")),
         cards=cards,
-        by_id={card.result.id: card for card in reversed(cards)},
+        by_id=by_id,
         findings=[card for card in cards if card.finding],
         expected=[card for card in cards if not card.finding and card.result.verdict in FAULTS],
         sources=list(sources.values()),

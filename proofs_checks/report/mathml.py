@@ -15,13 +15,14 @@ from markupsafe import Markup
 from proofs_checks.report.terminal import printable
 from symbolic.scope import Scope
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.latex.escaping import unescape
+from symbolic.syntax.latex import to_latex
 from symbolic.syntax.parser import parse
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Node
+from symbolic.syntax.tree import Indexed, Node, Var
 from symbolic.typeset.page import Page
 
 _LONGEST = 4000
+_VERBATIM = "verbatim0x"
 # A claim's `notation` is LaTeX, which can ask for links and styles. Only layout gets through.
 _TAGS = re.compile(r"m(i|n|o|text|row|space|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd])")
 _ATTRIBUTES = re.compile(r"mathvariant|stretchy|fence|form|linethickness|width|m(in|ax)size|accent|[lr]space")
@@ -34,12 +35,22 @@ def as_code(source: str) -> Markup:
 
 def _content(element: Element) -> str:
     written = element.text or ""
-    if element.tag == "mtext":
-        return unescape(written.replace("&#x000A0;", " ")).replace(" ", "\N{NO-BREAK SPACE}")
+    if element.tag == "mtext" and written.startswith(_VERBATIM):
+        return bytes.fromhex(written.removeprefix(_VERBATIM)).decode().replace(" ", "\N{NO-BREAK SPACE}")
     return html.unescape(written)
 
 
+@lru_cache(maxsize=1 << 12)
+def _verbatim(name: str) -> str | None:
+    """latex2mathml knows none of LaTeX's escapes, so a name that needs them passes through it in hex."""
+    if not to_latex(Var(name)).startswith(r"\texttt"):
+        return None
+    return rf"\texttt{{{_VERBATIM}{printable(name).encode().hex()}}}"
+
+
 def _markup(element: Element) -> str:
+    if element.tag == "msup" and set(_content(element[1])) == {"′"}:  # the glyph is raised already
+        return f"<mrow>{_markup(element[0])}<mtext>{_content(element[1])}</mtext></mrow>"
     tag = element.tag if _TAGS.fullmatch(element.tag) else "mrow"
     content = _content(element)
     attributes = {name: value for name, value in element.attrib.items() if _ATTRIBUTES.fullmatch(name)}
@@ -49,10 +60,10 @@ def _markup(element: Element) -> str:
         attributes["class"] = "word"
     elif tag == "mo" and content == "|":
         attributes |= {"lspace": "0", "rspace": "0"}
+    elif content == ":":
+        tag, attributes = "mo", {"lspace": "0.1em", "rspace": "0.35em"}
     listed = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
-    return f"<{tag}{listed}>{html.escape(printable(content) if tag != 'mtext' else content)}" + (
-        f"{''.join(map(_markup, element))}</{tag}>"
-    )
+    return f"<{tag}{listed}>{html.escape(content)}{''.join(map(_markup, element))}</{tag}>"
 
 
 @lru_cache(maxsize=1 << 12)
@@ -91,8 +102,10 @@ class Typesetter:
         source = text(node)
         if len(source) > _LONGEST:
             return as_code(source)
+        names = {part.name for part in node.walk() if isinstance(part, Var | Indexed)}
+        notation = {name: latex for name in names if (latex := _verbatim(name))} | dict(self.notation)
         try:
-            typeset = _from_latex(Page(0, self.scope, self.notation).math(node))
+            typeset = _from_latex(Page(0, self.scope, notation).math(node))
         except Exception:  # latex2mathml's errors have no common base, and deep nesting ends its recursion
             return as_code(source)
         return Markup('<span class="formula" title="{}">{}</span>').format(printable(source), typeset)

@@ -23,7 +23,8 @@ from symbolic.syntax.tree import ZERO, Node, Rel
 WIDTH, HEIGHT = 250, 120
 _STEPS, _INTEGER_STEPS = 24, 6
 """Points on either side of the witness."""
-_ZOOMS = 4
+_ZOOMS = 12
+_STEEP = 20
 _CANDIDATES = 8
 _WORK = 20_000
 _MARGIN = 8
@@ -91,10 +92,7 @@ def _value(evaluator: Evaluator, term: Node) -> Any:
 
 
 def _fails(evaluator: Evaluator, given: Node) -> bool:
-    try:
-        return evaluator.outcome(given, given=True).status in ("fails", "undefined")
-    except reals.Undecided:
-        return False
+    return evaluator.outcome(given, given=True).status in ("refuted", "undefined")
 
 
 def plot(
@@ -146,13 +144,21 @@ def _sign(value: Any) -> int | None:
     return None if value is None else int(value > 0) - int(value < 0)
 
 
+def _is_visible(before: _Sample, at: _Sample, after: _Sample) -> bool:
+    sign = _sign(at.values[-1])
+    if not sign:
+        return True
+    size = max(abs(value).mid() for value in at.values)
+    steep = any(abs(value) > _STEEP * size for value in (*before.values, *after.values) if value is not None)
+    return not steep and sign in (_sign(before.values[-1]), _sign(after.values[-1]))
+
+
 def _samples(section: _Section, name: str, discrete: bool) -> list[_Sample]:
-    """Close in on a failure that is too narrow to see."""
+    """Close in on a failure that is too narrow or too steep to see."""
     count = _INTEGER_STEPS if discrete else _STEPS
     step = _step(section.point[name], discrete, count)
     for zoom in range(0 if discrete else _ZOOMS):
-        near = [_sign(sample.values[-1]) for sample in section.along(name, step / 16**zoom, 1)]
-        if near[1] in (near[0], near[2]) or not near[1]:
+        if _is_visible(*section.along(name, step / 16**zoom, 1)):
             step /= 16**zoom
             break
     return section.along(name, step, count)
@@ -201,7 +207,10 @@ def _panel(columns: Mapping[str, Sequence[Any]], discrete: bool) -> Panel | None
     if "difference" in columns:
         low, high = min(low, arb(0)), max(high, arb(0))
     if not high - low > (abs(high) + abs(low) + arb(low == high == 0)) * arb(2) ** (64 - ctx.prec):
-        low, high = (low - (abs(low) if low != 0 else 1)).mid(), (high + (abs(high) if high != 0 else 1)).mid()
+        low, high = (
+            (low - (abs(low) if low != 0 else 1)).mid(),
+            (high + (abs(high) if high != 0 else 1)).mid(),
+        )
 
     def y(value: Any) -> float:
         share = float(((value.mid() - low) / (high - low)).mid())
@@ -235,4 +244,7 @@ def _drawn(name: str, samples: Sequence[_Sample], *, discrete: bool) -> Plot | N
             end = _x(places[-1] + 0.5, count) if places[-1] < count - 1 else WIDTH
             excluded.append((start, round(end - start, 1)))
     ticks = _distinct([arb(samples[k].at) for k in (0, count // 2, -1)]) if name else ()
+    if len(set(ticks)) < len(ticks):
+        reach = _number(arb(samples[-1].at - samples[count // 2].at), 2)
+        ticks = (f"−{reach}", ticks[1], f"+{reach}")
     return Plot(name, ticks, discrete, excluded, panels) if panels else None
