@@ -1,11 +1,18 @@
 """What can be said: terms, claims, proofs and bounds. Nothing here decides anything."""
 
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from symbolic import catalog, facts
 from symbolic.bounds import Bound, Regime
 from symbolic.claims import Claim, Group, Paper
 from symbolic.proofs import calc, cases, each, givens_at, have, induct, one_term, smaller, termwise
 from symbolic.syntax.errors import ReadError
 from symbolic.term import Term, read, read_latex
+
+if TYPE_CHECKING:
+    from symbolic import information, library
 
 __all__ = [
     "Bound",
@@ -23,9 +30,22 @@ __all__ = [
     "givens_at",
     "have",
     "induct",
+    "information",
+    "library",
     "one_term",
     "read",
     "read_latex",
     "smaller",
     "termwise",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # These two read all their claims on import, which most commands need not wait for.
+    if name not in ("information", "library"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")
+
+
+def __dir__() -> list[str]:
+    return __all__
