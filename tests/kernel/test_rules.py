@@ -1,5 +1,5 @@
 """Hand-written certificates: for each rule some that are right, and for each side condition one of a
-falsehood, or of a formula with no value, that only this condition stops."""
+falsehood, or of a formula with no value, which must be rejected for that very reason."""
 
 import re
 from fractions import Fraction
@@ -99,7 +99,8 @@ ACCEPTED = {
     "a squared root": lemma("sqrt(x)^2 = x", given="x >= 0"),
     "sums that differ in their index": lemma("Sum(f[i], (i, 1, 5)) = Sum(f[j], (j, 1, 5))"),
     "no value is needed in an empty range": lemma(
-        "for all i in 1..0: log(x) > 0", generalize("for all i in 1..0: log(x) > 0", "k", arith("1 < 0", "1 <= k, k <= 0"))
+        "for all i in 1..0: log(x) > 0",
+        generalize("for all i in 1..0: log(x) > 0", "k", arith("1 < 0", "1 <= k, k <= 0"))
     ),
     "arith": by_arith("x^2 + y^2 >= x*y"),
     "arith, a negative coefficient": by_arith("1 - x < 0", "2 - x < 0"),
@@ -123,7 +124,8 @@ ACCEPTED = {
     "generalize": lemma(
         "for all i >= 1: i^3 >= i", generalize("for all i >= 1: i^3 >= i", "k", arith("k^3 >= k", "1 <= k"))
     ),
-    "instance": lemma("f[2] > 0", instance("for all i in 1..3: f[i] > 0", "2"), given="for all i in 1..3: f[i] > 0"),
+    "instance": lemma(
+        "f[2] > 0", instance("for all i in 1..3: f[i] > 0", "2"), given="for all i in 1..3: f[i] > 0"),
     "induction": by_induction("f[n] > 0", "f[0] > 0"),
     "monotone": lemma("atan(x) < atan(y)", monotone("atan(s)", "x", "y", strict=True), given="x < y"),
     "monotone, not smooth at an end": lemma("sqrt(0) <= sqrt(x)", monotone(
@@ -161,7 +163,8 @@ REJECTED = {
     "one part of a conjunction": (lemma("x > 0 and y > 0", given="x > 0"), UNSHOWN),
     "a given over an empty range": (lemma("x > 0", given="for all i in 1..0: x > 0"), UNSHOWN),
     "a value within an empty range": (lemma("x != 0", given="Sum(1/x, (i, 1, 0)) = 0"), UNSHOWN),
-    "a given over a shorter range": (lemma("for all i in 0..n: f[i] > 0", given=ALL_POSITIVE, integers="n"), UNSHOWN),
+    "a given over a shorter range": (
+        lemma("for all i in 0..n: f[i] > 0", given=ALL_POSITIVE, integers="n"), UNSHOWN),
     "an index is not its namesake": (lemma("for all i in -1..1: i > 0", given="i > 0"), UNSHOWN),
     "a free _1 is not an index": (lemma("Sum(_1, (i, 1, 3)) = Sum(i, (i, 1, 3))"), UNSHOWN),
     "nested indices stay apart": (
@@ -178,7 +181,8 @@ REJECTED = {
         Lemma("", Statement((), (), parse("for all f in 1..2: floor(f[1]) = f[1]")), ()), "both an index"),
     # What counts as an integer
     **{
-        f"{term} as an integer": (lemma(f"floor({term}) = {term}", given="n >= 1, x >= 1", integers="n"), UNSHOWN)
+        f"{term} as an integer": (
+            lemma(f"floor({term}) = {term}", given="n >= 1, x >= 1", integers="n"), UNSHOWN)
         for term in ("x", "0.5", "n/2", "n^-1", "n^(1/2)", "x^2", "2^(-n)", "n + x", "abs(x)", "min(n, x)",
                      "x!", "binomial(x, n)", "exp(n)", "f[n]", "Sum(x, (i, 1, n))", "Sum(1/i, (i, 1, n))")
     },
@@ -203,7 +207,8 @@ REJECTED = {
         lemma("x = 2", arith("x = 2", rewriting="2*x = 2"), given="2*x = 2"), "value of an atom"),
     "arith, rewriting an index": (
         lemma("Sum(i, (i, 1, 2)) = Sum(0, (i, 1, 2))",
-              arith("Sum(i, (i, 1, 2)) = Sum(0, (i, 1, 2))", rewriting="i = 0, _1 = 0"), given="i = 0, _1 = 0"),
+              arith("Sum(i, (i, 1, 2)) = Sum(0, (i, 1, 2))", rewriting="i = 0, _1 = 0"),
+              given="i = 0, _1 = 0"),
         NO_ARITH),
     "arith, rewriting for ever": (lemma("x = 1", arith("x = 1", rewriting="x = x")), "does not end"),
     # Use
@@ -215,7 +220,8 @@ REJECTED = {
     "use, a value with no value": (lemma("x != 0", use("log_exp", u="1/x")), NO_VALUE),
     "use, a real for an integer": (lemma("x >= 1 or x + 1 <= 1", use("integer_gap", m="x", n="1")), UNSHOWN),
     "use, a real family for integers": (
-        lemma("floor(x) = x", use(lemma("floor(f[1]) = f[1]", integers="f"), f="i -> x")), "must be an integer"),
+        lemma("floor(x) = x", use(lemma("floor(f[1]) = f[1]", integers="f"), f="i -> x")),
+        "must be an integer"),
     "use, a number for a family": (
         lemma("f[1] > 0", use(cite("f[1] > 0", integers="f"), f="1")), "number of indices"),
     "use, a family for a number": (
@@ -230,8 +236,10 @@ REJECTED = {
     "use, capture by a sum": (
         lemma("Sum(i, (i, 1, 3)) = i*(3 - 1 + 1)", use("sum_constant", a="1", b="3", c="i")), UNSHOWN),
     "use, capture within a family": (
-        lemma("Sum(i, (i, 1, 3)) = Sum(i, (i, 1, 3 - 1)) + i", use("sum_last", a="1", b="3", f="k -> i")), UNSHOWN),
-    "use, a citation's other alternative": (lemma("y != 0", use(cite("x = 0 or 1/x^2 > 0"), x="y")), NO_VALUE),
+        lemma("Sum(i, (i, 1, 3)) = Sum(i, (i, 1, 3 - 1)) + i", use("sum_last", a="1", b="3", f="k -> i")),
+        UNSHOWN),
+    "use, a citation's other alternative": (
+        lemma("y != 0", use(cite("x = 0 or 1/x^2 > 0"), x="y")), NO_VALUE),
     "use, a citation's undeclared name": (
         lemma("x > 0", use(Citation("", Statement((), (), parse("x > 0")), ""))), "not declared"),
     "use, prose": (lemma("x > 0", use(Citation("x > 0", None, "a test"))), UNSHOWN),
@@ -262,16 +270,22 @@ REJECTED = {
         lemma("for all i in 1..3: f[i] > 0", generalize("for all i in 1..3: f[i] > 0", "k"),
               given="f[k] > 0", integers="k"), "not new"),
     "generalize, the variable escapes": (
-        lemma("for all i in 1..3: i = 1", generalize("for all i in 1..3: i = k", "k")), "not declared"),
+        lemma("for all j in 1..1: 1 < 0", generalize("for all i in 1..2: i = k", "k"),
+              generalize("for all j in 1..1: 1 < 0", "k", instance("for all i in 1..2: i = k", "2"),
+                         arith("1 < 0", "2 = k, k <= 1"))),
+        "not declared"),
     "generalize, not proved": (
         lemma("for all i >= 0: i > 0", generalize("for all i >= 0: i > 0", "k")), UNSHOWN),
     "generalize, a real limit": (
-        lemma("floor(x) = x", generalize("for all i in 1..x: i > 0", "k")), UNSHOWN),
-    "generalize, an empty range leaks": (lemma("1 < 0", generalize("for all i in 1..0: 1 < 0", "k")), UNSHOWN),
+        lemma("floor(x) = x", generalize("for all i in 1..x: 1 > 0", "k")), UNSHOWN),
+    "generalize, an empty range leaks": (
+        lemma("1 < 0", generalize("for all i in 1..0: 1 < 0", "k")), UNSHOWN),
     "instance, not known": (lemma("x > 0", instance("for all i in 1..1: x > 0", "1")), UNSHOWN),
     "instance, below": (
-        lemma("f[0] > 0", instance(ALL_POSITIVE, "0"), given=f"n >= 0, {ALL_POSITIVE}", integers="n"), "1 <= 0"),
-    "instance, above": (lemma("f[1] > 0", instance(ALL_POSITIVE, "1"), given=ALL_POSITIVE, integers="n"), "1 <= n"),
+        lemma("f[0] > 0", instance(ALL_POSITIVE, "0"), given=f"n >= 0, {ALL_POSITIVE}", integers="n"),
+        "1 <= 0"),
+    "instance, above": (
+        lemma("f[1] > 0", instance(ALL_POSITIVE, "1"), given=ALL_POSITIVE, integers="n"), "1 <= n"),
     "instance, not an integer": (
         lemma("floor(1/2) = 1/2", instance("for all i >= 0: floor(i) = i", "1/2")), "floor(1/2)"),
     # Monotone
@@ -280,13 +294,13 @@ REJECTED = {
     "monotone, strict and constant": (lemma("1 < 1", monotone("1", "0", "1", strict=True)), "0 > 0"),
     "monotone, falling": (lemma("-0 <= -1", monotone("-s", "0", "1")), ">= 0"),
     "monotone, an old variable": (
-        lemma("0^2 <= (-1)^2 and 1 < 0", monotone("s", "0", "1"), given="s = 2"), "not new"),
+        lemma("-0 <= -1", monotone("-s", "0", "1"), given="s < 0"), "not new"),
     "monotone, across a pole": (lemma("-1/-1 <= -1/1", monotone("-1/s", "-1", "1")), NO_VALUE),
     "monotone, no value at an end": (lemma("log(0) <= log(1)", monotone("log(s)", "0", "1")), "log(s) needs"),
-    "monotone, across a jump": (lemma("-floor(0) <= -floor(1)", monotone("-floor(s)", "0", "1")), "differentiated"),
+    "monotone, across a jump": (
+        lemma("-floor(0) <= -floor(1)", monotone("-floor(s)", "0", "1")), "differentiated"),
     "monotone, 0^s jumps": (lemma("0^0 <= 0^1", monotone("0^s", "0", "1")), "0 > 0"),
-    "monotone, x^s jumps at an end": (
-        lemma("0^0 <= exp(-1)", monotone("s^s*0 + (s - s)^s", "0", "1")), "s > 0"),
+    "monotone, an end that moves": (lemma("1 < 0", monotone("-s", "s + 1", "s + 2")), "not declared"),
     "monotone, a corner": (lemma("abs(-1) <= abs(0)", monotone("abs(s)", "-1", "1")), "s != 0"),
     "monotone, a moving limit": (
         lemma("1 < 0", monotone("-Sum(1, (i, 1, floor(s)))", "0", "1")), "differentiated"),

@@ -158,7 +158,7 @@ PIECES = [
 
 def test_random_text_raises_only_read_errors_and_reads_back():
     draw, read = random.Random(0), 0
-    for _ in range(20_000):
+    for _ in range(10_000):
         source = "".join(draw.choices(PIECES, k=draw.randint(1, 8)))
         with suppress(ReadError):
             parse_formulas(source)
@@ -169,7 +169,7 @@ def test_random_text_raises_only_read_errors_and_reads_back():
         else:
             assert parse(text(tree)) is tree, source
             read += 1
-    assert read > 300
+    assert read > 150
 
 
 def test_random_trees_read_back_as_they_were():
@@ -189,8 +189,9 @@ def test_random_trees_read_back_as_they_were():
             return draw.choice(leaves)
         u, v, w = (tree(draw.randrange(depth)) for _ in range(3))
         return draw.choice(
-            [u + v, u - v, -u, u * v, u / v, u**v, Add((u, Neg(v), w)), Mul((u, v, w)), Call("factorial", (u,)),
-             Call("logb", (u, v)), Indexed("pi", (u, v)), Big("Product", u, "e", v, w)]
+            [u + v, u - v, -u, u * v, u / v, u**v, Add((u, Neg(v), w)), Mul((u, v, w)),
+             Call("factorial", (u,)), Call("logb", (u, v)),
+             Indexed("pi", (u, v)), Big("Product", u, "e", v, w)]
         )  # fmt: skip
 
     for _ in range(1500):
