@@ -175,7 +175,8 @@ def _shown(value: Any) -> Any:
 
 def render(results: Sequence[Result], entries: Sequence[Entry] = (), *, strict: bool = False) -> str:
     """The page. With the `entries` that were judged, it has their titles, definitions and notation."""
-    pairs = list(zip(results, entries or [None] * len(results), strict=True))
+    judged: Sequence[Entry | None] = entries if entries else [None for _ in results]
+    pairs = list(zip(results, judged, strict=True))
     maker, made = _Cards(strict), {}
     # Findings go first here too, so that they get the plots.
     for k in sorted(range(len(pairs)), key=lambda k: not is_finding(results[k], strict=strict)):

@@ -26,6 +26,9 @@ _VERBATIM = "verbatim0x"
 # A claim's `notation` is LaTeX, which can ask for links and styles. Only layout gets through.
 _TAGS = re.compile(r"m(i|n|o|text|row|space|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd])")
 _ATTRIBUTES = re.compile(r"mathvariant|stretchy|fence|form|linethickness|width|m(in|ax)size|accent|[lr]space")
+_NOT_NOTATION = re.compile(r"[#%&$]|\\(?:def|\w*new|begin|Declare)")
+# Math fonts draw these for \setminus and \sim.
+_GLYPHS = str.maketrans("⧵~", "∖∼")
 _BREAKS = frozenset("+−=<>≤≥≠")
 
 
@@ -37,14 +40,29 @@ def _content(element: Element) -> str:
     written = element.text or ""
     if element.tag == "mtext" and written.startswith(_VERBATIM):
         return bytes.fromhex(written.removeprefix(_VERBATIM)).decode().replace(" ", "\N{NO-BREAK SPACE}")
-    return html.unescape(written)
+    content = html.unescape(written)
+    return content if element.tag == "mtext" else content.translate(_GLYPHS)
+
+
+def _is_known_latex(name: str) -> bool:
+    if not re.search(r"\\[A-Za-z|]|[_^]\{", name) or _NOT_NOTATION.search(name):
+        return False
+    try:
+        return "\\" not in "".join(convert_to_element(name).itertext())
+    except Exception:  # latex2mathml's errors have no common base
+        return False
 
 
 @lru_cache(maxsize=1 << 12)
-def _verbatim(name: str) -> str | None:
-    """latex2mathml knows none of LaTeX's escapes, so a name that needs them passes through it in hex."""
+def _notation(name: str, arity: int) -> str | None:
+    """LaTeX for a name that is not a plain one. A document's opaque terms are named by their LaTeX."""
+    if _is_known_latex(name):
+        # The dot in such a family's name stands for its index.
+        is_slot = arity == name.count(r"\cdot") == 1
+        return "{" + (name.replace(r"\cdot", "{#1}") if is_slot else name) + "}"
     if not to_latex(Var(name)).startswith(r"\texttt"):
         return None
+    # latex2mathml knows none of LaTeX's escapes, so any other passes through it in hex.
     return rf"\texttt{{{_VERBATIM}{printable(name).encode().hex()}}}"
 
 
@@ -60,6 +78,8 @@ def _markup(element: Element) -> str:
         attributes["class"] = "word"
     elif tag == "mo" and content == "|":
         attributes |= {"lspace": "0", "rspace": "0"}
+    elif tag == "mi" and len(content) == 1 and "Α" <= content <= "Ω":
+        attributes["mathvariant"] = "normal"
     elif content == ":":
         tag, attributes = "mo", {"lspace": "0.1em", "rspace": "0.35em"}
     listed = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
@@ -102,11 +122,11 @@ class Typesetter:
         source = text(node)
         if len(source) > _LONGEST:
             return as_code(source)
-        names = {part.name for part in node.walk() if isinstance(part, Var | Indexed)}
-        notation = {name: latex for name in names if (latex := _verbatim(name))} | dict(self.notation)
+        names = {part.name: len(part.children) for part in node.walk() if isinstance(part, Var | Indexed)}
+        notation = {name: latex for name, arity in names.items() if (latex := _notation(name, arity))}
         try:
-            typeset = _from_latex(Page(0, self.scope, notation).math(node))
-        except Exception:  # latex2mathml's errors have no common base, and deep nesting ends its recursion
+            typeset = _from_latex(Page(0, self.scope, {**notation, **self.notation}).math(node))
+        except Exception:  # as above, and deep nesting ends the recursion of either writer
             return as_code(source)
         return Markup('<span class="formula" title="{}">{}</span>').format(printable(source), typeset)
 

@@ -24,7 +24,7 @@ WIDTH, HEIGHT = 250, 120
 _STEPS, _INTEGER_STEPS = 24, 6
 """Points on either side of the witness."""
 _ZOOMS = 12
-_STEEP = 20
+_STEEP = 1.25
 _CANDIDATES = 8
 _WORK = 20_000
 _MARGIN = 8

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from proofs_checks.documents import read_steps
 from proofs_checks.report import graph, witness_plot
 from proofs_checks.report.html import MAX_PLOTS, render
 from proofs_checks.report.mathml import Typesetter
@@ -139,6 +140,15 @@ def test_every_formula_of_the_papers_is_typeset():
                 typeset = Page(Typesetter(claim.scope, claim.notation).tree(formula))
                 assert typeset.count("math"), claim.name
                 assert "\\" not in typeset.text, claim.name
+
+
+@pytest.mark.parametrize("paper", ["generalization", "learn-to-distort"])
+def test_opaque_terms_of_documents_are_typeset(paper):
+    steps = read_steps(Path(__file__).parents[1] / "data" / "latex" / f"{paper}.tex")
+    typeset = [Page(Typesetter(Scope()).text(step.statement)) for step in steps if step.model]
+    assert len(typeset) > 100
+    assert all(page.count("math") for page in typeset)
+    assert [page.text for page in typeset if "\\" in page.text] == []
 
 
 def test_what_is_too_deep_to_typeset_is_still_shown():
