@@ -10,14 +10,16 @@ from proofs_checks import kernel
 from proofs_checks.kernel.steps import Lemma, Source
 from proofs_checks.refute import Attack, attack
 from proofs_checks.results import Result
-from proofs_checks.run.dependencies import used_by
+from proofs_checks.run.dependencies import in_order, used_by
+from proofs_checks.run.replay import Trust
 from proofs_checks.search.hints import Stuck, WrittenStep
 from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
 from symbolic.claims import Claim, Verdict
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
+from symbolic.syntax.tree import FALSE
 
-_FALSE: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
+_FAULTY: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
 _THOROUGH, _MOST_THOROUGH = 0.25, 4.0
 """The thorough refuter's share of the time, and the most seconds that it gets."""
 _decided: WeakKeyDictionary[Claim, Result] = WeakKeyDictionary()
@@ -65,7 +67,7 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
         found = again if again.verdict else found
     if _record(found, result) or claim.cited:
         return
-    if not found.points and statement.givens and _is_vacuous(statement, start + seconds / 5, result):
+    if not found.points and statement.givens and _is_vacuous(claim, statement, start + seconds / 5, result):
         return
     spent = time.monotonic() - start
     earlier = {used: decide(used, seconds) for used in used_by(claim)}
@@ -75,10 +77,11 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
     attempt = find_proof(claim, time.monotonic() + seconds - spent - thorough, sources)
     result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
     if attempt.certificate:
-        _accept(attempt.certificate, statement, result)
+        _accept(attempt.certificate, claim, statement, result)
+        result.certificate = attempt.certificate
         result.verdict, result.explanation = "proved", attempt.explanation
         return
-    if any(other.verdict in _FALSE for other in earlier.values()):
+    if any(other.verdict in _FAULTY for other in earlier.values()):
         thorough /= 4  # the gap is certain, and the statement has had the short attack
     if _record(attack(statement, thorough, thorough=True, hint=claim.counterexample), result):
         result.steps = []
@@ -105,28 +108,24 @@ def _record(found: Attack, result: Result) -> bool:
     return found.verdict is not None
 
 
-def _accept(certificate: Lemma, statement: Statement, result: Result) -> None:
+def _accept(certificate: Lemma, claim: Claim, statement: Statement, result: Result) -> None:
+    """Search is not trusted to have proved the right statement, nor to cite only what is cited."""
     try:
         theorem = kernel.check(certificate)
     except kernel.Rejected as error:
         raise InternalError(
-            f"the kernel rejected the proof that search found for {result.id}: {error}"
+            f"the kernel rejected the proof that search found for {claim.id}: {error}"
         ) from None
-    if theorem.statement.givens != statement.givens or theorem.statement.variables != statement.variables:
-        raise InternalError(f"search proved another statement than {result.id}")
-    result.certificate = certificate
+    if theorem.statement != statement or Trust(in_order([claim])).refused(theorem.citations):
+        raise InternalError(f"search proved another statement than {claim.id}, or cited what it may not")
     result.rests_on = sorted({cited.name for cited in theorem.citations})
 
 
-def _is_vacuous(statement: Statement, deadline: float, result: Result) -> bool:
-    contradiction = find_contradiction(statement, deadline)
-    if contradiction:
-        _accept(contradiction, statement, result)
-        result.verdict, result.reason, result.certificate = (
-            "vacuous",
-            "the givens contradict each other",
-            None,
-        )
+def _is_vacuous(claim: Claim, statement: Statement, deadline: float, result: Result) -> bool:
+    absurd = replace(statement, goal=FALSE)
+    if contradiction := find_contradiction(absurd, deadline):
+        _accept(contradiction, claim, absurd, result)
+        result.verdict, result.reason = "vacuous", "the givens contradict each other"
     return contradiction is not None
 
 
@@ -156,7 +155,7 @@ def _explain_failure(
                 result.witness, result.failing, result.sides = step.witness, step.failing, step.sides
                 return
     for used, other in earlier.items():
-        if other.verdict in _FALSE:
+        if other.verdict in _FAULTY:
             fault = "has a gap" if other.verdict == "gap" else f"is {other.verdict}"
             result.verdict, result.reason = "gap", f"its proof rests on {used.name}, which {fault}"
             result.witness, result.failing, result.sides = other.witness, other.failing, other.sides

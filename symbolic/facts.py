@@ -5,6 +5,8 @@ Add a fact only if it cannot be derived: it is part of what every verdict trusts
 
 from __future__ import annotations
 
+from typing import Any
+
 from symbolic.claims import Claim
 
 _RANGE = "a, b: integer"
@@ -135,7 +137,7 @@ def is_fact(claim: Claim) -> bool:
     return _READ.get(claim.name) is claim
 
 
-def __getattr__(name: str) -> Claim:
+def __getattr__(name: str) -> Any:
     if name not in _TABLE:
         raise AttributeError(f"there is no fact named {name!r}")
     return get(name)

@@ -6,15 +6,28 @@ exceptions are those in `CITED`, which every result that needs one lists.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from symbolic import facts
 from symbolic.claims import Claim
-from symbolic.proofs import cases, each, have, induct, one_term, smaller, termwise
-from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Call, Node, Rel
+from symbolic.proofs import calc, cases, each, have, induct, one_term, smaller, termwise
+
+__all__ = [
+    "abs_bounds",
+    "am_gm",
+    "bernoulli",
+    "bernoulli_reversed",
+    "binomial_theorem",
+    "digamma_bounds",
+    "exp_below",
+    "log_above",
+    "positive_mean",
+    "product_as_sum",
+    "stirling_formula",
+    "sum_first",
+    "young",
+]
 
 _PLACES: dict[Claim, int] = {}
 _RANGE = "a, b: integer; f[i]: real"
@@ -161,7 +174,10 @@ ESTIMATES: dict[str, tuple[Claim, ...]] = {
 }
 """What Z3 is told of each application of a function."""
 
-_BOUNDS: dict[str, tuple[Claim, ...]] = {
+bernoulli = _lemma("bernoulli", "u > 0, v >= 1 or v <= 0", "u^v >= 1 + v*(u - 1)")
+bernoulli_reversed = _lemma("bernoulli-reversed", "u > 0, 0 <= v <= 1", "u^v <= 1 + v*(u - 1)")
+BOUNDS: dict[str, tuple[Claim, ...]] = {
+    "^": (bernoulli, bernoulli_reversed),
     "exp": (
         _lemma("exp-above-line", "", "exp(u) >= 1 + u"),
         _lemma("exp-above-quadratic", "u >= 0", "exp(u) >= 1 + u + u^2/2"),
@@ -200,21 +216,43 @@ _BOUNDS: dict[str, tuple[Claim, ...]] = {
         ),
     ),
 }
+"""Bounds on an application of a function, which search tries in its place: each is the right side."""
+
+am_gm = _lemma("am-gm", "u > 0, v > 0, 0 <= t <= 1", "u^t*v^(1 - t) <= t*u + (1 - t)*v")
+young = _lemma("young", "u >= 0, v >= 0, p > 1, q > 1, 1/p + 1/q = 1", "u*v <= u^p/p + v^q/q")
 
 
-def bounds_on(atom: Call) -> Iterator[tuple[Claim, Node]]:
-    """Lemmas that bound an application of a function, each with its bound."""
-    for claim in _BOUNDS.get(atom.name, ()):
-        assert claim.statement and isinstance(claim.statement.goal, Rel)
-        yield claim, substitute(claim.statement.goal.right, {"u": atom.args[0]})
+def _binomial_sum(n: str, low: str, high: str, lag: str = "") -> str:
+    return f"Sum(binomial({n}, i{lag})*u^i, (i, {low}, {high}))"
 
+
+binomial_theorem = _lemma(
+    "binomial-theorem",
+    "u > 0, n >= 0",
+    f"{_binomial_sum('n', '0', 'n')} = (1 + u)^n",
+    let="n: integer",
+    proof=induct(
+        "n",
+        cases(
+            "n = 0",
+            otherwise=calc(
+                _binomial_sum("n", "0", "n"),
+                f"= 1 + u^n + {_binomial_sum('n', '1', 'n - 1')}",
+                (
+                    f"= 1 + u^n + {_binomial_sum('n - 1', '1', 'n - 1')} + {_binomial_sum('n - 1', '1', 'n - 1', ' - 1')}",
+                    termwise(),
+                ),
+                (
+                    f"= 1 + u^n + {_binomial_sum('n - 1', '1', 'n - 1')} + u*{_binomial_sum('n - 1', '0', 'n - 2')}",
+                    facts.sum_shift.at(f="binomial(n - 1, i - 1)*u^i", a="1", b="n - 1", c="1"),
+                ),
+                f"= (1 + u)*{_binomial_sum('n - 1', '0', 'n - 1')}",
+                ("= (1 + u)^n", smaller(n="n - 1")),
+            ),
+        ),
+    ),
+)
 
 LEMMAS = tuple(_PLACES)
-
-
-def at(place: int) -> Claim:
-    return LEMMAS[place]
-
-
 SIZE = len(LEMMAS)
 CITED = tuple(claim for claim in LEMMAS if claim.cited)

@@ -1,7 +1,9 @@
 """Lemma 3: how many cells of a t-by-t grid in K dimensions it takes to cover the simplex."""
 
+from typing import Any
+
 from derivations.generalization.claim_3 import claim_3
-from symbolic import Claim, Group, calc, cases, facts, givens_at, have, induct, smaller
+from symbolic import Claim, Group, calc, cases, givens_at, induct, smaller
 
 cover_recursion = Claim(
     "The recursion of the cover (92)",
@@ -10,7 +12,7 @@ cover_recursion = Claim(
     "over j = 1..t: one layer of the pyramid for each j.",
 )
 
-_COVER = {
+_COVER: dict[str, Any] = {
     "let": "K, t: integer; S[k, n]: real",
     "given": [
         "for all n in 1..t: S[1, n] = n",

@@ -14,7 +14,7 @@ from proofs_checks.kernel.balls import Box, Evaluator, Piece, TooWide, halves
 from proofs_checks.kernel.steps import Numeric, Side
 from proofs_checks.search.forms import excess, is_inequality, is_opaque, linear_in, positive, variables_of
 from proofs_checks.search.workspace import PLAIN, Workspace
-from symbolic.syntax.tree import Node, Rel, Var, rel
+from symbolic.syntax.tree import And, Node, Rel, Var, rel
 
 _DIGITS = 14
 _MAX_HALVINGS = 44
@@ -124,9 +124,7 @@ def by_boxes(space: Workspace, goal: Rel, pieces: int) -> bool:
         return False
     for side in box:
         variable = Var(side.variable)
-        if not all(
-            space.prove(rel(variable, op, end), PLAIN) for op, end in ((">=", side.low), ("<=", side.high))
-        ):
+        if not space.prove(And((rel(variable, ">=", side.low), rel(variable, "<=", side.high))), PLAIN):
             return False
     space.record(Numeric(strict, box, tuple(splits), precision, order), strict)
     space.note(f"ball arithmetic on {splits.count(-1)} box(es) shows {{}}", strict)

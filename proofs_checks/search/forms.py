@@ -11,7 +11,7 @@ from flint import fmpq_mpoly_ctx
 
 from proofs_checks.kernel.algebra import Form, Polynomial, normal, root_degree, total
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import ZERO, Big, Call, ForAll, Indexed, Node, Rel, Var, rel
+from symbolic.syntax.tree import MIRRORED, ZERO, And, Big, Call, ForAll, Indexed, Node, Or, Rel, Var, rel
 
 
 def constant(value: Fraction | int) -> Form:
@@ -63,7 +63,7 @@ def atoms_of(node: Node) -> tuple[Node, ...]:
 
 
 def is_formula_list(node: Node) -> bool:
-    return hasattr(node, "parts")
+    return isinstance(node, And | Or)
 
 
 def atoms_in(form: Form) -> tuple[Node, ...]:
@@ -178,7 +178,7 @@ def replace(node: Node, replacements: dict[Node, Node]) -> Node:
 def tidy(formula: Node) -> Node:
     """A formula in normal form, each relation with 0 on the right and never < or <=."""
     if isinstance(formula, Rel):
-        flipped = {"<": ">", "<=": ">="}.get(formula.op, formula.op)
+        flipped = MIRRORED[formula.op] if formula.op in ("<", "<=") else formula.op
         return Rel(flipped, excess(formula).node, ZERO)
     return formula.map(tidy) if is_formula_list(formula) else formula
 

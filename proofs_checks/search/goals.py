@@ -29,7 +29,8 @@ from symbolic.syntax.tree import FALSE, NEGATED, And, Big, ForAll, Indexed, Node
 def prove(space: Workspace, goal: Node, depth: int) -> bool:
     try:
         for condition in conditions(goal):
-            if not (space.knows(condition) or _prove_defined(space, condition, depth)):
+            depths = range(min(depth, 0), depth + 1)
+            if not (space.knows(condition) or any(_prove_defined(space, condition, less) for less in depths)):
                 return False
         return space.knows(goal) or _prove_defined(space, goal, depth)
     except Rejected:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from proofs_checks.kernel.context import range_of, within
 from proofs_checks.kernel.steps import Rejected, Smaller, Source, Use
@@ -56,14 +57,18 @@ class Stuck(Exception):
         self.step, self.statement = step, statement
 
 
+def _warm(space: Workspace, goal: Node) -> bool:
+    """Rewriting is the same at every depth, so do it once, where a failure does not undo it."""
+    return bool(simplify(space, goal))
+
+
 def deepen(space: Workspace, goal: Node) -> bool:
     """Prove each part of a goal, and first that it has a value, at the least depth that serves."""
     parts = [piece for part in conjuncts(goal) for piece in (*conditions(part), part)]
     for part in parts:
         notes = len(space.notes)
         if not space.knows(part) and not isinstance(part, ForAll):
-            # Rewriting is the same at every depth, so do it once, where a failure does not undo it.
-            space.attempt(lambda trial, part=part: simplify(trial, part))
+            space.attempt(partial(_warm, goal=part))
         if not any(space.prove(part, depth) for depth in DEPTHS):
             return False
         if part not in conjuncts(goal):
@@ -201,7 +206,7 @@ class Author:
             if isinstance(source, Smaller) and (measure := space.checker.measure):
                 lower = substitute(measure, values)
                 for needed in (rel(lower, ">=", 0), rel(lower, "<", measure)):
-                    if not space.prove(needed, _CONDITION_DEPTH):
+                    if not space.prove_within(needed, _CONDITION_DEPTH):
                         raise Unmet(needed)
             notes = len(space.notes)
             shown = space.instantiate(source, values, _CONDITION_DEPTH)

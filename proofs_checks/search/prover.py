@@ -85,9 +85,8 @@ def find_proof(
     return attempt
 
 
-def find_contradiction(statement: Statement, deadline: float) -> Lemma | None:
-    """A proof that the givens cannot all hold."""
-    absurd = Statement(statement.variables, statement.givens, FALSE)
+def find_contradiction(absurd: Statement, deadline: float) -> Lemma | None:
+    """A proof of a statement whose goal is `FALSE`, so that its givens cannot all hold."""
     try:
         space = Workspace(absurd, _effort(deadline, {}, library.SIZE))
         if any(space.prove(FALSE, depth) for depth in (0, 2)):

@@ -192,7 +192,7 @@ class Simplifier:
         return result
 
     def _aligned(self, formula: Node) -> Node:
-        """`rewritten`, but with the relation's own sign, so that the kernel needs no Z3 to compare the two."""
+        """`rewritten`, but with the relation's own sign, so that comparing the two takes no Z3."""
         if not isinstance(formula, Rel):
             return self.rewritten(formula)
         aligned = Rel(formula.op, self._excess(formula).node, ZERO)
@@ -263,7 +263,7 @@ def simplify(space: Workspace, *nodes: Node) -> Simplifier:
                 restated[hypothesis] = [_tightened(space, part) for part in parts]
             except Rejected:
                 restated[hypothesis] = [hypothesis]
-    # An equation that removed a variable is still needed inside sums, which rewriting does not enter.
+    # An equation that removed a variable is still needed in sums, which rewriting does not enter.
     remaining = [*map(simplifier.rewritten, nodes), *union(restated.values())]
     for equation, atom in simplifier.solved.items():
         hidden = any(isinstance(a, Big) and atom.free & a.body.free for n in remaining for a in atoms_of(n))

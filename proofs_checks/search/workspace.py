@@ -114,6 +114,10 @@ class Workspace:
         self.notes += trial.notes
         return True
 
+    def first(self, works: Iterable[Work]) -> bool:
+        """Attempt each in turn, until one succeeds."""
+        return any(map(self.attempt, works))
+
     def keep(self, *formulas: Node) -> None:
         """Let search reason from formulas that are known."""
         parts = (part for formula in formulas for part in conjuncts(formula))
@@ -166,7 +170,11 @@ class Workspace:
         return self.effort.prove(self, goal, depth)
 
     def define(self, term: Node, depth: int = 0) -> bool:
-        return all(self.prove(condition, depth) for condition in conditions(term))
+        return all(self.prove_within(condition, depth) for condition in conditions(term))
+
+    def prove_within(self, goal: Node, depth: int) -> bool:
+        """For side conditions, which are mostly easy: try the small depths first."""
+        return any(self.prove(goal, less) for less in range(min(depth, 0), depth + 1))
 
     def note(self, template: str, *terms: Node) -> None:
         self.notes.append(template.format(*map(brief, terms)))
@@ -186,10 +194,11 @@ class Workspace:
             if isinstance(value, Node):
                 needed = [*conditions(value), *needed]
         if any(isinstance(value, Lambda) for value in values.values()):
+            needed += [substitute(c, values) for given in statement.givens for c in conditions(given)]
             vouched = {substitute(condition, values) for condition in conditions(statement.goal)}
             needed += [condition for condition in conditions(goal) if condition not in vouched]
         for formula in needed:
-            if not self.prove(formula, depth):
+            if not self.prove_within(formula, depth):
                 raise Unmet(formula)
         self.apply(Use(source, tuple(values.items())))
         return goal

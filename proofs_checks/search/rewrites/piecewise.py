@@ -41,7 +41,7 @@ def _rounding(space: Workspace, atom: Call) -> Node | None:
         bounds = None if argument.free else rational_bounds(argument)
         if bounds is None:
             return None
-        for whole in dict.fromkeys(map(floor if atom.name == "floor" else ceil, bounds)):
+        for whole in dict.fromkeys(floor(end) if atom.name == "floor" else ceil(end) for end in bounds):
             value, step = lift(whole), 1 if atom.name == "floor" else -1
             using = [positive(step * (argument - value), False), positive(step * (value - argument) + 1)]
             if all(space.knows(side) or by_evaluation(space, side) for side in using):

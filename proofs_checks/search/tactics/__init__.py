@@ -12,6 +12,7 @@ from proofs_checks.search.tactics import (
     arithmetic,
     cases,
     classical,
+    concavity,
     elimination,
     induction,
     intervals,
@@ -30,7 +31,7 @@ Tactic = Callable[[Workspace, Rel, int], object]
 
 AS_WRITTEN: tuple[tuple[int, Tactic], ...] = (
     (1, sums.termwise_as_written),
-    (1, classical.by_matching),
+    (2, classical.by_matching),
     (2, arithmetic.as_written),
 )
 """These alone get the goal before it is simplified."""
@@ -38,6 +39,8 @@ STRUCTURAL: tuple[tuple[int, Tactic], ...] = (
     (0, arithmetic.with_facts),
     (1, cases.on_pieces),
     (1, cases.on_few_integers),
+    (1, substitution.pointwise),
+    (1, series.by_binomial_theorem),
     (1, sums.by_swapping),
     (1, sums.termwise),
 )
@@ -68,13 +71,13 @@ INEQUALITY: tuple[tuple[int, Tactic], ...] = (
     (2, series.by_closed_form),
     (2, roots.by_squaring),
     (2, elimination.by_library),
-    (2, monotone.by_concavity),
+    (2, concavity.by_concavity),
     (2, cases.on_hypotheses),
     (2, substitution.by_removing_a_variable),
+    (2, substitution.by_inverting),
     (2, intervals.near_a_zero),
     (2, limits.at_infinity),
     (2, limits.by_descent),
-    (3, substitution.by_inverting),
     (3, cases.on_negative_bases),
     (3, cases.on_the_least_integer),
     (3, intervals.by_cutting),

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from functools import partial
+from itertools import islice, permutations, takewhile
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import Lambda, body_at, fresh
 from symbolic.syntax.tree import ONE, Big, Indexed, Node, Rel, Var, call, size_of
 
-_MAX_PIECES, _POINTS = 10, 6
+_MAX_PIECES, _POINTS = 8, 6
 
 
 def _sums(formula: Node) -> list[Big]:
@@ -59,9 +60,9 @@ def _matches(claim: Claim, sums: list[Big], index: Var) -> Iterator[dict[str, No
     columns = {piece: _values(piece, known) for piece in pieces}
     for choice in permutations(pieces, len(families)):
         table = {name: columns[piece] for name, piece in zip(families, choice, strict=True)}
-        varying = [term for body in theirs if np.ptp(term := _values(body, table)) != 0]
-        enough = len(varying) >= max(len(theirs) - 1, min(2, len(theirs)))
-        if enough and all(any(_proportional(term, body) for body in ours) for term in varying):
+        varying = (term for body in theirs if np.ptp(term := _values(body, table)) != 0)
+        found = takewhile(lambda term: any(_proportional(term, body) for body in ours), varying)
+        if len(list(found)) >= max(len(theirs) - 1, min(2, len(theirs))):
             values = {
                 name: Lambda((index.name,), piece) for name, piece in zip(families, choice, strict=True)
             }
@@ -80,7 +81,7 @@ def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
     index = Var(fresh("i", space.context.variables))
 
     def work(trial: Workspace, claim: Claim, values: dict[str, Node | Lambda]) -> bool:
-        trial.keep(trial.use(claim, 1, **values))
+        trial.keep(trial.use(claim, 0, **values))
         trial.note("by " + claim.name.replace("{", "").replace("}", ""))
         return trial.prove(goal, depth - 1)
 
@@ -94,7 +95,7 @@ def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
         information.minkowski,
         information.entropy_range,
     ):
-        for values, _ in zip(_matches(claim, sums, index), range(2), strict=False):
-            if space.attempt(lambda trial, claim=claim, values=values: work(trial, claim, values)):
-                return True
+        matches = islice(_matches(claim, sums, index), 2)
+        if space.first(partial(work, claim=claim, values=values) for values in matches):
+            return True
     return False

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
-from proofs_checks.kernel.algebra import Form, total
+from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.search.forms import (
     atoms_of,
     coefficients,
     constant,
     excess,
     is_algebraic,
+    is_call,
     is_inequality,
     is_strict,
     linear_in,
@@ -18,9 +20,12 @@ from proofs_checks.search.forms import (
     positive,
 )
 from proofs_checks.search.samples import samples
+from proofs_checks.search.simplify import simplify
 from proofs_checks.search.workspace import Workspace
 from symbolic import library
-from symbolic.syntax.tree import Call, Node, Rel, Var, conjuncts
+from symbolic.claims import Claim
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import Call, Node, Rel, Var
 
 _MAX_TRIES = 4
 
@@ -50,7 +55,7 @@ def _subtract(space: Workspace, goal: Rel, bound: Rel, multiple: Form, rest: For
     if not space.prove(positive(multiple, strict=False), min(depth, 1)):
         return False
     space.note("use {}", bound)
-    if not space.prove(positive(rest, is_strict(goal) and not borrowed), depth):
+    if not space.prove_within(positive(rest, is_strict(goal) and not borrowed), depth):
         return False
     if borrowed:
         return bool(space.infer("u >= 0, v > 0, c > 0", "u + c*v > 0", **values))
@@ -76,11 +81,11 @@ def _by_bounds(space: Workspace, goal: Rel, bounds: list[Node], depth: int) -> b
     # Taking an atom out for good costs no depth.
     count = len(atoms_of(goal))
     options.sort(key=lambda option: option[:2])
-    return any(
-        space.attempt(
-            lambda trial, option=option: _subtract(trial, goal, *option[2:], depth - (option[0] >= count))
+    return space.first(
+        partial(
+            _subtract, goal=goal, bound=bound, multiple=multiple, rest=rest, depth=depth - (left >= count)
         )
-        for option in options[:_MAX_TRIES]
+        for left, _, bound, multiple, rest in options[:_MAX_TRIES]
     )
 
 
@@ -88,10 +93,28 @@ def by_hypothesis(space: Workspace, goal: Rel, depth: int) -> bool:
     return _by_bounds(space, goal, list(reversed(space.hypotheses)), depth)
 
 
-def by_library(space: Workspace, goal: Rel, depth: int) -> bool:
-    """Bounds that cost too much to offer Z3 every time: Taylor's, Padé's and Stirling's."""
-    from proofs_checks.search.simplify import simplify
+def by_subtracting(space: Workspace, goal: Node, known: Node, depth: int) -> bool:
+    """From one known inequality in particular. Neither it nor the goal need be simplified."""
+    simplifier = simplify(space, goal, known)
+    simple = simplifier.rewritten(goal)
+    assert isinstance(simple, Rel)
+    shown = space.knows(simple) or _by_bounds(space, simple, [simplifier.restate(known)], depth)
+    return shown and simplifier.conclude(goal)
 
+
+def _library_bounds(atom: Call) -> Iterator[tuple[Claim, dict[str, Node], Node]]:
+    """The library's lemmas that may apply to the atom, each with its variables' values and its bound."""
+    options = [(atom.name, {"u": atom.args[0]})]
+    for inner in normal(atom.args[0]).atoms if atom.name == "exp" else ():
+        if is_call(inner, "log") and (line := linear_in(normal(atom.args[0]), inner)):
+            options.insert(0, ("^", {"u": inner.children[0], "v": line[0].node}))
+    for kind, values in options:
+        for claim in library.BOUNDS.get(kind, ()):
+            yield claim, values, substitute(claim.shows[""].children[1], values)
+
+
+def by_library(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Bounds that cost too much to offer Z3 every time: Taylor's, Padé's, Bernoulli's and Stirling's."""
     points, form = samples(space, goal), excess(goal)
     for atom in form.atoms:
         if not isinstance(atom, Call) or not atom.free or not points.count:
@@ -99,18 +122,15 @@ def by_library(space: Workspace, goal: Rel, depth: int) -> bool:
         line = linear_in(form, atom)
         if line is None or points.sign(line[0].node) is None:
             continue
-        for claim, bound in library.bounds_on(atom):
+        for claim, values, bound in _library_bounds(atom):
             # Judge the bound on the samples before paying for its proof.
             if points.sign(line[0].node * bound + line[1].node) not in (0, 1):
                 continue
             if points.sign(line[0].node * (atom - bound)) not in (0, 1):
                 continue
 
-            def work(trial: Workspace, claim: library.Claim = claim, atom: Call = atom) -> bool:
-                known = conjuncts(trial.use(claim, u=atom.args[0]))
-                simplifier = simplify(trial, goal, *known)
-                restated = [simplifier.restate(part) for part in known]
-                return _by_bounds(trial, goal, restated, depth)
+            def work(trial: Workspace, claim: Claim = claim, values: dict[str, Node] = values) -> bool:
+                return by_subtracting(trial, goal, trial.use(claim, **values), depth)
 
             if space.attempt(work):
                 return True

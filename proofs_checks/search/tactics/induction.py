@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofs_checks.kernel.steps import Smaller
 from proofs_checks.search.forms import (
@@ -14,6 +15,7 @@ from proofs_checks.search.forms import (
     linear_in,
     variables_of,
 )
+from proofs_checks.search.tactics.elimination import by_subtracting
 from proofs_checks.search.tactics.substitution import by_lemma, identity, related
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.statement import Statement
@@ -41,51 +43,49 @@ def _lower_limits(space: Workspace, variable: Var) -> Iterator[Node]:
                     yield limit
 
 
-def _induct(
-    space: Workspace, statement: Statement, variable: Var, least: Node, bases: int, depth: int
-) -> bool:
-    goal = statement.goal
+def _cases(space: Workspace, variable: Var, least: Node, bases: int, depth: int) -> bool:
+    statement = space.checker.statement
 
     def step(inner: Workspace) -> bool:
-        inner.keep(inner.instantiate(Smaller(), {**identity(statement), variable.name: variable - 1}))
+        before = inner.instantiate(Smaller(), {**identity(statement), variable.name: variable - 1})
+        inner.keep(before)
         inner.note("assume it for {}", variable - 1)
-        return inner.prove(goal, depth)
+        if is_inequality(before) and not any(
+            isinstance(a, Pow) and _recurs(a, variable.name) for a in atoms_of(before)
+        ):
+            # Any other way to the goal would not need induction, and is tried outside it.
+            return inner.prove(statement.goal) or by_subtracting(inner, statement.goal, before, depth + 1)
+        return inner.prove_within(statement.goal, depth)
+
+    def base(inner: Workspace) -> bool:
+        return inner.prove_within(statement.goal, depth)
 
     cases = [rel(variable, ">=", least + bases), *(rel(variable, "=", least + k) for k in range(bases))]
-    return space.split(goal, cases, [step, *[lambda inner: inner.prove(goal, depth)] * bases])
+    return space.split(statement.goal, cases, [step, *[base] * bases])
+
+
+def _induct(space: Workspace, goal: Rel, variable: Var, least: Node, bases: int, depth: int) -> bool:
+    statement = Statement.of(goal, related(space, goal), declared=space.context.variables)
+    space.marks |= {"induction"}
+    space.note("by induction on {}:", variable)
+    work = partial(_cases, variable=variable, least=least, bases=bases, depth=depth)
+    return bool(by_lemma(space, statement, {}, work, variable - least))
 
 
 def by_induction(space: Workspace, goal: Rel, depth: int) -> bool:
-    for variable in variables_of(goal):
-        name, mark = variable.name, f"induction on {variable.name}"
-        if name not in space.context.integers or mark in space.marks:
-            continue
-        if not any(_recurs(atom, name) for atom in atoms_of(goal)):
-            continue
-        statement = Statement.of(goal, related(space, goal), declared=space.context.variables)
-        limits = sorted(dict.fromkeys(_lower_limits(space, variable)), key=lambda limit: not limit.free)
-        for least, bases in [
-            (least, k + 1) for k in range(max(1, min(depth - 1, _MAX_BASES))) for least in limits
-        ]:
-
-            def work(
-                trial: Workspace, variable: Var = variable, least: Node = least, bases: int = bases
-            ) -> bool:
-                trial.marks |= {f"induction on {variable.name}"}
-                trial.note("by induction on {}:", variable)
-                return bool(
-                    by_lemma(
-                        trial,
-                        statement,
-                        {},
-                        lambda inner: _induct(inner, statement, variable, least, bases, depth),
-                        variable - least,
-                    )
-                )
-
-            if space.attempt(work):
-                return True
-    return False
+    starts = [
+        (variable, least)
+        for variable in variables_of(goal)
+        if variable.name in space.context.integers and any(_recurs(a, variable.name) for a in atoms_of(goal))
+        for least in sorted(dict.fromkeys(_lower_limits(space, variable)), key=lambda limit: not limit.free)
+    ]
+    if "induction" in space.marks:  # one within another seldom helps, so it waits for a deep search
+        depth -= 3
+    return depth > 0 and space.first(
+        partial(_induct, goal=goal, variable=variable, least=least, bases=bases, depth=depth)
+        for bases in range(1, max(2, min(depth, _MAX_BASES + 1)))
+        for variable, least in starts
+    )
 
 
 def _is_discrete(goal: Rel) -> bool:
@@ -98,7 +98,7 @@ def for_sums_and_factorials(space: Workspace, goal: Rel, depth: int) -> bool:
 
 
 def for_families(space: Workspace, goal: Rel, depth: int) -> bool:
-    return depth > 1 and is_opaque(goal) and by_induction(space, goal, depth - 1)
+    return is_opaque(goal) and by_induction(space, goal, depth - 1)
 
 
 def for_powers(space: Workspace, goal: Rel, depth: int) -> bool:

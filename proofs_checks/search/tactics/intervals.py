@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from proofs_checks.kernel.calculus import derivative
 from proofs_checks.search.boxes import by_boxes, limits
 from proofs_checks.search.forms import atoms_of, excess, is_algebraic, is_opaque, is_strict, positive
 from proofs_checks.search.samples import Samples, samples, value_of
-from proofs_checks.search.tactics.monotone import Candidate, SlopeWork, anchors, forget, from_anchor
-from proofs_checks.search.workspace import Workspace
+from proofs_checks.search.tactics.candidates import Candidate, anchors
+from proofs_checks.search.tactics.segments import SlopeWork, forget, from_anchor
+from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import FALSE, And, Node, Rel, Var, lift, rel
 
@@ -92,7 +94,7 @@ def near_a_zero(space: Workspace, goal: Rel, depth: int) -> bool:
             return from_anchor(inner, function, variable, anchor, is_strict(goal), 1, work)
 
         def far(inner: Workspace) -> bool:
-            return inner.prove(FALSE, -1) or inner.prove(goal, depth)
+            return inner.prove(FALSE, PLAIN) or inner.prove(goal, depth)
 
         left, right = normal(anchor - radius).node, normal(anchor + radius).node
         cases = [
@@ -101,7 +103,7 @@ def near_a_zero(space: Workspace, goal: Rel, depth: int) -> bool:
             rel(variable, "<", left),
         ]
         space.marks |= {f"near {centre}"}
-        if space.attempt(lambda trial, cases=cases: trial.split(goal, cases, [near, far, far])):
+        if space.attempt(partial(Workspace.split, goal=goal, cases=cases, work=[near, far, far])):
             return True
     return False
 
@@ -135,7 +137,7 @@ def by_cutting(space: Workspace, goal: Rel, depth: int) -> bool:
 
         def work(trial: Workspace, cut: Fraction = cut, side: int = side) -> bool:
             trial.marks |= {f"cut {side}"}
-            cases = [rel(Var(name), op, cut) for op in (">=", "<=")[::side]]
+            cases = [rel(Var(name), ">=", cut), rel(Var(name), "<=", cut)][::side]
             return trial.split(goal, cases, lambda inner: inner.prove(goal, depth))
 
         if space.attempt(work):

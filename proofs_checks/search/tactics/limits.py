@@ -14,13 +14,14 @@ from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.steps import Smaller
 from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
 from proofs_checks.search.samples import Samples, samples
-from proofs_checks.search.tactics.monotone import Candidate, candidates, climb, forget, never_negative
+from proofs_checks.search.tactics.candidates import Candidate, candidates, never_negative
+from proofs_checks.search.tactics.segments import climb, forget
 from proofs_checks.search.tactics.substitution import identity, related
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import Node, Rel, Var, call, rel
+from symbolic.syntax.tree import ONE, Call, Node, Rel, Var, call, rel
 
 _DECAY = 100
 """C above. Any constant serves, and a large one leaves the estimate room."""
@@ -40,14 +41,21 @@ def _vanishes(points: Samples, function: Node, variable: Var) -> bool:
     return bool(points.columns[variable.name].max() > 30 and small.mean() > 0.7)
 
 
-def _tail_facts(space: Workspace, term: Node) -> None:
+def _tail_facts(space: Workspace, term: Node, far_away: Var) -> None:
+    """Estimates at a large T whose errors are of the order of 1/T, or less."""
+    estimates = {
+        "erf": facts.erf_limit,
+        "digamma": library.digamma_bounds,
+        "loggamma": library.stirling_formula,
+    }
     for atom in atoms_of(term):
-        if is_call(atom, "erf"):
-            space.keep(space.use(facts.erf_limit, u=atom.children[0]))
-        elif is_call(atom, "digamma") and atom.free:
-            space.keep(space.use(library.digamma_bounds, u=atom.children[0]))
-        elif is_call(atom, "loggamma") and atom.free:
-            space.keep(space.use(library.stirling_formula, u=atom.children[0]))
+        if isinstance(atom, Call) and far_away.name in atom.free:
+            if atom.name in estimates:
+                space.keep(space.use(estimates[atom.name], u=atom.args[0]))
+            line = linear_in(normal(atom.args[0]), far_away)
+            if atom.name != "erf" and line and line[1].coefficient and space.context.signs.of(line[0]) == {1}:
+                ratio = atom.args[0] / (line[0].node * far_away)
+                space.keep(*(space.use(claim, u=ratio).children[0] for claim in library.ESTIMATES["log"]))
 
 
 def _to_infinity(
@@ -72,8 +80,8 @@ def _to_infinity(
     def estimate(inner: Workspace) -> bool:
         if not inner.define(decay.goal):
             return False
-        _tail_facts(inner, tail)
-        return any(inner.prove(decay.goal, deeper) for deeper in (0, 2, 4))
+        _tail_facts(inner, tail, far_away)
+        return any(inner.prove(decay.goal, deeper) for deeper in (1, 3))
 
     descent = Statement.of(
         rel(function, goal.op, shifted(steps)), [*hypotheses, rel(steps, ">=", 1)], declared=declared
@@ -84,7 +92,6 @@ def _to_infinity(
     decays = falls and space.lemma(decay, estimate)
     if not (falls and decays):
         return False
-    del space.notes[-1:-1]
 
     def not_negative(inner: Workspace, at: Node) -> bool:
         value = substitute(function, {variable.name: at})
@@ -114,9 +121,7 @@ def _to_infinity(
     if not is_strict(goal):
         done = not_negative(space, variable)
     else:
-        fell = space.instantiate(
-            falls, {**identity(descent), steps.name: normal(variable - variable + 1).node}
-        )
+        fell = space.instantiate(falls, {**identity(descent), steps.name: ONE})
         done = not_negative(space, variable + 1) and bool(
             space.infer("u >= 0, v > u", "v > 0", u=fell.children[1], v=function)
         )

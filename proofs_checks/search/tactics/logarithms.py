@@ -77,11 +77,11 @@ def by_tangents(space: Workspace, goal: Rel, depth: int) -> bool:
 
 def _tangents(space: Workspace, goal: Rel, groups: list[tuple[Form, Form]], rest: Form, depth: int) -> bool:
     points, arguments, weights, estimate = samples(space, goal), [], [], rest.node
-    for factor, argument in groups:
+    for factor, product in groups:
         sign = points.sign(factor.node) if points.count else sign_of(space, factor.node, strict=False)
         if not sign:
             return False
-        arguments.append((argument**sign).node)
+        arguments.append((product**sign).node)
         weights.append(sign * factor.node)
         estimate += weights[-1] * (1 - 1 / arguments[-1])
     if not groups or points.sign(estimate) not in (0, 1):

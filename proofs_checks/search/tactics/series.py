@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import prod
 
 import numpy as np
 
@@ -20,9 +21,10 @@ from proofs_checks.search.forms import (
 )
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
+from symbolic import library
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import body_at, substitute
-from symbolic.syntax.tree import Big, Node, Pow, Rel, Var, call, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Node, Pow, Rel, Var, call, rel
 
 _MULTIPLES = (Fraction(1, 2), Fraction(1), Fraction(2), Fraction(4))
 
@@ -41,17 +43,21 @@ def _as_powers(term: Node) -> Node:
 
 
 def _closed_form(big: Big) -> Node | None:
-    """A guess by Gosper's algorithm, which is then proved by induction."""
+    """A guess, by gamma's recurrence or Gosper's algorithm, which is then proved by induction."""
+    index = Var("_index")
+    if is_call(body := body_at(big, index), "log") and (line := linear_in(normal(body.children[0]), index)):
+        slope, start = line[0].node, line[1].node / line[0].node
+        rising = call("loggamma", big.high + start + 1) - call("loggamma", big.low + start)
+        return rising + (big.high - big.low + 1) * call("log", slope)
     import sympy
     from sympy.concrete.gosper import gosper_sum
 
     from symbolic.syntax.from_sympy import from_sympy
     from symbolic.syntax.to_sympy import to_sympy
 
-    index = Var("_index")
-    body, variable, low, high = map(to_sympy, (_as_powers(body_at(big, index)), index, big.low, big.high))
+    term, variable, low, high = map(to_sympy, (_as_powers(body), index, big.low, big.high))
     try:
-        found = gosper_sum(body, (variable, low, high))
+        found = gosper_sum(term, (variable, low, high))
         return None if found is None else from_sympy(found)
     except (ReadError, NotImplementedError, sympy.PolynomialError, TypeError, ValueError):
         return None
@@ -79,6 +85,21 @@ def by_closed_form(space: Workspace, goal: Rel, depth: int) -> bool:
         space.marks = marks
         space.keep(rel(big, "=", value))
         return space.prove(goal, depth)
+    return False
+
+
+def by_binomial_theorem(space: Workspace, goal: Rel, depth: int) -> bool:
+    """A sum from 0 to n whose terms are binomial(n, i) times a geometric sequence."""
+    index = Var("_index")
+    for big in _plain_sums(goal) if "binomial" not in space.marks else ():
+        factorials = (call("exp", call("loggamma", k + 1)) for k in (index, big.high - index))
+        rest = normal(prod(factorials, start=body_at(big, index))).node
+        if big.low is ZERO and not any(is_call(atom, "loggamma") for atom in atoms_of(rest)):
+            space.marks |= {"binomial"}
+            ratio = substitute(rest, {index.name: ONE}) / substitute(rest, {index.name: ZERO})
+            space.keep(space.use(library.binomial_theorem, u=ratio, n=big.high))
+            space.note("by the binomial theorem")
+            return space.prove(goal, depth)
     return False
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -49,7 +50,7 @@ def by_lemma(
 ) -> Node | None:
     """Prove a statement and use it, with each variable that `values` leaves out as itself."""
     lemma = space.lemma(statement, work, measure)
-    return lemma and space.instantiate(lemma, {**identity(statement), **values}, 1)
+    return space.instantiate(lemma, {**identity(statement), **values}, 1) if lemma else None
 
 
 def identity(statement: Statement) -> dict[str, Node | Lambda]:
@@ -88,6 +89,16 @@ def by_naming(space: Workspace, goal: Rel, depth: int) -> bool | None:
     used = {variable.name for variable in statement.variables}
     values = {name: atom for name, atom in values.items() if name in used}
     return bool(by_lemma(space, statement, values, lambda inner: inner.prove(statement.goal, depth)))
+
+
+def pointwise(space: Workspace, goal: Rel, depth: int) -> bool | None:
+    """In a goal about single members of families, a sum is most often just a number."""
+    members = any(isinstance(atom, Indexed) for atom in atoms_of(goal))
+    return (
+        members
+        and any(is_call(atom, "log", "exp") for atom in atoms_of(goal))
+        and by_naming(space, goal, depth)
+    )
 
 
 def change_variable(
@@ -157,7 +168,8 @@ def by_removing_a_variable(space: Workspace, goal: Rel, depth: int) -> bool:
 def by_inverting(space: Workspace, goal: Rel, depth: int) -> bool:
     """Bring an infinite end to 0: x = 1/u, or x = -log(u) if x occurs in exponentials."""
     points, new = samples(space, goal), Var(fresh("u", space.context.variables))
-    if "inverted" in space.marks:
+    cost = int(len(goal.free) > 1)
+    if "inverted" in space.marks or depth < 2 + cost:
         return False
     space.marks |= {"inverted"}
     for old in variables_of(goal) if points.count else ():
@@ -173,8 +185,8 @@ def by_inverting(space: Workspace, goal: Rel, depth: int) -> bool:
             change = (1 / new, 1 / old)
         else:
             continue
-        if space.attempt(
-            lambda trial, old=old, c=change: change_variable(trial, goal, old, new, *c, depth - 1)
-        ):
+        forward, backward = change
+        work = partial(change_variable, goal=goal, old=old, new=new, forward=forward, backward=backward)
+        if space.attempt(partial(work, depth=depth - cost)):
             return True
     return False

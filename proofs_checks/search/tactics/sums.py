@@ -8,7 +8,7 @@ from itertools import permutations
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call, positive, tidy
+from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call, positive
 from proofs_checks.search.rewrites.sums import (
     arguments,
     combination,
@@ -20,7 +20,7 @@ from proofs_checks.search.rewrites.sums import (
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Pow, Rel, Var, rel
+from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Add, Big, Node, Op, Pow, Rel, Var, rel
 
 _COMPARISONS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 InnerWork = Callable[[Workspace, Rel, Var], bool]
@@ -50,23 +50,23 @@ def _weights(space: Workspace, model: Big) -> list[Big]:
     return [big for big in sums if isinstance(big, Big) and _is_sum(big) and range_of(big) == range_of(model)]
 
 
-def _shares(space: Workspace, remainder: Form, model: Big) -> Iterator[list[Part]]:
+def _shares(space: Workspace, remainder: Form, model: Big, pairs: bool) -> Iterator[list[Part]]:
     """Ways to spread the remainder over the terms, by known weights or evenly, and to add a sum that is 0."""
     even = ONE / (model.high - model.low + 1), over(model, model.index, ONE)
     units = [*((ONE, big) for big in _weights(space, model)), even]
     spreads = [[(remainder.node * share, big)] for share, big in units] if remainder.coefficient else []
     yield from (*spreads, [])
-    for (plus, more), (minus, less) in permutations(units[:3], 2):
+    for (plus, more), (minus, less) in permutations(units[:3] if pairs else (), 2):
         yield [(plus, more), (-minus, less), *([(remainder.node * minus, less)] if spreads else [])]
 
 
-def _compare(space: Workspace, goal: Rel, parts: list[Part], op: str, work: InnerWork) -> bool:
+def _compare(space: Workspace, goal: Rel, parts: list[Part], op: Op, work: InnerWork) -> bool:
     model = parts[0][1]
     if not all(space.define(factor) for factor, _ in parts):
         return False
     inner, index = space.enter(model)
     terms = [(factor, body_at(big, index)) for factor, big in parts]
-    each = Rel(op, combination(terms), ZERO)  # type: ignore[arg-type]
+    each = Rel(op, combination(terms), ZERO)
     if not work(inner, each, index):
         return False
     space.note("compare the sums term by term:")
@@ -81,22 +81,22 @@ def _compare(space: Workspace, goal: Rel, parts: list[Part], op: str, work: Inne
     return space.prove(goal)
 
 
-def compare_terms(space: Workspace, goal: Rel, work: InnerWork) -> bool:
+def compare_terms(space: Workspace, goal: Rel, work: InnerWork, pairs: bool = False) -> bool:
     """`work` proves the relation between the terms, at a new index."""
-    form, op = excess(goal), tidy(goal).op  # type: ignore[attr-defined]
+    form, op = excess(goal), MIRRORED[goal.op] if "<" in goal.op else goal.op
     sums = [atom for atom in form.atoms if isinstance(atom, Big) and _is_sum(atom)]
     models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
     for model in reversed(models.values()) if op in _COMPARISONS else ():
         parts, remainder = _linear_parts(form, model)
-        for share in _shares(space, remainder, model) if parts else ():
-            if space.attempt(lambda trial, both=parts + share: _compare(trial, goal, both, op, work)):
+        for share in _shares(space, remainder, model, pairs) if parts else ():
+            if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):
                 return True
     return False
 
 
 def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
     return compare_terms(
-        space, goal, lambda inner, each, _: inner.prove(each, depth - 1 if depth < 3 else depth)
+        space, goal, lambda inner, each, _: inner.prove(each, depth - (depth < 3)), depth > 1
     )
 
 
@@ -171,4 +171,4 @@ def by_swapping(space: Workspace, goal: Rel, depth: int) -> bool:
     nested = [
         a for a in atoms_of(goal) if isinstance(a, Big) and _is_sum(a) and any(map(_is_sum, a.body.walk()))
     ]
-    return any(space.attempt(lambda trial, atom=atom: swap(trial, atom)) for atom in nested)
+    return space.first(partial(swap, atom=atom) for atom in nested)
