@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from symbolic import catalog, facts
 from symbolic.bounds import Bound, Regime
@@ -10,9 +9,6 @@ from symbolic.claims import Claim, Group, Paper
 from symbolic.proofs import calc, cases, each, givens_at, have, induct, one_term, smaller, termwise
 from symbolic.syntax.errors import ReadError
 from symbolic.term import Term, read, read_latex
-
-if TYPE_CHECKING:
-    from symbolic import information, library
 
 __all__ = [
     "Bound",
