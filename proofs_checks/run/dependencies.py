@@ -51,9 +51,15 @@ class _Packer(pickle.Pickler):
         if facts.is_fact(value):
             return facts.get, (value.name,)
         if (place := _library_place(value)) is not None:
-            return sys.modules["symbolic.library"].at, (place,)
+            return _library_lemma, (place,)
         # As a plain Claim: a worker cannot import a subclass from the user's script.
         return _blank_claim, (), {**vars(value), "proof": value.hints}
+
+
+def _library_lemma(place: int) -> Claim:
+    from symbolic import library
+
+    return library.LEMMAS[place]
 
 
 def _blank_claim() -> Claim:
