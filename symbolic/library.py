@@ -222,31 +222,28 @@ am_gm = _lemma("am-gm", "u > 0, v > 0, 0 <= t <= 1", "u^t*v^(1 - t) <= t*u + (1 
 young = _lemma("young", "u >= 0, v >= 0, p > 1, q > 1, 1/p + 1/q = 1", "u*v <= u^p/p + v^q/q")
 
 
-def _binomial_sum(n: str, low: str, high: str, lag: str = "") -> str:
-    return f"Sum(binomial({n}, i{lag})*u^i, (i, {low}, {high}))"
-
-
 binomial_theorem = _lemma(
     "binomial-theorem",
     "u > 0, n >= 0",
-    f"{_binomial_sum('n', '0', 'n')} = (1 + u)^n",
+    "B(n, 0, n) = (1 + u)^n",
     let="n: integer",
+    where={
+        "B(m, a, b)": "Sum(binomial(m, i)*u^i, (i, a, b))",
+        "lagged": "Sum(binomial(n - 1, i - 1)*u^i, (i, 1, n - 1))",
+    },
     proof=induct(
         "n",
         cases(
             "n = 0",
             otherwise=calc(
-                _binomial_sum("n", "0", "n"),
-                f"= 1 + u^n + {_binomial_sum('n', '1', 'n - 1')}",
+                "B(n, 0, n)",
+                "= 1 + u^n + B(n, 1, n - 1)",
+                ("= 1 + u^n + B(n - 1, 1, n - 1) + lagged", termwise()),
                 (
-                    f"= 1 + u^n + {_binomial_sum('n - 1', '1', 'n - 1')} + {_binomial_sum('n - 1', '1', 'n - 1', ' - 1')}",
-                    termwise(),
-                ),
-                (
-                    f"= 1 + u^n + {_binomial_sum('n - 1', '1', 'n - 1')} + u*{_binomial_sum('n - 1', '0', 'n - 2')}",
+                    "= 1 + u^n + B(n - 1, 1, n - 1) + u*B(n - 1, 0, n - 2)",
                     facts.sum_shift.at(f="binomial(n - 1, i - 1)*u^i", a="1", b="n - 1", c="1"),
                 ),
-                f"= (1 + u)*{_binomial_sum('n - 1', '0', 'n - 1')}",
+                "= (1 + u)*B(n - 1, 0, n - 1)",
                 ("= (1 + u)^n", smaller(n="n - 1")),
             ),
         ),

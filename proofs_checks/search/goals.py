@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import filterfalse
 
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.boxes import by_evaluation
@@ -28,10 +29,12 @@ from symbolic.syntax.tree import FALSE, NEGATED, And, Big, ForAll, Indexed, Node
 
 def prove(space: Workspace, goal: Node, depth: int) -> bool:
     try:
-        for condition in conditions(goal):
-            depths = range(min(depth, 0), depth + 1)
-            if not (space.knows(condition) or any(_prove_defined(space, condition, less) for less in depths)):
-                return False
+        for condition in filterfalse(space.knows, conditions(goal)):
+            with space.quietly():
+                if not any(
+                    _prove_defined(space, condition, less) for less in range(min(depth, 0), depth + 1)
+                ):
+                    return False
         return space.knows(goal) or _prove_defined(space, goal, depth)
     except Rejected:
         return False
@@ -151,12 +154,11 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
     simple = simplifier.rewritten(goal)
     _recall_members(space, simple)
     assert isinstance(simple, Rel)
-    if space.knows(simple) and not atoms_of(simple) and not space.context.contradictory:
+    if space.knows(simple) and not space.context.contradictory:
+        same = not excess(simple).coefficient
         space.note(
-            "the two sides of {} simplify to the same"
-            if not excess(simple).coefficient
-            else "{} simplifies to a fact about numbers",
-            goal,
+            "the two sides simplify to the same" if same else "this simplifies to {}, which is evident",
+            simple,
         )
     return _simplified(space, simple, depth) and simplifier.conclude(goal)
 

@@ -127,7 +127,7 @@ class Author:
             for hint in by
             if isinstance(hint, proofs.Use)
         ]
-        step.reason = "by " + ", ".join(named) if named else "by the steps above" if by else "by search"
+        step.reason = "by " + ", ".join(dict.fromkeys(named)) if named else _reason(by)
         step.explanation, space.notes[notes:] = space.notes[notes:], []
         space.hypotheses = before
         self.report.append(step)
@@ -205,13 +205,8 @@ class Author:
         try:
             if isinstance(source, Smaller) and (measure := space.checker.measure):
                 lower = substitute(measure, values)
-                for needed in (rel(lower, ">=", 0), rel(lower, "<", measure)):
-                    if not space.prove_within(needed, _CONDITION_DEPTH):
-                        raise Unmet(needed)
-            notes = len(space.notes)
-            shown = space.instantiate(source, values, _CONDITION_DEPTH)
-            del space.notes[notes:]
-            return [shown]
+                space.require([rel(lower, ">=", 0), rel(lower, "<", measure)], _CONDITION_DEPTH)
+            return [space.instantiate(source, values, _CONDITION_DEPTH)]
         except Unmet as unmet:
             name = used.name if hint.claim else "the induction hypothesis"
             step = WrittenStep("", text(unmet.formula))
@@ -266,7 +261,7 @@ class Author:
         branches = [(self.read(space, source, parse_formula), source, by) for source, by in hint.branches]
         if hint.otherwise is not None:
             others = conjunction([_negation(condition) for condition, _, _ in branches])
-            branches.append((others, "none of these", hint.otherwise))
+            branches.append((others, "that remains", hint.otherwise))
 
         def task(condition: Node, label: str, by: Sequence[proofs.Hint]) -> Callable[[Workspace], bool]:
             def work(inner: Workspace) -> bool:
@@ -276,11 +271,11 @@ class Author:
 
             return work
 
-        notes, options = len(space.notes), [condition for condition, _, _ in branches]
-        if not space.split(goal, options, [task(*branch) for branch in branches]):
-            step = WrittenStep("", " or ".join(label for _, label, _ in branches))
-            raise self.stuck(space, step, Or(tuple(options)), "the cases were not shown to be exhaustive")
-        del space.notes[notes:]
+        options = [condition for condition, _, _ in branches]
+        with space.quietly():
+            if not space.split(goal, options, [task(*branch) for branch in branches]):
+                step = WrittenStep("", " or ".join(label for _, label, _ in branches))
+                raise self.stuck(space, step, Or(tuple(options)), "the cases were not shown to be exhaustive")
 
     def _termwise(self, space: Workspace, by: Sequence[proofs.Hint], goal: Node) -> None:
         sums = [part for part in goal.walk(under_binders=False) if isinstance(part, Big)]
@@ -303,6 +298,11 @@ class Author:
             raise ReadError(f"termwise needs a relation between sums (in the proof of {self.claim.name})")
         if not (space.define(goal, _CONDITION_DEPTH) and compare_terms(space, goal, work)):
             raise failures[0] if failures else Rejected("the terms could not be compared")
+
+
+def _reason(by: Sequence[proofs.Hint]) -> str:
+    words: dict[type, str] = {proofs.Termwise: "term by term", proofs.GivensAt: "by the givens"}
+    return words.get(type(by[0]), "by the steps above") if by else "by search"
 
 
 def _negation(formula: Node) -> Node:

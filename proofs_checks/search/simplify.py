@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from proofs_checks.kernel.algebra import Form, Normalizer, normal
 from proofs_checks.kernel.context import is_integer
@@ -96,21 +97,16 @@ class Simplifier:
         return len(self.equations) > before
 
     def _try(self, atom: Node, rule: Callable[..., Node | None], *more: object) -> Rel | None:
-        notes, marks, mark = len(self.space.notes), self.space.marks, f"rewriting {text(atom)}"
+        marks, mark = self.space.marks, f"rewriting {text(atom)}"
         if mark in marks:
             return None
-        try:
-            self.space.marks |= {mark}
+        self.space.marks |= {mark}
+        equation = None
+        with suppress(Rejected), self.space.quietly():
             equation = self.define(atom) and rule(self.space, atom, *more)
-            if isinstance(equation, Rel) and normal(equation.left).node is atom not in atoms_of(
-                equation.right
-            ):
-                return equation
-        except Rejected:
-            pass
-        finally:
-            del self.space.notes[notes:]
-            self.space.marks = marks
+        self.space.marks = marks
+        if isinstance(equation, Rel) and normal(equation.left).node is atom not in atoms_of(equation.right):
+            return equation
         return None
 
     def _solve(self, candidates: Sequence[Node], plain: bool = False) -> bool:

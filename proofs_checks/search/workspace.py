@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import cache
 
@@ -24,6 +25,7 @@ from proofs_checks.kernel.steps import (
     Step,
     Use,
 )
+from proofs_checks.search.wording import brief
 from symbolic import facts
 from symbolic.claims import Claim
 from symbolic.syntax.domain import conditions, integral
@@ -39,7 +41,6 @@ PLAIN = -1
 """The depth of a proof that rewrites nothing. Depth 0 rewrites; each tactic on top costs more."""
 Prover = Callable[["Workspace", Node, int], bool]
 Work = Callable[["Workspace"], object]
-_MAX_NOTE = 160
 
 
 class OutOfTime(Exception):
@@ -170,7 +171,8 @@ class Workspace:
         return self.effort.prove(self, goal, depth)
 
     def define(self, term: Node, depth: int = 0) -> bool:
-        return all(self.prove_within(condition, depth) for condition in conditions(term))
+        with self.quietly():
+            return all(self.prove_within(condition, depth) for condition in conditions(term))
 
     def prove_within(self, goal: Node, depth: int) -> bool:
         """For side conditions, which are mostly easy: try the small depths first."""
@@ -179,8 +181,24 @@ class Workspace:
     def note(self, template: str, *terms: Node) -> None:
         self.notes.append(template.format(*map(brief, terms)))
 
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Leave what is shown meanwhile out of the explanation."""
+        length = len(self.notes)
+        try:
+            yield
+        finally:
+            del self.notes[length:]
+
     def adopt_notes(self, notes: Iterable[str]) -> None:
         self.notes += [f"  {note}" for note in notes]
+
+    def require(self, conditions: Iterable[Node], depth: int) -> None:
+        """Prove the conditions of a step, or raise `Unmet`."""
+        with self.quietly():
+            for condition in conditions:
+                if not self.prove_within(condition, depth):
+                    raise Unmet(condition)
 
     def instantiate(self, source: Source, values: Mapping[str, Node | Lambda], depth: int = 0) -> Node:
         """Prove the givens of `source` at `values` and return its goal there, or raise `Rejected`."""
@@ -197,9 +215,7 @@ class Workspace:
             needed += [substitute(c, values) for given in statement.givens for c in conditions(given)]
             vouched = {substitute(condition, values) for condition in conditions(statement.goal)}
             needed += [condition for condition in conditions(goal) if condition not in vouched]
-        for formula in needed:
-            if not self.prove_within(formula, depth):
-                raise Unmet(formula)
+        self.require(needed, depth)
         self.apply(Use(source, tuple(values.items())))
         return goal
 
@@ -220,8 +236,9 @@ class Workspace:
 
     def split(self, goal: Node, cases: Sequence[Node], work: Work | Sequence[Work]) -> bool:
         """Show `goal` in each of some cases, which must be exhaustive."""
-        if not self.prove(Or(tuple(cases))):
-            return False
+        with self.quietly():
+            if not self.prove(Or(tuple(cases))):
+                return False
         branches = []
         for case, task in zip(
             cases, work if isinstance(work, Sequence) else [work] * len(cases), strict=True
@@ -232,6 +249,8 @@ class Workspace:
                 return False
             inner.context.require([goal])
             branches.append(Branch(case, tuple(inner.steps)))
+            if inner.context.contradictory:
+                continue
             self.note("if {}:" if inner.notes else "if {}, this is immediate", case)
             self.adopt_notes(inner.notes)
         self.record(Split(goal, tuple(branches)), goal)
@@ -305,11 +324,6 @@ class Unmet(Rejected):
     def __init__(self, formula: Node) -> None:
         super().__init__(f"could not show {text(formula)}")
         self.formula = formula
-
-
-def brief(term: Node) -> str:
-    written = text(term)
-    return written if len(written) <= _MAX_NOTE else written[:_MAX_NOTE] + " ..."
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import pairwise
 
 from symbolic.syntax.tokens import KEYWORDS, NAME
 from symbolic.syntax.tree import (
@@ -41,6 +42,11 @@ def _factor(node: Node) -> str:
     return _at(node, _BINDING[Pow])
 
 
+def _is_chain(parts: tuple[Node, ...]) -> bool:
+    """Whether each relation starts where the one before it ends, as in 0 < x <= 1."""
+    return all(isinstance(a, Rel) and isinstance(b, Rel) and a.right is b.left for a, b in pairwise(parts))
+
+
 @lru_cache(maxsize=1 << 15)
 def text(node: Node) -> str:
     match node:
@@ -69,6 +75,10 @@ def text(node: Node) -> str:
             return f"{kind}({text(body)}, ({_name(index)}, {text(low)}, {text(high)}))"
         case Rel(op, left, right):
             return f"{text(left)} {op} {text(right)}"
+        case And((Rel() as first, *rest)) if rest and _is_chain(node.children):
+            return text(first) + "".join(
+                f" {link.op} {text(link.right)}" for link in rest if isinstance(link, Rel)
+            )
         case And(parts):
             return " and ".join(_at(part, 3) for part in parts)
         case Or(parts):

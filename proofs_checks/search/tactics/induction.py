@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.steps import Smaller
 from proofs_checks.search.forms import (
     atoms_of,
@@ -60,7 +61,9 @@ def _cases(space: Workspace, variable: Var, least: Node, bases: int, depth: int)
     def base(inner: Workspace) -> bool:
         return inner.prove_within(statement.goal, depth)
 
-    cases = [rel(variable, ">=", least + bases), *(rel(variable, "=", least + k) for k in range(bases))]
+    cases = [
+        rel(variable, ">=" if k == bases else "=", normal(least + k).node) for k in (bases, *range(bases))
+    ]
     return space.split(statement.goal, cases, [step, *[base] * bases])
 
 

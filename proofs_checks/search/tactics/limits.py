@@ -101,7 +101,11 @@ def _to_infinity(
             whole = call("ceiling", gap)
             fell = case.instantiate(
                 falls,
-                {**identity(descent), variable.name: at, steps.name: _named(case, gap, whole, at, value)},
+                {
+                    **identity(descent),
+                    variable.name: at,
+                    steps.name: _count_steps(case, gap, whole, at, value),
+                },
             )
             end = at + whole
             case.instantiate(decays, {**identity(decay), far_away.name: end})
@@ -117,19 +121,16 @@ def _to_infinity(
         cases = [positive(value, False), rel(value, "<", 0)]
         return inner.define(value) and inner.split(cases[0], cases, [lambda _: True, absurd])
 
-    notes = len(space.notes)
-    if not is_strict(goal):
-        done = not_negative(space, variable)
-    else:
-        fell = space.instantiate(falls, {**identity(descent), steps.name: ONE})
-        done = not_negative(space, variable + 1) and bool(
-            space.infer("u >= 0, v > u", "v > 0", u=fell.children[1], v=function)
+    with space.quietly():
+        if not is_strict(goal):
+            return not_negative(space, variable)
+        following = space.instantiate(falls, {**identity(descent), steps.name: ONE}).children[1]
+        return not_negative(space, variable + 1) and bool(
+            space.infer("u >= 0, v > u", "v > 0", u=following, v=function)
         )
-    del space.notes[notes:]
-    return done
 
 
-def _named(space: Workspace, gap: Node, whole: Node, at: Node, value: Node) -> Node:
+def _count_steps(space: Workspace, gap: Node, whole: Node, at: Node, value: Node) -> Node:
     """Show how large the number of steps is, with the function's value kept out of Z3's sight."""
     space.use(facts.ceiling_bounds, u=gap)
     space.use(library.abs_bounds, u=at)
@@ -206,10 +207,8 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
             case.keep(rel(function, goal.op, following))
             return case.prove(statement.goal)
 
-        notes = len(inner.notes)
-        done = inner.split(statement.goal, [rel(steps, ">=", 2), rel(steps, "=", 1)], [more, once])
-        del inner.notes[notes:]
-        return done
+        with inner.quietly():
+            return inner.split(statement.goal, [rel(steps, ">=", 2), rel(steps, "=", 1)], [more, once])
 
     for candidate in candidates(excess(goal), points):
         function, variable = candidate.function, candidate.variable

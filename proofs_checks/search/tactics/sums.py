@@ -126,13 +126,12 @@ def _positive_terms(space: Workspace, big: Big, strict: bool, depth: int) -> boo
 def sign_of_sum(space: Workspace, atom: Big, depth: int = PLAIN) -> None:
     """Show a sum not to be negative, and then positive, if each term is so at this depth."""
     plain = tuple(h for h in space.hypotheses if h.free & atom.free and not any(map(_is_sum, atoms_of(h))))
-    notes = len(space.notes)
-    for strict in (False, True) if atom.kind == "Sum" else ():
-        goal = positive(atom, strict)
-        work = partial(_positive_terms, big=atom, strict=strict, depth=depth)
-        if not (space.knows(goal) or space.attempt(work, once=(plain, goal, depth))):
-            break
-    del space.notes[notes:]
+    with space.quietly():
+        for strict in (False, True) if atom.kind == "Sum" else ():
+            goal = positive(atom, strict)
+            work = partial(_positive_terms, big=atom, strict=strict, depth=depth)
+            if not (space.knows(goal) or space.attempt(work, once=(plain, goal, depth))):
+                break
 
 
 def swapped(space: Workspace, outer: Big) -> Node | None:

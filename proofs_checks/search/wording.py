@@ -1,0 +1,59 @@
+"""Normal forms as a person would write them, for explanations. Nothing here enters a certificate."""
+
+from __future__ import annotations
+
+from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import body_at, fresh
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Div, Mul, Neg, Node, Rel, Var, literal
+
+_MAX_LENGTH = 200
+
+
+def _negated(term: Node) -> Node:
+    """With the sign taken into a difference, where there is one."""
+    match term:
+        case Neg(operand):
+            return operand
+        case Add(terms):
+            return _sum([part.operand if isinstance(part, Neg) else Neg(part) for part in terms])
+        case Div(top, bottom):
+            return Div(_negated(top), bottom)
+        case Mul(factors):
+            for place, factor in enumerate(factors):
+                if isinstance(factor, Add) and any(isinstance(part, Neg) for part in factor.terms):
+                    return Mul((*factors[:place], _negated(factor), *factors[place + 1 :]))
+    return Neg(term)
+
+
+def _sum(terms: list[Node]) -> Node:
+    lead = next((place for place, term in enumerate(terms) if not isinstance(term, Neg)), 0)
+    ordered = (*terms[lead : lead + 1], *terms[:lead], *terms[lead + 1 :])
+    return Add(ordered) if len(ordered) > 1 else ordered[0] if ordered else ZERO
+
+
+def _readable(node: Node) -> Node:
+    if isinstance(node, Big) and node.index.startswith("_"):
+        index = next((name for name in "ijkl" if name not in node.free), fresh("i", node.free))
+        node = Big(node.kind, body_at(node, Var(index)), index, node.low, node.high)
+    if isinstance(node, Add):  # a subtracted term stays subtracted
+        return _sum(
+            [term.map(_readable) if isinstance(term, Neg) else _readable(term) for term in node.terms]
+        )
+    match node := node.map(_readable):
+        case Neg(operand):
+            return _negated(operand)
+        case Mul(factors):
+            kept = [factor for factor in factors if factor is not ONE] or [ONE]
+            kept.sort(key=lambda factor: (literal(factor) is None, not isinstance(factor, Var)))
+            return Mul(tuple(kept)) if len(kept) > 1 else kept[0]
+        case Rel(op, Mul((scale, term)), right) if right is ZERO and (literal(scale) or 0) > 0:
+            return _readable(Rel(op, term, right))
+        case Rel(op, Add(terms), right) if right is ZERO:
+            subtracted = [term.operand for term in terms if isinstance(term, Neg)]
+            return Rel(op, _sum([term for term in terms if not isinstance(term, Neg)]), _sum(subtracted))
+    return node
+
+
+def brief(node: Node) -> str:
+    written = text(_readable(node))
+    return written if len(written) <= _MAX_LENGTH else written[:_MAX_LENGTH] + " ..."
