@@ -235,6 +235,7 @@ binomial_theorem = _lemma(
         "n",
         cases(
             "n = 0",
+            "n = 1",
             otherwise=calc(
                 "B(n, 0, n)",
                 "= 1 + u^n + B(n, 1, n - 1)",
