@@ -21,13 +21,14 @@ from proofs_checks.documents.rows import (
 )
 from proofs_checks.documents.scanner import Display
 from symbolic.syntax.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, commands, words
-from symbolic.syntax.latex.tokens import BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
+from symbolic.syntax.latex.tokens import APART, BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
 
 _ENDS_OF_PROOF = commands("square Box blacksquare checkmark")
 _OF_ONE_FORMULA = words("multline multlined split equation displaymath dmath")
 _LOOKAHEAD = 500
 _UNCLEAR_BREAK = "it is unclear whether a row continues the one before it"
 _UNCLEAR_SIGN = "it is unclear whether a minus sign after a wide space starts a new formula"
+_UNCLEAR_SPACE = r"it is unclear whether a space parts two formulas: write \quad, or \cdot for a product"
 _QUALIFIED = "words or symbols beside it may limit what it claims"
 
 
@@ -121,8 +122,11 @@ class _Chains:
 
     def add(self, units: Sequence[Unit], row: Row) -> None:
         unclosed = False
-        for unit in units:
+        for k, unit in enumerate(units):
             if unit[0].text not in RELATIONS:
+                between = unit[0].gap == APART and AWAITS.isdisjoint((unit[0].text, text_at(units, k - 1)))
+                if between and relates(units[:k]) and relates(units[k:]):
+                    self.doubt_side(_UNCLEAR_SPACE)
                 unclosed |= len(unit) == 1 and unit[0].text in BRACKETS
                 self.side += unit
             elif self.side or not self.chain or self.chain[-1].sign[0].text != unit[0].text or self.row_links:
@@ -230,7 +234,7 @@ class _Chains:
             elif text == "-":
                 ends = spaced and not awaited and relates(units[start:k]) and relates(units[k:])
             else:
-                remark = bool(_opened(unit)) and (unit[0].gap == SPACED or unit[1].text == PROSE)
+                remark = bool(_opened(unit)) and (unit[0].gap >= SPACED or unit[1].text == PROSE)
                 ends = not awaited and text not in AWAITS and (spaced or remark)
             if ends:
                 return k

@@ -161,3 +161,15 @@ def test_a_proof_says_what_it_took_as_not_random(results_of):
     (result,) = results_of(GIVEN + r"\[ \E[\eta X] = \eta \E[X] \]")
     assert result.verdict == "proved"
     assert r"taking \eta as not random" in result.note
+
+
+@pytest.mark.parametrize("space", ["\\ ", r"\;", "~"])
+def test_a_space_that_may_part_two_formulas_accuses_neither(results_of, space):
+    results = results_of(GIVEN + rf"\[ \eta \le 1 {space} \eta^2 \le \eta \]")
+    assert [result.verdict for result in results] == ["unknown", "proved"]
+    assert "parts two formulas" in results[0].reason
+
+
+def test_a_thin_space_is_a_product(results_of):
+    results = results_of(GIVEN + r"\[ \eta \le 1 \, \eta^2 \le \eta \]")
+    assert [result.verdict for result in results] == ["refuted", "proved"]

@@ -105,7 +105,7 @@ class Cursor:
         start = self.k
         if self.next.text == "{" and spelling([self.next]) == (",",):
             self.k += 1
-        elif self.next.gap != SPACED:
+        elif self.next.gap < SPACED:
             return ""
         digits = self._digits()
         if len(digits) != 3:

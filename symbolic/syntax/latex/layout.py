@@ -24,6 +24,7 @@ from symbolic.syntax.latex.symbols import (
     words,
 )
 from symbolic.syntax.latex.tokens import (
+    APART,
     BLANK,
     BROKEN,
     PROSE,
@@ -154,7 +155,7 @@ class _Cleaner:
         self.width += width
         if self.width >= _WIDE:
             self.keep(r"\quad", at)
-        self.gap = SPACED
+        self.gap = APART if self.width >= _SPACES[r"\;"] else SPACED
 
     def awaits_argument(self) -> bool:
         k, depth = len(self.kept) - 1, 0

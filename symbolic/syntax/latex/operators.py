@@ -177,7 +177,7 @@ def _bare_argument(parser: Parser, head: Item) -> Node:
     factors = [parser.factor()]
     while parser.continues() and not _starts_operator(parser.next):
         item = parser.next
-        if item.gap == SPACED or first.text in _SELF_CONTAINED or _starts_operator(first):
+        if item.gap >= SPACED or first.text in _SELF_CONTAINED or _starts_operator(first):
             raise parser.refusal(unclear, head)
         factors.append(parser.juxtaposed(factors[-1]))
         after_two_pi = is_digit(first.text) and len(factors) > 2

@@ -11,7 +11,7 @@ from symbolic.syntax.latex.symbols import (
     GREEK,
 )
 
-TIGHT, BLANK, SPACED = range(3)
+TIGHT, BLANK, SPACED, APART = range(4)
 TEX_TOKEN = re.compile(r"(?P<comment>%[^\n]*)|(?P<space>[\s\u200b\ufeff]+)|\\[A-Za-z]+|\\.|.", re.DOTALL)
 PROSE, BROKEN = r"\text", r"\broken"
 
@@ -21,7 +21,7 @@ class Token(NamedTuple):
     at: int
     """Its offset in the source; for what a macro made, that of the macro."""
     gap: int = TIGHT
-    """What stood before it: nothing, a blank, or a space that shows in print."""
+    """What stood before it: nothing, a blank, a thin space, or one as wide as between words."""
     inner: tuple[Token, ...] = ()
     """The tokens of prose, as written."""
     remark: str = ""
