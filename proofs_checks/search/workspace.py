@@ -52,6 +52,7 @@ class Effort:
 
     def __init__(self, deadline: float, prove: Prover, source_of: Callable[[Claim], Source | None]) -> None:
         self.deadline, self.prove = deadline, prove
+        self._started = time.monotonic(), time.process_time()
         self.source_of = source_of
         """The proof or citation of a claim, if it has one."""
         self.failures: dict[tuple[object, ...], int] = {}
@@ -59,8 +60,13 @@ class Effort:
         self.lemmas: dict[tuple[Statement, Node | None], tuple[Lemma, list[str]]] = {}
 
     def patience(self, resources: int) -> float:
-        """The seconds after which to give up on Z3 although it has not used its resources."""
-        return max(0.01, min(0.1 + resources / 400_000, self.deadline - time.monotonic()))
+        """The seconds after which to give up on Z3 although it has not used its resources.
+
+        They stretch with the machine's load, so that a busy one finds the same proofs.
+        """
+        now, (wall, processor) = time.monotonic(), self._started
+        slowdown = max(1, (now - wall + 0.02) / (time.process_time() - processor + 0.02))
+        return max(0.01, min((0.1 + resources / 400_000) * slowdown, self.deadline - now))
 
     def check(self) -> None:
         if time.monotonic() > self.deadline:
@@ -104,7 +110,7 @@ class Workspace:
         trial = self.branch()
         try:
             done = work(trial)
-        except Rejected:
+        except (Rejected, ArithmeticError):  # the latter from numbers beyond the range of floats
             done = False
         if not done:
             if once:
