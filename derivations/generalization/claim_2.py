@@ -11,7 +11,8 @@ _NOTATION = {"D": r"D_{\mathrm{KL}}(\mathbb{A}(s)\,\|\,\mathbb{A}(s'))"}
 kl_stability_dp = Claim(
     "KL-stability of DP (13)",
     cited="Lemma D.8 of the paper's reference [10]",
-    prose="Between neighbouring datasets, the outputs of an eps-DP algorithm diverge by at most eps*tanh(eps/2).",
+    prose="Between neighbouring datasets, the outputs of an eps-DP algorithm diverge by at most "
+    "eps*tanh(eps/2).",
 )
 kl_stability_gdp = Claim(
     "KL-stability of GDP (14)",

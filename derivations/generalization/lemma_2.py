@@ -98,7 +98,10 @@ with_zero_weights = Claim(
             calc(
                 "exp(D - d[b])",
                 "= sum(p[x]*exp(D - d[b])*(1 + log(q[b,x]/m[x]) - D + d[b]), x)",
-                ("<= sum(p[x]*q[b,x]/m[x], x)", termwise(facts.exp_tangent.at(u="log(q[b,x]/m[x]) - D + d[b]"))),
+                (
+                    "<= sum(p[x]*q[b,x]/m[x], x)",
+                    termwise(facts.exp_tangent.at(u="log(q[b,x]/m[x]) - D + d[b]")),
+                ),
             ),
         ),
         calc(
