@@ -119,6 +119,7 @@ _covering = _every_dataset("covering-bound", _ODD, "K*r", _SIMPLEX_CELLS, simple
 # binomial(J + Z - 1, Z - 1) cells for each J.
 
 _LAYERS = "Sum(binomial(J + Z - 1, Z - 1), (J, {}, {}))"
+_LAYER = "J -> binomial(J + Z - 1, Z - 1)"
 _hybrid_bound = catalog.get(f"{PAPER}/hybrid-bound")
 
 layers = Claim(
@@ -129,10 +130,13 @@ layers = Claim(
     proof=induct(
         "U + 1 - L",
         cases(
-            "U = L - 1",
+            ("U = L - 1", facts.sum_empty.at(f=_LAYER, a="L", b="U")),
             otherwise=calc(
                 _LAYERS.format("L", "U"),
-                f"= {_LAYERS.format('L', 'U - 1')} + binomial(U + Z - 1, Z - 1)",
+                (
+                    f"= {_LAYERS.format('L', 'U - 1')} + binomial(U + Z - 1, Z - 1)",
+                    facts.sum_last.at(f=_LAYER, a="L", b="U"),
+                ),
                 (
                     "= binomial(U - 1 + Z, Z) - binomial(L - 1 + Z, Z) + binomial(U + Z - 1, Z - 1)",
                     smaller(U="U - 1"),

@@ -124,10 +124,11 @@ def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
     answer = _answers.get(script, 0)
     if isinstance(answer, bool) or answer >= effort:
         return answer is True
-    # A new solver takes longer to make than an easy question takes to answer. A hard question
-    # gets one, so that its answer does not depend on what was asked before.
-    reply = _ask(_shared_solver(), script, min(effort, _EASY), seconds)
-    if reply not in ("sat", "unsat") and effort > _EASY:
+    # A new solver takes longer to make than an easy question takes to answer. Any question that
+    # needs more than a small part of its effort gets one, so that whether it is answered does not
+    # depend on what was asked before.
+    reply = _ask(_shared_solver(), script, min(effort // 4, _EASY), seconds)
+    if reply not in ("sat", "unsat"):
         reply = _ask(z3.Context(), script, effort, seconds)
     if len(_answers) > 5000:
         _answers.clear()

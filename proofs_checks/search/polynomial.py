@@ -11,11 +11,11 @@ from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.boxes import enclose
-from proofs_checks.search.forms import atoms_of, connected, is_algebraic, is_call, union
+from proofs_checks.search.forms import atoms_of, connected, excess, is_algebraic, is_call, union
 from proofs_checks.search.workspace import PLAIN, QUICK, Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
-from symbolic.syntax.tree import Big, Call, ForAll, Indexed, Node, Pow, Var, rel
+from symbolic.syntax.tree import Big, Call, ForAll, Indexed, Node, Pow, Rel, Var, rel
 
 _DEFINING = {
     "abs": "abs_cases",
@@ -85,6 +85,11 @@ def _whole_steps(space: Workspace, atoms: Sequence[Node]) -> Iterator[Node]:
                 yield space.use(facts.integer_gap, PLAIN, m=second, n=level + 1)
 
 
+def _is_linear(formula: Node) -> bool:
+    factors = excess(formula).factors if isinstance(formula, Rel) else ()
+    return len(factors) == 1 and factors[0][1] == 1 and all(sum(row) <= 1 for row, _ in factors[0][0].terms)
+
+
 def directly(space: Workspace, goal: Node) -> bool:
     """With no rewriting and no facts, from the hypotheses that bring in nothing but variables."""
     own = atoms_of(goal)
@@ -95,7 +100,11 @@ def directly(space: Workspace, goal: Node) -> bool:
     plain = all(isinstance(atom, Var | Indexed) for atom in own)
     if not plain and all(all(map(is_algebraic, atoms_of(h))) for h in near):
         return False
-    if not space.arith(goal, near, effort=QUICK // 4):
+    # Products among the other hypotheses can hide from Z3 what the linear ones make evident.
+    linear = connected(filter(_is_linear, near), own) if _is_linear(goal) else near
+    if not any(
+        space.arith(goal, using, effort=QUICK // 4) for using in (linear, near)[: 1 + (linear != near)]
+    ):
         return False
     space.note("{} by polynomial arithmetic", goal)
     return True

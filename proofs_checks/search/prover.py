@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -17,6 +18,8 @@ from symbolic.syntax.parser import parse_term
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import FALSE
 
+_AMPLE = 20
+"""The seconds from which a search that fails is run again."""
 _library_proofs: dict[Claim, Lemma | None] = {}
 
 
@@ -60,10 +63,22 @@ def find_proof(
 
     The classical inequalities, which search matches, are themselves proved without `matching`.
     """
+    start = time.monotonic()
+    if deadline - start < _AMPLE:
+        return _attempt(claim, deadline, earlier, matching, generosity=1)
+    # A question at the edge of Z3's limits can go either way, so where time allows, try again with more.
+    first = _attempt(claim, start + (deadline - start) / 3, earlier, matching, generosity=1)
+    return first if first.certificate else _attempt(claim, deadline, earlier, matching, generosity=8)
+
+
+def _attempt(
+    claim: Claim, deadline: float, earlier: Mapping[Claim, Source | None], matching: bool, generosity: int
+) -> Attempt:
     assert claim.statement
     attempt, hints, measure = Attempt(), claim.hints, None
     place = library.place(claim)
     effort = _effort(deadline, earlier, library.SIZE if place is None else place)
+    effort.generosity = generosity
     author, goal = Author(claim, attempt.steps), claim.statement.goal
     last = WrittenStep("", "the claim")
     try:

@@ -52,6 +52,8 @@ class Effort:
 
     def __init__(self, deadline: float, prove: Prover, source_of: Callable[[Claim], Source | None]) -> None:
         self.deadline, self.prove = deadline, prove
+        self.generosity = 1
+        """By how much to multiply Z3's resource limits."""
         self._started = time.monotonic(), time.process_time()
         self.source_of = source_of
         """The proof or citation of a claim, if it has one."""
@@ -165,6 +167,7 @@ class Workspace:
             return True
         self.effort.check()
         step = Arith(goal, tuple(dict.fromkeys(using)), tuple(rewriting), integers)
+        effort *= self.effort.generosity
         if not follows(step, self.context.integers, effort, self.effort.patience(effort)):
             return False
         self.context.require((*step.using, *step.rewriting))

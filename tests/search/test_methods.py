@@ -64,3 +64,15 @@ def test_a_false_step_is_a_gap_although_the_claim_is_true():
     result = decide(Claim("detour", given="x > 0", show="log(x) <= x", proof="log(x) <= x - 2"), AMPLE)
     assert result.verdict == "gap"
     assert result.steps[-1].verdict == "refuted"
+
+
+def test_products_among_the_givens_do_not_hide_a_linear_consequence():
+    claim = Claim(
+        "layers",
+        let="J, N, Z, m: integer",
+        where={"L": "max(0, ceiling((N - Z*(m - 1))/m))"},
+        given="m >= 1, Z >= 2, m*J <= N <= m*J + Z*(m - 1), L <= J <= floor(N/m)",
+        show="L <= floor(N/m) + 1",
+    )
+    (reason,) = decide(claim, AMPLE).explanation
+    assert reason.endswith("by polynomial arithmetic")
