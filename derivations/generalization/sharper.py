@@ -11,7 +11,7 @@ from derivations.generalization.cited import cover_distance
 from derivations.generalization.covers import DP, GDP, LEGEND, RUNS, SIMPLEX, log_of_power, uniform
 from derivations.generalization.premises import Premises, admissible, objective
 from derivations.generalization.rounding import log_increases
-from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, induct, smaller
+from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, have, induct, smaller
 from symbolic.catalog.generalization import sharper
 from symbolic.catalog.generalization.printed import PAPER
 from symbolic.proofs import Proof
@@ -152,7 +152,10 @@ layers = Claim(
 occupied = (admissible(_hybrid_bound) + Premises("J: natural", ["m*J <= N <= m*J + Z*(m - 1)"])).claim(
     "The layers that hold a dataset",
     show="L(m) <= J <= floor(N/m)",
-    proof=["(N - Z*(m - 1))/m <= J <= N/m"],
+    proof=[
+        have("J <= floor(N/m)", "J <= N/m"),
+        have("ceil((N - Z*(m - 1))/m) <= J", "(N - Z*(m - 1))/m <= J"),
+    ],
 )
 # Every dataset lies in some layer J. No layer outside L(m)..floor(N/m) holds one, so none is counted.
 _BAND = Premises(

@@ -85,6 +85,18 @@ def _whole_steps(space: Workspace, atoms: Sequence[Node]) -> Iterator[Node]:
                 yield space.use(facts.integer_gap, PLAIN, m=second, n=level + 1)
 
 
+def _rounding_gap(space: Workspace, goal: Node) -> Iterator[Node]:
+    """A comparison of integers that fails, fails by 1. With that, a goal about floors is one about reals."""
+    if (
+        isinstance(goal, Rel)
+        and goal.op in ("<=", ">=")
+        and any(is_call(a, "floor", "ceiling") for a in atoms_of(goal))
+    ):
+        slack = excess(goal).node
+        if space.context.is_integer(slack):
+            yield space.use(facts.integer_gap, PLAIN, m=slack, n=0)
+
+
 def _is_linear(formula: Node) -> bool:
     factors = excess(formula).factors if isinstance(formula, Rel) else ()
     return len(factors) == 1 and factors[0][1] == 1 and all(sum(row) <= 1 for row, _ in factors[0][0].terms)
@@ -115,6 +127,7 @@ def by_arithmetic(
 ) -> bool:
     """Level 0 adds the defining facts of the atoms, 1 their estimates, and 2 compares them."""
     own = union(map(atoms_of, (goal, *extra)))
+    extra = [*extra, *_rounding_gap(space, goal)]
     usable = [h for h in space.hypotheses if not isinstance(h, ForAll)]
     everything = connected(usable, own) if own else usable
     near = connected([h for h in everything if all(a in own or is_algebraic(a) for a in atoms_of(h))], own)
