@@ -130,7 +130,11 @@ layers = Claim(
     proof=induct(
         "U + 1 - L",
         cases(
-            ("U = L - 1", facts.sum_empty.at(f=_LAYER, a="L", b="U")),
+            (
+                "U < L",
+                have("U = L - 1", facts.integer_gap.at(m="U", n="L")),
+                facts.sum_empty.at(f=_LAYER, a="L", b="U"),
+            ),
             otherwise=calc(
                 _LAYERS.format("L", "U"),
                 (

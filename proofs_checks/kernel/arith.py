@@ -18,6 +18,7 @@ from symbolic.syntax.tree import MIRRORED, And, Node, Or, Rel, lift
 EFFORT = 50_000_000
 """Z3's resource limit. Unlike a time limit, it gives the same answer on a loaded machine."""
 _EASY = 20_000
+_GENERAL = "(check-sat-using (then simplify smt))"
 _shared_solver = cache(z3.Context)
 _answers: dict[str, bool | int] = {}
 
@@ -36,11 +37,7 @@ class _Problem:
 
     def script(self) -> str:
         asserted = [f"(assert {formula})" for formula in (*self.using, f"(not {self.goal})")]
-        method = (
-            "(check-sat-using qfnra-nlsat)"
-            if self.integers is None
-            else "(check-sat-using (then simplify smt))"
-        )
+        method = "(check-sat-using qfnra-nlsat)" if self.integers is None else _GENERAL
         return "\n".join([*self.lines, *asserted, method])
 
     def name(self, node: Node, sort: str) -> str:
@@ -126,8 +123,10 @@ def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
         return answer is True
     # A new solver takes longer to make than an easy question takes to answer. Any question that
     # needs more than a small part of its effort gets one, so that whether it is answered does not
-    # depend on what was asked before.
-    reply = _ask(_shared_solver(), script, min(effort // 4, _EASY), seconds)
+    # depend on what was asked before. So does any about integers, where that matters most.
+    reply = (
+        "" if script.endswith(_GENERAL) else _ask(_shared_solver(), script, min(effort // 4, _EASY), seconds)
+    )
     if reply not in ("sat", "unsat"):
         reply = _ask(z3.Context(), script, effort, seconds)
     if len(_answers) > 5000:
