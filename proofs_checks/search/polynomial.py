@@ -97,6 +97,14 @@ def _rounding_gap(space: Workspace, goal: Node) -> Iterator[Node]:
             yield space.use(facts.integer_gap, PLAIN, m=slack, n=0)
 
 
+def _unequal_gaps(space: Workspace, hypotheses: Sequence[Node]) -> Iterator[Node]:
+    """Integers that differ, differ by at least 1, which Z3 does not find by itself."""
+    for known in hypotheses:
+        if isinstance(known, Rel) and known.op == "!=" and space.context.is_integer(known.left - known.right):
+            yield space.use(facts.integer_gap, PLAIN, m=known.left - known.right, n=0)
+            yield space.use(facts.integer_gap, PLAIN, m=0, n=known.left - known.right)
+
+
 def _is_linear(formula: Node) -> bool:
     factors = excess(formula).factors if isinstance(formula, Rel) else ()
     return len(factors) == 1 and factors[0][1] == 1 and all(sum(row) <= 1 for row, _ in factors[0][0].terms)
@@ -134,6 +142,7 @@ def by_arithmetic(
     for hypotheses in (near, everything)[: 1 + (near != everything)]:
         atoms = union((own, *map(atoms_of, hypotheses)))
         using = [*hypotheses, *extra, *(f for atom in atoms for f in defining_facts(space, atom))]
+        using += _unequal_gaps(space, hypotheses)
         if level:
             more = [f for atom in atoms for f in _estimates(space, atom)]
             more += _whole_steps(space, atoms)

@@ -23,6 +23,7 @@ CASES = {
     "unsplit exponential": ("", "", "exp(x + 1500) >= 1 + x + 1500"),
     "floors": ("", "", "floor(x) + floor(x + 1/2) = floor(2*x)"),
     "below a floor": ("J, N, m: integer", "m >= 1, m*J <= N", "J <= floor(N/m)"),
+    "unequal integers": ("L, U: integer", "0 <= L <= U + 1, U != L - 1", "L <= U"),
     "zero derivative": ("", "x > 0", "atan(x) + atan(1/x) = pi/2"),
     "multiple angle": ("", "-1 <= x <= 1", "cos(3*acos(x)) = 4*x^3 - 3*x"),
     "induction": ("n: natural", "", "binomial(2*n, n) <= 4^n"),
