@@ -7,7 +7,7 @@ import pytest
 
 from proofs_checks import certificates, kernel
 
-STORED = Path(__file__).parent / "certificates-format-1"
+STORED = Path(__file__).parents[1] / "compatibility" / "71e8521" / "certificates"
 CITING = """
 from symbolic import Claim
 outside = Claim("outside", show="exp(x) > x", cited="A book")
