@@ -23,12 +23,12 @@ from typing import Any
 
 from comparison.scores import OURS, Row, Scores, cactus, markdown
 
-from proofs_checks.claims_file import read_claims
-from proofs_checks.files import read_text, require_writable, write_whole
+from proofs_checks.inputs.claims_file import read_claims
+from proofs_checks.inputs.files import read_text, require_writable, write_whole
 from proofs_checks.run import workers
 from proofs_checks.run.judging import Options, run
 from proofs_checks.run.serve import Lost
-from proofs_checks.targets import resolve_all
+from proofs_checks.run.targets import resolve_all
 from symbolic import Claim, ReadError
 
 FORMAT = 1

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from proofs_checks.api import check, strategy, verify
-    from proofs_checks.decide import InternalError
+    from proofs_checks.judge.decide import InternalError
     from proofs_checks.results import Result
 
 __all__ = ["InternalError", "Result", "check", "strategy", "verify"]
 
-_HOMES = {"InternalError": "decide", "Result": "results"}
+_HOMES = {"InternalError": "judge.decide", "Result": "results"}
 
 
 def __getattr__(name: str) -> Any:

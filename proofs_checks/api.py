@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload
 
-from proofs_checks import targets
+from proofs_checks.inputs.statements import claim_from
 from proofs_checks.results import Result
+from proofs_checks.run import targets
 from proofs_checks.run.judging import Options, judge_all
-from proofs_checks.statements import claim_from
-from symbolic.claims import Checkable, Claim, Paper
+from symbolic.claims import Checkable, Claim
+from symbolic.papers import Paper
 from symbolic.syntax.errors import ReadError
 
 if TYPE_CHECKING:

@@ -33,7 +33,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     named = parent.session.isinitpath(file_path)
     if not named and not (suffix == ".toml" and file_path.name.startswith("test_")):
         return None
-    from proofs_checks.pytest_items import SourceFile, is_other_toml
+    from proofs_checks.report.pytest_items import SourceFile, is_other_toml
 
     if suffix == ".toml" and is_other_toml(file_path):
         return None
@@ -52,6 +52,6 @@ def _settings(parent: pytest.Collector, *, with_paths: bool) -> pytest.Collector
     config = parent.config
     if not config.getini("lemmata_targets") or (config.args_source == config.ArgsSource.ARGS) != with_paths:
         return None
-    from proofs_checks.pytest_items import Settings
+    from proofs_checks.report.pytest_items import ConfiguredTargets
 
-    return Settings.from_parent(parent, path=config.inipath or config.rootpath / "lemmata_targets")
+    return ConfiguredTargets.from_parent(parent, path=config.inipath or config.rootpath / "lemmata_targets")

@@ -42,5 +42,21 @@ class Result:
     line: int | None = None
     let: str = ""
     """The kinds of the variables, as in "n: integer; p[x]: positive". The others are real."""
+    role: str = ""
+    """For a step of a document: `claim`, `definition`, `assumption` or `other`. Only a claim is judged."""
+    label: str = ""
+    """A step's place as the PDF shows it, such as "Lemma 3, (14)"."""
+    premises: list[dict[str, Any]] = field(default_factory=list)
+    """What the proof of a step used: each one's `statement`, `file`, `line` and `origin`."""
+    assumes: list[str] = field(default_factory=list)
+    """What that proof needs and the text does not say: signs, ranges of definition and integrality."""
+    suspect: bool = False
+    """Whether an `unknown` step probably holds a slip."""
+    fix: str = ""
+    """The LaTeX of the step after one small edit, which the kernel proved."""
+    needs: str = ""
+    """For an undecided step, a smaller statement from which the kernel proved it."""
+    internal_error: bool = False
+    """Whether lemmata itself failed on it."""
     certificate: Lemma | None = field(default=None, repr=False, compare=False)
     """The proof that the kernel accepted."""

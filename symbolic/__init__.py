@@ -5,8 +5,10 @@ from types import ModuleType
 
 from symbolic import catalog, facts
 from symbolic.bounds import Bound, Regime
-from symbolic.claims import Claim, Group, Paper
-from symbolic.proofs import calc, cases, each, givens_at, have, induct, one_term, smaller, termwise
+from symbolic.claims import Claim, Group
+from symbolic.content.claims import smaller
+from symbolic.content.proofs import calc, cases, each, givens_at, have, induct, one_term, termwise
+from symbolic.papers import Paper
 from symbolic.syntax.errors import ReadError
 from symbolic.term import Term, read, read_latex
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from symbolic import facts
 from symbolic.claims import Claim
-from symbolic.proofs import calc, cases, each, have, one_term, termwise
+from symbolic.content.proofs import calc, cases, each, have, one_term, termwise
 
 __all__ = [
     "abs_of_sum",

@@ -11,7 +11,8 @@ from typing import Any
 
 from symbolic import facts
 from symbolic.claims import Claim
-from symbolic.proofs import calc, cases, each, have, induct, one_term, smaller, termwise
+from symbolic.content.claims import smaller
+from symbolic.content.proofs import calc, cases, each, have, induct, one_term, termwise
 
 __all__ = [
     "abs_bounds",

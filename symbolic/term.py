@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from symbolic.sorts.parser import parse
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.parser import parse
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
 
@@ -28,7 +28,7 @@ class Term:
 
     def latex(self, notation: Mapping[str, str] | None = None) -> str:
         """LaTeX in the order written; `notation` gives the LaTeX of names."""
-        from symbolic.syntax.latex import to_latex
+        from symbolic.latex import to_latex
 
         return to_latex(self.node, notation or {}, exact=True)
 
@@ -58,6 +58,6 @@ def read(source: str) -> Term:
 
 def read_latex(source: str) -> Term:
     """Read a LaTeX formula. One that is ambiguous is refused, with the reason."""
-    from symbolic.syntax.latex import parse_latex
+    from symbolic.latex import parse_latex
 
     return Term(parse_latex(_checked(source)))

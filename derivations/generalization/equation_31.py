@@ -5,7 +5,7 @@ from derivations.generalization.proposition_3 import in_y
 from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, Group, calc, cases, facts, have
 from symbolic.catalog.generalization import printed
-from symbolic.proofs import Proof
+from symbolic.content.proofs import Proof
 
 _20, _30 = formula(printed.proposition_1), formula(printed.proposition_3_any)
 _24, _27 = formula(printed.proposition_2_dp, 2), formula(printed.proposition_3_dp, 2)

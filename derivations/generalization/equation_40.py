@@ -12,7 +12,7 @@ from derivations.generalization.rounding import log_increases
 from derivations.generalization.theorem_1 import root_increases
 from symbolic import Claim, Group, calc, have
 from symbolic.catalog.generalization.printed import equation_40 as bound
-from symbolic.proofs import Proof
+from symbolic.content.proofs import Proof
 
 _EVEN = "1/2*exp(0) + 1/2*exp(-{})"
 _MIXTURE = domain(bound) + Premises(

@@ -7,7 +7,7 @@ convex, so the two lemmas compare a stationary point s with any other t directly
 from derivations.generalization.premises import Premises, domain
 from symbolic import Bound, Claim, Group, calc, catalog, facts, library
 from symbolic.catalog.generalization.printed import PAPER
-from symbolic.proofs import Proof
+from symbolic.content.proofs import Proof
 from symbolic.syntax.printer import text
 
 _RANGE = "s > 0, t > 0, c >= 0"

@@ -14,8 +14,8 @@ from typing import Any
 
 from symbolic import Bound, Claim, calc
 from symbolic.catalog.generalization import printed
-from symbolic.proofs import Hint, Proof
-from symbolic.scope import Scope
+from symbolic.content.proofs import Hint, Proof
+from symbolic.sorts.setting import Setting
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import size_of
 
@@ -53,9 +53,9 @@ class Premises:
 
     def second(self) -> tuple[Premises, dict[str, str]]:
         """The same of another cover, with a 2 after each name declared here, and the values for `at`."""
-        scope = Scope(self.let)
-        sizes = {size_of(name).name for name in scope.index_sets}
-        own = {name: v.indices for name, v in scope.variables.items() if name not in sizes}
+        setting = Setting().extended(let=self.let)
+        sizes = {size_of(name).name for name in setting.index_sets}
+        own = {name: v.indices for name, v in setting.named.items() if name not in sizes}
         own |= {name: () for name in self.where if name.isidentifier()}
         pattern = re.compile(rf"\b({'|'.join(own)})\b")
 

@@ -20,7 +20,7 @@ from derivations.generalization.premises import Derivation, Premises, admissible
 from derivations.generalization.proposition_1 import EVERY_TYPE
 from symbolic import Bound, Claim, Group, calc
 from symbolic.catalog.generalization import printed
-from symbolic.proofs import Proof
+from symbolic.content.proofs import Proof
 
 PYRAMID = mixture() + PARTS + SIMPLEX
 _CELLS = "K*log(t + (K - 1)/2) - log(K!)"

@@ -14,7 +14,7 @@ from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, have, induct, smaller
 from symbolic.catalog.generalization import sharper
 from symbolic.catalog.generalization.printed import PAPER
-from symbolic.proofs import Proof
+from symbolic.content.proofs import Proof
 
 _RENAMED = "That d is written div here, since d(m) is a distance."
 

@@ -9,7 +9,7 @@ from derivations.generalization.theorem_1 import MEAN, THEOREM_3, from_informati
 from derivations.generalization.typical_set import DATASETS, U
 from symbolic import Bound, Claim, Group, calc, have
 from symbolic.catalog.generalization import printed
-from symbolic.proofs import Proof
+from symbolic.content.proofs import Proof
 
 large = Claim(
     "From N = 3 on, log(N) exceeds 1",

@@ -7,19 +7,22 @@ from typing import Annotated
 import typer
 
 from proofs_checks.cli.output import Json, Strict, Timeout, emit, emit_json, finish, screen
-from proofs_checks.report.data import document
+from proofs_checks.inputs.statements import PartError, claim_from, is_latex
+from proofs_checks.run.data import document
 from proofs_checks.run.judging import Options, judge_all
-from proofs_checks.statements import PartError, claim_from, is_latex
-from proofs_checks.targets import Entry
+from proofs_checks.run.targets import Entry
 from symbolic.syntax.errors import ReadError
 
-_PARTS = {"statement": "the statement", "given": "--given", "integers": "--integer"}
+_PARTS = {"statement": "the statement", "given": "--given", "integers": "--integer", "let": "--let"}
 
 
 def command(
     statement: Annotated[str, typer.Argument(metavar="STATEMENT", help="A relation, in text or LaTeX.")],
     given: Annotated[list[str] | None, typer.Option(metavar="RELATION", help="Assume this.")] = None,
     integer: Annotated[list[str] | None, typer.Option(metavar="NAME", help="This is an integer.")] = None,
+    let: Annotated[
+        list[str] | None, typer.Option(metavar="KINDS", help='Declare names, as "x, y: vector".')
+    ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the proof.")] = False,
     timeout: Timeout = None,
     strict: Strict = False,
@@ -30,7 +33,7 @@ def command(
     For example: lemmata check "log(1 + x) <= x" --given "x > -1"
     """
     try:
-        claim = claim_from("check", statement, given, integer)
+        claim = claim_from("check", statement, given, integer, "; ".join(let or ()))
     except PartError as error:
         raise ReadError(f"in {_PARTS[error.part]}: {error}") from None
     results = judge_all([Entry("check", claim)], Options(timeout, jobs=1, cache=False))

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from proofs_checks.cli.output import FINDING, Json, complain, emit, emit_json, screen
-from proofs_checks.files import require_writable, write_whole
+from proofs_checks.inputs.files import require_writable, write_whole
 from symbolic import ReadError
 
 _PLOT_FORMATS = ("png", "pdf", "svg")

@@ -30,12 +30,13 @@ def command(
 
     The LaTeX needs amsmath and amssymb. It shows what is written and checks nothing.
     """
-    from proofs_checks.files import write_whole
+    from proofs_checks.inputs.files import write_whole
+    from symbolic import catalog
     from symbolic.typeset import latex
 
     if output is not None and output.exists() and os.path.exists(target) and output.samefile(target):
         raise ReadError(f"{output}: the output would replace the target")
-    written = latex(*_subjects(target), standalone=standalone, proofs=not no_proofs)
+    written = latex(*_subjects(target), standalone=standalone, proofs=not no_proofs, stated=catalog.find)
     if output is None:
         emit(written.rstrip("\n"))
     else:
@@ -43,7 +44,7 @@ def command(
 
 
 def _subjects(target: str) -> list[Any]:
-    from proofs_checks.targets import resolve
+    from proofs_checks.run.targets import resolve
     from symbolic import catalog
     from symbolic.claims import Checkable
 

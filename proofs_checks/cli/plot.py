@@ -64,7 +64,7 @@ def command(
     elif n is None or alphabet is None:
         raise ReadError(f"a {kind} needs --n and --alphabet")
 
-    from proofs_checks.files import write_whole
+    from proofs_checks.inputs.files import write_whole
     from proofs_checks.report import plots
 
     sharper = sharper if sharper is not None else kind != "map" or renyi is not None or phi is not None

@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 
 from proofs_checks.cli.output import Jobs, Json, Timeout, emit, emit_json, finish, progress_bar, screen
-from proofs_checks.report.data import document
 from proofs_checks.results import Result
 from proofs_checks.run import workers
-from proofs_checks.run.dependencies import pack
+from proofs_checks.run.data import document
 from proofs_checks.run.judging import Options
+from proofs_checks.run.packing import pack
 from proofs_checks.run.serve import Lost
-from proofs_checks.targets import SECONDS_WITH_PROOF
+from proofs_checks.run.targets import SECONDS_WITH_PROOF
 from symbolic.syntax.errors import ReadError
 
 _TRUST = "Accept citations that no installed paper makes, and print what they say."

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from proofs_checks import papers, targets
 from proofs_checks.cli.output import (
     Jobs,
     Json,
@@ -18,8 +17,10 @@ from proofs_checks.cli.output import (
     progress_bar,
     screen,
 )
-from proofs_checks.report.data import document
+from proofs_checks.inputs import papers
 from proofs_checks.report.terminal import place, printable
+from proofs_checks.run import targets
+from proofs_checks.run.data import document
 from proofs_checks.run.judging import Options, run
 from symbolic.syntax.errors import ReadError
 

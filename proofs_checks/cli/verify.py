@@ -10,14 +10,14 @@ from typing import Annotated
 
 import typer
 
-from proofs_checks import papers
 from proofs_checks.cli import output
-from proofs_checks.files import require_writable, write_whole
-from proofs_checks.report.data import document
+from proofs_checks.inputs import papers
+from proofs_checks.inputs.files import require_writable, write_whole
 from proofs_checks.results import Result
 from proofs_checks.run import workers
+from proofs_checks.run.data import document
 from proofs_checks.run.judging import Options, run
-from proofs_checks.targets import SUFFIXES, resolve_all
+from proofs_checks.run.targets import SUFFIXES, resolve_all
 from symbolic.syntax.errors import ReadError
 
 _TARGETS = "Papers, results, .py, .toml or .tex files, or folders. By default the bundled papers."

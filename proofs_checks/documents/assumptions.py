@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from proofs_checks.documents.scanner import Comment
+from proofs_checks.documents.scanner import ScopedComment
+from symbolic.latex.atoms import Atom, Reading, name_of
+from symbolic.latex.formulas import FormulaReader, items_of
+from symbolic.latex.groups import Item, spelling, split
+from symbolic.latex.layout import clean
+from symbolic.latex.tokens import Refusal, is_letter
 from symbolic.syntax.errors import MAX_LENGTH
-from symbolic.syntax.latex.atoms import Atom, Reading, name_of
-from symbolic.syntax.latex.formulas import FormulaReader, items_of
-from symbolic.syntax.latex.groups import Item, spelling, split
-from symbolic.syntax.latex.layout import clean
-from symbolic.syntax.latex.tokens import Refusal, is_letter
 from symbolic.syntax.tree import Big, ForAll, Node, Var, conjuncts
 
 KEYWORDS = ("given", "integer", "let", "function", "log base", "skip")
@@ -105,7 +105,7 @@ def _let(outer: Assumptions, reader: FormulaReader, items: Sequence[Item], at: i
     return replace(outer, lets={**outer.lets, name: body}, givens=givens)
 
 
-def declared(outer: Assumptions, comment: Comment, atoms: dict[str, Atom]) -> Assumptions:
+def declared(outer: Assumptions, comment: ScopedComment, atoms: dict[str, Atom]) -> Assumptions:
     """What holds once `comment` is added. Raises Refusal."""
     keyword, at = comment.keyword, comment.at
     if keyword.removesuffix("s") not in KEYWORDS:

@@ -12,7 +12,7 @@ from proofs_checks.documents.rows import (
     AWAITS,
     LOGIC,
     SPACES,
-    Row,
+    DisplayRow,
     Unit,
     columns_of,
     relates,
@@ -20,8 +20,8 @@ from proofs_checks.documents.rows import (
     text_at,
 )
 from proofs_checks.documents.scanner import Display
-from symbolic.syntax.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, commands, words
-from symbolic.syntax.latex.tokens import APART, BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
+from symbolic.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, commands, words
+from symbolic.latex.tokens import APART, BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
 
 _ENDS_OF_PROOF = commands("square Box blacksquare checkmark")
 _OF_ONE_FORMULA = words("multline multlined split equation displaymath dmath")
@@ -33,11 +33,11 @@ _QUALIFIED = "words or symbols beside it may limit what it claims"
 
 
 @dataclass
-class Link:
+class ChainLink:
     """One step: a relation sign with what stands on its two sides."""
 
     sign: Unit
-    row: Row
+    row: DisplayRow
     left: list[Token]
     right: list[Token] = field(default_factory=list)
     first: bool = False
@@ -90,18 +90,18 @@ def _closes_angle(units: Sequence[Unit], separator: str) -> bool:
 
 class _Chains:
     def __init__(self) -> None:
-        self.chains: list[list[Link]] = [[]]
+        self.chains: list[list[ChainLink]] = [[]]
         self.side: list[Token] = []
         self.side_doubts: list[str] = []
         self.doubts: list[str] = []
         """Those that hold for the whole display."""
         self.punctuated = False
-        self.row_links: list[Link] = []
-        self.leading: list[Link] = []
+        self.row_links: list[ChainLink] = []
+        self.leading: list[ChainLink] = []
         """The chain of the first formula of the last row."""
 
     @property
-    def chain(self) -> list[Link]:
+    def chain(self) -> list[ChainLink]:
         return self.chains[-1]
 
     def start_chain(self) -> None:
@@ -113,14 +113,14 @@ class _Chains:
         if self.chain:
             self.chain[-1].doubts.append(cause)
 
-    def beside(self) -> list[Link]:
+    def beside(self) -> list[ChainLink]:
         return self.row_links or self.chain[-1:]
 
     def qualify(self) -> None:
         for link in (*self.chain, *self.row_links):
             link.doubts.append(_QUALIFIED)
 
-    def add(self, units: Sequence[Unit], row: Row) -> None:
+    def add(self, units: Sequence[Unit], row: DisplayRow) -> None:
         unclosed = False
         for k, unit in enumerate(units):
             if unit[0].text not in RELATIONS:
@@ -130,13 +130,13 @@ class _Chains:
                 unclosed |= len(unit) == 1 and unit[0].text in BRACKETS
                 self.side += unit
             elif self.side or not self.chain or self.chain[-1].sign[0].text != unit[0].text or self.row_links:
-                link = Link(unit, row, self.side, first=not self.chain, doubts=self.side_doubts)
+                link = ChainLink(unit, row, self.side, first=not self.chain, doubts=self.side_doubts)
                 link.doubts += ["it may stand inside a bracket that is not closed"] * unclosed
                 self.chain.append(link)
                 self.row_links.append(link)
                 self.side, self.side_doubts = link.right, []
 
-    def join(self, row: Row, units: list[Unit]) -> list[Unit]:
+    def join(self, row: DisplayRow, units: list[Unit]) -> list[Unit]:
         """Decide whether the first formula of a row goes on from the last row, and start a chain if not."""
         first, last = text_at(units, 0), self.side[-1].text if self.side else ""
         if len(self.side) > 1 and self.side[-2].text in ("_", "^"):
@@ -241,7 +241,7 @@ class _Chains:
             last, spaced = text, False
         return len(units)
 
-    def read(self, row: Row) -> None:
+    def read(self, row: DisplayRow) -> None:
         units, self.row_links = list(row.units), []
         k, begun, separator = 0, False, ""
         while k < len(units):
@@ -303,7 +303,7 @@ class _Chains:
         self.remark(inner or [unit, *rest])
         return bool(inner)
 
-    def later_formula(self, row: Row, formula: list[Unit], rest: list[Unit], separator: str) -> bool:
+    def later_formula(self, row: DisplayRow, formula: list[Unit], rest: list[Unit], separator: str) -> bool:
         """Deal with a formula that is not the first of its row, and say whether more may follow."""
         tokens = _flat(formula)
         letters = {t.text for link in self.chain for t in (*link.left, *link.right)}
@@ -341,7 +341,7 @@ class _Chains:
         return True
 
 
-def _links(rows: list[Row], lead: str) -> Iterator[Link]:
+def _links(rows: list[DisplayRow], lead: str) -> Iterator[ChainLink]:
     for column in columns_of(rows):
         reader = _Chains()
         for row in column:
@@ -358,16 +358,16 @@ def _links(rows: list[Row], lead: str) -> Iterator[Link]:
                 yield link
 
 
-def _goes_on(before: list[Row], display: Display, rows: list[Row]) -> bool:
+def _goes_on(before: list[DisplayRow], display: Display, rows: list[DisplayRow]) -> bool:
     """Whether a display is the next row of the one before it, with at most a number between them."""
     if not before or not rows or re.search(r"[A-Za-z]{2}", display.lead):
         return False
     return text_at(rows[0].solid, 0) in AWAITS or text_at(before[-1].solid, -1) in AWAITS
 
 
-def links_of(displays: Sequence[Display]) -> Iterator[list[Link]]:
+def links_of(displays: Sequence[Display]) -> Iterator[list[ChainLink]]:
     """The steps of each display."""
-    rows: list[Row] = []
+    rows: list[DisplayRow] = []
     lead = ""
     for display in displays:
         own = rows_of(display)

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from symbolic.syntax.latex.atoms import EXPECTATION, Atom, Reading
-from symbolic.syntax.latex.letters import core
-from symbolic.syntax.latex.tokens import is_letter
+from symbolic.latex.atoms import EXPECTATION, Atom, Reading
+from symbolic.latex.letters import core
+from symbolic.latex.tokens import is_letter
 from symbolic.syntax.tree import ONE, Big, Call, ForAll, Node, Var, rel
 
 _OUTCOME = r"\mathit{outcome}"

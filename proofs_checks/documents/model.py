@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from proofs_checks.documents.assumptions import Assumptions, atoms_of
 from proofs_checks.documents.expectations import Expectations, is_expectation
+from symbolic.latex.atoms import EXPECTATION, Atom, Reading
+from symbolic.latex.families import Binders, Naming, counted, whole_parts
+from symbolic.latex.groups import joined
+from symbolic.latex.letters import core
+from symbolic.latex.tokens import Refusal
 from symbolic.syntax.domain import integral
-from symbolic.syntax.latex.atoms import EXPECTATION, Atom, Reading
-from symbolic.syntax.latex.families import Binders, Naming, counted, whole_parts
-from symbolic.syntax.latex.groups import joined
-from symbolic.syntax.latex.letters import core
-from symbolic.syntax.latex.tokens import Refusal
 from symbolic.syntax.tree import ONE, Big, Call, Div, ForAll, Mul, Neg, Node, Pow, Rel, Var, conjuncts, rel
 
 _BOLD = (r"\mathbf{", r"\boldsymbol{", r"\vec{")

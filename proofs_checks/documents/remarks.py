@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbolic.syntax.latex.layout import clean
-from symbolic.syntax.latex.symbols import RELATIONS, words
-from symbolic.syntax.latex.tokens import PROSE, Refusal, Token, word_of, written
+from symbolic.latex.layout import clean
+from symbolic.latex.symbols import RELATIONS, words
+from symbolic.latex.tokens import PROSE, Refusal, Token, word_of, written
 
 _CONDITIONS = words("for if when whenever where with provided assuming given unless on")
 _FILLERS = _CONDITIONS - {"unless"} | words("all any every each that and real")

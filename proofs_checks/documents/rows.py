@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofs_checks.documents.scanner import Comment, Display
-from symbolic.syntax.latex.layout import clean
-from symbolic.syntax.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, SYNONYMS, commands, words
-from symbolic.syntax.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token
+from proofs_checks.documents.scanner import Display, ScopedComment
+from symbolic.latex.layout import clean
+from symbolic.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, SYNONYMS, commands, words
+from symbolic.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token
 
 Unit = tuple[Token, ...]
 SPACES = ("&", r"\quad")
@@ -25,9 +25,9 @@ _BETWEEN_ROWS = commands("intertext shortintertext")
 
 
 @dataclass
-class Row:
+class DisplayRow:
     environment: str
-    comment: Comment | None
+    comment: ScopedComment | None
     first: bool
     """Whether it is the first of its display."""
     skipped: bool
@@ -59,10 +59,10 @@ def _is_length(tokens: Sequence[Token]) -> bool:
     return text.endswith(("pt", "em", "ex", "mm", "cm", "in", "skip", "jot", "amount"))
 
 
-def _raw_rows(display: Display) -> Iterator[tuple[Row, list[Token]]]:
+def _raw_rows(display: Display) -> Iterator[tuple[DisplayRow, list[Token]]]:
     tokens, comments = display.tokens, iter(display.comments)
     balanced = not sum((token.text == "{") - (token.text == "}") for token in tokens)
-    row, found = Row(display.environment, next(comments), True, display.skipped), list[Token]()
+    row, found = DisplayRow(display.environment, next(comments), True, display.skipped), list[Token]()
     nested: list[bool] = []  # for each open environment, whether it is a part of the formula
     k = braces = 0
     last = ""
@@ -95,14 +95,14 @@ def _raw_rows(display: Display) -> Iterator[tuple[Row, list[Token]]]:
                 row.tags.append(Token(PROSE, token.at, inner=tuple(tokens[start:k])))
             else:
                 yield row, found
-                row, found = Row(row.environment, row.comment, False, display.skipped), []
+                row, found = DisplayRow(row.environment, row.comment, False, display.skipped), []
         elif text in (_BREAK, r"\cr", r"\newline") and not inside:
             k += k < len(tokens) and tokens[k].text == "*"
             start = k + (k < len(tokens) and tokens[k].text == " ")
             end = _past(tokens, start, "[", "]")
             k = end if _is_length(tokens[start:end]) else k
             yield row, found
-            row, found = Row(row.environment, row.comment, False, display.skipped), []
+            row, found = DisplayRow(row.environment, row.comment, False, display.skipped), []
         elif text == r"\MoveEqLeft":
             k = _past(tokens, k, "[", "]")
         else:
@@ -174,8 +174,8 @@ def _only_spaces(tokens: Sequence[Token], k: int, before: Sequence[Unit]) -> boo
     return bool(beside & {*SPACES, *RELATIONS, _BREAK})
 
 
-def rows_of(display: Display) -> list[Row]:
-    rows: list[Row] = []
+def rows_of(display: Display) -> list[DisplayRow]:
+    rows: list[DisplayRow] = []
     tokens: list[Token] = []
     for row, raw in _raw_rows(display):
         tokens += [*_cleaned(raw), Token(_BREAK, len(rows), remark="row")]
@@ -207,7 +207,7 @@ def relates(units: Sequence[Unit]) -> bool:
     return any(unit[0].text in RELATIONS for unit in units)
 
 
-def columns_of(rows: list[Row]) -> list[list[Row]]:
+def columns_of(rows: list[DisplayRow]) -> list[list[DisplayRow]]:
     """The rows of each pair of columns, where an alignment sets several chains side by side."""
     cells: list[list[list[Unit]]] = []
     for row in rows:
@@ -218,7 +218,7 @@ def columns_of(rows: list[Row]) -> list[list[Row]]:
             else:
                 cells[-1][-1].append(unit)
 
-    def has_second_chain(row: Row, own: list[list[Unit]]) -> bool:
+    def has_second_chain(row: DisplayRow, own: list[list[Unit]]) -> bool:
         if row.environment not in _IN_COLUMNS or len(own) < 4 or text_at(own[3], 0) not in RELATIONS:
             return False
         return relates(own[1]) and text_at(own[1], -1) not in AWAITS and text_at(own[2], 0) not in (

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from proofs_checks.documents.macros import ENTER, LEAVE, Expander
-from proofs_checks.documents.source import DIRECTIVE, END, PARAGRAPH, Source
-from symbolic.syntax.latex.symbols import commands, words
-from symbolic.syntax.latex.tokens import Token, lex
+from proofs_checks.documents.tex.macros import ENTER, LEAVE, Expander
+from proofs_checks.documents.tex.source import DIRECTIVE, END, PARAGRAPH, Source
+from symbolic.latex.symbols import commands, words
+from symbolic.latex.tokens import Token, lex
 
 DISPLAYS = words(
     "equation align alignat flalign xalignat gather multline eqnarray IEEEeqnarray displaymath dmath empheq"
@@ -20,13 +20,13 @@ _LEAD = 200
 
 
 @dataclass(eq=False)
-class Comment:
+class ScopedComment:
     """A lemmata comment. With its `outer` ones it makes up what is in force."""
 
     keyword: str
     tokens: list[Token]
     at: int
-    outer: Comment | None
+    outer: ScopedComment | None
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Display:
     lead: str
     """The end of the prose since the last display."""
     skipped: bool
-    comments: list[Comment | None]
+    comments: list[ScopedComment | None]
     """What is in force at its start, and after each token "%" in it."""
     tokens: list[Token] = field(default_factory=list)
 
@@ -49,13 +49,13 @@ class Scanner:
     def __init__(self, source: Source) -> None:
         self.source, self.expander = source, Expander(source)
         self.displays: list[Display] = []
-        self.comments: list[Comment] = []
+        self.comments: list[ScopedComment] = []
         self.inline: list[list[Token]] = []
         """The formulas within the prose."""
-        self.in_force: Comment | None = None
-        self.environments: list[tuple[str, Comment | None]] = []
+        self.in_force: ScopedComment | None = None
+        self.environments: list[tuple[str, ScopedComment | None]] = []
         self.lead, self.skip = "", False
-        self.unexpanded: list[Comment] | None = None
+        self.unexpanded: list[ScopedComment] | None = None
         """The comments of the preamble, whose macros may be defined below them."""
 
     def scan(self) -> None:
@@ -138,7 +138,7 @@ class Scanner:
         tokens = [part._replace(at=token.at) for part in lex(found[2]) if part.text[0] not in "$%"]
         if sum((part.text == "{") - (part.text == "}") for part in tokens):
             raise self.source.error("the braces of this lemmata comment do not match", token.at)
-        self.in_force = Comment(keyword, tokens, token.at, self.in_force)
+        self.in_force = ScopedComment(keyword, tokens, token.at, self.in_force)
         self.comments.append(self.in_force)
         if self.unexpanded is None:
             self.in_force.tokens = self.expander.expanded(tokens, token.at)

@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofs_checks.documents.assumptions import NAMING, Assumptions, atoms_of, declared
-from proofs_checks.documents.chains import Link, links_of
+from proofs_checks.documents.chains import ChainLink, links_of
 from proofs_checks.documents.model import Model, Modeller
-from proofs_checks.documents.scanner import Comment, Scanner
-from proofs_checks.documents.source import Source
+from proofs_checks.documents.scanner import Scanner, ScopedComment
+from proofs_checks.documents.tex.source import Source
+from symbolic.latex.atoms import Atom, Reading
+from symbolic.latex.formulas import FormulaReader, items_of, one_epsilon
+from symbolic.latex.groups import Item, joined
+from symbolic.latex.letters import looks_called
+from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
+from symbolic.latex.tokens import BROKEN, Refusal, Token, written
 from symbolic.syntax.errors import MAX_LENGTH
-from symbolic.syntax.latex.atoms import Atom, Reading
-from symbolic.syntax.latex.formulas import FormulaReader, items_of, one_epsilon
-from symbolic.syntax.latex.groups import Item, joined
-from symbolic.syntax.latex.letters import looks_called
-from symbolic.syntax.latex.symbols import COMPARISONS, OTHER_RELATIONS
-from symbolic.syntax.latex.tokens import BROKEN, Refusal, Token, written
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node, Rel, Var
 
@@ -60,7 +60,7 @@ class _Document:
             name.strip().partition("_")[0] for found in inline for names in found for name in names.split(",")
         }
         self.atoms: dict[str, Atom] = {}
-        self.assumptions: dict[Comment | None, Assumptions] = {None: Assumptions()}
+        self.assumptions: dict[ScopedComment | None, Assumptions] = {None: Assumptions()}
         for comment in scanner.comments:
             try:
                 self.assumptions[comment] = declared(self.assumptions[comment.outer], comment, self.atoms)
@@ -110,7 +110,7 @@ class _Document:
 
     def read(
         self,
-        link: Link,
+        link: ChainLink,
         left: Sequence[Item] | Refusal,
         right: Sequence[Item] | Refusal,
         called: set[str],

@@ -86,7 +86,7 @@ def _failed(step: DocumentStep, model: Model, result: Result, decide: Callable[.
 
 def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> Result:
     if decide is None:
-        from proofs_checks.decide import decide as in_this_process
+        from proofs_checks.judge.decide import decide as in_this_process
 
         return judge(step, seconds, in_this_process)
     start, model = time.monotonic(), step.model

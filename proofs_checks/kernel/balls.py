@@ -44,7 +44,7 @@ def _power(base: Any, exponent: Any) -> Any:
     return ends[0].union(ends[1]).union(arb(0))
 
 
-class Evaluator:
+class BallEvaluator:
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.known: dict[Node, Any] = {Var(name): value for name, value in values.items()}
 
@@ -93,7 +93,7 @@ class Piece:
     def __init__(self, box: Box) -> None:
         self.spans = {side.variable: ball(side.low).union(ball(side.high)) for side in box}
         self.centre = {side.variable: ball((side.low + side.high) / 2) for side in box}
-        self.over, self.at_centre = Evaluator(self.spans), Evaluator(self.centre)
+        self.over, self.at_centre = BallEvaluator(self.spans), BallEvaluator(self.centre)
 
     def enclosure(self, term: Node, order: int) -> Any:
         """The plain enclosure, cut by the mean value form, whose derivatives are enclosed likewise."""

@@ -28,7 +28,7 @@ from proofs_checks.kernel.steps import (
     Steps,
     Use,
 )
-from symbolic import facts
+from symbolic.syntax.axioms import AXIOMS, axiom
 from symbolic.syntax.domain import conditions, integral
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -115,8 +115,8 @@ class Checker:
                     Context(source.statement)  # refuses a variable that is not declared
                 self.citations[source] = None
                 return source.statement
-            case Fact(name) if name in facts.NAMES:
-                return facts.get(name).statement
+            case Fact(name) if name in AXIOMS:
+                return axiom(name)
             case Smaller() if self.measure is not None:
                 return self.statement
         raise Rejected(f"there is no such fact or induction hypothesis: {source!r}")

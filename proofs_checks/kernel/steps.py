@@ -37,7 +37,7 @@ class Citation:
 
 @dataclass(frozen=True)
 class Fact:
-    """An entry of `symbolic.facts`."""
+    """An entry of `symbolic.syntax.axioms`."""
 
     name: str
 

@@ -13,7 +13,7 @@ import numpy as np
 from flint import fmpq
 
 from proofs_checks.refute import reals, tables
-from proofs_checks.refute.exact import Budget, Outcome, Point, judge, sharp_sides
+from proofs_checks.refute.exact import Budget, Judgement, Point, judge, sharp_sides
 from proofs_checks.refute.floats import is_integral
 from proofs_checks.refute.hunt import Find, Hunt, Over
 from proofs_checks.refute.witness import read_point, side_texts, write_point
@@ -90,7 +90,7 @@ def _missing(statement: Statement, point: Point) -> list[str]:
 
 def _report(statement: Statement, find: Find | None, points: int) -> Attack:
     match find:
-        case Find(point, Outcome("refuted" | "undefined" as verdict, Node() as failing) as outcome):
+        case Find(point, Judgement("refuted" | "undefined" as verdict, Node() as failing) as outcome):
             sides = sharp_sides(statement, point, outcome)
             shown = sides and side_texts(*sides)
             return Attack(verdict, write_point(statement, point), text(failing), shown, max(points, 1))

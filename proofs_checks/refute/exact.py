@@ -70,7 +70,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Judgement:
     status: Status
     failing: Node | None = None
     """The relation that fails or the term without a value, with its indices filled in."""
@@ -158,7 +158,7 @@ class Evaluator:
         at = lift(int(self.known[Var(self.index)].p))
         return self.outer._instance(substitute(node, {self.index: at}))
 
-    def outcome(self, formula: Node, *, given: bool, ties: bool = True) -> Outcome:
+    def outcome(self, formula: Node, *, given: bool, ties: bool = True) -> Judgement:
         """Whether a formula holds. Without `ties`, a tie that would make it hold is left undecided."""
         try:
             match formula:
@@ -167,7 +167,7 @@ class Evaluator:
                     signs = _SIGNS[op]
                     if reals.sign(reals.subtract(*sides), ties=ties or 0 not in signs) in signs:
                         return _HOLDS
-                    return Outcome("refuted", formula if given else self._instance(formula), sides)
+                    return Judgement("refuted", formula if given else self._instance(formula), sides)
                 case And(parts):
                     return _worst(self.outcome(part, given=given, ties=ties) for part in parts)
                 case ForAll(body, _, _, high):
@@ -177,14 +177,14 @@ class Evaluator:
                 case Or(parts):
                     return self._either(formula, [self.outcome(p, given=given) for p in parts], given)
         except NoValue:
-            return Outcome("undefined", self._instance(formula))
+            return Judgement("undefined", self._instance(formula))
         except Undefined as error:
-            return Outcome("undefined", error.term)
+            return Judgement("undefined", error.term)
         except Undecided:
             return _UNDECIDED
         raise TypeError(f"not a formula: {formula!r}")
 
-    def _either(self, formula: Or, parts: list[Outcome], given: bool) -> Outcome:
+    def _either(self, formula: Or, parts: list[Judgement], given: bool) -> Judgement:
         # A true part beside one without a value is given the benefit of the doubt: it breaks no
         # goal, and it admits no point.
         order = ("undefined", "undecided", "holds") if given else ("holds", "undecided", "undefined")
@@ -192,13 +192,13 @@ class Evaluator:
             for part in parts:
                 if part.status == status:
                     return part
-        return Outcome("refuted", self._instance(formula))
+        return Judgement("refuted", self._instance(formula))
 
 
-_HOLDS, _UNDECIDED = Outcome("holds"), Outcome("undecided")
+_HOLDS, _UNDECIDED = Judgement("holds"), Judgement("undecided")
 
 
-def _worst(outcomes: Iterator[Outcome]) -> Outcome:
+def _worst(outcomes: Iterator[Judgement]) -> Judgement:
     worst = _HOLDS
     for outcome in outcomes:
         if outcome.status == "refuted":
@@ -208,14 +208,14 @@ def _worst(outcomes: Iterator[Outcome]) -> Outcome:
     return worst
 
 
-def _admits(statement: Statement, evaluator: Evaluator) -> Outcome:
+def _admits(statement: Statement, evaluator: Evaluator) -> Judgement:
     """Whether the integers are integers and the givens hold."""
     whole = statement.integers
     for name in evaluator.point:
         if name in whole or name.rpartition("[")[0] in whole:
             try:
                 if reals.integer(evaluator.value(Var(name))) is None:
-                    return Outcome("refuted")
+                    return Judgement("refuted")
             except Undecided:
                 return _UNDECIDED
     return _worst(evaluator.outcome(given, given=True) for given in statement.givens)
@@ -228,7 +228,7 @@ def precisions(point: Mapping[str, Any], rungs: int) -> list[int]:
     return sorted({min(first * 5**rung, _MOST_BITS) for rung in range(rungs)})
 
 
-def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) -> Outcome:
+def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) -> Judgement:
     admitted = False
     found = _UNDECIDED
     for bits in precisions(point, rungs):
@@ -237,16 +237,16 @@ def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) ->
             if not admitted:
                 status = _admits(statement, evaluator).status
                 if status in ("refuted", "undefined"):
-                    return Outcome("inadmissible")
+                    return Judgement("inadmissible")
                 admitted = status == "holds"
             if admitted:
                 found = evaluator.outcome(statement.goal, given=False, ties=rungs > 2)
                 if found is not _UNDECIDED:
                     break
-    return found if admitted else Outcome("doubtful")
+    return found if admitted else Judgement("doubtful")
 
 
-def sharp_sides(statement: Statement, point: Point, outcome: Outcome) -> tuple[Real, Real] | None:
+def sharp_sides(statement: Statement, point: Point, outcome: Judgement) -> tuple[Real, Real] | None:
     """The sides of a refutation, evaluated again if closed forms told them apart and balls did not."""
     with ctx.workprec(_MOST_BITS):
         if outcome.sides and reals.ball(reals.subtract(*outcome.sides)).contains(0):

@@ -10,10 +10,10 @@ import numpy as np
 from flint import fmpq
 
 from proofs_checks.refute.draws import DISTANCE, Place, follow, recipe
-from proofs_checks.refute.exact import Budget, Outcome, Point, judge
+from proofs_checks.refute.exact import Budget, Judgement, Point, judge
 from proofs_checks.refute.plan import Plan
 from proofs_checks.refute.polish import polish
-from proofs_checks.refute.screening import Screen, Screened
+from proofs_checks.refute.screening import Screened, Sieve
 from proofs_checks.refute.shrink import complete, roundings, shrink
 from proofs_checks.refute.special import Array
 from symbolic.syntax.domain import conditions
@@ -31,7 +31,7 @@ class Over(Exception):
 @dataclass(frozen=True)
 class Find:
     point: Point
-    outcome: Outcome
+    outcome: Judgement
 
 
 class Hunt:
@@ -90,7 +90,7 @@ class Hunt:
     ) -> None:
         self._try_recipes(plan, (recipe(found.batch, column) for column in columns), work, rungs)
 
-    def _record(self, screen: Screen, found: Screened, count: int) -> None:
+    def _record(self, screen: Sieve, found: Screened, count: int) -> None:
         """Count the points, and confirm some of those that floats show to fail."""
         weights = np.sqrt(np.arange(2, len(found.values) + 2))
         self._seen.append(
@@ -107,8 +107,8 @@ class Hunt:
             self._try_columns(screen.plan, found, columns, 300_000 if count > 1 else 20_000, 3)
         self.check_time()
 
-    def sweep(self, screen: Screen, count: int, exact: int, reach: float = 32, terms: int = 0) -> Screened:
-        """Screen `count` points, and give about `exact` that floats cannot judge to ball arithmetic."""
+    def sweep(self, screen: Sieve, count: int, exact: int, reach: float = 32, terms: int = 0) -> Screened:
+        """Sieve `count` points, and give about `exact` that floats cannot judge to ball arithmetic."""
         found = screen.run(screen.draw(count, reach), terms=terms)
         self._record(screen, found, 4)
         tied = found.usable & ~(found.margin > found.noise) & ~np.isnan(found.margin)
@@ -126,7 +126,7 @@ class Hunt:
         return found
 
     def descend(
-        self, screen: Screen, start: Screened, goal: Node, islands: int, children: int, rounds: int
+        self, screen: Sieve, start: Screened, goal: Node, islands: int, children: int, rounds: int
     ) -> Screened:
         last = start
         if self.plan.steps:
@@ -135,7 +135,7 @@ class Hunt:
                     self._record(screen, last, 1)
         return last
 
-    def refine(self, screen: Screen, found: Screened, goal: Node, islands: int, count: int) -> None:
+    def refine(self, screen: Sieve, found: Screened, goal: Node, islands: int, count: int) -> None:
         """Look closer at the best minima: at simple points beside them, and beyond the reach of floats."""
         scores = found.score.reshape(islands, -1)
         best = scores.argmin(axis=1) + scores.shape[1] * np.arange(islands)
@@ -149,7 +149,7 @@ class Hunt:
             if isinstance(goal, Rel) and goal.op != "=":
                 self._try_recipes(screen.plan, polish(screen.plan, places, goal, budget), 20_000, 2)
 
-    def extremes(self, screen: Screen, found: Screened, count: int, decades: tuple[int, ...]) -> None:
+    def extremes(self, screen: Sieve, found: Screened, count: int, decades: tuple[int, ...]) -> None:
         """Move some variables of admissible points far beyond the range of floats."""
         steps = screen.plan.steps
         usable = np.flatnonzero(found.usable)
@@ -170,7 +170,7 @@ class Hunt:
 
         self._try_recipes(screen.plan, map(stretched, range(count)), 100 * count, 2 if count > 20 else 1)
 
-    def landmarks(self, screen: Screen, found: Screened, repeats: int) -> None:
+    def landmarks(self, screen: Sieve, found: Screened, repeats: int) -> None:
         """Stand exactly on each landmark, which floats may miss by a rounding."""
         columns = found.simplest(np.flatnonzero(found.counted))
         for repeat in range(repeats if len(columns) else 0):
@@ -183,7 +183,7 @@ class Hunt:
             )
             self._try_recipes(screen.plan, recipes, 3000, 2)
 
-    def long_sums(self, screen: Screen) -> None:
+    def long_sums(self, screen: Sieve) -> None:
         """A few points whose sums have thousands of terms."""
         rows = [row for row, step in enumerate(screen.plan.steps) if step.counts_terms]
         for decades, count in ((2.5, 200), (3.5, 40), (4.5, 8), (5.2, 3)) if rows else ():
@@ -228,8 +228,8 @@ class Hunt:
             if variant:
                 self.refine(screen, last, goal, 8, 1)
 
-    def screen(self, variant: int = 0) -> Screen:
-        return Screen(self.statement, Plan(self.statement, variant) if variant else self.plan, self.random)
+    def screen(self, variant: int = 0) -> Sieve:
+        return Sieve(self.statement, Plan(self.statement, variant) if variant else self.plan, self.random)
 
     def quick(self) -> None:
         screen = self.screen()

@@ -44,7 +44,7 @@ _MOST_LANDMARKS, _MOST_PAIRS, _LARGEST_TERM = 14, 6, 400
 
 
 @dataclass(frozen=True)
-class Bound:
+class Constraint:
     """A lower bound where `slope` is positive, and an upper bound where it is negative."""
 
     at: Node
@@ -58,7 +58,7 @@ class Step:
     integer: bool
     equals: tuple[Node, ...] = ()
     """The solutions of an equality that fixes the variable."""
-    bounds: list[Bound] = field(default_factory=list)
+    bounds: list[Constraint] = field(default_factory=list)
     landmarks: list[Node] = field(default_factory=list)
     """Values at which something happens: a pole, a kink, a tie."""
     sharers: int = 1
@@ -170,7 +170,7 @@ class Plan:
         for relation in self._take(name):
             for root in self._usable(roots(relation, name)):
                 # The relation is left <= right, so a rising left - right bounds from above.
-                step.bounds.append(Bound(root.at, difference(ZERO, root.slope), relation.op == "<"))
+                step.bounds.append(Constraint(root.at, difference(ZERO, root.slope), relation.op == "<"))
         lower = [bound for bound in step.bounds if (literal(bound.slope) or 0) > 0]
         upper = [bound for bound in step.bounds if (literal(bound.slope) or 0) < 0]
         if len(lower) * len(upper) <= _MOST_PAIRS:

@@ -320,6 +320,7 @@ _FUNCTIONS: dict[str, Callable[..., Real]] = {
     "abs": _abs,
     "min": lambda u, v: _extreme("min", u, v),
     "max": lambda u, v: _extreme("max", u, v),
+    "step": lambda u: ONE if sign(u) > 0 else ZERO,
     "floor": floor,
     "ceiling": ceiling,
     "xlogx": lambda u: _xlogy(u, u),

@@ -56,7 +56,7 @@ class Screened:
         return columns[first[np.argsort(cost.sum(axis=0)[first], kind="stable")]]
 
 
-class Screen:
+class Sieve:
     """Use it under `np.errstate(all="ignore")`."""
 
     def __init__(self, statement: Statement, plan: Plan, random: np.random.Generator) -> None:

@@ -12,7 +12,7 @@ from flint import ctx, fmpq, fmpz
 from proofs_checks.refute import reals
 from proofs_checks.refute.constants import recognise
 from proofs_checks.refute.draws import Builder
-from proofs_checks.refute.exact import Budget, Evaluator, Outcome, Point, Undefined, judge, precisions
+from proofs_checks.refute.exact import Budget, Evaluator, Judgement, Point, Undefined, judge, precisions
 from proofs_checks.refute.plan import Plan
 from proofs_checks.refute.reals import Rational, Undecided
 from symbolic.syntax.statement import Statement
@@ -131,7 +131,7 @@ def roundings(plan: Plan, point: Point, budget: Budget) -> Iterator[Point]:
 
 class _Shrinker:
     def __init__(
-        self, statement: Statement, plan: Plan, point: Point, outcome: Outcome, deadline: float
+        self, statement: Statement, plan: Plan, point: Point, outcome: Judgement, deadline: float
     ) -> None:
         self.statement, self.plan, self.point, self.outcome = statement, plan, point, outcome
         self.budget = Budget(_WORK, deadline)
@@ -199,8 +199,8 @@ class _Shrinker:
 
 
 def shrink(
-    statement: Statement, plan: Plan, point: Point, outcome: Outcome, deadline: float
-) -> tuple[Point, Outcome]:
+    statement: Statement, plan: Plan, point: Point, outcome: Judgement, deadline: float
+) -> tuple[Point, Judgement]:
     shrinker = _Shrinker(statement, plan, point, outcome, deadline)
     shrinker.run()
     return shrinker.point, shrinker.outcome

@@ -118,4 +118,5 @@ FLOATS: dict[str, Callable[..., Array]] = {
     "binomial": _binomial,
     "xlogx": lambda u: _xlogy(u, u),
     "xlogy": _xlogy,
+    "step": lambda u: np.heaviside(u, 0),
 }

@@ -21,7 +21,7 @@ from proofs_checks.refute import reals, tables
 from proofs_checks.refute.draws import Place, follow, recipe
 from proofs_checks.refute.exact import Budget, Point, judge
 from proofs_checks.refute.plan import Plan, Step
-from proofs_checks.refute.screening import Screen
+from proofs_checks.refute.screening import Sieve
 from proofs_checks.refute.witness import value_text, write_point
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node
@@ -56,7 +56,7 @@ def _places(step: Step) -> st.SearchStrategy[Place]:
     return st.builds(Place, landmark, distance, side, whole)
 
 
-class Source:
+class PointSource:
     """Admissible points of a statement in plain variables."""
 
     def __init__(self, statement: Statement, variant: int = 0) -> None:
@@ -80,7 +80,7 @@ class Source:
     @cached_property
     def _reserve(self) -> list[list[Place]]:
         """Recipes found in bulk, for when a given could not be solved and a draw misses it."""
-        screen = Screen(self._givens, self._plan, np.random.default_rng(0))
+        screen = Sieve(self._givens, self._plan, np.random.default_rng(0))
         with np.errstate(all="ignore"):
             found = screen.run(screen.draw(4096, reach=9))
             batches = [found.batch[:, :, found.simplest(np.flatnonzero(found.counted))]]
@@ -111,13 +111,13 @@ class Source:
 
 
 def exact_points(statement: Statement) -> st.SearchStrategy[Point]:
-    sources: list[tuple[tables.Shape, Source]] = []
+    sources: list[tuple[tables.Shape, PointSource]] = []
     if tables.has_families(statement):
         for shape in islice(tables.shapes(statement), _MOST_SHAPES):
             with suppress(tables.NoTable):
-                sources.append((shape, Source(tables.write_out(statement, shape, 6000))))
+                sources.append((shape, PointSource(tables.write_out(statement, shape, 6000))))
     else:
-        sources = [({}, Source(statement, variant)) for variant in range(4)]
+        sources = [({}, PointSource(statement, variant)) for variant in range(4)]
     sources = [(shape, source) for shape, source in sources if source.has_points]
     if not sources or tables.has_unbounded_given(statement):
         return st.nothing()

@@ -110,7 +110,7 @@ def shapes(statement: Statement, fixed: Mapping[str, int] | None = None) -> Iter
                 heapq.heappush(queue, (sum(larger), max(larger), larger))
 
 
-class _Writer:
+class _Unroller:
     def __init__(self, most_nodes: int) -> None:
         self.members: dict[str, tuple[str, tuple[int, ...]]] = {}
         self._done: dict[tuple[object, ...], Node] = {}
@@ -171,7 +171,7 @@ class _Writer:
 
 
 def write_out(statement: Statement, shape: Shape, most_nodes: int) -> Statement:
-    writer = _Writer(most_nodes)
+    writer = _Unroller(most_nodes)
     goal = writer.write(statement.goal, shape)
     givens = [writer.write(given, shape) for given in statement.givens if not given.free <= shape.keys()]
     parts = tuple(dict.fromkeys(part for given in givens for part in conjuncts(given) if part is not TRUE))

@@ -12,19 +12,19 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from proofs_checks.judge.dependencies import used_by
 from proofs_checks.report import graph, witness_plot
 from proofs_checks.report.mathml import Typesetter, as_code
 from proofs_checks.report.terminal import expectation, place, printable, value_text
 from proofs_checks.results import Result
-from proofs_checks.run.dependencies import used_by
 from proofs_checks.run.outcomes import FAULTS, WORST_FIRST, is_finding, joined_statements
 from symbolic.claims import Claim
-from symbolic.scope import Scope
+from symbolic.sorts.setting import Setting
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.tree import FORMULAS, Call, Indexed, Node, Rel, Var
+from symbolic.syntax.tree import Formula, Rel, Var
 
 if TYPE_CHECKING:
-    from proofs_checks.targets import Entry
+    from proofs_checks.run.targets import Entry
 
 MAX_PLOTS = 500
 MAX_GRAPH = 500
@@ -63,20 +63,11 @@ class _Source:
 
 
 @lru_cache(maxsize=1 << 8)
-def _scope(let: str) -> Scope:
+def _setting(let: str) -> Setting:
     try:
-        return Scope(let)
+        return Setting().extended(let=let)
     except ReadError:
-        return Scope()
-
-
-def _definitions(claim: Claim) -> list[Node]:
-    found: list[Node] = []
-    for name, definition in claim.scope.definitions.items():
-        arguments = tuple(map(Var, definition.parameters))
-        applied = Call if name in claim.scope.functions else Indexed
-        found.append(Rel("=", applied(name, arguments) if arguments else Var(name), definition.body))
-    return found
+        return Setting()
 
 
 class _Cards:
@@ -86,7 +77,7 @@ class _Cards:
     def of(self, result: Result, subject: object, within: Claim | None = None) -> _Card:
         """`subject` is what was judged, if that is known, and `within` the claim that this is a step of."""
         claim = subject if isinstance(subject, Claim) else within
-        typesetter = Typesetter(claim.scope, claim.notation) if claim else Typesetter(_scope(result.let))
+        typesetter = Typesetter(claim.setting, claim.notation) if claim else Typesetter(_setting(result.let))
         card = _Card(result, is_finding(result, strict=self.strict), title=getattr(subject, "name", ""))
         parts: Sequence[object] = () if claim else getattr(subject, "claims", ())
         is_group = not claim and result.steps and result.statement == joined_statements(result.steps)
@@ -112,12 +103,14 @@ class _Cards:
         if isinstance(subject, Claim):
             card.formulas = [(label, typesetter.tree(node)) for label, node in subject.shows.items()]
             card.givens = [typesetter.tree(given) for given in subject.givens]
-            card.definitions = [typesetter.tree(definition) for definition in _definitions(subject)]
+            card.definitions = [
+                typesetter.tree(Rel("=", d.head, d.body)) for d in subject.setting.definitions
+            ]
         else:
             card.givens = [typesetter.text(given) for given in result.given]
             if result.verdict == "skipped":
                 card.formulas = [("", as_code(result.statement))]
-            elif isinstance(node := typesetter.read(result.statement), FORMULAS):
+            elif isinstance(node := typesetter.read(result.statement), Formula):
                 card.formulas = [("", typesetter.tree(node))]
         if not card.formulas:
             card.formulas = [("", Markup.escape(printable(result.statement)))]
@@ -125,19 +118,19 @@ class _Cards:
     def _plot(self, result: Result, claim: Claim | None, typesetter: Typesetter) -> witness_plot.Plot | None:
         self.plots_wanted += 1
         failing = typesetter.read(result.failing) if self.plots_wanted <= MAX_PLOTS else None
-        if failing is None or (isinstance(failing, FORMULAS) and not isinstance(failing, Rel)):
+        if (
+            failing is None
+            or not failing.is_scalar
+            or (isinstance(failing, Formula) and not isinstance(failing, Rel))
+        ):
             return None
         if claim and claim.statement:
             givens = list(claim.statement.givens)
         else:
-            givens = [*typesetter.scope.implied, *filter(None, map(typesetter.read, result.given))]
-            givens = [given for given in givens if not _calls_a_measure(given, typesetter.scope)]
-        integers = [name for name, variable in typesetter.scope.variables.items() if variable.integer]
+            givens = [*typesetter.setting.implied, *filter(None, map(typesetter.read, result.given))]
+            givens = [given for given in givens if given.is_scalar]
+        integers = [name for name, role in typesetter.setting.named.items() if role.integer]
         return witness_plot.plot(failing, givens, result.witness or {}, integers)
-
-
-def _calls_a_measure(node: Node, scope: Scope) -> bool:
-    return any(isinstance(part, Call) and part.name in scope.measures for part in node.walk())
 
 
 def _source(result: Result, entry: Entry | None) -> _Source:

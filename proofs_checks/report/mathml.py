@@ -13,10 +13,10 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from proofs_checks.report.terminal import printable
-from symbolic.scope import Scope
+from symbolic.latex import to_latex
+from symbolic.sorts.parser import parse
+from symbolic.sorts.setting import Setting
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.latex import to_latex
-from symbolic.syntax.parser import parse
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Indexed, Node, Var
 from symbolic.typeset.page import Page
@@ -109,12 +109,12 @@ def _from_latex(latex: str) -> Markup:
 class Typesetter:
     """Reads and sets formulas among one claim's names."""
 
-    scope: Scope
+    setting: Setting
     notation: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, source: str) -> Node | None:
         try:
-            return parse(source, self.scope.vocabulary)
+            return parse(source, self.setting.vocabulary)
         except ReadError:
             return None
 
@@ -125,7 +125,7 @@ class Typesetter:
         names = {part.name: len(part.children) for part in node.walk() if isinstance(part, Var | Indexed)}
         notation = {name: latex for name, arity in names.items() if (latex := _notation(name, arity))}
         try:
-            typeset = _from_latex(Page(0, self.scope, {**notation, **self.notation}).math(node))
+            typeset = _from_latex(Page(0, self.setting, {**notation, **self.notation}).math(node))
         except Exception:  # as above, and deep nesting ends the recursion of either writer
             return as_code(source)
         return Markup('<span class="formula" title="{}">{}</span>').format(printable(source), typeset)

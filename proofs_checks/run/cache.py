@@ -10,12 +10,13 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from proofs_checks import certificates, kernel
-from proofs_checks.files import read_text, write_whole
-from proofs_checks.report.data import from_data, to_data
+from proofs_checks import kernel
+from proofs_checks.inputs.files import read_text, write_whole
+from proofs_checks.judge.dependencies import in_order
+from proofs_checks.judge.trust import Trust, establishes
 from proofs_checks.results import Result
-from proofs_checks.run.dependencies import in_order
-from proofs_checks.run.replay import Trust
+from proofs_checks.run import certificates
+from proofs_checks.run.data import from_data, to_data
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -35,12 +36,12 @@ class Cache:
     def recall(self, claim: Claim) -> Result | None:
         """The claim's result, if the kernel accepts the stored proof as a proof of this very claim."""
         start, path = time.monotonic(), self._path(claim)
-        if claim.cited or claim.statement is None:
+        if claim.cited or claim.lowered is None:
             return None
         try:
             entry = json.loads(read_text(path, certificates.MAX_BYTES))
             lemma = certificates.from_document(entry["certificate"])[1]
-            if lemma.statement != claim.statement or entry["checksum"] != _digest(entry["result"]):
+            if not establishes(lemma, claim.lowered) or entry["checksum"] != _digest(entry["result"]):
                 return None
             citations = kernel.check(lemma).citations
             result = from_data(entry["result"])
@@ -82,7 +83,7 @@ def fingerprint(claim: Claim) -> str:
         return repr(value)
 
     for c in in_order([claim]):
-        written = [list(c.shows.items()), c.givens, list(c.scope.definitions.items()), c.let]
+        written = [list(c.shows.items()), c.givens, c.setting.definitions, c.setting.declarations]
         digests[c] = _digest(plain([c.statement, written, c.hints, c.cited, c.prose]))
     return digests[claim]
 

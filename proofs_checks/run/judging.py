@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias, Union, cast
 
+from proofs_checks.judge.dependencies import in_order
 from proofs_checks.results import Result
 from proofs_checks.run import workers
 from proofs_checks.run.cache_folder import cache_folder
-from proofs_checks.run.dependencies import in_order, pack
 from proofs_checks.run.outcomes import Outcome, combined
+from proofs_checks.run.packing import pack
 from proofs_checks.run.serve import Lost
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
@@ -20,7 +21,7 @@ from symbolic.syntax.printer import text
 
 if TYPE_CHECKING:
     from proofs_checks.documents import DocumentStep
-    from proofs_checks.targets import Entry
+    from proofs_checks.run.targets import Entry
 
 Job: TypeAlias = Union[Claim, "Entry"]
 """A claim, or the entry of a document's step."""
@@ -49,7 +50,7 @@ class Options:
 
 
 @dataclass
-class Run:
+class Batch:
     results: list[Result] = field(default_factory=list)
     certificates: list[tuple[str, str]] = field(default_factory=list)
     """The id and the JSON text of each proved claim's certificate, if they were asked for."""
@@ -69,7 +70,7 @@ def judge_all(entries: Sequence[Entry], options: Options) -> list[Result]:
 
 def run(
     entries: Sequence[Entry], options: Options, progress: Callable[[int, int], None] | None = None
-) -> Run:
+) -> Batch:
     """`progress` is told how many jobs have ended, and how many there are."""
     schedule = _Schedule(entries, options)
     with workers.Crew(workers.DECIDING, options.jobs or workers.usual_jobs(), options.megabytes) as crew:
@@ -81,7 +82,7 @@ def run(
             schedule.record(*crew.wait())
     reported = dict.fromkeys(job for entry in entries for job in _jobs(entry))
     outcomes = [schedule.outcomes[job] for job in reported]
-    return Run(
+    return Batch(
         [schedule.result_of(entry) for entry in entries],
         [(o.result.id, o.certificate) for o in outcomes if o.certificate and o.result.verdict == "proved"],
         sum(outcome.cached for outcome in outcomes),
@@ -132,7 +133,8 @@ class _Schedule:
             raise ReadError(f"{job.file}:{job.line}: in {job.id}: {answer}")
         if isinstance(answer, Exception):
             self.failures.append(answer)
-            answer = Lost(f"internal error: {answer}")
+            failed = _unknown(job, Lost(f"internal error: {answer}"))
+            answer = Outcome(replace(failed, internal_error=True))
         self.outcomes[job] = answer if isinstance(answer, Outcome) else Outcome(_unknown(job, answer))
         self.ready.extendleft(filter(self._is_ready, self.users.get(job, ())))
 

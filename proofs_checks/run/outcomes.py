@@ -42,6 +42,7 @@ def combined(name: str, parts: Sequence[Result]) -> Result:
         reason = "each part is proved" + " or cited" * any(part.verdict == "cited" for part in parts)
     else:
         reason = f"{worst.id}: {worst.reason or worst.verdict}"
+    own = [part.id for part in parts if part.verdict == "cited" and worst.verdict != "cited"]
     expected = worst.expect == worst.verdict and not any(map(is_finding, parts))
     return replace(
         worst,
@@ -51,7 +52,8 @@ def combined(name: str, parts: Sequence[Result]) -> Result:
         let=worst.let if all(part.let == worst.let for part in parts) else "",
         reason=reason,
         explanation=[],
-        rests_on=sorted({cited for part in parts for cited in part.rests_on}),
+        rests_on=sorted({*own, *(cited for part in parts for cited in part.rests_on)}),
+        internal_error=any(part.internal_error for part in parts),
         uses=sorted({used for part in parts for used in part.uses} - {name, *(part.id for part in parts)}),
         steps=list(parts),
         expect=worst.expect if expected else None,

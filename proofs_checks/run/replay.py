@@ -5,29 +5,22 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
-from proofs_checks import certificates, kernel, papers
-from proofs_checks.files import read_text
+from proofs_checks import kernel
+from proofs_checks.inputs import papers
+from proofs_checks.inputs.files import read_text
+from proofs_checks.judge.dependencies import in_order
+from proofs_checks.judge.trust import Trust, establishes
 from proofs_checks.kernel.context import Context
-from proofs_checks.kernel.steps import Citation
+from proofs_checks.kernel.steps import Citation, Lemma
 from proofs_checks.results import Result
-from proofs_checks.run.dependencies import in_order
-from symbolic import library
+from proofs_checks.run import certificates, written
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
-
-
-class Trust:
-    """The citations that a proof may rest on. Unchecked, a forged one could cite its own statement."""
-
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        self.claims = claims
-
-    def refused(self, citations: tuple[Citation, ...]) -> list[Citation]:
-        cited = {(claim.id, claim.statement) for claim in (*self.claims, *library.CITED) if claim.cited}
-        return [citation for citation in citations if (citation.name, citation.statement) not in cited]
+from symbolic.theories import lower
 
 
 def replay(name: str, path: str, trust_citations: bool) -> Result:
@@ -38,9 +31,12 @@ def replay(name: str, path: str, trust_citations: bool) -> Result:
     start = time.monotonic()
     result = Result(name, "unknown", "")
     try:
-        result.id, lemma = certificates.loads(read_text(path, certificates.MAX_BYTES))
+        document = certificates.read_json(read_text(path, certificates.MAX_BYTES))
+        result.id, lemma = certificates.from_document(document)
         result.statement, result.given = text(lemma.statement.goal), _givens(lemma.statement)
         citations = kernel.check(lemma).citations
+        if "claim" in document:
+            _require_claim(document["claim"], lemma, result)
         foreign = Trust(_published(citations)).refused(citations)
         said = "; ".join(map(_described, foreign))
         if foreign and not trust_citations:
@@ -52,10 +48,26 @@ def replay(name: str, path: str, trust_citations: bool) -> Result:
             result.verdict = "proved"
             result.reason = "replayed by the kernel"
             result.note = f"taken on trust: {said}" if foreign else ""
-    except (kernel.Rejected, ReadError) as error:
+    except (kernel.Rejected, ReadError, RecursionError) as error:
         result.reason = f"refused: {error}"
     result.seconds = time.monotonic() - start
     return result
+
+
+def _require_claim(data: Any, lemma: Lemma, result: Result) -> None:
+    """Lower the claim as it was written, and report it in place of the statement that the kernel saw."""
+    setting, goal = written.decode(data)
+    try:
+        lowered = lower(setting, goal)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise kernel.Rejected(f"its claim is damaged: {error}") from None
+    if not establishes(lemma, lowered):
+        raise kernel.Rejected("its proof is of another statement than its claim")
+    definitions = [
+        f"{text(definition.head)} := {text(definition.body)}" for definition in setting.definitions
+    ]
+    result.statement, result.let = text(goal), setting.declarations
+    result.given = [*definitions, *(text(premise.formula) for premise in setting.premises if premise.certain)]
 
 
 def _published(citations: Iterable[Citation]) -> list[Claim]:

@@ -73,7 +73,7 @@ def main() -> None:
         except MemoryError:
             send(answers, ("last answer", Lost(f"memory ran out; the limit is {megabytes:,} MB")))
         except Exception as error:
-            send(answers, ("answer", Lost(f"the checker failed with {_described(error)}")))
+            send(answers, ("answer", RuntimeError(_described(error))))
         faulthandler.cancel_dump_traceback_later()
 
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from proofs_checks import certificates, decide, kernel
+from proofs_checks import kernel
+from proofs_checks.judge import decide
 from proofs_checks.results import Result
+from proofs_checks.run import certificates, written
 from proofs_checks.run.cache import Cache
 from proofs_checks.run.outcomes import Outcome
 from proofs_checks.run.serve import restart_clock
 from symbolic.claims import Claim
-from symbolic.scope import Scope
 from symbolic.syntax.errors import ReadError
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ _Judge = Callable[[Claim, float], Result]
 def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool) -> Outcome | Exception:
     cache = Cache(Path(folder)) if folder else None
     hits: list[bool] = []
+    judged: dict[object, Claim] = {}
 
     def judge(claim: Claim, seconds: float) -> Result:
         result = cache.recall(claim) if cache else None
@@ -52,7 +54,8 @@ def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool)
             if cache and result.verdict == "proved":
                 restart_clock()  # a proof found at the last moment must not be lost while it is saved
                 cache.store(claim, result)
-        return replace(result, let=_declarations(claim))
+        judged[result.certificate] = claim
+        return replace(result, let=claim.setting.declarations)
 
     try:
         result = job(judge)
@@ -61,15 +64,15 @@ def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool)
     certificate = None
     if certify and result.certificate:
         restart_clock()
-        certificate = certificates.dumps(result.certificate, result.id)
+        certificate = certificates.dumps(
+            result.certificate, result.id, _as_written(judged[result.certificate])
+        )
     return Outcome(_without_certificates(result), certificate, bool(hits) and all(hits))
 
 
-def _declarations(claim: Claim) -> str:
-    """Integers that SymPy's assumptions declare are not in the claim's own `let`."""
-    declared = Scope(claim.let).variables
-    more = [name for name in claim.scope.variables if name not in declared]
-    return "; ".join(filter(None, [claim.let, f"{', '.join(more)}: integer" * bool(more)]))
+def _as_written(claim: Claim) -> Any:
+    """What a certificate needs beyond its scalar statement, if that is not the claim itself."""
+    return written.encode((claim.setting, claim.goal)) if claim.lowered and claim.lowered.lowering else None
 
 
 def _remember(claim: Claim, outcome: Outcome) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import flint
 
-from proofs_checks.kernel.balls import Box, Evaluator, Piece, TooWide, halves
+from proofs_checks.kernel.balls import BallEvaluator, Box, Piece, TooWide, halves
 from proofs_checks.kernel.steps import Numeric, Side
 from proofs_checks.search.forms import excess, is_inequality, is_opaque, linear_in, positive, variables_of
 from proofs_checks.search.workspace import PLAIN, Workspace
@@ -28,7 +28,7 @@ def _ends(value: Any) -> tuple[Fraction, Fraction]:
 def rational_bounds(term: Node, values: dict[str, Any] | None = None) -> tuple[Fraction, Fraction] | None:
     """Short rationals on either side of a term of ordinary size."""
     with suppress(TooWide), flint.ctx.workprec(256):
-        value = Evaluator(values or {})(term)
+        value = BallEvaluator(values or {})(term)
         if abs(value) < 1e100 and (value.is_zero() or value.abs_upper() > 1e-100):
             low, high = _ends(value)
             size = max(-low, high, Fraction(1, 10**100))

@@ -18,8 +18,9 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.polynomial import by_arithmetic, directly
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.simplify import simplify
-from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, RESTATING, STRUCTURAL, Tactic
-from proofs_checks.search.tactics.sums import sign_of_sum
+from proofs_checks.search.summation import sign_of_sum
+from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, RESTATING, STRUCTURAL
+from proofs_checks.search.tactics.kinds import Tactic
 from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.printer import text

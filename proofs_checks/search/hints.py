@@ -8,15 +8,17 @@ from functools import partial
 
 from proofs_checks.kernel.context import range_of, within
 from proofs_checks.kernel.steps import Rejected, Smaller, Source, Use
-from proofs_checks.search.rewrites.sums import arguments
 from proofs_checks.search.simplify import simplify
+from proofs_checks.search.summation import arguments
 from proofs_checks.search.tactics.sums import compare_terms
 from proofs_checks.search.workspace import OutOfTime, Unmet, Workspace
-from symbolic import facts, proofs
+from symbolic import facts
 from symbolic.claims import Claim
+from symbolic.content import proofs
+from symbolic.content.claims import Appeal
+from symbolic.sorts.parser import parse_formula, parse_term
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.parser import parse_formula, parse_term
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, Variable, arities
 from symbolic.syntax.substitution import Lambda, body_at, substitute
@@ -89,9 +91,9 @@ class Author:
     def read(
         self, space: Workspace, source: str, parse: Callable[..., Node], bound: Sequence[str] = ()
     ) -> Node:
-        scope = self.claim.scope
+        setting = self.claim.setting
         try:
-            node = scope.unfold(parse(source, scope.vocabulary))
+            node = self.claim.scalar(parse(source, setting.vocabulary))
             node = substitute(
                 node, {name: index for name, index in self.indices.items() if name not in bound}
             )
@@ -125,7 +127,7 @@ class Author:
         named = [
             hint.claim.name if hint.claim else "the induction hypothesis"
             for hint in by
-            if isinstance(hint, proofs.Use)
+            if isinstance(hint, Appeal)
         ]
         step.reason = "by " + ", ".join(dict.fromkeys(named)) if named else _reason(by)
         step.explanation, space.notes[notes:] = space.notes[notes:], []
@@ -150,7 +152,7 @@ class Author:
                 return [formula]
             case proofs.Calc():
                 return [self._chain(space, hint)]
-            case proofs.Use():
+            case Appeal():
                 return self._use(space, hint)
             case proofs.Each(indices, by):
                 binder = self.read(space, f"for all {indices}: 0 = 0", parse_formula)
@@ -189,8 +191,8 @@ class Author:
             last, written, overall = term, link.term, joined
         return Rel(overall, first, last)  # type: ignore[arg-type]
 
-    def _use(self, space: Workspace, hint: proofs.Use) -> list[Node]:
-        used = hint.claim or self.claim
+    def _use(self, space: Workspace, hint: Appeal) -> list[Node]:
+        used = hint.claim if isinstance(hint.claim, Claim) else self.claim
         source: Source | None = Smaller()
         if hint.claim:
             source = space.source(used)
@@ -214,9 +216,9 @@ class Author:
 
     def _values(self, space: Workspace, used: Claim, written: dict[str, str]) -> dict[str, Node | Lambda]:
         assert used.statement
-        sets, values = self.claim.scope.index_sets, dict[str, Node | Lambda]()
-        renamed = {index: written.pop(index) for index in used.scope.index_sets if index in written}
-        for theirs, its_set in used.scope.index_sets.items():
+        sets, values = self.claim.setting.index_sets, dict[str, Node | Lambda]()
+        renamed = {index: written.pop(index) for index in used.setting.index_sets if index in written}
+        for theirs, its_set in used.setting.index_sets.items():
             ours = renamed.get(theirs, theirs)
             if theirs in renamed and ours not in sets:
                 raise ReadError(f"{ours} is not an index of {self.claim.name}")

@@ -12,6 +12,7 @@ from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.boxes import enclose
 from proofs_checks.search.forms import atoms_of, connected, excess, is_algebraic, is_call, union
+from proofs_checks.search.summation import sign_of_sum
 from proofs_checks.search.workspace import PLAIN, QUICK, Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
@@ -19,6 +20,7 @@ from symbolic.syntax.tree import Big, Call, ForAll, Indexed, Node, Pow, Rel, Var
 
 _DEFINING = {
     "abs": "abs_cases",
+    "step": "step_cases",
     "min": "min_cases",
     "max": "max_cases",
     "floor": "floor_bounds",
@@ -45,8 +47,6 @@ def defining_facts(space: Workspace, atom: Node) -> Iterator[Node]:
         if isinstance(atom, Call) and atom.name in _DEFINING:
             yield from _at(space, facts.get(_DEFINING[atom.name]), *atom.args)
         elif isinstance(atom, Big):
-            from proofs_checks.search.tactics.sums import sign_of_sum
-
             sign_of_sum(space, atom)
         signs = space.signs(atom)
     for op, allowed in ((">", {1}), ("<", {-1}), (">=", {0, 1}), ("<=", {-1, 0}), ("!=", {-1, 1})):

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from proofs_checks.kernel.steps import Citation, Lemma, Rejected, Source
+from proofs_checks.kernel.steps import Citation, Lemma, Rejected, Source, Use
 from proofs_checks.search.goals import prove
-from proofs_checks.search.hints import Author, Stuck, WrittenStep
+from proofs_checks.search.hints import Author, Stuck, WrittenStep, deepen
+from proofs_checks.search.simplify import simplify
 from proofs_checks.search.workspace import Effort, OutOfTime, Workspace
-from symbolic import library, proofs
+from symbolic import library
 from symbolic.claims import Claim
-from symbolic.syntax.parser import parse_term
+from symbolic.content import proofs
+from symbolic.sorts.parser import parse_term
+from symbolic.sorts.setting import member
+from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import FALSE
+from symbolic.syntax.substitution import Lambda
+from symbolic.syntax.tree import FALSE, NEGATED, Node, Rel, conjuncts
 
 _AMPLE = 20
 """The seconds from which a search that fails is run again."""
@@ -52,7 +57,7 @@ def _effort(deadline: float, earlier: Mapping[Claim, Source | None], limit: int)
             _library_proofs[claim] = attempt.certificate
         return _library_proofs[claim]
 
-    effort = Effort(deadline, prove, source_of)
+    effort = Effort(deadline, prove, simplify, source_of)
     return effort
 
 
@@ -75,6 +80,7 @@ def _attempt(
     claim: Claim, deadline: float, earlier: Mapping[Claim, Source | None], matching: bool, generosity: int
 ) -> Attempt:
     assert claim.statement
+    assert claim.lowered
     attempt, hints, measure = Attempt(), claim.hints, None
     place = library.place(claim)
     effort = _effort(deadline, earlier, library.SIZE if place is None else place)
@@ -88,11 +94,15 @@ def _attempt(
             space = Workspace(claim.statement, effort, measure)
         space.marks = frozenset(() if matching else ("classical",))
         with np.errstate(all="ignore"):
+            if claim.lowered.prerequisite:
+                _use_prerequisite(space, claim.lowered.prerequisite)
             author.establish(space, goal, hints, last)
         attempt.explanation = attempt.steps.pop().explanation
         attempt.certificate = Lemma(claim.id, claim.statement, tuple(space.steps), measure)
     except Stuck as stuck:
         attempt.stuck = Stuck(last, None) if stuck.step is last else stuck
+    except OutOfTime:
+        attempt.stuck = Stuck(WrittenStep("", last.statement, "time ran out"), None)
     except Rejected as error:
         attempt.stuck = Stuck(WrittenStep("", last.statement, str(error)), None)
     except RecursionError:
@@ -100,11 +110,37 @@ def _attempt(
     return attempt
 
 
-def find_contradiction(absurd: Statement, deadline: float) -> Lemma | None:
-    """A proof of a statement whose goal is `FALSE`, so that its givens cannot all hold."""
+def _use_prerequisite(space: Workspace, prerequisite: Statement) -> None:
+    """Prove that the laws of a lowering have values, away from those laws, as a step of the proof."""
+    with space.quietly():
+        lemma = space.lemma(prerequisite, lambda inner: deepen(inner, prerequisite.goal))
+    if lemma is None:
+        raise Rejected(f"could not show {text(prerequisite.goal)}")
+    values: dict[str, Node | Lambda] = {}
+    for variable in prerequisite.variables:
+        term = member(variable.name, variable.indices)
+        values[variable.name] = Lambda(variable.indices, term) if variable.indices else term
+    space.apply(Use(lemma, tuple(values.items())))
+
+
+def find_contradiction(statement: Statement, deadline: float) -> Lemma | None:
+    """A proof that the givens cannot all hold: by the goal and its opposite, unless the goal is `FALSE`."""
+    absurd, goal = replace(statement, goal=FALSE), statement.goal
+
+    def both_ways(space: Workspace, depth: int) -> bool:
+        shown = conjuncts(goal)[0]
+        if not isinstance(shown, Rel):
+            return False
+        opposite = Rel(NEGATED[shown.op], shown.left, shown.right)
+        return (
+            space.prove(opposite, depth)
+            and space.prove(shown, depth)
+            and space.arith(FALSE, [shown, opposite])
+        )
+
     try:
         space = Workspace(absurd, _effort(deadline, {}, library.SIZE))
-        if any(space.prove(FALSE, depth) for depth in (0, 2)):
+        if any(space.prove(FALSE, depth) if goal is FALSE else both_ways(space, depth) for depth in (0, 2)):
             return Lemma("contradiction", absurd, tuple(space.steps))
     except (OutOfTime, Rejected, RecursionError):
         pass

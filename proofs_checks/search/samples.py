@@ -43,6 +43,8 @@ _DRAWS, _KEPT, _MAX_TERMS = 1200, 240, 64
 def _float_function(name: str) -> Callable[..., Array]:
     if name == "trigamma":
         return lambda u: import_module("scipy.special").polygamma(1, u)
+    if name == "step":
+        return lambda u: np.heaviside(u, 0)
     if name == "xlogx":
         return lambda u: np.where(u == 0, 0, u * np.log(u))
     if name == "xlogy":

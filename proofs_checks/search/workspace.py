@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
+from typing import Any
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.arith import follows
@@ -50,8 +51,15 @@ class OutOfTime(Exception):
 class Effort:
     """What all branches of one search share."""
 
-    def __init__(self, deadline: float, prove: Prover, source_of: Callable[[Claim], Source | None]) -> None:
-        self.deadline, self.prove = deadline, prove
+    def __init__(
+        self,
+        deadline: float,
+        prove: Prover,
+        simplify: Callable[..., Any],
+        source_of: Callable[[Claim], Source | None],
+    ) -> None:
+        self.deadline, self.prove, self.simplify = deadline, prove, simplify
+        """Tactics and rewriting rules recurse through these two, which are built from them."""
         self.generosity = 1
         """By how much to multiply Z3's resource limits."""
         self._started = time.monotonic(), time.process_time()

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from symbolic.bounds.model import Bound, Regime
 from symbolic.bounds.values import demands
+from symbolic.content.bounds import BoundContent, Regime
 from symbolic.numeric.arrays import Grid
 from symbolic.syntax.domain import integral
 from symbolic.syntax.substitution import substitute
@@ -22,14 +22,14 @@ def _all_hold(grid: Grid, conditions: Iterable[Node], where: Any) -> Any:
 
 
 def regimes_on(
-    bound: Bound, grid: Grid, where: Any, derived: Mapping[str, Node]
+    bound: BoundContent, grid: Grid, where: Any, derived: Mapping[str, Node]
 ) -> Iterator[tuple[Regime, Any]]:
     """Each regime, with the mask of the points of `where` at which it is the first to hold.
 
     `derived` gives the variables that the grid lacks, in those that it has.
     """
     for regime in bound.regimes:
-        mask = _all_hold(grid, (substitute(bound.scope.unfold(c), derived) for c in regime.conditions), where)
+        mask = _all_hold(grid, (substitute(bound.unfold(c), derived) for c in regime.conditions), where)
         where = where & ~mask
         yield regime, mask
 
@@ -40,7 +40,7 @@ def whole(grid: Grid, name: str) -> Any:
     return floats == np.rint(floats) if grid.is_native(name) else grid.evaluate(integral(Var(name)))
 
 
-def values(bound: Bound, arrays: Mapping[str, Any]) -> Any:
+def values(bound: BoundContent, arrays: Mapping[str, Any]) -> Any:
     conditions = demands(bound, arrays)
     grid = Grid(arrays)
     inside = np.ones(grid.size, dtype=bool)
@@ -49,8 +49,8 @@ def values(bound: Bound, arrays: Mapping[str, Any]) -> Any:
             inside &= whole(grid, name)
     inside = _all_hold(grid, conditions, inside)
     if bound.target is not None and not bound.regimes:
-        return grid.evaluate(bound.scope.unfold(bound.target), inside).reshape(grid.shape)
+        return grid.evaluate(bound.unfold(bound.target), inside).reshape(grid.shape)
     found = np.full(grid.size, np.nan)
     for regime, mask in regimes_on(bound, grid, inside, {}):
-        found[mask] = grid.evaluate(bound.scope.unfold(regime.formula), mask)[mask]
+        found[mask] = grid.evaluate(bound.unfold(regime.formula), mask)[mask]
     return found.reshape(grid.shape)

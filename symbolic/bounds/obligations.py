@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from symbolic.bounds.model import Bound, Regime
 from symbolic.claims import Claim
-from symbolic.proofs import Proof
+from symbolic.content.bounds import BoundContent, Regime
+from symbolic.content.proofs import Proof
 from symbolic.syntax.domain import integral
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -18,7 +18,7 @@ from symbolic.syntax.tree import ZERO, Node, Op, Or, Var, call, conjunction, con
 class _Claims:
     """Collects the claims of one bound by key, and hands each its proof."""
 
-    def __init__(self, bound: Bound, proofs: Mapping[str, Proof]) -> None:
+    def __init__(self, bound: BoundContent, proofs: Mapping[str, Proof]) -> None:
         self.bound, self.proofs = bound, {**bound.proofs, **proofs}
         self.found: dict[str, Claim] = {}
         self.op: Op = ">=" if bound.relation == ">=" else "<="
@@ -48,7 +48,7 @@ class _Claims:
         return self.found
 
 
-def regime_claims(bound: Bound, proofs: Mapping[str, Proof]) -> dict[str, Claim]:
+def regime_claims(bound: BoundContent, proofs: Mapping[str, Proof]) -> dict[str, Claim]:
     claims = _Claims(bound, proofs)
     if bound.relation not in ("<=", ">="):
         return claims.checked(proofs)
@@ -71,7 +71,7 @@ def _add_regime(claims: _Claims, number: int, regime: Regime) -> None:
     name = f"regime {number} {regime.label}".strip()
     if regime.by is not None:
         other = regime.by
-        needs = [*other.domain, *map(other.scope.unfold, other.regimes[0].conditions)]
+        needs = [*other.domain, *map(other.unfold, other.regimes[0].conditions)]
         needs += [
             integral(Var(n)) for n in other.variables if other.is_integer(n) and not bound.is_integer(n)
         ]
@@ -103,11 +103,11 @@ def _add_regime(claims: _Claims, number: int, regime: Regime) -> None:
     claims.add(f"value-{number}", f"{name} follows from the objective", show, when, **written)
 
 
-def optimum_claims(bound: Bound, proofs: Mapping[str, Proof]) -> dict[str, Claim]:
+def optimum_claims(bound: BoundContent, proofs: Mapping[str, Proof]) -> dict[str, Claim]:
     claims = _Claims(bound, proofs)
     if bound.target is None or not bound.parameter:
         return claims.checked(proofs)
-    from symbolic.bounds.optimum import derive
+    from symbolic.derive.optimum import derive
 
     optimum = derive(bound)
     if optimum is None:
@@ -121,7 +121,7 @@ def optimum_claims(bound: Bound, proofs: Mapping[str, Proof]) -> dict[str, Claim
     def beats(point: Node) -> Node:
         return rel(bound.at_choice(target, point), claims.op, target)
 
-    root = Var(fresh(f"{t}_0", [*bound.variables, *bound.scope.definitions]))
+    root = Var(fresh(f"{t}_0", [*bound.variables, *bound.setting.defined]))
     if optimum.equation is not None:
         given = [*optimum.range, *within(root), rel(bound.at_choice(optimum.equation, root), "=", ZERO)]
         claims.add("stationary", f"a stationary {t} is a global {best}", beats(root), given)
@@ -140,7 +140,7 @@ def optimum_claims(bound: Bound, proofs: Mapping[str, Proof]) -> dict[str, Claim
     return claims.checked(proofs)
 
 
-def all_claims(bound: Bound) -> tuple[Claim, ...]:
+def all_claims(bound: BoundContent) -> tuple[Claim, ...]:
     own = regime_claims(bound, {}) | optimum_claims(bound, {})
     for key in bound.proofs:
         if key not in own:
@@ -153,5 +153,5 @@ def all_claims(bound: Bound) -> tuple[Claim, ...]:
         prose = f"{text(bound.quantity)} {bound.relation} {formulas}"
         found.append(Claim(bound.name, cited=bound.cited or "stated without a derivation", prose=prose))
         found[-1].file, found[-1].line = bound.file, bound.line
-    found += [claim for regime in bound.regimes if regime.by is not None for claim in regime.by.claims]
+    found += [c for r in bound.regimes if r.by is not None for c in r.by.claims if isinstance(c, Claim)]
     return tuple(dict.fromkeys(found))

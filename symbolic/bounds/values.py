@@ -6,24 +6,24 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
-from symbolic.bounds.model import Bound, Regime, Value
+from symbolic.content.bounds import BoundContent, Regime, Value
 from symbolic.numeric import exact
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
 
 
-def demands(bound: Bound, given: Collection[str]) -> tuple[Node, ...]:
+def demands(bound: BoundContent, given: Collection[str]) -> tuple[Node, ...]:
     """What a point must satisfy, apart from integrality, once its names are found to be right."""
     # A bound with no regime is its objective, at whichever parameter the caller chooses.
     chosen = [bound.parameter] if bound.parameter and not bound.regimes else []
     names = [*bound.variables, *chosen]
     if sorted(given) != sorted(names):
         raise ReadError(f"{bound.name} takes {', '.join(names)}, but got {', '.join(given) or 'nothing'}")
-    return (*bound.domain, *map(bound.scope.unfold, bound.limits if chosen else ()))
+    return (*bound.domain, *map(bound.unfold, bound.limits if chosen else ()))
 
 
-def evaluate(bound: Bound, values: Mapping[str, Any], digits: int) -> Value:
+def evaluate(bound: BoundContent, values: Mapping[str, Any], digits: int) -> Value:
     conditions = demands(bound, values)
     point = {name: exact.rational(value, name) for name, value in values.items()}
     for name, number in point.items():
@@ -39,25 +39,25 @@ def evaluate(bound: Bound, values: Mapping[str, Any], digits: int) -> Value:
         regime, choices = found, choices_at(bound, found, point, digits)
     else:
         raise ReadError(f"no regime of {bound.name} holds here")
-    return Value(exact.value(bound.scope.unfold(regime.formula), point, digits), regime, choices)
+    return Value(exact.value(bound.unfold(regime.formula), point, digits), regime, choices)
 
 
-def regime_at(bound: Bound, point: exact.Point) -> Regime | None:
+def regime_at(bound: BoundContent, point: exact.Point) -> Regime | None:
     for regime in bound.regimes:
-        if all(exact.holds(bound.scope.unfold(condition), point) for condition in regime.conditions):
+        if all(exact.holds(bound.unfold(condition), point) for condition in regime.conditions):
             return regime
     return None
 
 
-def choices_at(bound: Bound, regime: Regime, point: exact.Point, digits: int = 15) -> dict[str, Any]:
+def choices_at(bound: BoundContent, regime: Regime, point: exact.Point, digits: int = 15) -> dict[str, Any]:
     if regime.by is not None:
         return choices_at(regime.by, regime.by.regimes[0], point, digits)
     objective = bound.objective_of(regime)
     if objective is None or not regime.candidates:
         return {}
-    candidates = [bound.scope.unfold(choice) for choice in regime.candidates[bound.parameter]]
+    candidates = [bound.unfold(choice) for choice in regime.candidates[bound.parameter]]
     if candidates[1:]:
-        target = bound.scope.unfold(-objective if bound.relation == ">=" else objective)
+        target = bound.unfold(-objective if bound.relation == ">=" else objective)
         candidates.sort(key=lambda choice: exact.value(bound.at_choice(target, choice), point, 30))
     found = exact.exactly(candidates[0], point)
     return {bound.parameter: exact.value(candidates[0], point, digits) if found is None else _simplest(found)}

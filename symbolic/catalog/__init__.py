@@ -38,11 +38,15 @@ def ids() -> list[str]:
     return [id for module in _modules() for id in _bounds(module)]
 
 
+def find(id: str) -> Bound | None:
+    module = id.partition("/")[0].replace("-", "_")
+    return _bounds(module).get(id) if module in _modules() else None
+
+
 def get(id: str) -> Bound:
     """The bound with an id such as "generalization/proposition-2-dp"."""
-    module = id.partition("/")[0].replace("-", "_")
-    if module in _modules() and id in _bounds(module):
-        return _bounds(module)[id]
+    if bound := find(id):
+        return bound
     known = ids()
     near = [other for other in known if other.endswith(f"/{id}")] or get_close_matches(id, known, 1, 0.5)
     hint = f"did you mean {near[0]}?" if near else "symbolic.catalog.ids() lists them"

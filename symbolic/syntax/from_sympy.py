@@ -114,6 +114,8 @@ def _tree(expr: Any, depth: int) -> Node:
         return node
     if isinstance(expr, sympy.polygamma) and expr.args[0] in (0, 1):
         return call("trigamma" if expr.args[0] else "digamma", tree(expr.args[1]))
+    if isinstance(expr, sympy.Heaviside) and expr.args[1] == 0:
+        return call("step", tree(expr.args[0]))
     if isinstance(expr, sympy.log) and len(expr.args) == 2:
         return Call("logb", tuple(map(tree, expr.args)))
     if kind in _NAMES and type(expr) is getattr(sympy, kind, None):
@@ -213,6 +215,10 @@ def assumptions(*exprs: Any) -> tuple[list[Node], list[str]]:
         givens += _assumed(symbol, Var(name))
         if symbol.is_integer:
             integers.append(name)
+    for index in sorted({i for e in exprs for i in e.free_symbols if isinstance(i, sympy.Idx)}, key=str):
+        integers.append(index.name)
+        limits = [(op, end) for op, end in ((">=", index.lower), ("<=", index.upper)) if end is not None]
+        givens += [rel(Var(index.name), _OPS[op], _tree(end, 0)) for op, end in limits if not end.is_infinite]
     for member in sorted(set().union(*(expr.atoms(sympy.Indexed) for expr in exprs)), key=str):
         if member.is_integer or _assumed(member, ZERO):
             raise ReadError(f"the family {member.base} has SymPy assumptions; declare it with `let` instead")
@@ -223,8 +229,10 @@ def _assumed(symbol: Any, variable: Node) -> list[Node]:
     for kind in ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite"):
         if getattr(symbol, f"is_{kind}"):
             raise ReadError(f"{symbol} is assumed {kind}, which no given can express")
-    if symbol.is_real is False:
-        raise ReadError(f"{symbol} is assumed not to be real, but every variable is")
+    if symbol.is_real is False or (symbol.is_complex and not symbol.is_real) or not symbol.is_commutative:
+        raise ReadError(f"{symbol} is not assumed to be real, but every variable is")
+    if (symbol.is_rational or symbol.is_algebraic) and not symbol.is_integer:
+        raise ReadError(f"{symbol} is assumed rational or algebraic, which no given can express")
     signs = [op for kind, op in _SIGNS.items() if getattr(symbol, f"is_{kind}")]
     denied = [NEGATED[op] for kind, op in _SIGNS.items() if getattr(symbol, f"is_{kind}") is False]
     found: list[Node] = [rel(variable, op, 0) for op in signs[:1] or denied]

@@ -1,7 +1,7 @@
 """The functions of the language: all that is known of each, in one entry.
 
 Formulas are plain text in the arguments `u` and `v`. Facts about the functions are in
-`symbolic.facts`.
+`symbolic.syntax.axioms`.
 """
 
 from __future__ import annotations
@@ -59,6 +59,10 @@ def _binomial_ball(n: Any, k: Any) -> Any:
     if n > -1 and k > -1 and n - k > -1:
         return ((n + 1).lgamma() - (k + 1).lgamma() - (n - k + 1).lgamma()).exp()
     return type(n).nan()
+
+
+def _step_ball(u: Any) -> Any:
+    return type(u)(1) if u > 0 else type(u)(0) if u <= 0 else type(u)(0).union(type(u)(1))
 
 
 def _xlogy_ball(u: Any, v: Any) -> Any:
@@ -151,6 +155,8 @@ _ENTRIES = (
         floats="numpy.ceil",
         ball=lambda u: u.ceil(),
     ),
+    # 1 if u > 0, and otherwise 0: the indicator of an event.
+    Function("step", r"\operatorname{step}", sign=">=", ball=_step_ball),
     # u*log(u) and u*log(v), taken to be 0 at u = 0: the terms of an entropy and of a divergence.
     Function(
         "xlogx",

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Literal, TypeVar, cast
 
 from symbolic.syntax.errors import MAX_NESTING, ReadError, check_length
 from symbolic.syntax.functions import FUNCTIONS, SPELLINGS, VARIADIC
-from symbolic.syntax.tokens import Token, tokenize
+from symbolic.syntax.tokens import Lexeme, tokenize
 from symbolic.syntax.tree import (
-    FORMULAS,
     NEGATED,
     ONE,
     PI,
@@ -21,6 +20,7 @@ from symbolic.syntax.tree import (
     Div,
     E,
     ForAll,
+    Formula,
     Indexed,
     Mul,
     Neg,
@@ -32,7 +32,7 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
     conjunction,
-    size_of,
+    literal,
 )
 
 CONSTANTS = {"e": E, "pi": PI}
@@ -42,28 +42,22 @@ _BIG: dict[str, Literal["Sum", "Product"]] = {
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    """What a claim's declarations add to the language."""
+class TextParser:
+    """The scalar language. `symbolic.sorts.parser` extends it with declared names and sorted terms."""
 
-    index_sets: Mapping[str, str] = field(default_factory=dict)
-    """Each index, with the name of the set that it runs over."""
-    functions: Mapping[str, int] = field(default_factory=dict)
-    """Each function of the author's own, with its arity."""
-
-
-class _Parser:
-    def __init__(self, text: str, vocabulary: Vocabulary, max_nesting: int) -> None:
-        self.text, self.vocabulary, self.max_nesting = text, vocabulary, max_nesting
+    def __init__(self, text: str, limited: bool = True) -> None:
+        if limited:
+            check_length(text)
+        self.text, self.max_nesting = text, MAX_NESTING if limited else 2 * MAX_NESTING
         self.tokens = tokenize(text)
         self.at = 0
         self.nesting = -1
 
     @property
-    def next(self) -> Token:
+    def next(self) -> Lexeme:
         return self.tokens[self.at]
 
-    def error(self, cause: str, token: Token | None = None) -> ReadError:
+    def error(self, cause: str, token: Lexeme | None = None) -> ReadError:
         return ReadError(cause, self.text, (token or self.next).position)
 
     def sees(self, *symbols: str) -> bool:
@@ -96,8 +90,8 @@ class _Parser:
         start = self.next
         return self.checked(parse(), start, formula)
 
-    def checked(self, node: Node, start: Token, formula: bool) -> Node:
-        if isinstance(node, FORMULAS) != formula:
+    def checked(self, node: Node, start: Lexeme, formula: bool) -> Node:
+        if isinstance(node, Formula) != formula:
             if formula and not self.sees(",", ";", ")", "and", "or") and self.next.kind != "end":
                 raise self.unexpected("a relation such as <= or =")
             cause = "expected a relation such as x <= y" if formula else "a relation is not a number"
@@ -167,11 +161,10 @@ class _Parser:
             return index, low, self.term()
         return index, ONE, self.set_size(start)
 
-    def set_size(self, index: Token) -> Node:
-        if index.text not in self.vocabulary.index_sets:
-            cause = f"{index.text} has no range: give its limits, or declare '{index.text}: index'"
-            raise self.error(cause, index)
-        return size_of(self.vocabulary.index_sets[index.text])
+    def set_size(self, index: Lexeme) -> Node:
+        raise self.error(
+            f"{index.text} has no range: give its limits, or declare '{index.text}: index'", index
+        )
 
     def name(self) -> str:
         token = self.next
@@ -247,7 +240,7 @@ class _Parser:
             return inner
         return CONSTANTS.get(token.text) or Var(token.text)
 
-    def big(self, head: Token) -> Node:
+    def big(self, head: Lexeme) -> Node:
         node = self.term()
         self.expect(",")
         for index, low, high in self.separated(self.limits, ","):
@@ -263,38 +256,40 @@ class _Parser:
         low = self.term()
         self.expect(",")
         start, high = self.next, self.term()
-        if not high.free.isdisjoint(("oo", "inf", "infinity")):
-            raise self.error("infinite sums and products are not supported; bound the partial sums", start)
+        if not high.free.isdisjoint(("inf", "infinity")):
+            raise self.error("infinity is written oo", start)
         self.expect(")")
         return index, low, high
 
-    def call(self, head: Token) -> Node:
-        own = self.vocabulary.functions
-        name = head.text if head.text in own else SPELLINGS.get(head.text)
-        if name is None:
-            near = get_close_matches(head.text, [*SPELLINGS, *own, *_BIG], 1, 0.65)
+    def callable_names(self) -> list[str]:
+        return [*SPELLINGS, *_BIG]
+
+    def call(self, head: Lexeme) -> Node:
+        if head.text not in SPELLINGS:
+            near = get_close_matches(head.text, self.callable_names(), 1, 0.65)
             hint = f"did you mean {near[0]}?" if near else f"for a product write {head.text}*(...)"
             raise self.error(f"unknown function {head.text!r}; {hint}", head)
         args = tuple(self.separated(self.term, ","))
-        if head.text not in own:
-            name = self.standard("logb" if head.text == "log" and len(args) == 2 else name, head)
-        arity = own[name] if name in own else FUNCTIONS[name].arity
+        name = self.standard("logb" if head.text == "log" and len(args) == 2 else SPELLINGS[head.text], head)
+        arity = FUNCTIONS[name].arity
         if len(args) != arity and not (name in VARIADIC and len(args) > arity):
             raise self.error(f"{head.text} takes {arity} argument(s), not {len(args)}", head)
         return Call(name, args)
 
-    def standard(self, name: str, token: Token) -> str:
-        """A function of the language. The tree could not tell it from the author's of that name."""
-        if name in self.vocabulary.functions:
-            raise self.error(
-                f"this is the standard function {name}: give your own {name} another name", token
-            )
+    def standard(self, name: str, token: Lexeme) -> str:
+        """A function of the language, which `token` stands for."""
         return name
+
+    def whole(self, rule: Callable[[TextParser], _T]) -> _T:
+        result = rule(self)
+        if self.next.kind != "end":
+            raise self.unexpected("the end of the formula")
+        return result
 
     def relations(self) -> list[Node]:
         """Formulas between commas. In `x, y > 0` the bare names share the relation."""
         found: list[Node] = []
-        waiting: list[tuple[Token, Node]] = []
+        waiting: list[tuple[Lexeme, Node]] = []
         for start, node in self.separated(lambda: (self.next, self.anything()), ",", ";"):
             if isinstance(node, Var | Indexed):
                 waiting.append((start, node))
@@ -311,29 +306,32 @@ class _Parser:
         return found
 
 
-def _parse(text: str, vocabulary: Vocabulary | None, rule: Callable[[_Parser], _T], limited: bool) -> _T:
-    if limited:
-        check_length(text)
-    parser = _Parser(text, vocabulary or Vocabulary(), MAX_NESTING if limited else 2 * MAX_NESTING)
-    result = rule(parser)
-    if parser.next.kind != "end":
-        raise parser.unexpected("the end of the formula")
-    return result
+def shared_bounds(formulas: Sequence[Node]) -> list[Node]:
+    """What `0 < x, y < 1` may also mean, beyond its two relations: that 0 < y and x < 1."""
+    found: list[Node] = []
+    for pair in pairwise(formulas):
+        match pair:
+            case Rel("<" | "<=" as below, low, Var() as first), Rel(
+                "<" | "<=" as above, Var() as second, high
+            ):
+                if literal(low) is not None and first is not second and first.name not in high.free:
+                    found += [Rel(below, low, second), Rel(above, first, high)]
+    return found
 
 
-def parse(text: str, vocabulary: Vocabulary | None = None, *, limited: bool = True) -> Node:
+def parse(text: str, *, limited: bool = True) -> Node:
     """A term or a formula. Text that we printed ourselves may be read with `limited=False`."""
-    return _parse(text, vocabulary, _Parser.anything, limited)
+    return TextParser(text, limited).whole(TextParser.anything)
 
 
-def parse_term(text: str, vocabulary: Vocabulary | None = None) -> Node:
-    return _parse(text, vocabulary, _Parser.term, True)
+def parse_term(text: str) -> Node:
+    return TextParser(text).whole(TextParser.term)
 
 
-def parse_formula(text: str, vocabulary: Vocabulary | None = None) -> Node:
-    return _parse(text, vocabulary, _Parser.formula, True)
+def parse_formula(text: str) -> Node:
+    return TextParser(text).whole(TextParser.formula)
 
 
-def parse_formulas(text: str, vocabulary: Vocabulary | None = None) -> list[Node]:
+def parse_formulas(text: str) -> list[Node]:
     """A list of formulas between commas or semicolons, which may be empty."""
-    return _parse(text, vocabulary, _Parser.relations, True) if text.strip() else []
+    return TextParser(text).whole(TextParser.relations) if text.strip() else []

@@ -13,6 +13,7 @@ from symbolic.syntax.tree import (
     Call,
     Const,
     Div,
+    Extension,
     ForAll,
     Indexed,
     Mul,
@@ -29,8 +30,9 @@ _BINDING = {ForAll: 0, Or: 1, And: 2, Rel: 3, Add: 4, Mul: 5, Div: 5, Neg: 6, Po
 _TIGHTEST = 8
 
 
-def _name(name: str) -> str:
-    plain = NAME.fullmatch(name) and name not in (*KEYWORDS, "e", "pi")
+def quoted(name: str) -> str:
+    """A name as it must be typed."""
+    plain = NAME.fullmatch(name) and name not in (*KEYWORDS, "e", "pi", "oo")
     return name if plain else "`" + name.replace("`", "``") + "`"
 
 
@@ -55,9 +57,9 @@ def text(node: Node) -> str:
         case Const(constant):
             return constant
         case Var(name):
-            return _name(name)
+            return quoted(name)
         case Indexed(name, indices):
-            return f"{_name(name)}[{', '.join(map(text, indices))}]"
+            return f"{quoted(name)}[{', '.join(map(text, indices))}]"
         case Add((first, *rest)):
             signed = [f" - {_at(t.operand, 5)}" if isinstance(t, Neg) else f" + {_at(t, 5)}" for t in rest]
             return _at(first, 5) + "".join(signed)
@@ -72,7 +74,7 @@ def text(node: Node) -> str:
         case Call(name, args):
             return f"{'log' if name == 'logb' else name}({', '.join(map(text, args))})"
         case Big(kind, body, index, low, high):
-            return f"{kind}({text(body)}, ({_name(index)}, {text(low)}, {text(high)}))"
+            return f"{kind}({text(body)}, ({quoted(index)}, {text(low)}, {text(high)}))"
         case Rel(op, left, right):
             return f"{text(left)} {op} {text(right)}"
         case And((Rel() as first, *rest)) if rest and _is_chain(node.children):
@@ -85,5 +87,7 @@ def text(node: Node) -> str:
             return " or ".join(_at(part, 3) for part in parts)
         case ForAll(body, index, low, high):
             span = f">= {text(low)}" if high is None else f"in {text(low)} .. {text(high)}"
-            return f"for all {_name(index)} {span}: {text(body)}"
+            return f"for all {quoted(index)} {span}: {text(body)}"
+        case Extension():
+            return node.spelt()
     raise TypeError(f"not a tree: {node!r}")

@@ -10,7 +10,7 @@ from symbolic.syntax.domain import fill
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.functions import FUNCTIONS, VARIADIC
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Big, Call, ForAll, Indexed, Node, Var, conjuncts
+from symbolic.syntax.tree import Binder, Call, Indexed, Node, Var, conjuncts
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Statement:
         declared: Mapping[str, Variable] | None = None,
     ) -> Statement:
         """The statement over the variables that occur, which are real unless said otherwise."""
+        givens = tuple(givens)
+        for formula in (goal, *givens):
+            if not formula.is_scalar:
+                raise ReadError(f"{text(formula)} is not a statement about numbers alone")
         goal = unfold(goal)
         parts = tuple(dict.fromkeys(part for given in givens for part in conjuncts(unfold(given))))
         found = dict(declared or {})
@@ -67,7 +71,7 @@ def arities(node: Node) -> tuple[tuple[str, int], ...]:
                 found[name, 0] = None
             case Indexed(name, indices):
                 found[name, len(indices)] = None
-            case Big() | ForAll():
+            case Binder():
                 for name, arity in arities(part.body):
                     if name != part.index:
                         found[name, arity] = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 
-from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Var
+from symbolic.syntax.tree import Binder, Indexed, Node, Var
 
 
 @dataclass(frozen=True)
@@ -49,23 +49,20 @@ def substitute(node: Node, values: Mapping[str, Node | Lambda]) -> Node:
                 return value
             case Indexed(name, indices) if isinstance(family := values.get(name), Lambda):
                 return family.at(tuple([visit(index) for index in indices]))
-            case Big() | ForAll():
+            case Binder():
                 inner = {k: v for k, v in values.items() if k != part.index and k in part.body.free}
                 incoming = frozenset[str]().union(*(value.free for value in inner.values()))
                 index = part.index
                 if index in incoming:
                     index = fresh(index, incoming | part.body.free)
                     inner[part.index] = Var(index)
-                body = substitute(part.body, inner)
-                if isinstance(part, Big):
-                    return Big(part.kind, body, index, visit(part.low), visit(part.high))
-                return ForAll(body, index, visit(part.low), part.high and visit(part.high))
+                return part.rebound(substitute(part.body, inner), index, visit)
         return part.map(visit)
 
     return visit(node)
 
 
 @lru_cache(maxsize=1 << 15)
-def body_at(binder: Big | ForAll, term: Node) -> Node:
+def body_at(binder: Binder, term: Node) -> Node:
     """The body of a sum or a quantifier, at one value of its index."""
     return substitute(binder.body, {binder.index: term})

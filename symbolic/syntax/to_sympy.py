@@ -13,7 +13,9 @@ from typing import Any
 import sympy
 
 from symbolic.syntax.domain import fill
+from symbolic.syntax.errors import ReadError
 from symbolic.syntax.functions import FUNCTIONS
+from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
     Add,
     And,
@@ -130,7 +132,7 @@ class _Converter:
             case ForAll(_, index):
                 body, low, high = (*operands, sympy.oo)[:3]
                 return Every(body, (self.symbol(index), low, high))
-        raise TypeError(f"not a tree: {node!r}")
+        raise ReadError(f"SymPy has no form for {text(node)}")
 
     def power(self, node: Node, base: Any, exponent: Any, evaluate: bool) -> Any:
         if base is sympy.E:
@@ -143,9 +145,9 @@ class _Converter:
         return sympy.Pow(base, exponent, evaluate=evaluate and not risky)
 
     def call(self, node: Call, operands: list[Any], evaluate: bool) -> Any:
-        entry = FUNCTIONS.get(node.name)
-        if entry is None:
-            return sympy.Function(node.name)(*operands)
+        entry = FUNCTIONS[node.name]
+        if node.name == "step":
+            return sympy.Heaviside(operands[0], 0, evaluate=False)
         if entry.means:
             return self.convert(fill(entry.means, *node.args))
         if node.name == "sqrt":

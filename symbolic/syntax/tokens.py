@@ -29,7 +29,7 @@ _TIGHTER_THAN_POWER = re.compile(rf"[\s\u200b\u2060\ufeff]*(?:[\^⁻{_RAISED}]|\
 """After x², these would apply to the 2 alone."""
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     kind: Literal["number", "name", "quoted", "symbol", "end"]
     text: str
     position: int
@@ -50,7 +50,7 @@ def spell(name: str) -> str:
     return "".join(letters)
 
 
-def _name(written: str, text: str, position: int) -> Token:
+def _name(written: str, text: str, position: int) -> Lexeme:
     name = spell(written)
     stem = written.split("_")[0].rstrip("'′" + _LOWERED + "0123456789")
     if any(unicodedata.decomposition(letter).startswith("<super>") for letter in written):
@@ -59,11 +59,11 @@ def _name(written: str, text: str, position: int) -> Token:
         raise ReadError(f"the name {written!r} holds a letter that is not Latin or Greek", text, position)
     if len(stem) > 1 and spell(stem) != unicodedata.normalize("NFKC", stem):
         raise ReadError(f"{written!r} could be one name or a product: write * or _ in it", text, position)
-    return Token("symbol" if name in KEYWORDS else "name", name, position)
+    return Lexeme("symbol" if name in KEYWORDS else "name", name, position)
 
 
-def tokenize(text: str) -> list[Token]:
-    tokens: list[Token] = []
+def tokenize(text: str) -> list[Lexeme]:
+    tokens: list[Lexeme] = []
     shapes: dict[str, str] = {}
     position = 0
     while position < len(text):
@@ -75,15 +75,15 @@ def tokenize(text: str) -> list[Token]:
             scale = (found["scale"] or "0").lstrip("+-0")
             if len(scale) > 5 or int(scale or 0) > MAX_LENGTH:
                 raise ReadError(f"a decimal's exponent is limited to {MAX_LENGTH:,}", text, position)
-            tokens.append(Token("number", written, position))
+            tokens.append(Lexeme("number", written, position))
         elif found["raised"]:
             if _TIGHTER_THAN_POWER.match(text, found.end()):
                 raise ReadError(
                     "put brackets round a power before raising it or taking its factorial", text, position
                 )
             signs = "^-" if written[0] == "⁻" else "^"
-            tokens += [Token("symbol", sign, position) for sign in signs]
-            tokens.append(Token("number", unicodedata.normalize("NFKC", written.lstrip("⁻")), position))
+            tokens += [Lexeme("symbol", sign, position) for sign in signs]
+            tokens.append(Lexeme("number", unicodedata.normalize("NFKC", written.lstrip("⁻")), position))
         elif found["name"]:
             tokens.append(_name(written, text, position))
             # To their author φ and ϕ, or x and a bold x, may be two variables.
@@ -93,10 +93,10 @@ def tokenize(text: str) -> list[Token]:
                     f"{first!r} and {written!r} would be one name: keep to one, or rename", text, position
                 )
         elif found["quoted"]:
-            tokens.append(Token("quoted", found["quoted"].replace("``", "`"), position))
+            tokens.append(Lexeme("quoted", found["quoted"].replace("``", "`"), position))
         elif found["symbol"]:
             if written == "!=" and re.match(r"\S!=\s", text[position - 1 : position + 3]):
                 raise ReadError("write 'a != b' for 'differs', or 'n! = b' for a factorial", text, position)
-            tokens.append(Token("symbol", _SYMBOLS.get(written, written), position))
+            tokens.append(Lexeme("symbol", _SYMBOLS.get(written, written), position))
         position = found.end()
-    return [*tokens, Token("end", "", len(text))]
+    return [*tokens, Lexeme("end", "", len(text))]

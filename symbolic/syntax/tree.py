@@ -24,6 +24,8 @@ _INTERNED: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
 
 class _Interning(type):
     def __call__(cls, *fields: Any) -> Any:
+        if len(fields) < len(names := cls.__match_args__):  # type: ignore[attr-defined]
+            fields += tuple(getattr(cls, name) for name in names[len(fields) :])
         key = (cls, *fields)
         node = _INTERNED.get(key)
         if node is None:
@@ -53,9 +55,8 @@ class Node(metaclass=_Interning):
     @cached_property
     def free(self) -> frozenset[str]:
         """The names of the free variables and families."""
-        if isinstance(self, Big | ForAll):
-            limits = [limit.free for limit in (self.low, self.high) if limit is not None]
-            return (self.body.free - {self.index}).union(*limits)
+        if isinstance(self, Binder):
+            return (self.body.free - {self.index}).union(*(limit.free for limit in self.children[1:]))
         own = {self.name} if isinstance(self, Var | Indexed) else ()
         return frozenset(own).union(*(child.free for child in self.children))
 
@@ -64,20 +65,18 @@ class Node(metaclass=_Interning):
         return 1 + sum(child.size for child in self.children)
 
     @cached_property
+    def is_scalar(self) -> bool:
+        return not isinstance(self, Extension) and all(child.is_scalar for child in self.children)
+
+    @cached_property
     def depth(self) -> int:
         return 1 + max((child.depth for child in self.children), default=0)
 
     def map(self, change: Callable[[Node], Node]) -> Node:
         """This node with `change` applied to each child. Takes no care of bound indices."""
-
-        def changed(value: Any) -> Any:
-            if isinstance(value, tuple):
-                return tuple([change(item) for item in value])
-            return change(value) if isinstance(value, Node) else value
-
         if not self.children:
             return self
-        return type(self)(*[changed(getattr(self, name)) for name in self.__match_args__])
+        return type(self)(*[_changed(getattr(self, name), change) for name in self.__match_args__])
 
     def walk(self, *, under_binders: bool = True) -> Iterator[Node]:
         """Each distinct subtree once, children first."""
@@ -85,7 +84,7 @@ class Node(metaclass=_Interning):
 
         def visit(node: Node) -> None:
             if node not in seen:
-                hidden = not under_binders and isinstance(node, Big | ForAll)
+                hidden = not under_binders and isinstance(node, Binder)
                 for child in node.children[1:] if hidden else node.children:
                     visit(child)
                 seen[node] = None
@@ -125,6 +124,36 @@ class Node(metaclass=_Interning):
 
 
 Operand = Node | int | Fraction
+
+
+class Formula(Node):
+    """A node that is true or false."""
+
+
+class Binder(Node):
+    """A node that binds `index` in `body`, its first child, and in no other."""
+
+    body: Node
+    index: str
+
+    def rebound(self, body: Node, index: str, change: Callable[[Node], Node]) -> Node:
+        """This node with a new body and index, and with `change` applied to its other children."""
+        new = {"body": body, "index": index}
+        return type(self)(*[new.get(n) or _changed(getattr(self, n), change) for n in self.__match_args__])
+
+
+class Extension(Node):
+    """A node of `symbolic.sorts`. It must be lowered before the kernel or the refuter sees it."""
+
+    def spelt(self) -> str:
+        """Its plain text."""
+        raise NotImplementedError
+
+
+def _changed(value: Any, change: Callable[[Node], Node]) -> Any:
+    if isinstance(value, tuple):
+        return tuple([change(item) for item in value])
+    return change(value) if isinstance(value, Node) else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +221,7 @@ class Call(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Big(Node):
+class Big(Binder):
     """A sum or product over the integers from `low` to `high`: 0 or 1 when there are none.
 
     An index set is the range from 1 to its size, a variable named by `size_of`.
@@ -206,24 +235,24 @@ class Big(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Rel(Node):
+class Rel(Formula):
     op: Op
     left: Node
     right: Node
 
 
 @dataclass(frozen=True, eq=False)
-class And(Node):
+class And(Formula):
     parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Or(Node):
+class Or(Formula):
     parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class ForAll(Node):
+class ForAll(Formula, Binder):
     """`body` holds at every integer from `low` to `high`, or from `low` on."""
 
     body: Node
@@ -232,7 +261,6 @@ class ForAll(Node):
     high: Node | None
 
 
-FORMULAS = (Rel, And, Or, ForAll)
 NEGATED: dict[Op, Op] = {"<": ">=", "<=": ">", "=": "!=", "!=": "=", ">=": "<", ">": "<="}
 MIRRORED: dict[Op, Op] = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
 SIZE_PREFIX = "size_"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symbolic.bounds import Bound, Regime
-from symbolic.syntax.latex import escape
+from symbolic.content.bounds import BoundContent, Regime
+from symbolic.latex import escape
 from symbolic.syntax.tree import And, Node, Var, conjuncts
 from symbolic.typeset.lines import lines, width
 from symbolic.typeset.page import Page, align, listed, sentence, tag
@@ -13,7 +13,7 @@ from symbolic.typeset.page import Page, align, listed, sentence, tag
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "asymptotic": r"\preceq", "limit": r"\to", "approximate": r"\approx"}
 
 
-def _left(page: Page, bound: Bound) -> str:
+def _left(page: Page, bound: BoundContent) -> str:
     return f"{page.math(bound.quantity)} {_SIGNS[bound.relation]}"
 
 
@@ -44,7 +44,7 @@ def _cases(page: Page, left: str, branches: Sequence[tuple[str, str, str]]) -> l
     return [f"&{left}", rf"&\quad {cases}"] if apart else [f"&{left} {cases}"]
 
 
-def statement(page: Page, bound: Bound) -> tuple[list[str], str]:
+def statement(page: Page, bound: BoundContent) -> tuple[list[str], str]:
     """The rows of an alignment that state the bound, and its label."""
     left = _left(page, bound)
     if not bound.regimes:
@@ -61,13 +61,13 @@ def statement(page: Page, bound: Bound) -> tuple[list[str], str]:
     return _cases(page, left, branches), ""
 
 
-def _range(page: Page, bound: Bound, end: str) -> str:
+def _range(page: Page, bound: BoundContent, end: str) -> str:
     words = f"every {'integer' if bound.integer else 'real'} ${page.math(Var(bound.parameter))}$"
     limits = [page.math(limit) for limit in bound.limits]
     return f"{words} with{page.phrase(limits, end)}" if limits else f"{words}{end} "
 
 
-def _route(page: Page, bound: Bound, regime: Regime) -> str:
+def _route(page: Page, bound: BoundContent, regime: Regime) -> str:
     """How a regime follows, or nothing if there is nothing to say."""
     steps = [escape(regime.note)] if regime.note else []
     if regime.by is not None:
@@ -86,10 +86,10 @@ def _route(page: Page, bound: Bound, regime: Regime) -> str:
     return sentence(f"If {when}: {words}" if when else words[0].upper() + words[1:])
 
 
-def _optimum(page: Page, bound: Bound) -> str:
+def _optimum(page: Page, bound: BoundContent) -> str:
     if not bound.parameter or not bound.regimes:
         return ""
-    from symbolic.bounds.optimum import derive
+    from symbolic.derive.optimum import derive
 
     optimum = derive(bound)
     if optimum is None:
@@ -102,10 +102,10 @@ def _optimum(page: Page, bound: Bound) -> str:
     return words + align(_cases(page, left, branches))
 
 
-def prose(page: Page, bound: Bound, *, proofs: bool) -> str:
+def prose(page: Page, bound: BoundContent, *, proofs: bool) -> str:
     rows, label = statement(page, bound)
     rows[-1] += tag(label)
-    words = escape(bound.note) + " " * bool(bound.note) + page.setting(bound.givens)
+    words = escape(bound.note) + " " * bool(bound.note) + page.introduction(bound.givens)
     words += ("Then" if words else "We have") + align(rows)
     if bound.parameter and not bound.regimes:
         words += f"This ranges over {_range(page, bound, '.')}"

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from symbolic import catalog, facts
-from symbolic.bounds import Bound
-from symbolic.claims import Claim, Group, Paper
-from symbolic.proofs import Use, walk
+from symbolic.content.bounds import BoundContent
+from symbolic.content.claims import Appeal, ClaimContent
+from symbolic.content.groups import GroupContent, PaperContent
+from symbolic.content.proofs import walk
+from symbolic.latex import escape
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.latex import escape
 from symbolic.typeset import bounds, proofs
 from symbolic.typeset.page import Page, sentence
 
 _ARTICLE_WIDTH, _OWN_WIDTH, _NOTEBOOK_WIDTH = 340, 455, 520
+Stated = Callable[[str], BoundContent | None]
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[textwidth=165mm, textheight=240mm]{geometry}
 \usepackage{amsmath, amssymb}
@@ -28,9 +28,14 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 """
 
 
-def latex(*subjects: Any, standalone: bool = False, proofs: bool = True) -> str:
-    """LaTeX for claims, groups, bounds and papers. A pair of an id and one of these is a paper's result."""
-    writer = _Writer(_OWN_WIDTH if standalone else _ARTICLE_WIDTH, proofs)
+def latex(
+    *subjects: Any, standalone: bool = False, proofs: bool = True, stated: Stated = lambda _: None
+) -> str:
+    """LaTeX for claims, groups, bounds and papers. A pair of an id and one of these is a paper's result.
+
+    `stated` gives the bound, if any, that states the result with an id.
+    """
+    writer = _Composer(_OWN_WIDTH if standalone else _ARTICLE_WIDTH, proofs, stated)
     for subject in subjects:
         writer.expect(subject)
     body = "\n\n".join(block.strip() for subject in subjects for block in writer.blocks(subject) if block)
@@ -39,14 +44,14 @@ def latex(*subjects: Any, standalone: bool = False, proofs: bool = True) -> str:
     return f"{_PREAMBLE}\n{body or '~'}\n\n\\end{{document}}\n" if standalone else body + "\n"
 
 
-def _claims(subject: Any) -> Iterator[Claim]:
+def _claims(subject: Any) -> Iterator[ClaimContent]:
     """The claims that are typeset as such; a bound's are not, and expanding it would run SymPy."""
     if isinstance(subject, tuple):
         yield from _claims(subject[1])
-    elif isinstance(subject, Paper | Group):
-        for part in subject.parts if isinstance(subject, Group) else subject.results.values():
+    elif isinstance(subject, PaperContent | GroupContent):
+        for part in subject.parts if isinstance(subject, GroupContent) else subject.results.values():
             yield from _claims(part)
-    elif not isinstance(subject, Bound):
+    elif not isinstance(subject, BoundContent):
         yield from subject.claims
 
 
@@ -55,7 +60,7 @@ def _warning(subject: Any) -> str:
     return "" if expect in (None, "proved", "cited") else rf"Expected verdict: \textbf{{{escape(expect)}}}. "
 
 
-def _remarks(subject: Claim | Group) -> str:
+def _remarks(subject: ClaimContent | GroupContent[Any]) -> str:
     return _warning(subject) + (sentence(escape(subject.note)) + " " if subject.note else "")
 
 
@@ -63,39 +68,37 @@ def _value(value: Any) -> str:
     return f"({', '.join(map(_value, value))})" if isinstance(value, list | tuple) else str(value)
 
 
-class _Writer:
-    def __init__(self, room: float, proofs: bool) -> None:
-        self.room, self.proofs = room, proofs
-        self.listed: set[Claim] = set()
+class _Composer:
+    def __init__(self, room: float, proofs: bool, stated: Stated) -> None:
+        self.room, self.proofs, self.stated = room, proofs, stated
+        self.listed: set[ClaimContent] = set()
         self.written: set[object] = set()
 
     def expect(self, subject: Any) -> None:
         self.listed.update(_claims(subject))
 
     def blocks(self, subject: Any, heading: bool = True) -> Iterator[str]:
-        if isinstance(subject, Paper):
+        if isinstance(subject, PaperContent):
             yield rf"\section*{{{escape(subject.title)}}}"
             for key, result in subject.results.items():
                 yield from self.blocks((f"{subject.id}/{key}", result))
         elif isinstance(subject, tuple):
             yield from self.result(*subject)
-        elif isinstance(subject, Bound):
+        elif isinstance(subject, BoundContent):
             yield from self.bound(subject, heading)
-        elif isinstance(subject, Claim):
+        elif isinstance(subject, ClaimContent):
             yield from self.claim(subject, heading)
         else:
             if heading:
                 yield rf"\subsubsection*{{{escape(subject.name)}}}"
-            if isinstance(subject, Group) and (remarks := _remarks(subject)):
+            if isinstance(subject, GroupContent) and (remarks := _remarks(subject)):
                 yield remarks
-            for part in subject.parts if isinstance(subject, Group) else subject.claims:
+            for part in subject.parts if isinstance(subject, GroupContent) else subject.claims:
                 yield from self.blocks(part)
 
     def result(self, id: str, subject: Any) -> Iterator[str]:
         yield rf"\subsection*{{{escape(subject.name)}}}" + "\n" + rf"\texttt{{{escape(id)}}}"
-        stated = None
-        with suppress(catalog.UnknownIdError):
-            stated = catalog.get(id)
+        stated = self.stated(id)
         if stated is None or stated is subject or stated.regimes in self.written:
             yield from self.blocks(subject, heading=False)
             return
@@ -104,11 +107,11 @@ class _Writer:
             yield _warning(subject) or "".join(dict.fromkeys(map(_warning, _claims(subject))))
         yield from self.bound(stated, heading=False)
         if self.proofs:
-            yield from self.blocks(subject, heading=isinstance(subject, Claim))
+            yield from self.blocks(subject, heading=isinstance(subject, ClaimContent))
 
-    def bound(self, bound: Bound, heading: bool) -> Iterator[str]:
+    def bound(self, bound: BoundContent, heading: bool) -> Iterator[str]:
         self.written.add(bound.regimes or bound)
-        page = Page(self.room, bound.scope, bound.notation)
+        page = Page(self.room, bound.setting, bound.notation)
         words = _warning(bound) + bounds.prose(page, bound, proofs=self.proofs)
         if self.proofs and (bound.proofs or any(regime.proof for regime in bound.regimes)):
             proved = [claim for claim in bound.claims if claim.hints]
@@ -118,23 +121,23 @@ class _Writer:
         for claim in proved:
             yield from self.claim(claim, heading=True)
 
-    def claim(self, claim: Claim, heading: bool) -> Iterator[str]:
+    def claim(self, claim: ClaimContent, heading: bool) -> Iterator[str]:
         title = rf"\paragraph{{{sentence(escape(claim.name))}}} "
         if claim in self.written:
             yield (title if heading else "") + "See above."
             return
         self.written.add(claim)
         # What the proof leans on comes first, unless it has a place of its own here or in a paper.
-        named = [hint.claim for hint in walk(claim.hints) if isinstance(hint, Use) and hint.claim]
+        named = [hint.claim for hint in walk(claim.hints) if isinstance(hint, Appeal) and hint.claim]
         for helper in named if self.proofs else ():
-            elsewhere = helper in self.listed or helper.id != helper.name or facts.is_fact(helper)
+            elsewhere = helper in self.listed or helper.id != helper.name or helper.is_axiom
             if not elsewhere and helper not in self.written:
                 heading = True
                 yield from self.claim(helper, heading=True)
-        page = Page(self.room, claim.scope, claim.notation)
+        page = Page(self.room, claim.setting, claim.notation)
         words = _remarks(claim) + (sentence(escape(claim.prose)) + " " if claim.prose else "")
         if claim.shows:
-            setting = page.setting(claim.givens)
+            setting = page.introduction(claim.givens)
             shown = [(label, page.math(show)) for label, show in claim.shows.items()]
             words += setting + ("Then" if setting else "The claim is") + page.displays(shown, ".")
         if claim.counterexample:
@@ -157,28 +160,30 @@ def _plain(name: str) -> str:
 
 
 def _notebook_rows(subject: Any) -> Sequence[str]:
-    title = [rf"&\underline{{{_plain(subject.title if isinstance(subject, Paper) else subject.name)}}}"]
-    if isinstance(subject, Paper):
+    title = [
+        rf"&\underline{{{_plain(subject.title if isinstance(subject, PaperContent) else subject.name)}}}"
+    ]
+    if isinstance(subject, PaperContent):
         return [*title, *(f"&{_plain(f'{key}: {part.name}')}" for key, part in subject.results.items())]
-    if not isinstance(subject, Claim | Bound):
-        parts = subject.parts if isinstance(subject, Group) else subject.claims
+    if not isinstance(subject, ClaimContent | BoundContent):
+        parts = subject.parts if isinstance(subject, GroupContent) else subject.claims
         return [*title, *(row for part in parts for row in _notebook_rows(part))]
-    page = Page(_NOTEBOOK_WIDTH, subject.scope, subject.notation)
-    if isinstance(subject, Bound):
+    page = Page(_NOTEBOOK_WIDTH, subject.setting, subject.notation)
+    if isinstance(subject, BoundContent):
         rows = bounds.statement(page, subject)[0]
     else:
         rows = [row for show in subject.shows.values() for row in page.rows(page.math(show))]
-    scope = subject.scope
-    integers = [v.name for v in scope.variables.values() if v.integer and not v.name.startswith("size_")]
+    setting = subject.setting
+    integers = setting.integers
     givens = [
         page.math(g)
-        for g in (*scope.implied, *subject.givens)
+        for g in (*setting.implied, *subject.givens)
         if not all(n.startswith("size_") for n in g.free)
     ]
     givens += [rf"{page.name(name)} \in \mathbb{{Z}}" for name in integers]
-    for word, formulas in (("given", givens), ("where", page.definitions(scope.functions))):
+    for word, formulas in (("given", givens), ("where", page.definitions())):
         rows += page.rows(rf"\quad\text{{{word} }} " + r", \ ".join(formulas)) if formulas else []
-    prose = subject.prose if isinstance(subject, Claim) else ""
+    prose = subject.prose if isinstance(subject, ClaimContent) else ""
     return [*title, *rows, *([f"&{_plain(prose)}"] if prose else [])]
 
 

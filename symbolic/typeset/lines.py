@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from symbolic.syntax.latex.symbols import GREEK
+from symbolic.latex.symbols import GREEK
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _RELATIONS = ("<", ">", "=", r"\le", r"\ge", r"\ne", r"\preceq", r"\approx", r"\to", r"\in")

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from symbolic.scope import Scope
-from symbolic.syntax.latex import escape, to_latex
-from symbolic.syntax.tree import Add, Call, Indexed, Neg, Node, Num, Var
+from symbolic.latex import escape, to_latex
+from symbolic.sorts.roles import NUMBER
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import MEASURES, Apply, Measure
+from symbolic.syntax.tree import Add, Indexed, Neg, Node, Num, Var
 from symbolic.typeset.lines import lines, width
 
 _LIST_INDENT = 25
@@ -39,7 +41,7 @@ def align(rows: Iterable[str]) -> str:
 class Page:
     room: float
     """The width of the text, in points."""
-    scope: Scope
+    setting: Setting
     notation: Mapping[str, str]
     lists: int = 0
     """How many lists the text is inside."""
@@ -50,11 +52,11 @@ class Page:
         def folded(part: Node) -> Node:
             """Give a measure its template. Where K is written |Z| - 1, write K - 1 as |Z| - 2."""
             match part:
-                case Call(name, args) if name in self.scope.measures:
+                case Measure(name, args):
                     # Under a name of its own, since a variable may be called H or I too.
-                    notation[f"{name}()"] = self.scope.measures[name].latex
+                    notation[f"{name}()"] = MEASURES[name][1]
                     return Indexed(f"{name}()", tuple(map(folded, args)))
-                case Call(name, args) if name in self.scope.functions and "#" in notation.get(name, ""):
+                case Apply(Var(name), args) if "#" in notation.get(name, ""):
                     return Indexed(name, tuple(map(folded, args)))
                 case Add((Var(name), Neg(Num(digits)), *rest)) if digits.isdigit():
                     if found := _LESS_A_NUMBER.fullmatch(notation.get(name, "")):
@@ -67,7 +69,7 @@ class Page:
 
     def name(self, name: str) -> str:
         """A variable, or a family's member at its declared indices."""
-        indices = self.scope.variables[name].indices if name in self.scope.variables else ()
+        indices = self.setting.named.get(name, NUMBER).indices
         return self.math(Indexed(name, tuple(map(Var, indices))) if indices else Var(name))
 
     def rows(self, latex: str, taken: float = 0) -> list[str]:
@@ -114,42 +116,36 @@ class Page:
         )
         return f"\n\\begin{{itemize}}\n{body}\\end{{itemize}}\n"
 
-    def definitions(self, functions: Iterable[str]) -> list[str]:
-        """Each definition of the scope as an equation; those named in `functions` are written as calls."""
-        found, called = [], set(functions)
-        for name, definition in self.scope.definitions.items():
-            arguments = tuple(map(Var, definition.parameters))
-            head = Call(name, arguments) if name in called else Indexed(name, arguments)
-            found.append(f"{self.math(head if arguments else Var(name))} = {self.math(definition.body)}")
-        return found
+    def definitions(self) -> list[str]:
+        return [f"{self.math(d.head)} = {self.math(d.body)}" for d in self.setting.definitions]
 
-    def setting(self, givens: Sequence[Node]) -> str:
+    def introduction(self, givens: Sequence[Node]) -> str:
         """The sentences that declare the variables, define the abbreviations and state the givens."""
-        scope, clauses = self.scope, []
+        setting, clauses = self.setting, []
         sets = [
-            listed([f"${self.name(index)}$" for index, own in scope.index_sets.items() if own == index_set])
-            for index_set in dict.fromkeys(scope.index_sets.values())
+            listed([f"${self.name(index)}$" for index, own in setting.index_sets.items() if own == index_set])
+            for index_set in dict.fromkeys(setting.index_sets.values())
         ]
-        if len(sets) == len(scope.index_sets) > 1:
+        if len(sets) == len(setting.index_sets) > 1:
             clauses.append(f"{listed(sets)} run over finite, non-empty sets")
         else:
             clauses += [f"{indices} run over a finite, non-empty set" for indices in sets]
-        sizes = {f"size_{name}" for name in scope.index_sets}
-        integers = [f"${self.name(n)}$" for n, v in scope.variables.items() if v.integer and n not in sizes]
+        sizes = {f"size_{name}" for name in setting.index_sets}
+        integers = [f"${self.name(n)}$" for n in setting.integers]
         if integers:
             clauses.append(f"{listed(integers)} be {'integers' if integers[1:] else 'an integer'}")
         laws: dict[str, list[str]] = {}
-        for name, kind in scope.kinds.items():
-            if kind.endswith(("distribution", "channel")):
-                laws.setdefault(kind, []).append(name)
+        for name, role in setting.named.items():
+            if role.kind not in ("real", "positive", "nonnegative") and not role.integer:
+                laws.setdefault(role.kind, []).append(name)
         words = f"Let {', and let '.join(clauses)}. " if clauses else ""
         for kind, names in laws.items():
             members = listed([f"${self.name(name)}$" for name in names])
             words += f"Let {members} be {f'{kind}s' if names[1:] else f'a {kind}'}. "
         unsaid = sizes.union(*laws.values())
-        if scope.definitions:
-            words += "Write" + self.phrase(self.definitions(scope.functions), ".")
-        implied = [given for given in scope.implied if not given.free <= unsaid]
+        if setting.definitions:
+            words += "Write" + self.phrase(self.definitions(), ".")
+        implied = [given for given in setting.implied if not given.free <= unsaid]
         if implied or givens:
             words += "Suppose" + self.phrase([self.math(given) for given in (*implied, *givens)], ".")
         return words

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from symbolic import facts
-from symbolic.proofs import Calc, Cases, Each, GivensAt, Have, Hint, Induct, OneTerm, Termwise, Use
-from symbolic.syntax.latex import escape, to_latex
-from symbolic.syntax.parser import parse, parse_formulas
+from symbolic.content.claims import Appeal
+from symbolic.content.proofs import Calc, Cases, Each, GivensAt, Have, Hint, Induct, OneTerm, Termwise
+from symbolic.latex import escape, to_latex
+from symbolic.sorts.parser import parse, parse_formulas
 from symbolic.syntax.tree import Var, conjunction
 from symbolic.typeset.lines import width
 from symbolic.typeset.page import Page, align, listed, tag
@@ -17,21 +17,21 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 
 
 def _term(page: Page, source: str) -> str:
-    return page.math(parse(source, page.scope.vocabulary))
+    return page.math(parse(source, page.setting.vocabulary))
 
 
 def _formula(page: Page, source: str) -> str:
-    return page.math(conjunction(parse_formulas(source, page.scope.vocabulary)))
+    return page.math(conjunction(parse_formulas(source, page.setting.vocabulary)))
 
 
-def _source(page: Page, use: Use) -> tuple[str, list[str]]:
+def _source(page: Page, use: Appeal) -> tuple[str, list[str]]:
     """What a use appeals to, and its substitutions as formulas."""
     name, notation = "the induction hypothesis", page.notation
     if use.claim is not None:
         name, notation = escape(use.claim.name), use.claim.notation
         if not any(character.isdigit() for character in name.split(", ")[0][:14]):
             name = rf"\emph{{{name}}}"  # a phrase, unlike "Lemma 2", must stand out from the sentence
-        if facts.is_fact(use.claim):
+        if use.claim.is_axiom:
             name = rf"the fact \emph{{{escape(use.claim.name.rpartition('.')[2].replace('_', ' '))}}}"
     values = []
     for variable, value in use.values:
@@ -48,7 +48,7 @@ def _brief(page: Page, reasons: Sequence[Hint]) -> tuple[str, float] | None:
     """The reasons of a link in a few words, with their width, if they can be put so."""
     words, room = [], 0.0
     for reason in reasons:
-        if isinstance(reason, Use):
+        if isinstance(reason, Appeal):
             name, values = _source(page, reason)
             words.append(name + (" at " + ", ".join(f"${value}$" for value in values) if values else ""))
             room += 4.8 * len(name) + sum(width(value) + 12 for value in values)
@@ -105,9 +105,9 @@ def _step(page: Page, hint: Hint) -> str:
             lead = f"B{brief[0][1:]}, we have" if brief and short else "We have"
             shown = page.display(latex, label, ".") if label else page.phrase([latex], ".")
             return lead + shown + ("" if short or not by else "For this:" + _because(page, by))
-        case Use():
+        case Appeal():
             name, values = _source(page, hint)
-            return f"Use {name}" + (" at" + page.phrase(values, ".") if values else ". ")
+            return f"Appeal {name}" + (" at" + page.phrase(values, ".") if values else ". ")
         case Cases(branches, otherwise):
             inner = page.inside_list()
             cases = [("Case" + inner.phrase([_formula(page, when)], "."), by) for when, by in branches]
@@ -116,7 +116,7 @@ def _step(page: Page, hint: Hint) -> str:
                 ("", head + (prose(inner, by) or "This is direct.")) for head, by in cases
             )
         case Induct(measure, by):
-            return "Use strong induction on" + page.phrase([_term(page, measure)], ".") + prose(page, by)
+            return "Appeal strong induction on" + page.phrase([_term(page, measure)], ".") + prose(page, by)
         case Each(indices, by):
             spans = _formula(page, f"for all {indices}: 0 = 0").split(r"\colon")[:-1]
             named = [span.strip(" (").removeprefix(r"\forall").strip() for span in spans]

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 import proofs_checks
 import symbolic
-from proofs_checks.papers import BUNDLED
+from proofs_checks.inputs.papers import BUNDLED
 from symbolic.claims import VERDICTS
 
 ROOT = Path(__file__).parents[2]

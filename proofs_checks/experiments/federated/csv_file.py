@@ -17,7 +17,7 @@ import numpy as np
 
 from proofs_checks.experiments.federated.cells import evident_point, is_number, number, tidy
 from proofs_checks.experiments.federated.data import BUNDLED, Dataset, choices, listed, two_classes
-from proofs_checks.files import read_text
+from proofs_checks.inputs.files import read_text
 from symbolic import ReadError
 
 _LABEL_NAMES = ("label", "target", "class", "outcome", "y")

@@ -14,6 +14,7 @@ from proofs_checks.experiments.federated.attack import guesses
 from proofs_checks.experiments.federated.csv_file import read_csv
 from proofs_checks.experiments.federated.data import BUNDLED, Dataset, choices, federate, load_dataset
 from proofs_checks.experiments.federated.extra import require
+from proofs_checks.experiments.federated.measurements import Run, Thresholds
 from proofs_checks.experiments.federated.mechanisms import AGGREGATING, SECTION_6, STRENGTHS
 from proofs_checks.experiments.federated.model import (
     Array,
@@ -23,7 +24,7 @@ from proofs_checks.experiments.federated.model import (
     margins,
     upper_constant,
 )
-from proofs_checks.experiments.federated.report import Report, Run, Thresholds
+from proofs_checks.experiments.federated.report import Report
 from proofs_checks.experiments.federated.settings import Settings
 from proofs_checks.experiments.federated.training import Training, train
 from symbolic import ReadError

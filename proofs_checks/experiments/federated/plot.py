@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from proofs_checks.experiments.federated.report import CAVEAT, Report
+from proofs_checks.experiments.federated.measurements import CAVEAT, Measurements
 from proofs_checks.experiments.federated.terminal import strength_text
 from proofs_checks.report.terminal import printable
 
@@ -26,7 +26,7 @@ _STYLES = {
 _GREY = "#777777"
 
 
-def figure(report: Report) -> Figure:
+def figure(report: Measurements) -> Figure:
     page = Figure(figsize=(12, max(6.5, 1.8 + 0.24 * len(report.runs))), dpi=130, layout="constrained")
     panels = page.subplot_mosaic([["accuracy", "bounds"], ["loss", "bounds"]])
     accuracy, loss, against_bounds = panels["accuracy"], panels["loss"], panels["bounds"]
@@ -42,7 +42,7 @@ def figure(report: Report) -> Figure:
     return page
 
 
-def _draw_trade_off(accuracy: Axes, loss: Axes, report: Report) -> None:
+def _draw_trade_off(accuracy: Axes, loss: Axes, report: Measurements) -> None:
     for name in dict.fromkeys(run.mechanism for run in report.runs):
         runs = sorted((run for run in report.runs if run.mechanism == name), key=lambda run: run.strength)
         colour, marker = _STYLES[name]
@@ -58,7 +58,7 @@ def _draw_trade_off(accuracy: Axes, loss: Axes, report: Report) -> None:
     loss.sharex(accuracy)
 
 
-def _draw_bounds(axes: Axes, report: Report) -> None:
+def _draw_bounds(axes: Axes, report: Measurements) -> None:
     axes.use_sticky_edges = False  # bars would otherwise touch the axis
     names = []
     for row, run in enumerate(report.runs):

@@ -7,14 +7,14 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from proofs_checks.experiments.federated.measurements import CAVEAT, Measurements, Run, Thresholds
 from proofs_checks.experiments.federated.mechanisms import STRENGTHS
-from proofs_checks.experiments.federated.report import CAVEAT, Report, Run, Thresholds
 from proofs_checks.report.terminal import printable
 
 _MARKS = {"repair": "†", "theorem-5.2": "‡"}
 
 
-def page(report: Report, console: Console, width: int) -> RenderableType:
+def page(report: Measurements, console: Console, width: int) -> RenderableType:
     settings = report.settings
     setting = (
         f"{report.features} features, {report.positive!r} against the rest. "
@@ -43,7 +43,7 @@ def strength_text(run: Run) -> str:
     return scale.template.format(run.strength) + _MARKS.get(run.threshold or "", "") if scale else ""
 
 
-def _table(report: Report, no_bound: str) -> Table:
+def _table(report: Measurements, no_bound: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     table.add_column("Mechanism", overflow="fold")
     table.add_column("Strength", overflow="fold")
@@ -70,7 +70,7 @@ def _table(report: Report, no_bound: str) -> Table:
     return table
 
 
-def _notes(report: Report) -> list[tuple[str, str]]:
+def _notes(report: Measurements) -> list[tuple[str, str]]:
     runs = report.runs
     notes = _target_notes(report.thresholds, runs) if report.thresholds else []
     plain = list(report.notes)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, integer_gap, separate, summands
+from proofs_checks.search.forms import integer_gap, separate, summands
+from proofs_checks.search.summation import arguments, combination, distribute, enter_body, informative, over
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at, fresh
@@ -15,58 +16,11 @@ from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Var, rel
 _MAX_UNROLLED, _MAX_SHIFT, _MAX_PARTS = 12, 3, 40
 
 
-def over(big: Big, index: str, body: Node) -> Big:
-    """A sum over the same range."""
-    return Big("Sum", body, index, big.low, big.high)
-
-
-def arguments(big: Big) -> dict[str, Node | Lambda]:
-    """The values at which a fact about sums or products speaks of this one."""
-    return {"f": Lambda((big.index,), big.body), "a": big.low, "b": big.high}
-
-
-def enter_body(space: Workspace, big: Big) -> tuple[Workspace, Var]:
-    """Go inside a sum, away from the hypotheses about sums that its terms do not hold."""
-    inner, index = space.enter(big)
-    held = big.body.free if any(isinstance(part, Big) for part in big.body.walk()) else frozenset()
-
-    def bears(hypothesis: Node) -> bool:
-        sums = [atom for atom in atoms_of(hypothesis) if isinstance(atom, Big)]
-        return all(atom.size < big.size and atom.free <= held | {index.name} for atom in sums)
-
-    inner.hypotheses = tuple(filter(bears, inner.hypotheses))
-    return inner, index
-
-
-def combination(parts: Sequence[tuple[Node, Node]]) -> Node:
-    return Add(tuple(factor * body for factor, body in parts)) if parts else ZERO
-
-
-def distribute(space: Workspace, big: Big, index: str, parts: Sequence[tuple[Node, Node]]) -> list[Node]:
-    """Equations that take the sum of a `combination` to the combination of the sums."""
-    span = {"a": big.low, "b": big.high}
-    equations = []
-    for place, (factor, body) in enumerate(parts):
-        if parts[place + 1 :]:
-            first, rest = Lambda((index,), factor * body), Lambda((index,), combination(parts[place + 1 :]))
-            equations.append(space.use(facts.sum_added, f=first, g=rest, **span))
-        equations.append(space.use(facts.sum_scaled, c=factor, f=Lambda((index,), body), **span))
-    equations.append(space.use(facts.sum_scaled, c=0, f=Lambda((index,), ONE), **span))
-    return informative(equations)
-
-
-def informative(equations: Sequence[Node]) -> list[Node]:
-    """Without those whose sides are alike, on which rewriting would not end."""
-    return [eq for eq in equations if normal(eq.children[0]) != normal(eq.children[1])]
-
-
 def _linear(space: Workspace, atom: Big) -> Node | None:
-    from proofs_checks.search.simplify import simplify
-
     inner, index = enter_body(space, atom)
     body = body_at(atom, index)
     inner.context.require_defined(body)
-    simplifier = simplify(inner, body)
+    simplifier = space.effort.simplify(inner, body)
     outside, inside = separate(simplifier.form(body), index.name)
     groups: dict[Node, list[Form]] = {}
     for term in summands(inside) if outside.coefficient else ():

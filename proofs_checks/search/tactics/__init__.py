@@ -10,11 +10,13 @@ from collections.abc import Callable
 
 from proofs_checks.search.tactics import (
     arithmetic,
+    calculus,
     cases,
     classical,
     concavity,
     elimination,
     induction,
+    instances,
     intervals,
     limits,
     logarithms,
@@ -24,18 +26,18 @@ from proofs_checks.search.tactics import (
     substitution,
     sums,
 )
-from proofs_checks.search.workspace import Workspace
+from proofs_checks.search.tactics.kinds import Tactic, Tactics
 from symbolic.syntax.tree import Rel
 
-Tactic = Callable[[Workspace, Rel, int], object]
-
-AS_WRITTEN: tuple[tuple[int, Tactic], ...] = (
+AS_WRITTEN: Tactics = (
+    *calculus.AS_WRITTEN,
     (1, sums.termwise_as_written),
+    *instances.AS_WRITTEN,
     (2, classical.by_matching),
     (2, arithmetic.as_written),
 )
 """These alone get the goal before it is simplified."""
-STRUCTURAL: tuple[tuple[int, Tactic], ...] = (
+STRUCTURAL: Tactics = (
     (0, arithmetic.with_facts),
     (1, cases.on_pieces),
     (1, cases.on_few_integers),
@@ -43,8 +45,10 @@ STRUCTURAL: tuple[tuple[int, Tactic], ...] = (
     (1, series.by_binomial_theorem),
     (1, sums.by_swapping),
     (1, sums.termwise),
+    *instances.STRUCTURAL,
+    *calculus.STRUCTURAL,
 )
-EQUALITY: tuple[tuple[int, Tactic], ...] = (
+EQUALITY: Tactics = (
     (1, cases.on_hypotheses),
     (1, induction.by_induction),
     (1, logarithms.by_taking_logs),
@@ -52,8 +56,10 @@ EQUALITY: tuple[tuple[int, Tactic], ...] = (
     (0, substitution.by_naming),
     (2, cases.both_directions),
     (2, series.by_closed_form),
+    *instances.LAST,
+    *calculus.LAST,
 )
-INEQUALITY: tuple[tuple[int, Tactic], ...] = (
+INEQUALITY: Tactics = (
     (1, elimination.by_hypothesis),
     (1, induction.for_families),
     (0, substitution.by_naming),
@@ -78,6 +84,8 @@ INEQUALITY: tuple[tuple[int, Tactic], ...] = (
     (2, substitution.by_inverting),
     (2, intervals.near_a_zero),
     (2, limits.by_descent),
+    *instances.LAST,
+    *calculus.LAST,
     (3, cases.on_negative_bases),
     (3, cases.on_the_least_integer),
     (3, intervals.by_cutting),

@@ -85,7 +85,7 @@ def by_naming(space: Workspace, goal: Rel, depth: int) -> bool | None:
     statement = Statement.of(replace(goal, names), [replace(h, names) for h in hypotheses], integers)
     for name, atom in values.items():
         if name in statement.goal.free:
-            space.note(f"write {name} for {{}}", atom)
+            space.note("write {} for {}", Var(name), atom)
     used = {variable.name for variable in statement.variables}
     values = {name: atom for name, atom in values.items() if name in used}
     return bool(by_lemma(space, statement, values, lambda inner: inner.prove(statement.goal, depth)))

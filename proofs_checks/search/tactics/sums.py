@@ -8,34 +8,30 @@ from itertools import permutations
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call, positive
-from proofs_checks.search.rewrites.sums import (
+from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call
+from proofs_checks.search.summation import (
+    COMPARING_FACTS,
     arguments,
     combination,
     distribute,
-    enter_body,
     informative,
+    is_sum,
     over,
 )
-from proofs_checks.search.workspace import PLAIN, Workspace
+from proofs_checks.search.workspace import Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import Lambda, body_at
 from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Add, Big, Node, Op, Pow, Rel, Var, rel
 
-_COMPARISONS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 InnerWork = Callable[[Workspace, Rel, Var], bool]
 Part = tuple[Node, Big]
-
-
-def _is_sum(atom: Node) -> bool:
-    return isinstance(atom, Big) and atom.kind == "Sum"
 
 
 def _linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
     """`form` as a combination of the sums over one range, largest first, and a remainder."""
     parts: list[Part] = []
     for atom in sorted(form.atoms, key=lambda atom: -atom.size):
-        if isinstance(atom, Big) and _is_sum(atom) and range_of(atom) == range_of(model):
+        if isinstance(atom, Big) and is_sum(atom) and range_of(atom) == range_of(model):
             by_degree = coefficients(form, atom)
             if max(by_degree, default=0) == 1:
                 parts.append((by_degree[1].node, atom))
@@ -47,7 +43,7 @@ def _weights(space: Workspace, model: Big) -> list[Big]:
     """The sums over the model's range that are known to be 1."""
     equations = (h for h in (*space.hypotheses, *space.weights) if isinstance(h, Rel) and h.op == "=")
     sums = dict.fromkeys(normal(h.left).node for h in equations if normal(h.right).node is ONE)
-    return [big for big in sums if isinstance(big, Big) and _is_sum(big) and range_of(big) == range_of(model)]
+    return [big for big in sums if isinstance(big, Big) and is_sum(big) and range_of(big) == range_of(model)]
 
 
 def _shares(space: Workspace, remainder: Form, model: Big, pairs: bool) -> Iterator[list[Part]]:
@@ -73,7 +69,7 @@ def _compare(space: Workspace, goal: Rel, parts: list[Part], op: Op, work: Inner
     inner.notes = [f"  {note}" for note in inner.notes]
     space.leave(inner, index, model, each)
     zero, summand = (Lambda((index.name,), body) for body in (ZERO, each.left))
-    compared = space.use(facts.get(_COMPARISONS[op]), f=zero, g=summand, a=model.low, b=model.high)
+    compared = space.use(facts.get(COMPARING_FACTS[op]), f=zero, g=summand, a=model.low, b=model.high)
     shown = Rel(each.op, Add(tuple(factor * big for factor, big in parts)), ZERO)
     if not space.arith(shown, [compared], distribute(space, model, index.name, terms)):
         return False
@@ -84,9 +80,9 @@ def _compare(space: Workspace, goal: Rel, parts: list[Part], op: Op, work: Inner
 def compare_terms(space: Workspace, goal: Rel, work: InnerWork, pairs: bool = False) -> bool:
     """`work` proves the relation between the terms, at a new index."""
     form, op = excess(goal), MIRRORED[goal.op] if "<" in goal.op else goal.op
-    sums = [atom for atom in form.atoms if isinstance(atom, Big) and _is_sum(atom)]
+    sums = [atom for atom in form.atoms if isinstance(atom, Big) and is_sum(atom)]
     models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
-    for model in reversed(models.values()) if op in _COMPARISONS else ():
+    for model in reversed(models.values()) if op in COMPARING_FACTS else ():
         parts, remainder = _linear_parts(form, model)
         for share in _shares(space, remainder, model, pairs) if parts else ():
             if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):
@@ -102,7 +98,7 @@ def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
 
 def termwise_as_written(space: Workspace, goal: Rel, depth: int) -> bool:
     """Before simplification expands a square among the terms."""
-    sums = [atom for atom in excess(goal).atoms if _is_sum(atom)]
+    sums = [atom for atom in excess(goal).atoms if is_sum(atom)]
     return (
         depth == 1
         and any(isinstance(part, Pow) or is_call(part, "abs") for big in sums for part in big.walk())
@@ -110,36 +106,12 @@ def termwise_as_written(space: Workspace, goal: Rel, depth: int) -> bool:
     )
 
 
-def _positive_terms(space: Workspace, big: Big, strict: bool, depth: int) -> bool:
-    if strict and not space.prove(rel(big.low, "<=", big.high), PLAIN):
-        return False
-    inner, index = enter_body(space, big)
-    each = positive(body_at(big, index), strict)
-    if not inner.prove(each, depth):
-        return False
-    space.leave(inner, index, big, each)
-    fact, span = facts.get(_COMPARISONS[each.op]), {"a": big.low, "b": big.high}
-    compared = space.use(fact, f=Lambda((index.name,), ZERO), g=Lambda((index.name,), each.left), **span)
-    return space.arith(positive(big, strict), [compared], distribute(space, big, index.name, []))
-
-
-def sign_of_sum(space: Workspace, atom: Big, depth: int = PLAIN) -> None:
-    """Show a sum not to be negative, and then positive, if each term is so at this depth."""
-    plain = tuple(h for h in space.hypotheses if h.free & atom.free and not any(map(_is_sum, atoms_of(h))))
-    with space.quietly():
-        for strict in (False, True) if atom.kind == "Sum" else ():
-            goal = positive(atom, strict)
-            work = partial(_positive_terms, big=atom, strict=strict, depth=depth)
-            if not (space.knows(goal) or space.attempt(work, once=(plain, goal, depth))):
-                break
-
-
 def swapped(space: Workspace, outer: Big) -> Node | None:
     """The equation that swaps a sum with one that is a factor of its terms."""
     inner, index = space.enter(outer)
     body = normal(body_at(outer, index))
     for atom in body.atoms:
-        if not isinstance(atom, Big) or not _is_sum(atom) or index.name in atom.low.free | atom.high.free:
+        if not isinstance(atom, Big) or not is_sum(atom) or index.name in atom.low.free | atom.high.free:
             continue
         by_degree = coefficients(body, atom)
         if list(by_degree) == [1] and index.name in atom.free:
@@ -168,6 +140,6 @@ def by_swapping(space: Workspace, goal: Rel, depth: int) -> bool:
         return trial.prove(goal, depth - 1)
 
     nested = [
-        a for a in atoms_of(goal) if isinstance(a, Big) and _is_sum(a) and any(map(_is_sum, a.body.walk()))
+        a for a in atoms_of(goal) if isinstance(a, Big) and is_sum(a) and any(map(is_sum, a.body.walk()))
     ]
     return space.first(partial(swap, atom=atom) for atom in nested)

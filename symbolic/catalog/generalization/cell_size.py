@@ -21,8 +21,8 @@ from flint import arb, fmpq, fmpz
 from symbolic.bounds import Bound
 from symbolic.catalog.generalization.sharper import COVERS, LAYERS, Stability
 from symbolic.numeric import exact
+from symbolic.sorts.parser import parse_term
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.parser import parse_term
 from symbolic.syntax.tree import Node
 
 _LAYERS = parse_term(LAYERS)
@@ -50,7 +50,7 @@ def best_size(key: str, stability: Stability, n: int, alphabet: int) -> Size:
 @lru_cache(maxsize=256)
 def unfolded(bound: Bound, source: str) -> Node:
     """A term in the names and definitions of `bound`."""
-    return bound.scope.unfold(parse_term(source, bound.scope.vocabulary))
+    return bound.unfold(parse_term(source, bound.setting.vocabulary))
 
 
 def check_monotone(stability: Stability, n: int) -> None:

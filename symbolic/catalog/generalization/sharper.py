@@ -96,7 +96,7 @@ def within_limit(number: Fraction, name: str) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Cover:
+class CellCover:
     """A family of covers, one for each value of an integer parameter."""
 
     name: str
@@ -117,17 +117,17 @@ _SPREAD = ("d(m)", "min(m - 1, 1)*floor(Z*m/4)")
 LAYERS = "log(binomial(U + Z, Z) - binomial(L - 1 + Z, Z))"
 """The log of the number of cells whose indices sum to at least L and at most U."""
 COVERS = {
-    "covering": Cover(
+    "covering": CellCover(
         "Covering bound", "D", "K", "r", 0, "min(N, K*r)", "log(binomial(floor(N/(2*r + 1)) + K, K))",
         "Cells of 2r + 1 counts on all axes but one cover every dataset (Appendices F and G).",
     ),
-    "hybrid": Cover(
+    "hybrid": CellCover(
         "Hybrid bound", "D", "Z", "m", 1, "min(N, d(m))",
         LAYERS.replace("U", "floor(N/m)").replace("L", "L(m)"),
         "Cells of m counts on every axis, as in Appendix H, cover every dataset.",
         (_SPREAD, ("L(m)", "max(0, ceil((N - Z*(m - 1))/m))")),
     ),
-    "typical": Cover(
+    "typical": CellCover(
         "Typical bound", "I", "Z", "m", 1, "min(N, d(m))", "Z*log(ceil(A/m))",
         "Cells of m counts on every axis cover the typical datasets (Appendix H).",
         (_SPREAD, ("A", "min(N, floor(2*sqrt(N*log(N)))) + 1")), atypical="min(1, 2*Z/N^2)",

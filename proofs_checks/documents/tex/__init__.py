@@ -1,0 +1,1 @@
+"""Read a LaTeX project as pdflatex does: its files, macros and conditionals."""

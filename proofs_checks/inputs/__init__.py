@@ -1,0 +1,1 @@
+"""Read what users hand over: files, claims files, Python derivations and installed papers."""

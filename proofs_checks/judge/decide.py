@@ -1,0 +1,193 @@
+"""The verdict on one claim, reached in this process."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from proofs_checks import kernel
+from proofs_checks.judge.dependencies import in_order, used_by
+from proofs_checks.judge.trust import Trust, establishes
+from proofs_checks.kernel.steps import Lemma, Source
+from proofs_checks.refute import Attack, attack
+from proofs_checks.results import Result
+from proofs_checks.search.hints import Stuck, WrittenStep
+from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
+from symbolic.claims import Claim, Verdict
+from symbolic.syntax.printer import text
+from symbolic.syntax.statement import Statement
+from symbolic.syntax.tree import FALSE, Rel
+
+_FAULTY: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
+_THOROUGH, _MOST_THOROUGH = 0.25, 4.0
+"""The thorough refuter's share of the time, and the most seconds that it gets."""
+_decided: WeakKeyDictionary[Claim, Result] = WeakKeyDictionary()
+_deciding: set[Claim] = set()
+
+
+class InternalError(Exception):
+    """The kernel and the refuter disagree. That is a fault of ours, never a verdict."""
+
+
+def decide(claim: Claim, seconds: float) -> Result:
+    """Judge a claim, and first those that its proof names. Each of them gets `seconds` of its own."""
+    if claim in _decided:
+        return replace(_decided[claim], id=claim.id)
+    start = time.monotonic()
+    shown = "; ".join(f"{label} {text(formula)}".strip() for label, formula in claim.shows.items())
+    result = Result(claim.id, "unknown", shown or claim.prose, [text(given) for given in claim.givens])
+    if claim.cited:
+        result.verdict, result.reason = "cited", claim.cited
+    if claim in _deciding:
+        result.reason = "its proof goes round in a circle"
+        return result
+    if claim.statement:
+        _deciding.add(claim)
+        try:
+            _judge(claim, claim.statement, seconds, result)
+        finally:
+            _deciding.remove(claim)
+    result.seconds = time.monotonic() - start
+    if result.verdict not in ("unknown", "tested"):
+        _decided[claim] = replace(result)
+    return result
+
+
+def remember(claim: Claim, result: Result) -> None:
+    """Spare this process a verdict that another has reached. The kernel still replays its proof."""
+    _decided[claim] = result
+
+
+def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -> None:
+    start, thorough = time.monotonic(), min(_THOROUGH * seconds, _MOST_THOROUGH)
+    target = claim.refutable.statement
+    found = attack(target, thorough, thorough=False, hint=claim.counterexample)
+    if found.verdict == "undefined" or (claim.expect == "refuted" and not found.verdict):
+        again = attack(target, thorough, thorough=True, hint=claim.counterexample)
+        found = again if again.verdict else found
+    if _record_for(claim, found, result) or claim.cited:
+        return
+    may_be_vacuous = not found.points and bool(statement.givens)
+    if may_be_vacuous and _is_vacuous(claim, replace(statement, goal=FALSE), start + seconds / 5, result):
+        return
+    spent = time.monotonic() - start
+    earlier = {used: decide(used, seconds) for used in used_by(claim)}
+    result.uses = list(dict.fromkeys(used.id for used in earlier if used.id != claim.id))
+
+    sources = {used: _source(used, other) for used, other in earlier.items()}
+    began = time.monotonic()
+    attempt = find_proof(claim, began + seconds - spent - thorough, sources)
+    result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
+    if attempt.certificate:
+        # A contradiction among the givens may show only once the goal has pointed search to it.
+        deadline = time.monotonic() + min(0.1 + 2 * (time.monotonic() - began), thorough)
+        if may_be_vacuous and not claim.hints and _is_vacuous(claim, statement, deadline, result):
+            return
+        _accept(attempt.certificate, claim, result)
+        result.certificate = attempt.certificate
+        result.verdict, result.explanation = "proved", attempt.explanation
+        return
+    if any(other.verdict in _FAULTY for other in earlier.values()):
+        thorough /= 4  # the gap is certain, and the statement has had the short attack
+    if _record_for(claim, attack(target, thorough, thorough=True, hint=claim.counterexample), result):
+        result.steps = []
+        return
+    _explain_failure(claim, attempt, earlier, thorough, result)
+
+
+def _record_for(claim: Claim, found: Attack, result: Result) -> bool:
+    """Whether the claim, as it was lowered, fails. That refutes it only if the lowering is exact."""
+    lowered = claim.refutable
+    if found.verdict and not lowered.exact:
+        terms = ", ".join(map(text, lowered.gaps[:4]))
+        result.reason = result.reason or f"it does not follow from what is known here of {terms}"
+        return True
+    if found.verdict and lowered.lowering:
+        goal = claim.goal
+        is_whole = isinstance(goal, Rel) and found.verdict == "refuted"
+        failing = text(goal) if is_whole else found.failing
+        found = replace(found, witness=lowered.witness(found.witness or {}), failing=failing)
+    return _record(found, result)
+
+
+def _source(claim: Claim, result: Result) -> Source | None:
+    if result.verdict == "cited":
+        return citation(claim)
+    return result.certificate if result.verdict == "proved" else None
+
+
+def _record(found: Attack, result: Result) -> bool:
+    result.points = max(result.points, found.points)
+    if found.verdict:
+        result.verdict, result.witness = found.verdict, found.witness
+        result.failing, result.sides = found.failing, found.sides
+        result.reason = (
+            "it fails at this point"
+            if found.verdict == "refuted"
+            else "a term has no real value at this point"
+        )
+    return found.verdict is not None
+
+
+def checked(certificate: Lemma, name: str) -> kernel.Theorem:
+    try:
+        return kernel.check(certificate)
+    except kernel.Rejected as error:
+        raise InternalError(f"the kernel rejected the proof that search found for {name}: {error}") from None
+
+
+def _accept(certificate: Lemma, claim: Claim, result: Result) -> None:
+    """Search is not trusted to have proved the right statement, nor to cite only what is cited."""
+    assert claim.lowered
+    theorem = checked(certificate, claim.id)
+    if not establishes(certificate, claim.lowered) or Trust(in_order([claim])).refused(theorem.citations):
+        raise InternalError(f"search proved another statement than {claim.id}, or cited what it may not")
+    result.rests_on = sorted({cited.name for cited in theorem.citations})
+
+
+def _is_vacuous(claim: Claim, statement: Statement, deadline: float, result: Result) -> bool:
+    contradiction = find_contradiction(statement, deadline)
+    if contradiction:
+        theorem = checked(contradiction, claim.id)
+        if theorem.statement != replace(statement, goal=FALSE) or Trust(()).refused(theorem.citations):
+            raise InternalError(f"search proved another statement than that {claim.id} is vacuous")
+        result.rests_on = sorted({cited.name for cited in theorem.citations})
+        result.verdict, result.reason = "vacuous", "the givens contradict each other"
+        result.steps = []
+    return contradiction is not None
+
+
+def _step(claim: Claim, number: int, step: WrittenStep, verdict: Verdict) -> Result:
+    label = step.label or f"step {number}"
+    return Result(label, verdict, step.statement, reason=step.reason, explanation=step.explanation)
+
+
+def _explain_failure(
+    claim: Claim, attempt: Attempt, earlier: dict[Claim, Result], seconds: float, result: Result
+) -> None:
+    """Tell a false step, which is a gap, from one that is only not proved."""
+    result.verdict = "tested" if result.points else "unknown"
+    stuck: Stuck | None = attempt.stuck
+    assert stuck
+    result.reason = stuck.step.reason.replace("this step", "the claim")
+    if stuck.statement and claim.lowered and claim.lowered.exact:
+        step = _step(claim, len(result.steps) + 1, stuck.step, "unknown")
+        result.steps.append(step)
+        result.reason = f"{stuck.step.statement}: {stuck.step.reason}"
+        for thorough in (False, True):
+            if _record(attack(stuck.statement, seconds, thorough=thorough, hint=claim.counterexample), step):
+                result.verdict, result.reason = (
+                    "gap",
+                    f"a step of the proof is {step.verdict}: {step.statement}",
+                )
+                result.witness, result.failing, result.sides = step.witness, step.failing, step.sides
+                return
+    for used, other in earlier.items():
+        if other.verdict in _FAULTY:
+            fault = "has a gap" if other.verdict == "gap" else f"is {other.verdict}"
+            result.verdict, result.reason = "gap", f"its proof rests on {used.name}, which {fault}"
+            result.witness, result.failing, result.sides = other.witness, other.failing, other.sides
+            return
+    if not result.points:
+        result.reason += "; no admissible point was found"

@@ -1,0 +1,9 @@
+"""Instances of lemmas and of "for all" givens."""
+
+from __future__ import annotations
+
+from proofs_checks.search.tactics.kinds import Tactics
+
+AS_WRITTEN: Tactics = ()
+STRUCTURAL: Tactics = ()
+LAST: Tactics = ()

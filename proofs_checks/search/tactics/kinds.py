@@ -1,0 +1,12 @@
+"""What a tactic is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from proofs_checks.search.workspace import Workspace
+from symbolic.syntax.tree import Rel
+
+Tactic = Callable[[Workspace, Rel, int], object]
+Tactics = tuple[tuple[int, Tactic], ...]
+"""Each with the least depth at which it is tried."""

@@ -1,0 +1,351 @@
+"""Remove from a formula all that only sets its layout, and give each token its usual spelling."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from symbolic.latex.escaping import unescape
+from symbolic.latex.symbols import (
+    ACCENTS,
+    BRACKETS,
+    CLOSERS,
+    COMPARISONS,
+    FONTS,
+    GREEK,
+    OPERATORS,
+    RELATIONS,
+    STOP_WORDS,
+    SYNONYMS,
+    commands,
+    words,
+)
+from symbolic.latex.tokens import (
+    APART,
+    BLANK,
+    BROKEN,
+    PROSE,
+    SPACED,
+    TIGHT,
+    Refusal,
+    Token,
+    is_latin,
+    is_letter,
+    too_deep,
+    written,
+)
+from symbolic.syntax.errors import MAX_NESTING
+from symbolic.syntax.functions import SPELLINGS
+from symbolic.syntax.tokens import spell
+
+# Widths in eighteenths of a quad. From _WIDE on, space parts two formulas as a quad does.
+_SPACES = {
+    r"\,": 3, r"\thinspace": 3, r"\:": 4, r"\>": 4, r"\medspace": 4, r"\;": 5, r"\thickspace": 5, "\\ ": 6,
+    "\\\n": 6, "\\\t": 6, "~": 6, r"\space": 6, r"\enspace": 9, r"\enskip": 9,
+}  # fmt: skip
+_WIDE = 10
+_UNITS = {"mu": 1, "pt": 1.8, "em": 18, "ex": 8, "cm": 51, "mm": 5.1, "in": 130}
+_IGNORED = commands(
+    """! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag IEEEnonumber
+    IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace allowbreak nobreak relax xspace strut
+    mathstrut qedhere qed negthinspace negmedspace negthickspace protect small footnotesize scriptsize tiny
+    normalsize large Large boldmath displaybreak nonscript hfil centering noindent IEEEQEDhere IEEEQEDhereeqn
+    smallskip medskip bigskip"""
+)
+_WITH_IGNORED_ARGUMENT = commands("label phantom hphantom vphantom vspace color noalign footnote")
+_WRAPPERS = commands(
+    """smash boxed ensuremath mathclap mathllap mathrlap mathop mathbin mathrel mathord mathopen mathclose
+    mathinner mathpunct lefteqn shoveleft shoveright cramped mathnormal underbrace overbrace underbracket
+    overbracket textcolor mathcolor IEEEeqnarraymulticol Aboxed"""
+)
+_ARGUMENTS_BEFORE = {r"\textcolor": 1, r"\mathcolor": 1, r"\IEEEeqnarraymulticol": 2}
+_SIZE = re.compile(r"\\(?:[bB]igg?([lrm]?)|m?(l)eft|m?(r)ight|middle)")
+_SWITCHES = {
+    r"\rm": r"\mathrm",
+    r"\sf": r"\mathrm",
+    r"\bf": r"\mathbf",
+    r"\it": r"\mathit",
+    r"\cal": r"\mathcal",
+}
+_SIDED = {
+    ("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert",
+    ("l", "<"): r"\langle", ("r", ">"): r"\rangle",
+}  # fmt: skip
+_PAIRS = {
+    (":", "="): r"\coloneqq", ("=", ":"): r"\coloneqq", ("<", "="): r"\le", (">", "="): r"\ge",
+    ("<", "<"): r"\ll", (">", ">"): r"\gg", (r"\not", "="): r"\ne", ("=", "="): "=",
+}  # fmt: skip
+_LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".", "!"}
+_BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
+_DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
+_QUALIFYING = re.compile(r"[?!dDpP]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
+_DIMENSION = re.compile(rf" *([-+]?(?:\d+\.?\d*|\.\d+)) *({'|'.join(_UNITS)})")
+_MISSPELT = re.compile(
+    "(?:{})$|^(?:ln|pi|eps|{})$".format(
+        "|".join(name for name in SPELLINGS if len(name) > 2), "|".join(g[1:] for g in GREEK if len(g) > 4)
+    )
+)
+
+
+def _usual(text: str) -> str:
+    if text in SYNONYMS or text.isascii():
+        return SYNONYMS.get(text, text)
+    command = "\\" + spell(text)
+    return command if command in GREEK and unicodedata.category(text[0])[0] == "L" else text
+
+
+class _Cleaner:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        self.ahead = [token for token in reversed(tokens) if token.text[0] != "%"]
+        self.kept: list[Token] = []
+        self.gap, self.width, self.depth = TIGHT, 0.0, depth
+
+    def peek(self) -> str:
+        while self.ahead and self.ahead[-1].text == " ":
+            self.ahead.pop()
+            self.gap = max(self.gap, BLANK)
+        return self.ahead[-1].text if self.ahead else ""
+
+    def until(self, closer: str, start: Token) -> list[Token]:
+        depth = 0
+        for k in range(len(self.ahead) - 1, -1, -1):
+            text = self.ahead[k].text
+            if text == closer and not depth:
+                found = self.ahead[:k:-1]
+                del self.ahead[k:]
+                return found
+            depth += (text == "{") - (text == "}")
+        raise Refusal(f"the argument of {start.text} is never closed: add {closer}", start.at)
+
+    def argument(self, owner: Token) -> list[Token]:
+        gap = self.gap
+        if self.peek() in ("", "}"):
+            raise Refusal(f"{owner.text} lacks its argument", owner.at)
+        self.gap, first = gap, self.ahead.pop()
+        if first.text == "{":
+            return self.until("}", owner)
+        if _usual(first.text) in FONTS | ACCENTS | {r"\mathrm"} and self.peek() == "{":
+            return [first, self.ahead.pop(), *self.until("}", first), Token("}", first.at)]
+        return [first]
+
+    def options(self, owner: Token) -> None:
+        if self.ahead and self.ahead[-1].text == "*":
+            self.ahead.pop()
+        if self.ahead and self.ahead[-1].text == "[":
+            self.ahead.pop()
+            self.until("]", owner)
+
+    def cleaned(self, tokens: Sequence[Token]) -> list[Token]:
+        if self.depth > MAX_NESTING:
+            raise too_deep(tokens[0].at if tokens else 0)
+        return _Cleaner(tokens, self.depth + 1).run()
+
+    def keep(self, text: str, at: int, inner: Sequence[Token] = (), remark: str = "") -> None:
+        if self.kept and (pair := _PAIRS.get((self.kept[-1].text, text))) and (not self.gap or ":" in text):
+            self.kept[-1] = self.kept[-1]._replace(text=pair)
+        elif self.kept and self.kept[-1].text in (r"\not", ":") and text in RELATIONS:
+            joined = _PAIRS.get((self.kept[-1].text, text), r"\not")
+            self.kept[-1] = self.kept[-1]._replace(text=joined)
+        else:
+            self.kept.append(Token(text, at, self.gap, tuple(inner), remark))
+        self.gap, self.width = TIGHT, 0
+
+    def space(self, width: float, at: int) -> None:
+        self.width += width
+        if self.width >= _WIDE:
+            self.keep(r"\quad", at)
+        self.gap = APART if self.width >= _SPACES[r"\;"] else SPACED
+
+    def awaits_argument(self) -> bool:
+        k, depth = len(self.kept) - 1, 0
+        if k >= 0 and self.kept[k].text in ("^", "_", "]", r"\sqrt", r"\frac", r"\binom"):
+            return True
+        while k >= 0 and (depth := depth + (self.kept[k].text == "}") - (self.kept[k].text == "{")) > 0:
+            k -= 1
+        return k > 0 and not depth and self.kept[k - 1].text in (r"\frac", r"\binom")
+
+    def splice(self, tokens: Sequence[Token], at: int, *, grouped: bool = False) -> None:
+        """Put back what a wrapper held, in braces where it is an argument or carries a script."""
+        gap = self.gap
+        if grouped or self.awaits_argument() or self.peek() in ("^", "_", "!"):
+            tokens = [Token("{", at), *tokens, Token("}", at)]
+        self.ahead += reversed([*tokens, *[Token(" ", at)] * (self.gap > gap)])
+        self.gap = gap
+
+    def run(self) -> list[Token]:
+        while self.peek():
+            token = self.ahead.pop()
+            self.step(token, token.text if token.text in _SWITCHES else _usual(token.text))
+        return _with_words(self.kept)
+
+    def step(self, token: Token, text: str) -> None:
+        if text == "{":
+            self.brace(token)
+        elif text in _SPACES:
+            self.space(_SPACES[text], token.at)
+        elif text[0] != "\\":
+            self.keep(text, token.at)
+        elif text in _WITH_IGNORED_ARGUMENT:
+            self.options(token)
+            self.argument(token)
+        elif text in (r"\hspace", r"\mspace"):
+            self.options(token)
+            found = _DIMENSION.match(written(self.argument(token)))
+            self.space(float(found[1]) * _UNITS[found[2]] if found else _WIDE, token.at)
+        elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            found = _DIMENSION.match("".join(token.text[0] for token in self.ahead[:-20:-1]))
+            if found is None:
+                raise Refusal(f"{text} lacks its length", token.at)
+            del self.ahead[-found.end() :]
+            self.space(float(found[1]) * _UNITS[found[2]], token.at)
+        elif text in _WRAPPERS:
+            self.wrapper(token)
+        elif size := _SIZE.fullmatch(text):
+            self.delimiter(token, size[1] or size[2] or size[3] or "")
+        elif text in (r"\stackrel", r"\overset", r"\underset"):
+            self.stacked(token)
+        elif text in (PROSE, r"\mathrm", r"\mathit", r"\operatorname"):
+            self.word(token, text)
+        elif text == r"\texttt":
+            name = "".join(inner.text for inner in self.argument(token))
+            self.keep(rf"\texttt{{{name}}}", token.at, remark=unescape(name))
+        elif text in FONTS or text in ACCENTS:
+            self.decorated(token, text)
+        elif text in _SWITCHES:
+            self.ahead.append(Token(_SWITCHES[text], token.at))
+        elif text in (r"\begin", r"\end"):
+            self.keep(text, token.at, remark=token.remark or written(self.argument(token)))
+        elif text in (r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\tag"):
+            self.options(token)
+            self.keep(PROSE, token.at, [Token("(", token.at), *self.argument(token), Token(")", token.at)])
+        elif text not in _IGNORED:
+            self.keep(text, token.at, remark=token.remark)
+
+    def brace(self, token: Token) -> None:
+        first = self.peek()
+        is_argument = bool(self.kept) and self.kept[-1].text in ("^", "_")
+        if first in _SWITCHES:
+            switch = Token(_SWITCHES[self.ahead.pop().text], token.at)
+            inner = [switch, token, *self.until("}", token), Token("}", token.at)]
+            self.ahead += reversed([token, *inner, Token("}", token.at)])
+        elif first == r"\color":
+            self.options(self.ahead.pop())
+            self.argument(token)
+            self.splice(self.until("}", token), token.at)
+        elif _usual(first) in _LONE - {"{", "}"} and len(self.ahead) > 1 and self.ahead[-2].text == "}":
+            if is_argument or first == ",":
+                self.keep("{", token.at)
+            else:
+                del self.ahead[-2]
+        else:
+            self.keep("{", token.at)
+
+    def wrapper(self, token: Token) -> None:
+        self.options(token)
+        for _ in range(_ARGUMENTS_BEFORE.get(token.text, 0)):
+            self.argument(token)
+        inner = self.argument(token)
+        if token.text.endswith(("brace", "bracket")) and self.peek() == (
+            "_" if "under" in token.text else "^"
+        ):
+            self.argument(self.ahead.pop())
+        if token.text == r"\mathop":
+            self.ahead += reversed(inner)
+        else:
+            self.splice(inner, token.at, grouped=token.text.endswith(("brace", "bracket")))
+
+    def delimiter(self, token: Token, side: str) -> None:
+        inner = [part for part in self.argument(token) if part.text != " "]
+        text = _usual(inner[0].text) if len(inner) == 1 else ""
+        text = _SIDED.get((side, text), text)
+        if text in ("{", "}") or text not in {*_LONE, r"\mid"}:
+            raise Refusal(f"{token.text} must be followed by a bracket", token.at)
+        if text != ".":
+            self.keep(text, token.at)
+
+    def stacked(self, token: Token) -> None:
+        label, base = self.argument(token), self.cleaned(self.argument(token))
+        base = [part for part in base if part.text not in ("{", "}")]
+        if len(base) != 1 or base[0].text not in RELATIONS:
+            raise Refusal(f"{token.text} is read only over a relation sign", token.at)
+        note = re.sub(r"\\(?:text|math|script|tiny|mbox|rm)[a-z]*|[{} ]", "", written(label))
+        text = base[0].text
+        if text == "=" and _DEFINING.fullmatch(note):
+            text = r"\coloneqq"
+        elif text in COMPARISONS and _QUALIFYING.fullmatch(note.replace(r"\rightarrow", r"\to ")):
+            text = r"\not"
+        self.keep(text, base[0].at)
+
+    def word(self, token: Token, font: str) -> None:
+        self.options(token)
+        inner = self.argument(token)
+        plain = re.sub(
+            r"\\(?:rm|sf|it|bf|tiny|normalfont|upshape|mathrm|text[a-z]*) ?|[{}]", "", written(inner)
+        )
+        if font != PROSE:
+            plain = re.sub(r"^(arg) ?(?:\\,)? ?", r"\1", plain)
+        padded = font == PROSE and bool(inner) and " " in (inner[0].text, inner[-1].text)
+        if font == r"\mathit" and re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", plain):
+            self.keep(plain if is_latin(plain) else rf"\mathit{{{plain}}}", token.at, remark=plain)
+        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9]*|[0-9]+[A-Za-z]\w*", plain, re.ASCII) and not padded:
+            is_label = [part.text for part in self.kept[-2:] if part.text != "{"][-1:] in (["_"], ["^"])
+            if plain in STOP_WORDS and not is_label:
+                self.keep(PROSE, token.at, inner)
+            else:
+                font = font if font == r"\operatorname" else r"\mathrm"
+                self.keep(f"{font}{{{plain}}}", token.at, remark=plain)
+        elif not plain:
+            self.gap = SPACED
+        elif font == PROSE or re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}|[a-z]\.[a-z]", plain):
+            self.keep(PROSE, token.at, inner)
+        else:
+            self.ahead += reversed(inner)
+
+    def decorated(self, token: Token, decoration: str) -> None:
+        inner = self.cleaned(self.argument(token))
+        while len(inner) == 3 and inner[0].text == "{" and inner[2].text == "}":
+            inner = inner[1:2]
+        plain = "".join(part.text for part in inner)
+        if len(inner) == 1 and plain.startswith(decoration + "{") and decoration in FONTS:
+            self.keep(plain, token.at)
+        elif (len(inner) == 1 and is_letter(plain)) or (decoration in FONTS and plain.isalnum()):
+            self.keep(f"{decoration}{{{plain}}}", token.at)
+        else:
+            self.keep(decoration, token.at)
+            self.kept += [Token("{", token.at), *inner, Token("}", token.at)]
+
+
+def _with_words(tokens: list[Token]) -> list[Token]:
+    """Join the letters of KL( and Var(, and mark those of log( as a command that lost its backslash."""
+    joined: list[Token] = []
+    start, in_label = 0, 0
+    while start < len(tokens):
+        first, end = tokens[start], start + 1
+        scripted = start > 0 and tokens[start - 1].text in ("_", "^")
+        if first.text == "{" and (in_label or (scripted and tokens[start - 1].text == "_")):
+            in_label += 1
+        elif first.text == "}" and in_label:
+            in_label -= 1
+        while is_latin(first.text) and end < len(tokens) and is_latin(tokens[end].text) and not scripted:
+            if tokens[end].gap:
+                break
+            end += 1
+        run = "".join(token.text for token in tokens[start:end]) if end - start > 1 and not in_label else ""
+        following = tokens[end].text if end < len(tokens) else ""
+        if run in _BARE_WORDS and (following in ("(", "[") or (run == "JS" and following == "_")):
+            joined.append(first._replace(text=rf"\mathrm{{{run}}}", remark=run))
+        elif run and (found := _MISSPELT.search(run)):
+            cause = (
+                f"{found[0]} would be a product of letters: write \\{found[0]}, or put blanks between them"
+            )
+            joined.append(first._replace(text=BROKEN, remark=cause))
+        else:
+            joined += tokens[start:end]
+        start = end
+    return joined
+
+
+def clean(tokens: Sequence[Token]) -> list[Token]:
+    """The tokens that carry meaning, each in its usual spelling. A decorated letter or a word is one."""
+    return _Cleaner(tokens, 0).run()

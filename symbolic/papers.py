@@ -1,0 +1,27 @@
+"""A paper: results by id."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from symbolic import catalog
+from symbolic.claims import Checkable, Claim, Typeset
+from symbolic.content.groups import PaperContent
+
+
+@dataclass(eq=False)
+class Paper(PaperContent[Checkable], Typeset):
+    """A paper's results by id. Publish one under the entry point group `lemmata.papers`."""
+
+    def __post_init__(self) -> None:
+        # A result that is one claim names it, even if a group holds that claim too.
+        for key, result in sorted(self.results.items(), key=lambda item: not isinstance(item[1], Claim)):
+            for claim in result.claims:
+                if claim.id == claim.name:
+                    claim.id = f"{self.id}/{key}"
+
+    def latex(self, *, standalone: bool = False) -> str:
+        """As for a claim. A result that the catalogue states is led by that statement."""
+        from symbolic.typeset import latex
+
+        return latex(self, standalone=standalone, stated=catalog.find)

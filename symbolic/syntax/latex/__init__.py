@@ -1,7 +1,0 @@
-"""LaTeX in and out."""
-
-from symbolic.syntax.latex.escaping import escape
-from symbolic.syntax.latex.formulas import looks_like_latex, parse_latex, parse_latex_formulas
-from symbolic.syntax.latex.writer import to_latex
-
-__all__ = ["escape", "looks_like_latex", "parse_latex", "parse_latex_formulas", "to_latex"]

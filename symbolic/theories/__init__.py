@@ -1,0 +1,37 @@
+"""Lower sorted terms to the scalar statements that the kernel and the refuter work on.
+
+With x a vector, `norm(x)^2 >= 0` becomes `Sum(x[k]^2, (k, 1, dimension)) >= 0`, for every dimension from 1.
+"""
+
+from __future__ import annotations
+
+from symbolic.sorts.setting import Setting
+from symbolic.syntax.statement import unfold
+from symbolic.syntax.tree import Node
+from symbolic.theories import analysis, entropy, functions
+from symbolic.theories.lowering import Lowered, Lowering, Theory
+from symbolic.theories.measures import Measures
+from symbolic.theories.probability import Probabilities
+from symbolic.theories.vectors import Vectors
+
+__all__ = ["Lowered", "lower", "scalar"]
+
+THEORIES: tuple[type[Theory], ...] = (
+    Measures,
+    *entropy.THEORIES,
+    *analysis.THEORIES,
+    Probabilities,
+    *functions.THEORIES,
+    Vectors,
+)
+"""Each node goes to the first that takes it."""
+
+
+def lower(setting: Setting, goal: Node, *, refuting: bool = False) -> Lowered:
+    """A proof of the result proves `goal`. With `refuting`, it is made for counterexamples instead."""
+    return Lowering(setting, THEORIES, refuting).statement(goal)
+
+
+def scalar(setting: Setting, node: Node) -> Node:
+    """A term or a formula with its definitions and measures written out."""
+    return unfold(Lowering(setting, THEORIES).written(node))
