@@ -6,8 +6,6 @@ one irreducible polynomial in the atoms.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from proofs_checks.search.tactics import (
     arithmetic,
     calculus,
@@ -27,7 +25,6 @@ from proofs_checks.search.tactics import (
     sums,
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
-from symbolic.syntax.tree import Rel
 
 AS_WRITTEN: Tactics = (
     *calculus.AS_WRITTEN,
