@@ -1,0 +1,203 @@
+"""Collect the tokens of a formula, and number the rows of a display.
+
+The first `\\begin{align} a \\\\ b \\nonumber \\end{align}` of a paper gives `a`, the number (1), `\\\\`, `b`
+and `\\nonumber`.
+"""
+
+from __future__ import annotations
+
+import re
+
+from proofs_checks.documents.tex import counters
+from proofs_checks.documents.tex.blocks import COMMENT, NUMBER, Comment, Display, Inline
+from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expansion
+from proofs_checks.documents.tex.inclusion import FINISH
+from proofs_checks.documents.tex.meanings import MacroText
+from proofs_checks.documents.tex.stream import DIRECTIVE, END, PARAGRAPH, braced, tokens_of
+from proofs_checks.documents.tex.vocabulary import DISPLAYS, ONE_NUMBER, SECTIONS, TEXT_IN_MATH
+from symbolic.latex.symbols import commands
+from symbolic.latex.tokens import BROKEN, Token
+from symbolic.syntax.errors import ReadError
+
+_TAKES_ARGUMENTS = dict.fromkeys(commands("frac dfrac tfrac binom dbinom tbinom"), 2) | dict.fromkeys(
+    commands("sqrt hat bar tilde"), 1
+)
+_LOOK_AHEAD = 500
+
+
+def written_comment(tex: Expansion, token: Token) -> Comment:
+    """A lemmata comment, with its macros not yet expanded."""
+    text = DIRECTIVE.sub("", token.text, count=1)
+    found = re.match(r"\s*(log\s+base|[A-Za-z]*):?((?:\\.|[^%])*)", text)
+    assert found is not None
+    tokens = [part for part in tokens_of(found[2], token.at) if part.text != "$"]
+    if sum((part.text == "{") - (part.text == "}") for part in tokens):
+        file, line = tex.project.place(token.at)
+        raise ReadError(f"{file}:{line}: the braces of this lemmata comment do not match")
+    return Comment(" ".join(found[1].lower().split()), tuple(tokens), token.at)
+
+
+def expanded_comment(tex: Expansion, comment: Comment) -> Comment:
+    with tex.isolated(comment.tokens):
+        formula = FormulaTokens(tex, END, comment.at)
+    return Comment(comment.keyword, tuple(formula.tokens), comment.at)
+
+
+def opens_display(token: Token) -> bool:
+    return token.text == r"\[" or (token.text == r"\begin" and token.remark.rstrip("*") in DISPLAYS)
+
+
+class FormulaTokens:
+    """Reads up to `closer`: `$`, `$$`, `\\)`, `\\]`, or `\\end` and an environment's name."""
+
+    def __init__(self, tex: Expansion, closer: str, at: int) -> None:
+        self.tex, self.closer = tex, closer
+        self.tokens: list[Token] = []
+        self.comments: list[Comment] = []
+        self.closed = False
+        self._modes = [True]
+        """For each open brace, whether it holds mathematics."""
+        self._environments = 0
+        self._met = len(tex.met)
+        was_math, groups = tex.in_math, len(tex.meanings.groups)
+        tex.meanings.begin("formula")
+        self._read(at)
+        if len(tex.meanings.groups) > groups:
+            tex.meanings.end("formula")
+        tex.in_math = was_math
+
+    def _break(self, cause: str, at: int) -> None:
+        self.tex.project.warn(cause, at)
+        self.tokens.append(Token(BROKEN, at, remark=cause))
+
+    def _read(self, at: int) -> None:
+        tex, previous = self.tex, ""
+        while True:
+            tex.in_math = self._modes[-1]
+            token = tex.next()
+            text = token.text
+            if len(tex.met) > self._met or (previous == "\\\\" and tex.doubt):
+                self._break(tex.met[-1] if len(tex.met) > self._met else tex.doubt, token.at or at)
+                self._met = len(tex.met)
+            if self._closes(token):
+                self.closed = True
+                return
+            if self._interrupts(token):
+                tex.stream.back(token)
+                return
+            if text == "{":
+                self._modes.append(self._modes[-1] and previous not in TEXT_IN_MATH)
+            elif text == "}" and len(self._modes) > 1:
+                self._modes.pop()
+            elif text == "$":
+                self._modes[-1] = not self._modes[-1]
+            elif text in (r"\begin", r"\end"):
+                self._environments += 1 if text == r"\begin" else -1
+            elif text in _TAKES_ARGUMENTS:
+                self._guard_arguments(_TAKES_ARGUMENTS[text])
+            previous = previous if text == " " else text
+            self._keep(token)
+
+    def _keep(self, token: Token) -> None:
+        text = token.text
+        if text[0] == "%":
+            self.comments.append(expanded_comment(self.tex, written_comment(self.tex, token)))
+            self.tokens.append(Token(COMMENT, token.at))
+        elif "@" in text and len(text) > 2:
+            self._break(f"a macro here uses {text}, one of LaTeX's internals, which are not read", token.at)
+        elif text not in (ENTER, LEAVE, PARAGRAPH, r"\relax"):
+            self.tokens.append(token)
+
+    def _closes(self, token: Token) -> bool:
+        if token.text == "$":
+            outermost = len(self._modes) == 1
+            if self.closer == "$$" and outermost and self.tex.stream.peek().text == "$":
+                return self.tex.stream.take("$")
+            return outermost and self.closer == "$"
+        name = token.text + token.remark if token.text == r"\end" else token.text
+        if self.closer in (r"\]", r"\endequation*", r"\enddisplaymath", "$$"):
+            return name in (r"\]", r"\endequation*", r"\enddisplaymath", r"\endequation")
+        return name.rstrip("*") == self.closer.rstrip("*") and (name != r"\)" or len(self._modes) == 1)
+
+    def _interrupts(self, token: Token) -> bool:
+        """Whether a token shows that the formula was left open."""
+        if token.text == PARAGRAPH:
+            return len(self._modes) == 1 and self.closer in ("$", r"\)")
+        outside = token.text == r"\end" and not self._environments
+        return outside or token.text in (END, FINISH) or token.text in SECTIONS or opens_display(token)
+
+    def _guard_arguments(self, count: int) -> None:
+        """A macro after \\frac is one argument, however many tokens it stands for."""
+        stream, kept = self.tex.stream, []
+        for _ in range(count):
+            if stream.peek().text in (END, "[", "}"):
+                break
+            token = stream.solid()
+            macro = None if token.remark else self.tex.meanings.certain(token.text)
+            if isinstance(macro, MacroText) and not macro.parameters and len(macro.body) > 1:
+                kept += braced([token], token.at)
+                continue
+            kept.append(token)
+            depth = int(token.text == "{")
+            while depth and len(kept) < _LOOK_AHEAD and (token := stream.next()).text != END:
+                kept.append(token)
+                depth += (token.text == "{") - (token.text == "}")
+            if depth or macro:
+                break
+        stream.push(kept)
+
+
+def read_inline(tex: Expansion, opener: Token, closer: str) -> tuple[Inline, list[Comment]]:
+    doubt = tex.doubt
+    formula = FormulaTokens(tex, closer, opener.at)
+    if not formula.closed:
+        doubt = "this formula is never closed"
+        tex.project.warn(doubt, opener.at)
+    tokens = [token for token in formula.tokens if token.text != COMMENT]
+    broken = [Token(BROKEN, opener.at, remark=doubt)] if doubt else []
+    return Inline((*broken, *tokens), opener.at), formula.comments
+
+
+def _tag(tex: Expansion, tokens: list[Token], start: int) -> str:
+    """The number that the \\tag at `start` prints."""
+    with tex.isolated(tokens[start + 1 : start + 200]):
+        bare = tex.stream.take("*")
+        text = "".join(t.text for t in tex.stream.argument(tokens[start]) if t.text not in ("$", "{", "}"))
+    return text.strip() if bare else f"({text.strip()})"
+
+
+def _numbered(tex: Expansion, tokens: list[Token], environment: str, at: int) -> list[Token]:
+    """The tokens, with a NUMBER at the end of each row that the PDF numbers."""
+    automatic = not environment.endswith("*") and environment != "displaymath"
+    has_rows = environment.rstrip("*") not in ONE_NUMBER | {"displaymath"}
+    found: list[Token] = []
+    depth, wanted, tag = 0, automatic, ""
+    for position, token in enumerate([*tokens, Token(END, tokens[-1].at if tokens else at)]):
+        text = token.text
+        depth += (text in ("{", r"\begin")) - (text in ("}", r"\end"))
+        if text in (r"\nonumber", r"\notag", r"\IEEEnonumber", r"\IEEEyesnumber"):
+            wanted = text == r"\IEEEyesnumber"
+        elif text == r"\tag":
+            tag = _tag(tex, tokens, position)
+        elif text == END or (text == "\\\\" and has_rows and depth <= 0):
+            if tag or wanted:
+                found.append(Token(NUMBER, token.at, remark=tag or f"({counters.step(tex, 'equation')})"))
+            wanted, tag = automatic, ""
+        found.append(token)
+    return found[:-1]
+
+
+def read_display(tex: Expansion, opener: Token, environment: str, closer: str) -> Display:
+    name, unread = environment.rstrip("*"), tex.doubt
+    if name in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
+        tex.stream.option(opener)
+        argument = tex.stream.word(opener) if name != "dmath" else ""
+        environment = argument.partition("=")[0] if name == "empheq" else environment
+    form = tex.meanings.current.get(r"\theequation")
+    formula = FormulaTokens(tex, closer, opener.at)
+    if not formula.closed:
+        unread = "this display is never closed"
+    if unread:
+        tex.project.warn(unread, opener.at)
+    tokens = _numbered(tex, formula.tokens, environment, opener.at) if form else formula.tokens
+    return Display(name, tuple(tokens), opener.at, tuple(formula.comments), unread)
