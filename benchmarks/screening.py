@@ -20,9 +20,9 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from proofs_checks.refute.plan import Plan
-from proofs_checks.refute.screening import Screen
+from proofs_checks.refute.screening import Sieve
 from symbolic import Claim
+from symbolic.numeric.sampling.plan import Plan
 
 BATCH, BATCHES, EXAMPLES, REPEATS = 4096, 10, 500, 3
 POSITIVE = st.floats(1e-30, 1e30)
@@ -63,7 +63,7 @@ CASES: list[tuple[Claim, Callable[..., float], list[st.SearchStrategy[Any]]]] = 
 def screening_rate(claim: Claim) -> float:
     assert claim.statement
     start = time.process_time()
-    screen = Screen(claim.statement, Plan(claim.statement), np.random.default_rng(0))
+    screen = Sieve(claim.statement, Plan(claim.statement), np.random.default_rng(0))
     with np.errstate(all="ignore"):
         points = sum(int(screen.run(screen.draw(BATCH)).counted.sum()) for _ in range(BATCHES))
     return points / (time.process_time() - start)

@@ -54,7 +54,7 @@ def command(
 
 
 def _decimal(number: Any, digits: int) -> str | None:
-    from symbolic.numeric.exact import decimal
+    from symbolic.numeric.precise import decimal
 
     return None if number is None else decimal(number, digits)
 

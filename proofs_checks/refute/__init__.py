@@ -1,12 +1,12 @@
-"""Looks for an exact point at which a statement fails, by a route that shares nothing with the kernel."""
+"""Looks for an exact point at which a statement fails, without the kernel's arithmetic."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
 from proofs_checks.refute.campaign import Attack, attack, confirm
-from proofs_checks.refute.floats import evaluate_floats
 from proofs_checks.refute.precise import evaluate
+from symbolic.numeric.floats import evaluate_floats
 from symbolic.syntax.statement import Statement
 
 if TYPE_CHECKING:

@@ -12,11 +12,12 @@ from typing import Any, Literal
 import numpy as np
 from flint import fmpq
 
-from proofs_checks.refute import reals, tables
-from proofs_checks.refute.exact import Budget, Judgement, Point, judge, sharp_sides
-from proofs_checks.refute.floats import is_integral
 from proofs_checks.refute.hunt import Find, Hunt, Over
 from proofs_checks.refute.witness import read_point, side_texts, write_point
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Judgement, Point, judge, sharp_sides
+from symbolic.numeric.jitter import is_integral
+from symbolic.numeric.sampling import tables
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import body_at, fresh
@@ -24,6 +25,9 @@ from symbolic.syntax.tree import ForAll, Node, Rel, Var, lift
 
 _CONFIRMING_WORK = 3_000_000
 _SHRINKING_SHARE = 0.08
+_FEWEST_SHAPES = 2
+_FEW_MEMBERS = 6
+"""In the short attack, a larger table does without landmarks, which cost more than its points."""
 _HYPOTHESIS_SECONDS = 1
 """Importing Hypothesis and starting it cannot be interrupted, and may take this long."""
 
@@ -178,15 +182,16 @@ class _Campaign:
 
     def _attack_tables(self) -> None:
         hunts: list[tuple[Hunt, tables.Shape]] = []
-        work = 6000 if self.thorough else 500
+        work = 6000 if self.thorough else 200
         with suppress(Over):
             for shape in islice(tables.shapes(self.statement), 48 if self.thorough else 8):
                 with suppress(tables.NoTable):
                     plain = tables.write_out(self.statement, shape, 6000)
-                    hunts.append((Hunt(plain, self.deadline, int(self.thorough)), shape))
+                    marked = self.thorough or len(plain.variables) <= _FEW_MEMBERS
+                    hunts.append((Hunt(plain, self.deadline, int(self.thorough), landmarks=marked), shape))
                     hunts[-1][0].table(12 if self.thorough else 0)
                     work -= sum(len(list(formula.walk())) for formula in (plain.goal, *plain.givens))
-                if work < 0 or self.over:
+                if (work < 0 and len(hunts) >= _FEWEST_SHAPES) or self.over:
                     break
             if self.thorough:
                 richest_first = sorted(hunts, key=lambda item: min(item[1].values(), default=2) < 2)

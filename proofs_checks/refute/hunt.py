@@ -9,13 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from proofs_checks.refute.draws import DISTANCE, Place, follow, recipe
-from proofs_checks.refute.exact import Budget, Judgement, Point, judge
-from proofs_checks.refute.plan import Plan
 from proofs_checks.refute.polish import polish
 from proofs_checks.refute.screening import Screened, Sieve
 from proofs_checks.refute.shrink import complete, roundings, shrink
-from proofs_checks.refute.special import Array
+from symbolic.numeric.exact import Budget, Judgement, Point, judge
+from symbolic.numeric.floats import Array
+from symbolic.numeric.sampling.draws import DISTANCE, Place, follow, recipe
+from symbolic.numeric.sampling.plan import Plan
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import And, Node, Rel, conjuncts
@@ -37,10 +37,10 @@ class Find:
 class Hunt:
     """Use it under `np.errstate(all="ignore")`. Each stage may raise `Over`."""
 
-    def __init__(self, statement: Statement, deadline: float, seed: int) -> None:
+    def __init__(self, statement: Statement, deadline: float, seed: int, *, landmarks: bool = True) -> None:
         self.statement, self.deadline = statement, deadline
         self.random = np.random.default_rng(seed)
-        self.plan = Plan(statement)
+        self.plan = Plan(statement, landmarks=landmarks)
         self.find: Find | None = None
         self._points = 0
         self._admitted = False
@@ -216,7 +216,7 @@ class Hunt:
     def table(self, rounds: int, variant: int = 0) -> None:
         """The lighter attack on one size of table, of which there are many."""
         screen = self.screen(variant)
-        found = self.sweep(screen, 512, 6)
+        found = self.sweep(screen, 512, 6) if rounds else self.sweep(screen, 256, 2)
         goals = self.goals() if rounds else []
         # With an index set of one member, a side is often 0 throughout: there is no slope to follow.
         sloped = found.counted & (np.abs(found.margin) > found.noise) & (found.margin < 1 - 1e-9)

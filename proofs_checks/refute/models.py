@@ -11,9 +11,9 @@ from typing import Any
 import z3
 from flint import ctx, fmpq, fmpz_poly
 
-from proofs_checks.refute import reals
-from proofs_checks.refute.exact import Budget, Evaluator, Point, Undefined
-from proofs_checks.refute.solve import negative, product, total
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
+from symbolic.numeric.sampling.roots import negative, product, total
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import (

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 from flint import ctx, fmpq
 
-from proofs_checks.refute import reals
-from proofs_checks.refute.draws import Place, follow, rationalize
-from proofs_checks.refute.exact import Budget, Evaluator, Undefined
-from proofs_checks.refute.plan import Plan
-from proofs_checks.refute.reals import Rational, Undecided
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Evaluator, Undefined
+from symbolic.numeric.reals import Rational, Undecided
+from symbolic.numeric.sampling.draws import Place, follow, rationalize
+from symbolic.numeric.sampling.plan import Plan
 from symbolic.syntax.tree import Rel
 
 _BITS = 512

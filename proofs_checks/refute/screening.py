@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proofs_checks.refute.draws import DISTANCE, LANDMARK, WHOLES, draw, follow_in_floats
-from proofs_checks.refute.floats import Floats, Jitter
-from proofs_checks.refute.plan import Plan
-from proofs_checks.refute.special import Array
+from symbolic.numeric.floats import Array, Floats
+from symbolic.numeric.jitter import Jitter
+from symbolic.numeric.sampling.draws import DISTANCE, LANDMARK, WHOLES, draw, follow_in_floats
+from symbolic.numeric.sampling.plan import Plan
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node, Rel
 

@@ -9,12 +9,12 @@ from fractions import Fraction
 
 from flint import ctx, fmpq, fmpz
 
-from proofs_checks.refute import reals
 from proofs_checks.refute.constants import recognise
-from proofs_checks.refute.draws import Builder
-from proofs_checks.refute.exact import Budget, Evaluator, Judgement, Point, Undefined, judge, precisions
-from proofs_checks.refute.plan import Plan
-from proofs_checks.refute.reals import Rational, Undecided
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Evaluator, Judgement, Point, Undefined, judge, precisions
+from symbolic.numeric.reals import Rational, Undecided
+from symbolic.numeric.sampling.draws import Builder
+from symbolic.numeric.sampling.plan import Plan
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node
 

@@ -17,12 +17,13 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Unsatisfiable
 
-from proofs_checks.refute import reals, tables
-from proofs_checks.refute.draws import Place, follow, recipe
-from proofs_checks.refute.exact import Budget, Point, judge
-from proofs_checks.refute.plan import Plan, Step
 from proofs_checks.refute.screening import Sieve
 from proofs_checks.refute.witness import value_text, write_point
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Point, judge
+from symbolic.numeric.sampling import tables
+from symbolic.numeric.sampling.draws import Place, follow, recipe
+from symbolic.numeric.sampling.plan import Plan, Step
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from proofs_checks.refute import reals
-from proofs_checks.refute.exact import Point, member
-from proofs_checks.refute.reals import Enclosed, Real
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Point, member
+from symbolic.numeric.reals import Enclosed, Real
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import parse_term
 from symbolic.syntax.printer import text
@@ -102,16 +102,20 @@ def value_text(value: Any) -> str:
 def write_point(
     statement: Statement, point: Point, write: Callable[[Any], Any] = value_text
 ) -> dict[str, Any]:
-    """A family is nested lists from index 1, or a dict by index where it reaches below 1.
+    """A family is nested lists from index 1, where a member that never occurs is written as 0.
 
-    A member that the statement never mentions is written as 0.
+    Along an index that reaches below 1, or that is mostly gaps, it is a dict of the members that occur.
     """
 
-    def nested(cells: dict[tuple[int, ...], Any], spans: list[range], at: tuple[int, ...] = ()) -> Any:
-        if len(at) == len(spans):
-            return write(cells.get(at, reals.ZERO))
-        rows = {index: nested(cells, spans, (*at, index)) for index in spans[len(at)]}
-        return list(rows.values()) if spans[len(at)].start == 1 else rows
+    def nested(cells: dict[tuple[int, ...], Any], lengths: list[int | None]) -> Any:
+        if not lengths:
+            return write(cells.get((), reals.ZERO))
+        rows: dict[int, dict[tuple[int, ...], Any]] = {}
+        for at in sorted(cells):
+            rows.setdefault(at[0], {})[at[1:]] = cells[at]
+        if lengths[0] is None:
+            return {index: nested(row, lengths[1:]) for index, row in rows.items()}
+        return [nested(rows.get(index, {}), lengths[1:]) for index in range(1, lengths[0] + 1)]
 
     found = {}
     for variable in statement.variables:
@@ -123,9 +127,14 @@ def write_point(
             for name, value in point.items()
             if name.rpartition("[")[0] == variable.name
         }
-        axes = [[at[axis] for at in cells] for axis in range(len(variable.indices))]
-        found[variable.name] = nested(cells, [range(min([1, *a]), max(a, default=0) + 1) for a in axes])
+        axes = [{at[axis] for at in cells} for axis in range(len(variable.indices))]
+        found[variable.name] = nested(cells, [_list_length(axis) for axis in axes])
     return found
+
+
+def _list_length(indices: set[int]) -> int | None:
+    last = max(indices, default=0)
+    return last if min(indices, default=1) >= 1 and last <= 2 * len(indices) + 2 else None
 
 
 def _decimal(value: Real, digits: int) -> str:

@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 
 from symbolic.catalog.generalization import Stability, Sweep, compare, sweep
 from symbolic.catalog.generalization.comparison import title
-from symbolic.numeric.exact import rational
+from symbolic.numeric.precise import rational
 from symbolic.syntax.errors import ReadError
 
 _SYMBOLS = {"n": "N", "alphabet": r"|\mathcal{Z}|", "epsilon": r"\epsilon", "mu": r"\mu"}

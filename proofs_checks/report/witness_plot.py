@@ -13,9 +13,9 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from proofs_checks.refute import reals
-from proofs_checks.refute.exact import Budget, Evaluator, Point, Undefined
 from proofs_checks.refute.witness import read_point
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import ZERO, Node, Rel

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from symbolic.content.bounds import BoundContent, Regime, Value
-from symbolic.numeric import exact
+from symbolic.numeric import precise
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
@@ -25,12 +25,12 @@ def demands(bound: BoundContent, given: Collection[str]) -> tuple[Node, ...]:
 
 def evaluate(bound: BoundContent, values: Mapping[str, Any], digits: int) -> Value:
     conditions = demands(bound, values)
-    point = {name: exact.rational(value, name) for name, value in values.items()}
+    point = {name: precise.rational(value, name) for name, value in values.items()}
     for name, number in point.items():
         if bound.is_integer(name) and number.denominator != 1:
             raise ReadError(f"{bound.name} needs {name} to be an integer")
     for condition in conditions:
-        if not exact.holds(condition, point):
+        if not precise.holds(condition, point):
             raise ReadError(f"{bound.name} needs {text(condition)}")
     if not bound.regimes:
         regime = Regime(gives=bound.target)._read(bound)
@@ -39,17 +39,19 @@ def evaluate(bound: BoundContent, values: Mapping[str, Any], digits: int) -> Val
         regime, choices = found, choices_at(bound, found, point, digits)
     else:
         raise ReadError(f"no regime of {bound.name} holds here")
-    return Value(exact.value(bound.unfold(regime.formula), point, digits), regime, choices)
+    return Value(precise.value(bound.unfold(regime.formula), point, digits), regime, choices)
 
 
-def regime_at(bound: BoundContent, point: exact.Point) -> Regime | None:
+def regime_at(bound: BoundContent, point: precise.Values) -> Regime | None:
     for regime in bound.regimes:
-        if all(exact.holds(bound.unfold(condition), point) for condition in regime.conditions):
+        if all(precise.holds(bound.unfold(condition), point) for condition in regime.conditions):
             return regime
     return None
 
 
-def choices_at(bound: BoundContent, regime: Regime, point: exact.Point, digits: int = 15) -> dict[str, Any]:
+def choices_at(
+    bound: BoundContent, regime: Regime, point: precise.Values, digits: int = 15
+) -> dict[str, Any]:
     if regime.by is not None:
         return choices_at(regime.by, regime.by.regimes[0], point, digits)
     objective = bound.objective_of(regime)
@@ -58,9 +60,11 @@ def choices_at(bound: BoundContent, regime: Regime, point: exact.Point, digits: 
     candidates = [bound.unfold(choice) for choice in regime.candidates[bound.parameter]]
     if candidates[1:]:
         target = bound.unfold(-objective if bound.relation == ">=" else objective)
-        candidates.sort(key=lambda choice: exact.value(bound.at_choice(target, choice), point, 30))
-    found = exact.exactly(candidates[0], point)
-    return {bound.parameter: exact.value(candidates[0], point, digits) if found is None else _simplest(found)}
+        candidates.sort(key=lambda choice: precise.value(bound.at_choice(target, choice), point, 30))
+    found = precise.exactly(candidates[0], point)
+    return {
+        bound.parameter: precise.value(candidates[0], point, digits) if found is None else _simplest(found)
+    }
 
 
 def _simplest(number: Fraction) -> int | Fraction:

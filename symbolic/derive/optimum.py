@@ -6,20 +6,21 @@ domain. None of this is trusted: `BoundContent.optimality` states it as claims.
 
 from __future__ import annotations
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 import sympy
 
 from symbolic.content.bounds import BoundContent
-from symbolic.numeric import exact
+from symbolic.numeric import precise
+from symbolic.numeric.sampling.points import admissible
+from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy
+from symbolic.syntax.statement import Statement, Variable, unfold
 from symbolic.syntax.to_sympy import to_sympy
 from symbolic.syntax.tree import (
     MIRRORED,
@@ -28,7 +29,6 @@ from symbolic.syntax.tree import (
     Call,
     Indexed,
     Node,
-    Num,
     Rel,
     Var,
     conjuncts,
@@ -39,7 +39,7 @@ from symbolic.syntax.tree import (
 
 _WHOLE = [Fraction(n) for n in (1, 2, 3, 5, 17, 100, 5000, 0, -1, -7)]
 _ANY = [*_WHOLE, *(Fraction(n, 1000) for n in (1, 30, 250, 600, 900, 1500, -300))]
-_SAMPLES = 12
+_SAMPLES = 16
 _STEPPED = ("floor", "ceiling", "min", "max", "abs", "binomial")
 
 Forms = tuple[tuple[Node, tuple[Node, ...]], ...]
@@ -118,24 +118,13 @@ def _is_smooth(target: Node, parameter: str) -> bool:
 
 
 def _samples(bound: BoundContent, more: Sequence[Node]) -> list[dict[str, Fraction]]:
-    draw, points = random.Random(0), []
     integers = [name for name, variable in bound.setting.named.items() if variable.integer]
-    names, conditions = bound.variables, (*bound.domain, *more)
-    # The givens' own numbers lead to ranges that are narrow or far out.
-    marks = sorted({part.value for given in conditions for part in given.walk() if isinstance(part, Num)})
-    near = [x for mark in marks for x in (mark + 1, mark / 2, -mark - 1)]
-    real = [*_ANY, *near, *((low + high) / 2 for low, high in pairwise(marks))]
-    whole = [x for x in real if x.denominator == 1]
-    for _ in range(4000):
-        point = {name: draw.choice(whole if name in integers else real) for name in names}
-        try:
-            if all(exact.holds(condition, point) for condition in conditions):
-                points.append(point)
-        except ReadError:
-            continue
-        if len(points) == _SAMPLES:
-            break
-    return points
+    variables = tuple(Variable(name, name in integers) for name in bound.variables)
+    drawn = admissible(Statement(variables, tuple(map(unfold, (*bound.domain, *more))), TRUE))
+    return [
+        {name: Fraction(column[place]) for name, column in drawn.columns.items()}
+        for place in range(min(drawn.count, _SAMPLES))
+    ]
 
 
 def _roots(factor: Any, t: Any) -> list[tuple[Any, Forms]]:
@@ -199,20 +188,20 @@ def _plain(expr: Any) -> Any:
 
 
 def _score(
-    bound: BoundContent, target: Node, limits: Sequence[Node], forms: Forms, point: exact.Point
+    bound: BoundContent, target: Node, limits: Sequence[Node], forms: Forms, point: precise.Values
 ) -> Any:
     try:
         for root, when in forms:
-            if all(exact.holds(condition, point) for condition in when):
-                inside = all(exact.holds(bound.at_choice(limit, root), point) for limit in limits)
-                return exact.value(bound.at_choice(target, root), point, 25) if inside else None
-    except exact.NoValueError:
+            if all(precise.holds(condition, point) for condition in when):
+                inside = all(precise.holds(bound.at_choice(limit, root), point) for limit in limits)
+                return precise.value(bound.at_choice(target, root), point, 25) if inside else None
+    except precise.NoValueError:
         pass
     return None
 
 
 def _beats_grid(
-    bound: BoundContent, target: Node, limits: Sequence[Node], point: exact.Point, score: Any
+    bound: BoundContent, target: Node, limits: Sequence[Node], point: precise.Values, score: Any
 ) -> bool:
     """A stationary point may be a maximum, or lose to the ends of the range."""
     rivals = (_score(bound, target, limits, ((lift(other), ()),), point) for other in _ANY)

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache, reduce
-from importlib import import_module
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from symbolic.numeric import exact
+from symbolic.numeric import precise
+from symbolic.numeric.samples import ROUNDING, Samples
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.functions import FUNCTIONS
-from symbolic.syntax.tree import ONE, Add, And, Call, Const, Div, Mul, Neg, Node, Num, Or, Pow, Rel, Var
+from symbolic.syntax.statement import unfold
+from symbolic.syntax.tree import And, Formula, Node, Or, Rel
 
-_TIE, _CANCELLED, _TINY = 1e-9, 1e-3, 1e-290
-# Functions whose floats lose digits near a zero or a pole, or for large arguments, are left out.
-_WELL_CONDITIONED = ("exp", "log", "sqrt", "tanh", "sinh", "cosh", "atan", "asinh", "abs", "min", "max")
+_TOLERANCE = 2e-12
 
 
 class Grid:
@@ -39,25 +36,25 @@ class Grid:
         return bool(self._given[name].dtype.kind in "iuf")
 
     def number(self, name: str, place: int) -> Fraction:
-        return exact.rational(self._given[name][place], name)
+        return precise.rational(self._given[name][place], name)
 
     def evaluate(self, node: Node, where: Any = True) -> Any:
         """A flat array of the values of a term, or nan, or of the truth of a formula, or False."""
-        is_formula = isinstance(node, Rel | And | Or)
-        run = _Floats(self.floats, self.size)
-        with np.errstate(all="ignore"):
-            found = np.where(where, np.broadcast_to(run.of(node), self.size), False if is_formula else np.nan)
+        is_formula = isinstance(node, Formula)
+        errors = {name: ROUNDING * np.abs(column) for name, column in self.floats.items()}
+        rough, certain = _in_floats(unfold(node), Samples(self.floats, self.size, errors))
+        found = np.where(where, rough, False if is_formula else np.nan)
         names = sorted(node.free)
 
         @cache
         def redone(*given: Any) -> Any:
-            point = {name: exact.rational(entry, name) for name, entry in zip(names, given, strict=True)}
+            point = {name: precise.rational(entry, name) for name, entry in zip(names, given, strict=True)}
             try:
-                return exact.holds(node, point) if is_formula else float(exact.value(node, point, 17))
-            except exact.NoValueError:
+                return precise.holds(node, point) if is_formula else float(precise.value(node, point, 17))
+            except precise.NoValueError:
                 return False if is_formula else np.nan
 
-        for place in np.flatnonzero(run.doubtful & where):
+        for place in np.flatnonzero(~certain & where):
             found[place] = redone(*(self._given[name][place] for name in names))
         return found
 
@@ -67,7 +64,7 @@ def _floats(array: Any, name: str) -> Any:
         if not np.isfinite(array).all():
             raise ReadError(f"{name} must be finite everywhere")
         return array.astype(float)
-    convert = cache(lambda entry: _nearest(exact.rational(entry, name)))
+    convert = cache(lambda entry: _nearest(precise.rational(entry, name)))
     return np.array([convert(entry) for entry in array], dtype=float)
 
 
@@ -76,58 +73,14 @@ def _nearest(number: Fraction) -> float:
     return float(number) if number == 0 or 10**-300 < abs(number) < 10**300 else np.nan
 
 
-class _Floats:
-    def __init__(self, point: Mapping[str, Any], size: int) -> None:
-        self.point, self.doubtful = point, np.zeros(size, dtype=bool)
-
-    def of(self, node: Node) -> Any:
-        found = self.rough(node)
-        if not isinstance(node, Rel | And | Or):
-            self.doubtful |= ~np.isfinite(found)
-            if not isinstance(node, Num):
-                self.doubtful |= np.abs(found) < _TINY
-        return found
-
-    def rough(self, node: Node) -> Any:
-        match node:
-            case Num():
-                return np.float64(_nearest(node.value))
-            case Const(constant):
-                return np.float64(np.e if constant == "e" else np.pi)
-            case Var(name):
-                return self.point[name]
-            case Call("log", (Add((first, *rest)),)) if first is ONE:
-                inner = self.of(Add(tuple(rest)))
-                self.doubtful |= inner < _CANCELLED - 1
-                return np.log1p(inner)
-            case Add(terms):
-                values = [self.of(term) for term in terms]
-                total = sum(values)
-                self.doubtful |= np.abs(total) < _CANCELLED * sum(map(np.abs, values))
-                return total
-            case Neg(operand):
-                return -self.of(operand)
-            case Mul(factors):
-                return reduce(operator.mul, map(self.of, factors))
-            case Div(top, bottom):
-                return self.of(top) / self.of(bottom)
-            case Pow(base, exponent):
-                return self.of(base) ** self.of(exponent)
-            case Call("floor" | "ceiling" as name, (operand,)):
-                inner = self.of(operand)
-                self.doubtful |= np.abs(inner - np.rint(inner)) <= _TIE * np.abs(inner)
-                return np.floor(inner) if name == "floor" else np.ceil(inner)
-            case Call(name, args) if name in _WELL_CONDITIONED:
-                module, _, function = FUNCTIONS[name].floats.rpartition(".")
-                found = getattr(import_module(module), function)(*map(self.of, args))
-                if name == "log":
-                    self.doubtful |= np.abs(found) < _CANCELLED
-                return found
-            case Rel(op, left, right):
-                a, b = self.of(left), self.of(right)
-                self.doubtful |= np.abs(a - b) <= _TIE * (np.abs(a) + np.abs(b))
-                return exact.COMPARE[op](a, b)
-            case And(parts) | Or(parts):
-                return reduce(np.logical_and if isinstance(node, And) else np.logical_or, map(self.of, parts))
-        self.doubtful[:] = True
-        return np.float64(np.nan)
+def _in_floats(node: Node, points: Samples) -> tuple[Any, Any]:
+    """The values or truth values, and where they can be believed."""
+    if isinstance(node, Rel):
+        return ~points.fails(node), np.abs(points.signs(node.left - node.right)) == 1
+    if isinstance(node, And | Or):
+        truths, certain = zip(*(_in_floats(part, points) for part in node.parts), strict=True)
+        return (np.all if isinstance(node, And) else np.any)(truths, axis=0), np.all(certain, axis=0)
+    if isinstance(node, Formula):
+        return np.zeros(points.count, bool), np.zeros(points.count, bool)
+    values = points.values(node)
+    return values, np.isfinite(values) & (points.error(node) <= _TOLERANCE * np.abs(values))

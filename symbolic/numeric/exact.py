@@ -1,38 +1,32 @@
-"""A tree at an exact point: in rationals as far as they go, and in Arb balls from there.
+"""The judgement of a statement at one exact point. A refutation rests on this module,
+on `reals` and on `closed_forms`, and on nothing else of the refuter.
 
-Precision is raised until a relation is decided or every digit asked for is certain. So a point on
-the boundary of a regime falls on the right side of it, and cancellation costs only time.
+`judge` finds `x*log(x) > -1/e` refuted at x = 1/e, where the two sides are exactly equal.
 """
 
 from __future__ import annotations
 
-import math
-import numbers
-import operator
-from collections.abc import Callable, Mapping
-from decimal import Decimal
-from fractions import Fraction
-from functools import lru_cache, reduce
-from typing import Any, TypeVar
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
 
-import mpmath
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
-from symbolic.syntax.domain import conditions, fill
-from symbolic.syntax.errors import ReadError
-from symbolic.syntax.from_sympy import from_sympy, is_sympy
-from symbolic.syntax.functions import FUNCTIONS
-from symbolic.syntax.parser import parse_term
-from symbolic.syntax.printer import text
+from symbolic.numeric import reals
+from symbolic.numeric.reals import NoValue, Real, Undecided
+from symbolic.syntax.domain import fill
+from symbolic.syntax.statement import Statement
+from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
-    ONE,
     Add,
     And,
     Big,
     Call,
     Const,
     Div,
-    E,
+    ForAll,
+    Indexed,
     Mul,
     Neg,
     Node,
@@ -41,286 +35,235 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
+    lift,
 )
 
-MAX_DIGITS = 10_000
-_MAX_BITS = 1 << 16
-_MAX_TERMS = 100_000
-_T = TypeVar("_T")
+Point = dict[str, Any]
+"""An `fmpq` or a closed term for each variable, and for members of families under `member` names."""
+Status = Literal["holds", "refuted", "undefined", "undecided", "inadmissible", "doubtful"]
+"""`undecided` says that the givens hold, and `doubtful` that not even they were settled."""
 
-Point = Mapping[str, Fraction]
-Program = Callable[[dict[str, Any]], Any]
-"""From an fmpq for each name to an fmpq, a ball at the working precision, or a truth value."""
-
-COMPARE = {
-    "<": operator.lt, "<=": operator.le, "=": operator.eq,
-    "!=": operator.ne, ">=": operator.ge, ">": operator.gt,
-}  # fmt: skip
+SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+_UNBOUNDED_INSTANCES = 64
 
 
-class NoValueError(ReadError):
-    """The term has no real value at the point, or none that could be resolved."""
+def member(name: str, indices: tuple[int, ...]) -> str:
+    return f"{name}[{', '.join(str(fmpq(index)) for index in indices)}]"
 
 
-class _TooWideError(Exception):
-    """A ball was too wide to go on."""
+class Exhausted(Undecided):
+    """More precision would not help: a sum is too long, or the point gives a member no value."""
 
 
-def rational(value: Any, name: str) -> Fraction:
-    """A user's number, exactly. A float is the decimal that it prints as; text may be "1/3" or "10^12"."""
-    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, bool) or not (isinstance(value, str | numbers.Real | Decimal) or is_sympy(value)):
-        raise ReadError(f"{name} must be a number, not {type(value).__name__}")
-    wanted = f"{name} must be a finite number such as 0.1, 1/3 or 1e-6, not {str(value)[:40]!r}"
-    try:
-        node = from_sympy(value) if is_sympy(value) else parse_term(str(value))
-        found = program(node)({})
-    except (ReadError, _TooWideError):
-        raise ReadError(wanted) from None
-    if not isinstance(found, fmpq):
-        raise ReadError(wanted)
-    return Fraction(int(found.p), int(found.q))
+class Undefined(Exception):
+    def __init__(self, term: Node) -> None:
+        self.term = term
 
 
-def lifted(point: Point) -> dict[str, Any]:
-    """A point as a program takes it."""
-    return {name: fmpq(value.numerator, value.denominator) for name, value in point.items()}
+@dataclass
+class Budget:
+    """Operations left inside sums and quantifiers, and the time at which to stop regardless."""
+
+    work: float
+    deadline: float = float("inf")
+
+    def spend(self, work: float) -> None:
+        if work > self.work:
+            raise Exhausted
+        self.work -= work
 
 
-def refine(node: Node, attempt: Callable[[], _T], bits: int = 128) -> _T:
-    """The result of `attempt`, which evaluates `node`, at the first precision that suffices."""
-    limit = bits + _MAX_BITS
-    while bits <= limit:
-        try:
-            with ctx.workprec(bits):
-                return attempt()
-        except _TooWideError:
-            bits *= 2
-    raise NoValueError(f"{text(node)} could not be resolved here with {limit:,} bits; it may be an exact tie")
+@dataclass(frozen=True)
+class Judgement:
+    status: Status
+    failing: Node | None = None
+    """The relation that fails or the term without a value, with its indices filled in."""
+    sides: tuple[Real, Real] | None = None
 
 
-def holds(formula: Node, point: Point) -> bool:
-    values = lifted(point)
-    return bool(refine(formula, lambda: program(formula)(values)))
+class Evaluator:
+    """Values at a point, at the working precision. Inside a binder, one for each value of the index."""
 
+    def __init__(self, point: Point, budget: Budget, outer: Evaluator | None = None, index: str = "") -> None:
+        self.point, self.budget, self.outer, self.index = point, budget, outer, index
+        self.known: dict[Node, Real] = {}
 
-def exactly(term: Node, point: Point) -> Fraction | None:
-    """The value of `term`, if it comes out as a rational."""
-    values = lifted(point)
-    found = refine(term, lambda: program(term)(values))
-    return Fraction(int(found.p), int(found.q)) if isinstance(found, fmpq) else None
+    def value(self, node: Node) -> Real:
+        found = self.known.get(node)
+        if found is None:
+            if self.outer and self.index not in node.free:
+                return self.outer.value(node)
+            try:
+                found = self.known[node] = self._compute(node)
+            except NoValue:
+                raise Undefined(self._instance(node)) from None
+        return found
 
+    def _compute(self, node: Node) -> Real:
+        value = self.value
+        match node:
+            case Mul():
+                return reals.multiply([value(factor) for factor in node.factors])
+            case Add():
+                return reals.add([value(term) for term in node.terms])
+            case Call():
+                args = [value(arg) for arg in node.args]
+                return reals.call(node.name, args, lambda domain: self._within(domain, args))
+            case Div():
+                return reals.divide(value(node.numerator), value(node.denominator))
+            case Pow():
+                return reals.power(value(node.base), value(node.exponent))
+            case Neg():
+                return reals.negate(value(node.operand))
+            case Num():
+                return reals.from_fraction(node.value)
+            case Var():
+                return self._look_up(node.name)
+            case Const():
+                return reals.constant(node.name)
+            case Indexed():
+                return self._look_up(member(node.name, tuple(map(self._integer, node.indices))))
+            case Big():
+                terms = [inner.value(node.body) for inner in self._instances(node)]
+                return reals.add(terms) if node.kind == "Sum" else reals.multiply(terms)
+        raise TypeError(f"not a term: {node!r}")
 
-def value(term: Node, point: Point, digits: int = 15) -> Any:
-    """The value of `term` as an mpmath number, with at least `digits` correct significant digits."""
-    if not 1 <= digits <= MAX_DIGITS:
-        raise ReadError(f"digits must be from 1 to {MAX_DIGITS:,}, not {digits}")
-    # The spare bits make the last digit round correctly.
-    needed, values = math.ceil(digits * math.log2(10)) + 64, lifted(point)
+    def _within(self, domain: str, args: list[Real]) -> bool:
+        """Whether a function's arguments lie in the domain that its entry gives."""
+        at = Evaluator(dict(zip("uv", args, strict=False)), self.budget)
+        status = at.outcome(fill(domain), given=True).status
+        if status not in ("holds", "refuted"):
+            raise Undecided
+        return status == "holds"
 
-    def attempt() -> Any:
-        ball = arb(program(term)(values))
-        if ball.rel_accuracy_bits() >= needed:
-            mantissa, exponent = ball.mid().man_exp()
-            return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
-        # An exact 0, such as log(e) - 1, never gains relative accuracy.
-        if ctx.prec >= _MAX_BITS // 2 and ball.contains(0) and abs(ball) < arb(2) ** (-ctx.prec // 2):
-            return mpmath.mpf(0)
-        raise _TooWideError
-
-    return refine(term, attempt, needed + 32)
-
-
-def decimal(number: Any, digits: int) -> str:
-    """An mpmath number as text, with exactly `digits` significant digits."""
-    written: str = mpmath.nstr(number, digits, strip_zeros=False)
-    return written.replace(".e", "e").removesuffix(".")
-
-
-@lru_cache(maxsize=1 << 12)
-def program(node: Node) -> Program:
-    """`node`, compiled to closures, because a search runs one term many thousand times."""
-    match node:
-        case Num():
-            number = fmpq(node.value.numerator, node.value.denominator)
-            return lambda _: number
-        case Const(constant):
-            return (lambda _: arb.const_e()) if constant == "e" else (lambda _: arb.pi())
-        case Var(name):
-            return lambda at: at[name] if name in at else _missing(name)
-        case Add(terms):
-            return _folded(operator.add, terms)
-        case Neg(operand):
-            inner = program(operand)
-            return lambda at: -inner(at)
-        case Mul(factors):
-            return _folded(_times, factors)
-        case Div(Call("log", (number_of,)), Call("log", (base,))):
-            return _guarded(node, _logarithm, (number_of, base))
-        case Div():
-            return _guarded(node, _divide, node.children)
-        case Pow(base, exponent) if base is E:
-            return program(Call("exp", (exponent,)))
-        case Pow():
-            return _guarded(node, _power, node.children)
-        case Call("log", (Add((first, *rest)),)) if first is ONE:
-            return _guarded(node, lambda u: arb(u).log1p() if u != 0 else u, (Add(tuple(rest)),))
-        case Call(name, args) if name in FUNCTIONS:
-            return _call(node, name, args)
-        case Big():
-            return _big(node)
-        case Rel(op, left, right):
-            difference = program(left - right)
-            return lambda at: COMPARE[op](_sign(difference(at)), 0)
-        case And(parts) | Or(parts):
-            programs, combine = list(map(program, parts)), all if isinstance(node, And) else any
-            return lambda at: combine(part(at) for part in programs)
-    raise ReadError(f"{text(node)} cannot be evaluated from numbers alone")
-
-
-def _missing(name: str) -> Any:
-    raise ReadError(f"no value is given for {name}")
-
-
-def _folded(combine: Callable[[Any, Any], Any], operands: tuple[Node, ...]) -> Program:
-    programs = list(map(program, operands))
-    if len(programs) == 2:
-        left, right = programs
-        return lambda at: combine(left(at), right(at))
-    return lambda at: reduce(combine, [part(at) for part in programs])
-
-
-def _guarded(node: Node, operation: Callable[..., Any], operands: tuple[Node, ...]) -> Program:
-    """A partial operation. Arb answers nan both outside the domain and when a ball is too wide."""
-    programs = list(map(program, operands))
-
-    def run(at: dict[str, Any]) -> Any:
-        found = operation(*[part(at) for part in programs])
-        if isinstance(found, fmpq) or found.is_finite():
+    def _look_up(self, name: str) -> Real:
+        if name not in self.point:
+            raise Exhausted
+        found = self.point[name]
+        if not isinstance(found, Node):
             return found
-        for condition in conditions(node):
-            if not program(condition)(at):
-                raise NoValueError(f"{text(node)} has no real value here")
-        raise _TooWideError
+        try:
+            return Evaluator({}, self.budget).value(found)
+        except Undefined:
+            raise Exhausted from None
 
-    return run
+    def _integer(self, node: Node) -> int:
+        whole = reals.integer(self.value(node))
+        if whole is None:
+            raise NoValue
+        return whole
 
+    def _instances(self, binder: Big | ForAll) -> Iterator[Evaluator]:
+        low = self._integer(binder.low)
+        high = low + _UNBOUNDED_INSTANCES if binder.high is None else self._integer(binder.high)
+        self.budget.spend(max(high - low + 1, 0) * binder.body.size * (1 + ctx.prec // 512))
+        index = Var(binder.index)
+        for at in range(low, high + 1):
+            if at % 64 == 63 and time.monotonic() > self.budget.deadline:
+                raise Exhausted
+            inner = Evaluator(self.point, self.budget, self, binder.index)
+            inner.known[index] = fmpq(at)
+            yield inner
 
-def _sign(number: Any) -> int:
-    if number > 0:
-        return 1
-    if number < 0:
-        return -1
-    if number == 0:
-        return 0
-    raise _TooWideError
+    def _instance(self, node: Node) -> Node:
+        if not self.outer:
+            return node
+        at = lift(int(self.known[Var(self.index)].p))
+        return self.outer._instance(substitute(node, {self.index: at}))
 
+    def outcome(self, formula: Node, *, given: bool, ties: bool = True) -> Judgement:
+        """Whether a formula holds. Without `ties`, a tie that would make it hold is left undecided."""
+        try:
+            match formula:
+                case Rel(op, left, right):
+                    sides = self.value(left), self.value(right)
+                    signs = SIGNS[op]
+                    if reals.sign(reals.subtract(*sides), ties=ties or 0 not in signs) in signs:
+                        return _HOLDS
+                    return Judgement("refuted", formula if given else self._instance(formula), sides)
+                case And(parts):
+                    return _worst(self.outcome(part, given=given, ties=ties) for part in parts)
+                case ForAll(body, _, _, high):
+                    instances = self._instances(formula)
+                    found = _worst(inner.outcome(body, given=given, ties=ties) for inner in instances)
+                    return _UNDECIDED if high is None and found is _HOLDS else found
+                case Or(parts):
+                    return self._either(formula, [self.outcome(p, given=given) for p in parts], given)
+        except NoValue:
+            return Judgement("undefined", self._instance(formula))
+        except Undefined as error:
+            return Judgement("undefined", error.term)
+        except Undecided:
+            return _UNDECIDED
+        raise TypeError(f"not a formula: {formula!r}")
 
-def _times(left: Any, right: Any) -> Any:
-    return fmpq(0) if left == 0 or right == 0 else left * right
-
-
-def _divide(top: Any, bottom: Any) -> Any:
-    return arb.nan() if bottom == 0 else top / bottom
-
-
-def _power(base: Any, exponent: Any) -> Any:
-    if isinstance(exponent, fmpq) and isinstance(base, fmpq):
-        if base == 0:
-            return arb.nan() if exponent < 0 else fmpq(int(exponent == 0))
-        if base.height_bits() * abs(exponent.p) <= _MAX_BITS:
-            if exponent.q == 1:
-                return base ** int(exponent.p)
-            if base > 0 and exponent.q <= base.height_bits():
-                root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
-                if root ** int(exponent.q) == base:
-                    return root ** int(exponent.p)
-        if base == 1:
-            return base
-    return arb(base) ** arb(exponent)
-
-
-def _rounded(number: Any, method: str) -> Any:
-    if isinstance(number, fmpq):
-        return fmpq(getattr(number, method)())
-    whole = getattr(number, method)().unique_fmpz()
-    if whole is None:
-        raise _TooWideError
-    return fmpq(whole)
-
-
-def _least(left: Any, right: Any) -> Any:
-    if left <= right:
-        return left
-    return right if right <= left else arb(left).min(arb(right))
-
-
-def _logarithm(number: Any, base: Any) -> Any:
-    if not base > 0:
-        return arb.nan()
-    found = arb(number).log() / arb(base).log()
-    whole = found.unique_fmpz() if found.is_finite() else None
-    if whole is not None and isinstance(number, fmpq) and _power(base, fmpq(whole)) == number:
-        return fmpq(whole)
-    return found
-
-
-def _binomial(n: Any, k: Any) -> Any:
-    if isinstance(n, fmpq) and isinstance(k, fmpq) and n.q == k.q == 1 and n >= 0:
-        fewer = min(k, n - k)
-        if fewer < 0 or fewer * n.height_bits() < 512:
-            return fmpq(math.comb(int(n.p), int(fewer.p)) if fewer >= 0 else 0)
-        return (arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()).exp()
-    ball = FUNCTIONS["binomial"].ball
-    assert ball is not None
-    return ball(arb(n), arb(k))
+    def _either(self, formula: Or, parts: list[Judgement], given: bool) -> Judgement:
+        # A true part beside one without a value is given the benefit of the doubt: it breaks no
+        # goal, and it admits no point.
+        order = ("undefined", "undecided", "holds") if given else ("holds", "undecided", "undefined")
+        for status in order:
+            for part in parts:
+                if part.status == status:
+                    return part
+        return Judgement("refuted", self._instance(formula))
 
 
-# Where a rational result matters: it may decide a regime, or be rounded.
-_RATIONAL: dict[str, Callable[..., Any]] = {
-    "sqrt": lambda u: _power(u, fmpq(1, 2)) if isinstance(u, fmpq) else u.sqrt(),
-    "abs": abs,
-    "binomial": _binomial,
-    "floor": lambda u: _rounded(u, "floor"),
-    "ceiling": lambda u: _rounded(u, "ceil"),
-}
+_HOLDS, _UNDECIDED = Judgement("holds"), Judgement("undecided")
 
 
-def _call(node: Node, name: str, args: tuple[Node, ...]) -> Program:
-    if name in ("min", "max"):
-        return _folded(_least if name == "min" else lambda u, v: -_least(-u, -v), args)
-    if name in _RATIONAL:
-        return _guarded(node, _RATIONAL[name], args)
-    ball = FUNCTIONS[name].ball
-    if ball is None:
-        return program(fill(FUNCTIONS[name].means, *args))
-
-    def apply(*operands: Any) -> Any:
-        found = ball(*map(arb, operands))
-        # A small whole value, such as log(1) or 5!, goes on exactly.
-        return fmpq(found.unique_fmpz()) if found.is_integer() and abs(found) < 1 << 62 else found
-
-    checked = _guarded(node, apply, args)
-    if name not in ("loggamma", "digamma", "trigamma"):
-        return checked
-    # Arb continues these beyond the domain that they have here.
-    inside = program(fill(FUNCTIONS[name].domain, *args))
-    outside = _guarded(node, lambda _: arb.nan(), args)
-    return lambda at: checked(at) if inside(at) else outside(at)
+def _worst(outcomes: Iterator[Judgement]) -> Judgement:
+    worst = _HOLDS
+    for outcome in outcomes:
+        if outcome.status == "refuted":
+            return outcome
+        if outcome is not _HOLDS and worst.status != "undefined":
+            worst = outcome
+    return worst
 
 
-def _big(node: Big) -> Program:
-    body, limits = program(node.body), (program(node.low), program(node.high))
-    combine, empty = (operator.add, fmpq(0)) if node.kind == "Sum" else (_times, fmpq(1))
+def _admits(statement: Statement, evaluator: Evaluator) -> Judgement:
+    """Whether the integers are integers and the givens hold."""
+    whole = statement.integers
+    for name in evaluator.point:
+        if name in whole or name.rpartition("[")[0] in whole:
+            try:
+                if reals.integer(evaluator.value(Var(name))) is None:
+                    return Judgement("refuted")
+            except Undecided:
+                return _UNDECIDED
+    return _worst(evaluator.outcome(given, given=True) for given in statement.givens)
 
-    def run(at: dict[str, Any]) -> Any:
-        low, high = (limit(at) for limit in limits)
-        if not all(isinstance(limit, fmpq) and limit.q == 1 for limit in (low, high)):
-            raise NoValueError(f"the limits of {text(node)} are not integers here")
-        if high - low >= _MAX_TERMS:
-            raise NoValueError(f"{text(node)} has too many terms; the limit is {_MAX_TERMS:,}")
-        terms = (body(at | {node.index: fmpq(i)}) for i in range(int(low.p), int(high.p) + 1))
-        return reduce(combine, terms, empty)
 
-    return run
+def precisions(point: Mapping[str, Any], rungs: int) -> list[int]:
+    """Rising precisions, from one at which the point itself is well resolved."""
+    height = max((v.height_bits() for v in point.values() if not isinstance(v, Node)), default=0)
+    first = min(128 + 2 * height, reals.MOST_BITS // 4)
+    return sorted({min(first * 5**rung, reals.MOST_BITS) for rung in range(rungs)})
+
+
+def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) -> Judgement:
+    admitted = False
+    found = _UNDECIDED
+    for bits in precisions(point, rungs):
+        with ctx.workprec(bits):
+            evaluator = Evaluator(point, budget)
+            if not admitted:
+                status = _admits(statement, evaluator).status
+                if status in ("refuted", "undefined"):
+                    return Judgement("inadmissible")
+                admitted = status == "holds"
+            if admitted:
+                found = evaluator.outcome(statement.goal, given=False, ties=rungs > 2)
+                if found is not _UNDECIDED:
+                    break
+    return found if admitted else Judgement("doubtful")
+
+
+def sharp_sides(statement: Statement, point: Point, outcome: Judgement) -> tuple[Real, Real] | None:
+    """The sides of a refutation, evaluated again if closed forms told them apart and balls did not."""
+    with ctx.workprec(reals.MOST_BITS):
+        if outcome.sides and reals.ball(reals.subtract(*outcome.sides)).contains(0):
+            again = Evaluator(point, Budget(10_000)).outcome(statement.goal, given=False)
+            if again.status == "refuted" and again.failing is outcome.failing:
+                return again.sides
+    return outcome.sides

@@ -16,11 +16,11 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from symbolic.bounds import Bound
 from symbolic.catalog.generalization.sharper import COVERS, LAYERS, Stability
-from symbolic.numeric import exact
+from symbolic.numeric import precise, reals
 from symbolic.sorts.parser import parse_term
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import Node
@@ -43,7 +43,7 @@ def best_size(key: str, stability: Stability, n: int, alphabet: int) -> Size:
     search = (_Hybrid if key == "hybrid" else _Search)(key, stability, n, alphabet)
     bits = 96 + 3 * (n + alphabet).bit_length()
     cost = unfolded(search.bound, f"phi({search.cover.distance})")
-    size, minimal = exact.refine(cost, lambda: search.run(_EFFORT // bits**2 + 100), bits)
+    size, minimal = precise.refine(cost, lambda: search.run(_EFFORT // bits**2 + 100), bits)
     return Size(size, search.cells(size) + 1, minimal)
 
 
@@ -60,7 +60,7 @@ def check_monotone(stability: Stability, n: int) -> None:
         {*range(min(top, 32)), *(top * i // 32 for i in range(33)), *(top >> i for i in range(64))}
     )
     phi = parse_term(stability.phi)
-    values = [exact.value(phi, {"k": Fraction(k), **stability.levels}, 20) for k in distances]
+    values = [precise.value(phi, {"k": Fraction(k), **stability.levels}, 20) for k in distances]
     for k, (before, after) in zip(distances, pairwise([0, *values]), strict=True):
         if before - after > abs(after) / 10**18:
             raise ReadError(f"the stability function must not be negative or fall, but it does at k = {k}")
@@ -71,14 +71,16 @@ class _Search:
         self.cover, self.bound = COVERS[key], stability.bound(key)
         self.n, self.alphabet, self.reach = n, alphabet, stability.reach
         point = {"N": Fraction(n), "K": Fraction(alphabet - 1), "Z": Fraction(alphabet), **stability.levels}
-        self.point = exact.lifted(point)
+        self.point = precise.lifted(point)
         # Sizes with one value of floor(span/width) cut an axis into equally many cells.
-        self.span = int(exact.exactly(unfolded(self.bound, "A - 1" if key == "typical" else "N"), point) or 0)
+        self.span = int(
+            precise.exactly(unfolded(self.bound, "A - 1" if key == "typical" else "N"), point) or 0
+        )
         self.step = 2 if key == "covering" else 1
 
     def function(self, source: str) -> Callable[[int], Any]:
-        run, name = exact.program(unfolded(self.bound, source)), self.cover.parameter
-        return cache(lambda size: arb(run(self.point | {name: fmpq(size)})))
+        term, name = unfolded(self.bound, source), self.cover.parameter
+        return cache(lambda size: reals.ball(precise.real(term, self.point | {name: fmpq(size)})))
 
     def cells(self, size: int) -> int:
         return self.span // (self.step * size + self.step - 1)
@@ -143,10 +145,6 @@ class _Hybrid(_Search):
     asked = 0
 
     @cached_property
-    def layers(self) -> exact.Program:
-        return exact.program(_LAYERS)
-
-    @cached_property
     def lucky(self) -> list[int] | None:
         """The sizes with fewer than Z layers, if one layer matters enough to pay for factoring."""
         if not (self.alphabet <= 2000 and self.alphabet**4 <= self.n < 1 << 90):
@@ -170,4 +168,6 @@ class _Hybrid(_Search):
         ):
             count = self.alphabet
         top = self.n // high
-        return arb(self.layers(self.point | {"U": fmpq(top), "L": fmpq(max(0, top - count + 1))}))
+        return reals.ball(
+            precise.real(_LAYERS, self.point | {"U": fmpq(top), "L": fmpq(max(0, top - count + 1))})
+        )

@@ -14,7 +14,7 @@ from symbolic.bounds.values import choices_at, regime_at
 from symbolic.catalog.generalization import printed
 from symbolic.catalog.generalization.cell_size import best_size, check_monotone, unfolded
 from symbolic.catalog.generalization.sharper import COVERS, DP, GDP, Stability, positive, within_limit
-from symbolic.numeric import exact
+from symbolic.numeric import precise
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
@@ -84,7 +84,7 @@ class Comparison:
 
 
 def whole(value: Any, name: str, least: int) -> int:
-    number = exact.rational(value, name)
+    number = precise.rational(value, name)
     if number.denominator != 1 or number < least:
         raise ReadError(f"{name} must be an integer of at least {least}, not {value}")
     return int(within_limit(number, name))
@@ -137,12 +137,12 @@ def compare(
         rows += sharper_rows(point, stability, digits)
     for key, bound, formula, needs in direct(level) if level else ():
         if key != UNIT_LOSS_ONLY or point["sigma"] == Fraction(1, 2):
-            error = exact.value(formula, point, digits)
+            error = precise.value(formula, point, digits)
             rows.append(Row(key, bound.id, "generalization", "", None, error, needs=needs))
     return Comparison(tuple(rows))
 
 
-def stability_of(point: exact.Point, stability: Any) -> Stability | None:
+def stability_of(point: precise.Values, stability: Any) -> Stability | None:
     """The stability function of the level in `point`, or else the user's own, tested up to N."""
     for level, phi in (("eps", DP), ("mu", GDP)):
         if level in point:
@@ -161,14 +161,14 @@ def errors(nats: Node) -> tuple[Node, Node]:
     return substitute(expected, {"I": nats}), substitute(pac_bayes, {"D": nats})
 
 
-def _row(key: str, bound: Bound, nats: Node, point: exact.Point, digits: int, **more: Any) -> Row:
+def _row(key: str, bound: Bound, nats: Node, point: precise.Values, digits: int, **more: Any) -> Row:
     kind, (expected, pac_bayes) = KINDS[text(bound.quantity)], errors(nats)
     # (38) needs the divergence at every dataset, and a second sample.
     if kind == "divergence" and point["N"] > 1:
-        more["pac_bayes"] = exact.value(pac_bayes, point, digits)
+        more["pac_bayes"] = precise.value(pac_bayes, point, digits)
     values = {
-        "nats": exact.value(nats, point, digits),
-        "generalization": exact.value(expected, point, digits),
+        "nats": precise.value(nats, point, digits),
+        "generalization": precise.value(expected, point, digits),
     }
     return Row(key, bound.id, kind, **values, **more)
 
@@ -180,14 +180,14 @@ def _chain(condition: Node) -> str:
     return text(condition)
 
 
-def _printed_rows(number: int, point: exact.Point, digits: int) -> Iterator[Row]:
+def _printed_rows(number: int, point: precise.Values, digits: int) -> Iterator[Row]:
     bound = equation(number)
     if regime := regime_at(bound, point):
         when, choices = ", ".join(map(_chain, regime.conditions)), choices_at(bound, regime, point)
         yield _row(str(number), bound, regime.formula, point, digits, regime=when, choices=choices)
 
 
-def sharper_rows(point: exact.Point, stability: Stability | None, digits: int) -> Iterator[Row]:
+def sharper_rows(point: precise.Values, stability: Stability | None, digits: int) -> Iterator[Row]:
     n, alphabet = int(point["N"]), int(point["Z"])
     # With no stability, a cell holds one dataset, and the covers are all the same.
     known = stability or Stability("0", reach=0)

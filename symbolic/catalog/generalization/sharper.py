@@ -14,7 +14,7 @@ from typing import Any
 
 from symbolic.bounds import Bound
 from symbolic.catalog.generalization.printed import NOTATION, PAPER, TITLE, UNORDERED
-from symbolic.numeric.exact import rational
+from symbolic.numeric.precise import rational
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy, is_sympy
 from symbolic.syntax.parser import parse_term

@@ -12,7 +12,7 @@ PATIENT = 60
 HERE = Path(__file__).parent
 CLAIMS = [
     claim
-    for path in sorted((HERE.parent / "data" / "claims").glob("*.toml"))
+    for path in sorted((HERE.parents[1] / "data" / "claims").glob("*.toml"))
     for claim in tomllib.loads(path.read_text())["claim"]
 ]
 NEAR_MISSES = tomllib.loads((HERE / "near_misses.toml").read_text())

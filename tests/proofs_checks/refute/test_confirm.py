@@ -171,7 +171,7 @@ def test_no_time_gives_no_points(state):
 def test_the_short_attack_imports_nothing_slow():
     script = (
         "import sys; from symbolic import Claim; from proofs_checks.refute import attack;"
-        "attack(Claim('c', show='erf(x) < gamma(3)').statement, 60, thorough=False);"
+        "attack(Claim('c', show='tanh(x) < exp(3)').statement, 60, thorough=False);"
         "print(sorted({'scipy', 'sympy', 'hypothesis', 'mpmath'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from flint import ctx
 
-from proofs_checks.refute import confirm, evaluate, evaluate_floats, reals
-from proofs_checks.refute.exact import Budget, Evaluator, Undefined
+from proofs_checks.refute import confirm, evaluate, evaluate_floats
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Evaluator, Undefined
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.parser import parse_term

@@ -145,3 +145,34 @@ def test_members_below_index_one_are_listed_by_index(state):
 def test_an_unbounded_given_admits_no_point(state):
     found = attack(state("f[1] < 0", "for all k >= 1: f[k] > 0"), PATIENT, thorough=True)
     assert (found.verdict, found.points) == (None, 0)
+
+
+def test_a_witness_holds_only_the_members_that_occur(state):
+    statement = state("a[10^6] + b[2, 500] > 0")
+    witness = attack(statement, PATIENT, thorough=False).witness
+    assert witness == {"a": {10**6: "0"}, "b": [{}, {500: "0"}]}
+    assert confirm(statement, witness).verdict == "refuted"
+
+
+WEIGHTS = "w: index; p[w]: distribution"
+
+
+@pytest.mark.parametrize(
+    ("show", "given", "let"),
+    [
+        (
+            "sum(p[w]*step(X[w] - t), w) <= 1/(2 + t^2)",
+            "sum(p[w]*X[w], w) = 0, sum(p[w]*X[w]^2, w) = 1, t > 0",
+            WEIGHTS,
+        ),
+        ("sum(p[w]*X[w], w) >= 0", "sum(p[w]*step(X[w]), w) = 1/2", WEIGHTS),
+        ("1 - step(3 - 7*x) <= step(7*x - 3)", "x > 0", ""),
+        (
+            "a[T] <= (1 - c)^T*a[0] + b",
+            "T >= 1, 0 < c < 1, b > 0, for all t in 0..T - 1: a[t + 1] = (1 - c)*a[t] + b",
+            "T: integer",
+        ),
+    ],
+)
+def test_the_short_attack_meets_weights_indicators_and_recursions(state, show, given, let):
+    assert attack(state(show, given, let), PATIENT, thorough=False).verdict == "refuted"

@@ -11,7 +11,7 @@ from proofs_checks.experiments import covers
 from symbolic import catalog
 from symbolic.catalog.generalization.cell_size import unfolded
 from symbolic.catalog.generalization.sharper import COVERS
-from symbolic.numeric import exact
+from symbolic.numeric import precise
 
 SMALL = [
     (n, z) for z, most in ((2, 16), (3, 13), (4, 10), (5, 7), (6, 5), (7, 4)) for n in range(1, most + 1)
@@ -22,8 +22,8 @@ def promised(key, n, z, size):
     """The catalogue's own distance and number of cells."""
     cover, bound = COVERS[key], catalog.get(f"generalization/{key}-bound")
     point = {name: Fraction(v) for name, v in {"N": n, "Z": z, "K": z - 1, cover.parameter: size}.items()}
-    cells = exact.value(unfolded(bound, f"exp({cover.log_cells})"), point)
-    return exact.exactly(unfolded(bound, cover.distance), point), round(float(cells))
+    cells = precise.value(unfolded(bound, f"exp({cover.log_cells})"), point)
+    return precise.exactly(unfolded(bound, cover.distance), point), round(float(cells))
 
 
 @pytest.mark.parametrize(("n", "z"), list(product(range(1, 6), range(1, 5))))

@@ -12,7 +12,7 @@ from mpmath import ceil, e, exp, floor, fsum, log, log1p, loggamma, mpf, pi, sqr
 
 from symbolic import catalog
 from symbolic.catalog.generalization import compare
-from symbolic.numeric import exact
+from symbolic.numeric import precise
 from symbolic.syntax.tree import Or, Rel, call, conjuncts, lift, rel
 
 NUDGES = st.sampled_from([0, 0, Fraction(1, 10**25), -Fraction(1, 10**25)])
@@ -271,9 +271,9 @@ def test_what_the_catalogues_bounds_expand_into(for_all):
         point = {"N": Fraction(n), "K": Fraction(k), "Z": Fraction(k + 1), "t": t * 10, "alpha": t}
         point |= {"eps": level, "mu": level}
         for statement, name in statements.items():
-            if all(exact.holds(given, point) for given in statement.givens):
+            if all(precise.holds(given, point) for given in statement.givens):
                 tried.add(statement)
-                assert all(exact.holds(nearly(part), point) for part in conjuncts(statement.goal)), name
+                assert all(precise.holds(nearly(part), point) for part in conjuncts(statement.goal)), name
 
     for_all(check, settings(huge=12), SCALED, examples=60)
     assert tried == set(statements)

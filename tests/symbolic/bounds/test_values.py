@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from symbolic import ReadError, catalog, read
 from symbolic.catalog.generalization import Stability, cell_size, compare, sweep
-from symbolic.numeric import exact
+from symbolic.numeric import precise
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "data/generalization-values.json").read_text())
 
@@ -22,7 +22,7 @@ def level_of(point):
 @pytest.mark.parametrize("point", REFERENCE)
 def test_reference_values_to_every_digit(point):
     found = compare(point["n"], point["alphabet"], **level_of(point), digits=25).bounds
-    assert {key: exact.decimal(nats, 25) for key, nats in found.items() if key.isdigit()} == point["bounds"]
+    assert {key: precise.decimal(nats, 25) for key, nats in found.items() if key.isdigit()} == point["bounds"]
 
 
 @pytest.mark.parametrize("point", REFERENCE)
@@ -182,16 +182,16 @@ def test_a_bound_over_arrays():
 def test_a_thousand_digits_and_cancellation():
     with mpmath.workdps(1100):
         assert abs(compare(9, 2, digits=1000)[20].nats - mpmath.log(10)) < mpmath.mpf(10) ** -1000
-    found = exact.value(read("exp(x) - 1 - x").node, {"x": Fraction(1, 10**300)}, 20)
-    assert exact.decimal(found, 5) == "5.0000e-601"
+    found = precise.value(read("exp(x) - 1 - x").node, {"x": Fraction(1, 10**300)}, 20)
+    assert precise.decimal(found, 5) == "5.0000e-601"
 
 
 @pytest.mark.parametrize(
     "term", ["1/(x - 1)", "log(x - 1)", "sqrt(-x)", "(-x)^(1/3)", "acos(2*x)", "loggamma(-3*x/2)"]
 )
 def test_a_term_without_a_value(term):
-    with pytest.raises(exact.NoValueError, match="no real value"):
-        exact.value(read(term).node, {"x": Fraction(1)})
+    with pytest.raises(precise.NoValueError, match="no real value"):
+        precise.value(read(term).node, {"x": Fraction(1)})
 
 
 @pytest.mark.parametrize(
@@ -206,4 +206,4 @@ def test_a_term_without_a_value(term):
     ],
 )
 def test_ties_among_rationals_are_decided(formula):
-    assert exact.holds(read(formula).node, {})
+    assert precise.holds(read(formula).node, {})

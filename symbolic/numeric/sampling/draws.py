@@ -13,14 +13,13 @@ from typing import NamedTuple
 import numpy as np
 from flint import ctx, fmpq
 
-from proofs_checks.refute import forms, reals
-from proofs_checks.refute.exact import Budget, Evaluator, Point, Undefined
-from proofs_checks.refute.floats import Floats
-from proofs_checks.refute.plan import WHOLE, Plan, Step
-from proofs_checks.refute.reals import Enclosed, Rational, Real, Undecided
-from proofs_checks.refute.special import Array
+from symbolic.numeric import closed_forms, reals
+from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
+from symbolic.numeric.floats import Array, Floats
+from symbolic.numeric.reals import Enclosed, Rational, Real, Undecided
+from symbolic.numeric.sampling.plan import WHOLE, Plan, Step
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Node, Var, lift
+from symbolic.syntax.tree import Node, Var, lift, literal
 
 SIMPLE = np.array([0, 0, 1, 1, 1, 2, 1 / 2, 3, 1 / 3, 4, 1 / 4, 5, 9, 1 / 9, 10, 1 / 10, 3 / 2, 100])
 
@@ -82,6 +81,24 @@ def draw(plan: Plan, count: int, random: np.random.Generator, reach: float = 32)
                     far,
                 )
             batch[DISTANCE, row] = far
+    return batch
+
+
+def draw_moderate(plan: Plan, count: int, random: np.random.Generator) -> Array:
+    """Recipes within three decades of 1, where rounding seldom hides a sign. No real is on a boundary."""
+    shape = (len(plan.steps), count)
+    batch = np.zeros((4, *shape))
+    kind, unit, side, pick = random.random((4, *shape))
+    scale = 10 ** (np.where(kind < 0.6, 1, 3) * (2 * unit - 1))
+    batch[SIDE] = np.where(side < 0.5, 1, -1)
+    for row, step in enumerate(plan.steps):
+        batch[DISTANCE, row] = scale[row]
+        if len({(literal(bound.slope) or 0) > 0 for bound in step.bounds}) > 1:
+            batch[DISTANCE, row] = np.where(kind[row] < 0.6, unit[row] / (1 - unit[row]), scale[row])
+        elif step.integer:
+            batch[DISTANCE, row] = np.floor(np.where(kind[row] < 0.9, 50 ** unit[row] - 1, scale[row]))
+        if not step.integer:
+            batch[LANDMARK, row] = pick[row] < 0.25
     return batch
 
 
@@ -187,7 +204,7 @@ class Builder:
         """`term` must be given with a value that may be irrational."""
         if type(value) is Enclosed:
             assert term is not None
-            plain = forms.rational(value.form)
+            plain = closed_forms.rational(value.form)
             if plain is None:
                 self.point[name] = self._closed(term)
                 self._evaluator.known[Var(name)] = value

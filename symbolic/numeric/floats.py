@@ -1,15 +1,21 @@
-"""Terms and formulas over arrays of floats. This only suggests points: it decides nothing."""
+"""Terms and formulas over arrays of floats. This only suggests points: it decides nothing.
+
+`evaluate_floats(log(x), {"x": [1, 0]})` is `[0, nan]`: a term is NaN exactly where it has no value.
+"""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
-from functools import reduce
+from functools import lru_cache, reduce
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from proofs_checks.refute.special import FLOATS, Array, divide, loggamma, power
+from symbolic.numeric.jitter import Jitter
+from symbolic.syntax.domain import fill
+from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.statement import unfold
 from symbolic.syntax.tree import (
     ZERO,
@@ -20,6 +26,7 @@ from symbolic.syntax.tree import (
     Const,
     Div,
     ForAll,
+    Indexed,
     Mul,
     Neg,
     Node,
@@ -30,45 +37,31 @@ from symbolic.syntax.tree import (
     Var,
 )
 
+Array: TypeAlias = Any
+"""A NumPy array, or a NumPy scalar that stands for a constant one."""
+
+COMPARE = {
+    "<": operator.lt, "<=": operator.le, "=": operator.eq,
+    "!=": operator.ne, ">=": operator.ge, ">": operator.gt,
+}  # fmt: skip
 _TINY = 1e-300
-_JITTER = 2.0**-44
+_NAN = np.float64(np.nan)
 _UNBOUNDED_INSTANCES = 32
 _USUAL_BODY = 40
 
 
-def is_integral(node: Node, integers: Collection[str]) -> bool:
-    """Whether the shape of a term makes it an integer."""
-    match node:
-        case Num():
-            return node.value.denominator == 1
-        case Var(name):
-            return name in integers
-        case Call("floor" | "ceiling"):
-            return True
-        case Add() | Mul() | Neg() | Call("abs" | "min" | "max") | Pow(_, Num()):
-            return all(is_integral(child, integers) for child in node.children)
-    return False
+def divide(top: Array, bottom: Array) -> Array:
+    return np.where(bottom == 0, np.nan, top / bottom)
 
 
-class Jitter:
-    """Relative errors far above those of rounding. A result that they move cannot be trusted."""
+def power(base: Array, exponent: Array) -> Array:
+    missing = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
+    return np.where(missing, np.nan, np.power(base, exponent))
 
-    def __init__(self, integers: Collection[str], random: np.random.Generator) -> None:
-        self.integers, self.random = set(integers), random
-        self._factors = 1 + _JITTER * random.uniform(-1, 1, 1 << 13)
-        self._integral: dict[Node, bool] = {}
-        self._start = 0
 
-    def shake(self, node: Node, value: Array, count: int, *, always: bool = False) -> Array:
-        if node not in self._integral:
-            self._integral[node] = is_integral(node, self.integers)
-        if len(self._factors) < 2 * count:
-            self._factors = 1 + _JITTER * self.random.uniform(-1, 1, 2 * count)
-        self._start = (self._start + 1237) % (len(self._factors) - count)
-        factors = self._factors[self._start : self._start + count]
-        if always or not self._integral[node]:
-            return value * factors
-        return value if isinstance(node, Num) else np.where(np.abs(value) < 2.0**52, value, value * factors)
+@lru_cache(maxsize=1 << 12)
+def _domain(call: Call) -> Node:
+    return fill(FUNCTIONS[call.name].domain, *call.args)
 
 
 class Floats:
@@ -83,6 +76,7 @@ class Floats:
         self.variables, self.count, self.terms, self.jitter = variables, count, terms, jitter
         self._known: dict[Node, Array] = {}
         self._logarithms: dict[Node, tuple[Array, Array]] = {}
+        self._spreads: dict[Node, tuple[Floats, Array, Array]] = {}
 
     def value(self, node: Node) -> Array:
         found = self._known.get(node)
@@ -107,7 +101,9 @@ class Floats:
             case Neg():
                 return -value(node.operand)
             case Var():
-                return self.variables[node.name]
+                return self.variables.get(node.name, _NAN)
+            case Indexed():
+                return self._member(node)
             case Num():
                 return np.float64(float(Decimal(node.digits)))
             case Div():
@@ -117,23 +113,54 @@ class Floats:
             case Pow():
                 return power(value(node.base), value(node.exponent))
             case Call("log", (inner,)):
-                direct = FLOATS["log"](value(inner))
+                direct = self._call(node)
                 if isinstance(inner, Var) or np.isfinite(direct).all():
                     return direct
                 sign, size = self._logarithmic(inner)
                 return np.where(np.isfinite(direct), direct, np.where(sign > 0, size, np.nan))
             case Call():
-                return FLOATS[node.name](*map(value, node.args))
+                return self._call(node)
             case Const():
                 return np.float64(np.pi if node.name == "pi" else np.e)
             case Big():
-                inner_points, counts = self._spread(node)
+                inner_points, counts, _ = self.spread(node)
                 combine = np.add if node.kind == "Sum" else np.multiply
-                return _fold(combine, inner_points.full(node.body), counts, combine.identity)
-        raise TypeError(f"not a term in plain variables: {node!r}")
+                return fold(combine, inner_points.full(node.body), counts, combine.identity)
+        raise TypeError(f"not a term: {node!r}")
 
-    def _spread(self, binder: Big | ForAll) -> tuple[Floats, Array]:
-        """A point for each value of the index at each point, and how many each has: -1 if skipped."""
+    def _call(self, node: Call) -> Array:
+        entry = FUNCTIONS[node.name]
+        if entry.floats is None:
+            return self.value(unfold(node))
+        found = entry.floats(*map(self.value, node.args))
+        return np.where(self.holds(_domain(node)), found, np.nan) if entry.domain else found
+
+    def _member(self, node: Indexed) -> Array:
+        found, indices = np.full(self.count, np.nan), [self.value(index) for index in node.indices]
+        for name, column in self.variables.items():
+            if name.startswith(f"{node.name}["):
+                at = map(int, name[len(node.name) + 1 : -1].split(","))
+                np.copyto(found, column, where=reduce(operator.and_, map(operator.eq, indices, at)))
+        return found
+
+    def holds(self, formula: Node) -> Array:
+        """Where a formula without a quantifier is true of the floats as they stand."""
+        if isinstance(formula, Rel):
+            return COMPARE[formula.op](self.value(formula.left), self.value(formula.right))
+        return reduce(
+            operator.and_ if isinstance(formula, And) else operator.or_, map(self.holds, formula.children)
+        )
+
+    def spread(self, binder: Big | ForAll) -> tuple[Floats, Array, Array]:
+        """A point for each value of the index at each point, how many each has, and whose each is.
+
+        The count is -1 for a point that is skipped.
+        """
+        if binder not in self._spreads:
+            self._spreads[binder] = self._spread(binder)
+        return self._spreads[binder]
+
+    def _spread(self, binder: Big | ForAll) -> tuple[Floats, Array, Array]:
         low: Array = self.full(binder.low)
         high = low + _UNBOUNDED_INSTANCES if binder.high is None else self.full(binder.high)
         whole = (np.abs(low - np.round(low)) < 1e-9) & (np.abs(high - np.round(high)) < 1e-9)
@@ -146,13 +173,14 @@ class Floats:
         counts[taken] = wanted[taken]
         sizes = np.maximum(counts, 0)
         owner = np.repeat(np.arange(self.count), sizes)
-        names = binder.body.free - {binder.index}
+        free = binder.body.free - {binder.index}
+        names = [name for name in self.variables if name in free or name.partition("[")[0] in free]
         variables = {name: np.broadcast_to(self.variables[name], self.count)[owner] for name in names}
         first = low + 0.5 - (np.cumsum(sizes) - sizes)
         variables[binder.index] = np.floor(first[owner]) + np.arange(len(owner))
         if self.jitter:
             self.jitter.integers.add(binder.index)
-        return Floats(variables, len(owner), self.terms, self.jitter), counts
+        return Floats(variables, len(owner), self.terms, self.jitter), counts, owner
 
     def _logarithmic(self, node: Node) -> tuple[Array, Array]:
         """The sign of a term and the logarithm of its size, which seldom overflows."""
@@ -186,17 +214,9 @@ class Floats:
                 return power(inner(base)[0], value(exponent)), value(exponent) * inner(base)[1]
             case Call("sqrt", (operand,)):
                 return np.sqrt(inner(operand)[0]), inner(operand)[1] / 2
-            case Call("exp", (operand,)):
-                return np.float64(1), value(operand)
-            case Call("factorial" | "gamma" as name, (operand,)):
-                return np.float64(1), loggamma(value(operand) + (name == "factorial"))
-            case Call("binomial", (top, bottom)):
-                u, v = value(top), value(bottom)
-                size = loggamma(u + 1) - loggamma(v + 1) - loggamma(u - v + 1)
-                # The three logarithms cancel when u is far larger than v.
-                size = np.where(u > 1e7 * v, v * np.log(u - (v - 1) / 2) - loggamma(v + 1), size)
-                zero = value(node) == 0
-                return 1.0 - zero, np.where(zero, -np.inf, size)
+            case Call(name, args) if log_size := FUNCTIONS[name].log_size:
+                size = log_size(*map(value, args))
+                return 1.0 - (size == -np.inf), size
         return None
 
     def _gap(self, left: Node, right: Node, relative: Array) -> Array:
@@ -232,13 +252,14 @@ class Floats:
             case Or(parts):
                 return reduce(np.fmax, [self.margin(part, relative) for part in parts])
             case ForAll():
-                inner_points, counts = self._spread(formula)
+                inner_points, counts, _ = self.spread(formula)
                 margins = np.broadcast_to(inner_points.margin(formula.body), inner_points.count)
-                return _fold(np.minimum, margins, counts, 1.0)
+                return fold(np.minimum, margins, counts, 1.0)
         raise TypeError(f"not a formula: {formula!r}")
 
 
-def _fold(combine: np.ufunc, values: Array, counts: Array, empty: float) -> Array:
+def fold(combine: np.ufunc, values: Array, counts: Array, empty: float) -> Array:
+    """Combine the values of a `spread` into one for each of the outer points."""
     result = np.where(counts < 0, np.nan, float(empty))
     filled = counts > 0
     if len(values):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.tree import (
     ONE,
     PI,
@@ -26,17 +27,6 @@ from symbolic.syntax.tree import (
     literal,
 )
 
-_INVERSES = {
-    "exp": "log",
-    "log": "exp",
-    "sinh": "asinh",
-    "asinh": "sinh",
-    "tanh": "atanh",
-    "atanh": "tanh",
-    "atan": "tan",
-    "asin": "sin",
-    "acosh": "cosh",
-}
 _MINUS_ONE = lift(-1)
 
 
@@ -169,8 +159,8 @@ def _peel(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
             # One root among many: a slope of 0 makes it a bound on neither side.
             at = PI / 2 if (function, target) == ("cos", ZERO) else call("a" + function, target)
             return _peel(inner, at, ZERO, name)
-        case Call(function) if function in _INVERSES:
-            return _peel(inner, call(_INVERSES[function], target), slope, name)
+        case Call(function) if FUNCTIONS[function].inverse:
+            return _peel(inner, call(FUNCTIONS[function].inverse, target), slope, name)
     return []
 
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
-from proofs_checks.refute import forms
+from symbolic.numeric import closed_forms
 from symbolic.syntax.functions import FUNCTIONS
 
 Rational: TypeAlias = Any
@@ -23,8 +23,8 @@ Real: TypeAlias = Any
 ZERO, ONE, HALF, MINUS_ONE = fmpq(0), fmpq(1), fmpq(1, 2), fmpq(-1)
 _EXACT_BITS_PER_BIT = 16
 _MOST_OPERANDS = 300
-_AFFORDABLE_BITS = {"trigamma": 512, "digamma": 1024, "gamma": 4096, "loggamma": 4096}
-"""Past these precisions one value takes Arb longer than a whole attack should."""
+MOST_BITS = 8192
+"""The highest precision of an attack. Up to it, costly functions keep to their `affordable_bits`."""
 
 
 class NoValue(Exception):
@@ -44,19 +44,19 @@ class Enclosed:
         if not ball.is_finite():
             raise Undecided
         self.ball, self.operation, self.args = ball, operation, args
-        self._form: forms.Form | None = None
+        self._form: closed_forms.Form | None = None
 
     @property
-    def form(self) -> forms.Form:
+    def form(self) -> closed_forms.Form:
         if self._form is None:
             if len(self.args) > _MOST_OPERANDS:
-                self._form = forms.atom("call", object())
+                self._form = closed_forms.atom("call", object())
             else:
                 args = [form(arg) for arg in self.args]
                 try:
-                    self._form = forms.apply(self.operation, args)
-                except forms.TooLarge:
-                    self._form = forms.opaque(self.operation, args)
+                    self._form = closed_forms.apply(self.operation, args)
+                except closed_forms.TooLarge:
+                    self._form = closed_forms.opaque(self.operation, args)
         return self._form
 
 
@@ -72,8 +72,8 @@ def ball(x: Real) -> Any:
     return x.ball if type(x) is Enclosed else arb(x)
 
 
-def form(x: Real) -> forms.Form:
-    return x.form if type(x) is Enclosed else forms.constant(to_fraction(x))
+def form(x: Real) -> closed_forms.Form:
+    return x.form if type(x) is Enclosed else closed_forms.constant(to_fraction(x))
 
 
 def midpoint(x: Real) -> Rational:
@@ -143,8 +143,8 @@ def sign(x: Real, *, ties: bool = True) -> int:
     if value == 0:
         return 0
     try:
-        found = forms.sign(x.form) if ties else None
-    except forms.TooLarge:
+        found = closed_forms.sign(x.form) if ties else None
+    except closed_forms.TooLarge:
         found = None
     if found is None:
         raise Undecided
@@ -221,10 +221,12 @@ def _positive_power(base: Real, exponent: Real) -> Real:
 
 
 def _apply(name: str, *args: Real) -> Real:
-    evaluate = FUNCTIONS[name].ball
-    assert evaluate is not None
-    with ctx.workprec(min(ctx.prec, _AFFORDABLE_BITS.get(name, ctx.prec))):
-        value = evaluate(*map(ball, args))
+    entry = FUNCTIONS[name]
+    assert entry.ball is not None
+    with ctx.workprec(
+        min(ctx.prec, entry.affordable_bits or ctx.prec) if ctx.prec <= MOST_BITS else ctx.prec
+    ):
+        value = entry.ball(*map(ball, args))
     # Arb gives a radius of zero only to an exact result, such as exp(0).
     if value.is_exact() and value.is_finite() and abs(value) < 1 << 30 and value.is_integer():
         return fmpq(value.unique_fmpz())
@@ -236,12 +238,9 @@ def _require(condition: bool) -> None:
         raise NoValue
 
 
-def _of_positive(name: str) -> Callable[[Real], Real]:
-    def evaluate(x: Real) -> Real:
-        _require(sign(x) > 0)
-        return _apply(name, x)
-
-    return evaluate
+def _log(x: Real) -> Real:
+    _require(sign(x) > 0)
+    return _apply("log", x)
 
 
 def _of_unit(name: str) -> Callable[[Real], Real]:
@@ -251,9 +250,6 @@ def _of_unit(name: str) -> Callable[[Real], Real]:
         return _apply(name, MINUS_ONE if above == 0 else ONE if below == 0 else x)
 
     return evaluate
-
-
-_log = _of_positive("log")
 
 
 def _asinh(x: Real) -> Real:
@@ -306,8 +302,9 @@ def _xlogy(u: Real, v: Real) -> Real:
     return ZERO if sign(u) == 0 else multiply([u, _log(v)])
 
 
+# The functions that can give a rational or a closed form. Any other needs only its entry.
 _FUNCTIONS: dict[str, Callable[..., Real]] = {
-    **{name: _of_positive(name) for name in ("log", "loggamma", "digamma", "trigamma")},
+    "log": _log,
     **{name: _of_unit(name) for name in ("asin", "acos")},
     "sqrt": lambda x: power(x, HALF),
     "tan": lambda x: divide(_apply("sin", x), _apply("cos", x)),
@@ -335,11 +332,14 @@ def _extreme(name: str, u: Real, v: Real) -> Real:
         return _apply(name, u, v)
 
 
-def call(name: str, args: list[Real]) -> Real:
+def call(name: str, args: list[Real], within: Callable[[str], bool]) -> Real:
+    """`within` says whether the arguments satisfy a domain of the function table."""
     if name in _FUNCTIONS:
         return _FUNCTIONS[name](*args)
-    if FUNCTIONS[name].domain or FUNCTIONS[name].ball is None:
+    entry = FUNCTIONS[name]
+    if entry.ball is None:
         raise Undecided
+    _require(not entry.domain or within(entry.domain))
     return _apply(name, *args)
 
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from proofs_checks.refute.floats import Floats
-from proofs_checks.refute.solve import Root, difference, roots
+from symbolic.numeric.floats import Floats
+from symbolic.numeric.sampling.roots import Root, difference, roots
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute
@@ -70,7 +70,7 @@ class Step:
 class Plan:
     """`variant` 0 is the natural order. Others shuffle it, and take one side of each disjunction."""
 
-    def __init__(self, statement: Statement, variant: int = 0) -> None:
+    def __init__(self, statement: Statement, variant: int = 0, *, landmarks: bool = True) -> None:
         self._choices = random.Random(variant) if variant else None
         self._integers = set(statement.integers)
         self._names = [variable.name for variable in statement.variables]
@@ -84,7 +84,11 @@ class Plan:
         while self._names:
             self.steps.append(self._eliminate())
         self.steps.reverse()
-        self._annotate(statement)
+        if landmarks:
+            self._annotate(statement)
+        else:
+            for step in self.steps:
+                step.landmarks = [ZERO]
 
     def _require(self, formulas: Iterable[Node]) -> None:
         for formula in formulas:
@@ -229,7 +233,7 @@ def _events(nodes: list[Node]) -> Iterator[Node]:
     whole = Var(WHOLE)
     for node in nodes:
         match node:
-            case Div(_, inner) | Pow(inner, _) | Call("log" | "sqrt" | "abs" | "loggamma", (inner,)):
+            case Div(_, inner) | Pow(inner, _) | Call("log" | "sqrt" | "abs" | "step" | "loggamma", (inner,)):
                 yield Rel("=", inner, ZERO)
             case Call("min" | "max", (left, right)):
                 yield Rel("=", left, right)

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from proofs_checks.refute import reals
-from proofs_checks.refute.exact import Budget, Evaluator, Undefined, member
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Evaluator, Undefined, member
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.tree import (
     ONE,

@@ -1,0 +1,1 @@
+"""Points that satisfy a list of givens, for the refuter, for search and for deriving."""
