@@ -263,7 +263,10 @@ def _acosh(x: Real) -> Real:
 
 
 def _abs(x: Real) -> Real:
-    return negate(x) if sign(x) < 0 else x
+    try:
+        return negate(x) if sign(x) < 0 else x
+    except Undecided:
+        return _apply("abs", x)
 
 
 def _gamma(x: Real) -> Real:

@@ -147,6 +147,9 @@ class Samples:
         """By how much the value moves when each argument moves by its own error."""
         arguments, value = [self._floats.value(child) for child in node.children], self._floats.value(node)
         error = 4 * abs(value) * ROUNDING + _UNDERFLOW
+        if isinstance(node, Call) and node.name != "exp" and FUNCTIONS[node.name].log_size:
+            # SciPy goes through logarithms of about this size, and their rounding becomes relative.
+            error = error * (1 + sum(abs(argument) for argument in arguments))
         for place, argument in enumerate(arguments):
             its = self._error(node.children[place])
             if np.any(its):

@@ -12,8 +12,8 @@ PATIENT = 60
 HERE = Path(__file__).parent
 CLAIMS = [
     claim
-    for path in sorted((HERE.parents[1] / "data" / "claims").glob("*.toml"))
-    for claim in tomllib.loads(path.read_text())["claim"]
+    for name in ("literature", "paper-steps", "traps")
+    for claim in tomllib.loads((HERE.parents[1] / "data" / "claims" / f"{name}.toml").read_text())["claim"]
 ]
 NEAR_MISSES = tomllib.loads((HERE / "near_misses.toml").read_text())
 
