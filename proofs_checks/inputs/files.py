@@ -2,25 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
-import re
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from symbolic.syntax.errors import ReadError
 
 MAX_BYTES = 20_000_000
-# The little-endian mark of UTF-32 begins with that of UTF-16, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_GREEK_OR_SIGN = re.compile("[\u0391-\u03f5\u2070-\u2aff]")
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
@@ -35,34 +23,22 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
             data = file.read(size)
     except OSError as error:
         raise ReadError(f"{path}: {_cause(error)}") from None
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ReadError(f"{path}:{line}: the text is not valid {error.encoding}; save it as UTF-8") from None
+    text = _decode(data)
     if "\0" in text:
         raise ReadError(f"{path}: this is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    # Without a mark, UTF-16 shows by the zero byte beside each ASCII character.
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if data[start:200:2].count(0) * 4 > len(data[:200]):
-            return data.decode(encoding)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Read as Latin-1, the UTF-8 part of a mixed file would silently become other letters.
-        if _GREEK_OR_SIGN.search(data.decode("utf-8", "ignore")):
-            raise
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
+    """The Unicode encoding that the first bytes show if the data is valid in it, else Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
+    # A sample of one character turns off the guess by statistics, which takes formulas for noise.
+    matches = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    return str(matches[0])
 
 
 def write_whole(path: str | os.PathLike[str], data: str | bytes, *, durable: bool = True) -> None:
@@ -70,25 +46,21 @@ def write_whole(path: str | os.PathLike[str], data: str | bytes, *, durable: boo
 
     Unless `durable`, the data may still be lost to a power cut.
     """
+    import safer
+
     content = data.encode("utf-8", "backslashreplace") if isinstance(data, str) else data
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             Path(path).write_bytes(content)  # a device or a pipe must not be replaced
             return
         target = Path(os.path.realpath(path))
-        target.parent.mkdir(parents=True, exist_ok=True)
+        # With a draft of its own choosing, safer would make a new file private to its owner.
         draft = target.with_name(f".lemmata-{os.urandom(8).hex()}.tmp")
-        try:
-            with open(draft, "xb") as file:
-                file.write(content)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
-            with suppress(OSError):
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with safer.open(target, "wb", temp_file=str(draft), make_parents=True) as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
     except OSError as error:
         raise ReadError(f"{path}: cannot be written: {_cause(error)}") from None
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from statistics import fmean
 
@@ -36,23 +35,19 @@ class Graph:
     height: float
 
 
-def _reduced(needs: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """In dependency order, without the edges that others imply."""
-    edges = {name: [other for other in used if other != name] for name, used in needs.items()}
-    while True:
-        try:
-            order = list(TopologicalSorter(edges).static_order())
-            break
-        except CycleError as error:  # two groups may each use a part of the other
-            used, user = error.args[1][:2]
-            edges[user] = [other for other in edges[user] if other != used]
-    below: dict[str, set[str]] = {}
-    direct = {}
-    for name in order:
-        implied = set[str]().union(*(below[other] for other in edges.get(name, ())))
-        direct[name] = [other for other in dict.fromkeys(edges.get(name, ())) if other not in implied]
-        below[name] = implied.union(direct[name])
-    return direct
+def _parts(needs: Mapping[str, Sequence[str]]) -> list[dict[str, list[str]]]:
+    """The connected parts with an edge, largest first, in dependency order and without implied edges."""
+    import networkx
+
+    graph = networkx.DiGraph()
+    graph.add_nodes_from(needs)
+    graph.add_edges_from((used, user) for user, all_used in needs.items() for used in all_used)
+    while not networkx.is_directed_acyclic_graph(graph):  # two groups may each use a part of the other
+        graph.remove_edge(*networkx.find_cycle(graph)[-1])
+    reduced, order = networkx.transitive_reduction(graph), list(networkx.topological_sort(graph))
+    direct = {user: [used for used in graph.pred[user] if reduced.has_edge(used, user)] for user in order}
+    parts = sorted(networkx.weakly_connected_components(graph), key=len, reverse=True)
+    return [{name: direct[name] for name in order if name in part} for part in parts if len(part) > 1]
 
 
 def _columns(direct: Mapping[str, Sequence[str]]) -> dict[str, int]:
@@ -91,19 +86,6 @@ def _heights(routes: Sequence[Sequence[_Slot]], column: Mapping[str, int]) -> di
     return {slot: round(height - top, 1) for slot, height in y.items()}
 
 
-def _parts(direct: Mapping[str, Sequence[str]]) -> list[dict[str, Sequence[str]]]:
-    """The connected parts with an edge, largest first."""
-    part = {name: {name} for name in direct}
-    for name, used in direct.items():
-        joined = part[name].union(*(part[other] for other in used))
-        part.update(dict.fromkeys(joined, joined))
-    found: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
-    for name, used in direct.items():
-        if len(part[name]) > 1:
-            found[min(part[name])][name] = used
-    return sorted(found.values(), key=len, reverse=True)
-
-
 def _laid_out(direct: Mapping[str, Sequence[str]], prefix: str) -> Graph:
     column = _columns(direct)
     routes = {
@@ -136,4 +118,4 @@ def _laid_out(direct: Mapping[str, Sequence[str]], prefix: str) -> Graph:
 
 def graphs(needs: Mapping[str, Sequence[str]], prefix: str = "") -> list[Graph]:
     """A drawing of each connected part. `needs` gives what each id uses, and labels drop `prefix`."""
-    return [_laid_out(part, prefix) for part in _parts(_reduced(needs))]
+    return [_laid_out(part, prefix) for part in _parts(needs)]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import csv
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from proofs_checks.experiments.federated.data import BUNDLED, Dataset, choices, 
 from proofs_checks.inputs.files import read_text
 from symbolic import ReadError
 
+_SAMPLE = 20_000
 _LABEL_NAMES = ("label", "target", "class", "outcome", "y")
 _MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "\\n", "?", "-", "–", "—", "."])
 _TOTALS = frozenset(["total", "totals", "subtotal", "grand total"])
@@ -252,19 +252,12 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
 
 
 def _delimiter(text: str) -> str:
-    shares = {delimiter: _share_of_numbers(text, delimiter) for delimiter in ",;\t|"}
-    best = max(shares, key=shares.__getitem__)
-    # Spaces also pad cells and group digits, so they are the last resort.
-    return " " if shares[best] < 0.1 < _share_of_numbers(text, " ") else best
+    from clevercsv import Detector
 
-
-def _share_of_numbers(text: str, delimiter: str) -> float:
-    """How well a delimiter splits the file's start. Counting delimiters would fall for decimal commas."""
-    cells: list[str] = []
-    with contextlib.suppress(csv.Error):  # reported once the delimiter is chosen
-        for row in islice(_rows(text, delimiter), 100):
-            cells += filter(None, row.cells[:100])
-    return sum(map(is_number, cells)) / (len(cells) + 1)
+    # Blanks that pad cells would pass for delimiters.
+    sample = re.sub(r"(?<! ) +(?=[,;|\t])|(?<=[,;|\t]) +", "", text[:_SAMPLE])
+    dialect = Detector().detect(sample, delimiters=list(",;\t| "))
+    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 
 def _filled(row: _Row) -> int:

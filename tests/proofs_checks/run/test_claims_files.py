@@ -66,9 +66,10 @@ def test_a_fault_is_named_with_its_place(write, old, new, message):
     assert message in str(raised.value)
 
 
-def test_mixed_encodings_are_refused(tmp_path):
-    (tmp_path / "mixed.toml").write_bytes(CLEAN.encode("latin-1") + "# ε ≤ 1".encode())
-    with pytest.raises(ReadError, match=r"mixed\.toml:1: .* save it as UTF-8"):
+def test_a_formula_that_mixed_encodings_garble_is_refused(tmp_path):
+    claim = '[[claim]]\nid = "a"\nstatement = "ε ≤ 1"'
+    (tmp_path / "mixed.toml").write_bytes("# Gödel\n".encode("latin-1") + claim.encode())
+    with pytest.raises(ReadError, match=r"mixed\.toml:4: in the statement"):
         resolve(str(tmp_path / "mixed.toml"))
 
 
