@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from derivations.generalization import claim_2, lemma_3
 from derivations.generalization.cited import cover_distance, lemma_2_general
-from derivations.generalization.premises import Premises
+from derivations.generalization.premises import NOTATION
 from derivations.generalization.rounding import log_increases
 from symbolic import Claim, calc
-from symbolic.syntax.printer import text
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Premise, Setting
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Var
 
@@ -27,8 +28,8 @@ class Privacy:
     within: Claim
     """That bound holds at any smaller distance."""
 
-    def at(self, d: str = "d", k: str = "k") -> Premises:
-        return Premises(f"{d}: nonnegative; {k}: natural", [self.cited.format(d=d, k=k)])
+    def at(self, d: str = "d", k: str = "k") -> Setting:
+        return Setting().extended(let=f"{d}: nonnegative; {k}: natural", given=self.cited.format(d=d, k=k))
 
 
 def _privacy(claim: Claim, label: str, level: str, cited: str, cost: str) -> Privacy:
@@ -47,39 +48,51 @@ DP = _privacy(claim_2.dp, "(15)", "eps", "{d} <= {k}*eps*tanh({k}*eps/2)", "{rea
 GDP = _privacy(claim_2.gdp, "(16)", "mu", "{d} <= ({k}*mu)^2/2", "1/2*{reach}^2*mu^2")
 
 
-def mixture(worst: str = "D") -> Premises:
+def mixture(worst: str = "D") -> Setting:
     """(19), at the component that is the dataset's own centre."""
-    return Premises("M: integer", ["M >= 1", f"{worst} <= d - log(1/M)"])
+    return Setting().extended(let="M: integer", given=["M >= 1", f"{worst} <= d - log(1/M)"])
 
 
-uniform = Premises(given=["M > 0", "D <= d - log(1/M)"]).claim(
-    "(47)", show={"(47)": "D <= d + log(M)"}, proof=lemma_2_general
+uniform = Claim(
+    "(47)",
+    given=["M > 0", "D <= d - log(1/M)"],
+    show={"(47)": "D <= d + log(M)"},
+    proof=lemma_2_general,
+    notation=NOTATION,
 )
 
 # K axes, cut into runs of m counts. An axis holds the counts 0..N, so it has T runs.
-RUNS = Premises(given=["k <= K*floor(m/2)"], where={"T": "floor(N/m) + 1"})
-PARTS = Premises(where={"m": "floor(N/t) + 1"}) + RUNS  # (49)
-_ANY_T = Premises("K, N, t: integer", ["K >= 1, N >= 1, 1 <= t <= N"])
+AXIS = Setting().extended(where={"T": "floor(N/m) + 1"})
+RADIUS = "k <= K*floor(m/2)"
+_WIDTH = Setting().extended(where={"m": "floor(N/t) + 1"})  # (49)
+PARTS = joined(_WIDTH, AXIS).extended(given=RADIUS)
+_ANY_T = Setting().extended(let="K, N, t: integer", given="K >= 1, N >= 1, 1 <= t <= N")
 
-distance = (_ANY_T + PARTS).claim(
+distance = Claim(
     "(52)",
+    within=joined(_ANY_T, PARTS),
     show={"(52)": "k <= (N/(2*t) + 1/2)*K <= N/t*K"},
     proof=[
         cover_distance,
         calc("floor(m/2)", "<= m/2", "<= N/(2*t) + 1/2", label="(50)"),
         calc("k", "<= (N/(2*t) + 1/2)*K", "<= N/t*K", label="(52)"),
     ],
+    notation=NOTATION,
 )
 
-runs = (_ANY_T + Premises(where=PARTS.where)).claim(
+runs = Claim(
     "An axis has at most t runs",
+    within=joined(_ANY_T, _WIDTH, AXIS),
     show="m >= 1 and 1 <= T <= t",
     proof=["m >= 1", "N < m*t", "N/m < t", "N/m >= 0"],
+    notation=NOTATION,
 )
 
 # Of the T^K cells, S[K, T] meet the simplex.
-_RECURSION = [text(substitute(given, {"t": Var("T")})) for given in lemma_3.count.givens if "S" in given.free]
-SIMPLEX = Premises("S[i, j]: real", [*_RECURSION, "M <= S[K, T]"])
+_RECURSION = [substitute(given, {"t": Var("T")}) for given in lemma_3.count.givens if "S" in given.free]
+SIMPLEX = (
+    Setting().extended(let="S[i, j]: real").assuming(map(Premise, _RECURSION)).extended(given="M <= S[K, T]")
+)
 
 log_of_power = Claim(
     "The logarithm of a count",

@@ -1,6 +1,6 @@
 """What Section V-C says when it compares the bounds: the gap (31), and which improve upon (20)."""
 
-from derivations.generalization.premises import Premises, domain, formula
+from derivations.generalization.premises import NOTATION, domain, formula
 from derivations.generalization.proposition_3 import in_y
 from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, Group, calc, cases, facts, have
@@ -28,10 +28,13 @@ def _gap(
     name: str, bound: Bound, given: list[str], gap: str, short: str, most: str, *by: Proof, first: Proof = ()
 ) -> Claim:
     """The gap falls short of (31) by `short`, which lies between 0 and `most`."""
-    return (domain(bound) + Premises(given=given)).claim(
+    return Claim(
         name,
+        within=domain(bound),
+        given=given,
         show={"(31)": f"{_31} - {most} <= {gap} <= {_31}"},
         proof=[calc(gap, (f"= {_31} - {short}", first)), *by],
+        notation=NOTATION,
     )
 
 
@@ -61,7 +64,9 @@ any_algorithm = _gap(
     "K*(log(N + K) - log(N + 1))", "K^2/N",
     log_ratio.at(u="N + 1", v="N + K", r="K/N"),
 )  # fmt: skip
-binary = Premises(where={"K": "1"}).claim("(31) is negative for two letters", show=f"-0.082 < {_31} < -0.081")
+binary = Claim(
+    "(31) is negative for two letters", where={"K": "1"}, show=f"-0.082 < {_31} < -0.081", notation=NOTATION
+)
 
 equation_31 = Group(
     "(31)",
@@ -74,14 +79,19 @@ equation_31 = Group(
 private_is_better = Group(
     "(24) and (25) against (20)",
     [
-        (domain(printed.proposition_2_dp) + Premises(given=["eps <= 1/e"])).claim(
+        Claim(
             "(24) is at most (20)",
+            within=domain(printed.proposition_2_dp),
+            given="eps <= 1/e",
             show=f"{_24} <= {_20}",
             proof=["e*eps <= 1", log_increases.at(u="1 + e*eps*N", v="N + 1")],
             note="They tie at eps = 1/e.",
+            notation=NOTATION,
         ),
-        (domain(printed.proposition_2_gdp) + Premises(given=["mu <= 1/sqrt(e*K)"])).claim(
+        Claim(
             "(25) is below (20)",
+            within=domain(printed.proposition_2_gdp),
+            given="mu <= 1/sqrt(e*K)",
             show=f"{_25} < {_20}",
             proof=[
                 have("e*K*mu^2 <= 1", "0 < mu*sqrt(e*K) <= 1", "(mu*sqrt(e*K))^2 <= 1"),
@@ -89,6 +99,7 @@ private_is_better = Group(
                 facts.log_order.at(u="1 + e*K*mu^2*N^2", v="(N + 1)^2"),
                 "log(1 + e*K*mu^2*N^2) < 2*log(N + 1)",
             ],
+            notation=NOTATION,
         ),
     ],
 )
@@ -96,11 +107,13 @@ private_is_better = Group(
 # "(30) improves upon (20)".
 
 _ANY = domain(printed.proposition_1)
-improves = _ANY.claim(
+improves = Claim(
     "(30) improves upon (20)",
+    within=_ANY,
     show=f"{_30} <= {_20}",
     expect="refuted",
     note="(30) is the larger for two letters, and for one sample. See equation-30-improves-20-repaired.",
+    notation=NOTATION,
 )
 
 _AT_TWO = "K*log(3) - K*log(1 + 2/K) - K + 1/2*log(2*pi*K)"
@@ -122,8 +135,10 @@ _at_two = Claim(
         ),
     ),
 )
-better = (_ANY + Premises(given=["K >= 2, N >= 2"])).claim(
+better = Claim(
     "(30) improves upon (20) from three letters and two samples on",
+    within=_ANY,
+    given="K >= 2, N >= 2",
     show=f"{_30} < {_20}",
     proof=calc(
         f"{_20} - ({_30})",
@@ -131,8 +146,11 @@ better = (_ANY + Premises(given=["K >= 2, N >= 2"])).claim(
         (f">= {_AT_TWO}", log_increases.at(u="(N + K)/(N + 1)", v="(2 + K)/3")),
         ("> 0", _at_two),
     ),
+    notation=NOTATION,
 )
-two_letters = (_ANY + Premises(given=["K = 1"])).claim("(30) is worse for two letters", show=f"{_30} > {_20}")
+two_letters = Claim(
+    "(30) is worse for two letters", within=_ANY, given="K = 1", show=f"{_30} > {_20}", notation=NOTATION
+)
 _at_one = Claim(
     "(30) is above (20) at N = 1",
     given="K >= 1",
@@ -144,8 +162,13 @@ _at_one = Claim(
         "K*log(2) <= 0.6932*K",
     ],
 )
-one_sample = (_ANY + Premises(given=["N = 1"])).claim(
-    "(30) is worse for one sample", show=f"{_30} > {_20}", proof=_at_one
+one_sample = Claim(
+    "(30) is worse for one sample",
+    within=_ANY,
+    given="N = 1",
+    show=f"{_30} > {_20}",
+    proof=_at_one,
+    notation=NOTATION,
 )
 
 improves_repaired = Group(

@@ -7,21 +7,25 @@ divergence from Q, so it bounds the mean in (41).
 from derivations.generalization import claim_2
 from derivations.generalization.cited import equation_41, lemma_2_general
 from derivations.generalization.covers import DP, GDP, Privacy
-from derivations.generalization.premises import Premises, domain, formula
+from derivations.generalization.premises import NOTATION, domain, formula
 from derivations.generalization.rounding import log_increases
 from derivations.generalization.theorem_1 import root_increases
 from symbolic import Claim, Group, calc, have
 from symbolic.catalog.generalization.printed import equation_40 as bound
 from symbolic.content.proofs import Proof
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
 _EVEN = "1/2*exp(0) + 1/2*exp(-{})"
-_MIXTURE = domain(bound) + Premises(
-    "D: nonnegative", ["gen <= sqrt(2*(b - a)^2*D)", f"D <= -log({_EVEN.format('d')})"]
+_MIXTURE = domain(bound).extended(
+    let="D: nonnegative", given=["gen <= sqrt(2*(b - a)^2*D)", f"D <= -log({_EVEN.format('d')})"]
 )
 _MOST = _EVEN.format("(gamma^2/2)")
 
-stable = (_MIXTURE + Premises(given=["d <= gamma^2/2"])).claim(
+stable = Claim(
     "(40), for a stable algorithm",
+    within=_MIXTURE,
+    given="d <= gamma^2/2",
     show={"(40)": f"gen <= {formula(bound)}"},
     proof=[
         calc(
@@ -41,15 +45,18 @@ stable = (_MIXTURE + Premises(given=["d <= gamma^2/2"])).claim(
             label="(40)",
         ),
     ],
+    notation=NOTATION,
 )
 
 
 def _private(name: str, privacy: Privacy, level: str, by: Proof) -> Claim:
-    neighbours = Premises(given=["k <= 1"], where={level: "gamma"}) + privacy.at()
-    return (_MIXTURE + neighbours).claim(
+    neighbours = joined(Setting().extended(where={level: "gamma"}, given="k <= 1"), privacy.at())
+    return Claim(
         name,
+        within=joined(_MIXTURE, neighbours),
         show={"(40)": f"gen <= {formula(bound)}"},
         proof=[have("d <= gamma^2/2", by, "d <= k^2*gamma^2/2"), stable],
+        notation=NOTATION,
     )
 
 

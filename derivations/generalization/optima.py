@@ -4,7 +4,7 @@ Per axis, every objective is x/t + log(t + c) or w/(2*t^2) + log(t + c), up to a
 convex, so the two lemmas compare a stationary point s with any other t directly.
 """
 
-from derivations.generalization.premises import Premises, domain
+from derivations.generalization.premises import NOTATION, domain
 from symbolic import Bound, Claim, Group, calc, catalog, facts, library
 from symbolic.catalog.generalization.printed import PAPER
 from symbolic.content.proofs import Proof
@@ -110,11 +110,20 @@ t_89 = _optimum("t-89", {"optimum": quadratic.at(w="Z*mu^2*N*log(N)", s="mu*sqrt
 
 def _near_one(label: str, bound: Bound, rho: str, equation: str, low: str, high: str) -> list[Claim]:
     """What the paper says of the optimal alpha, which is the positive root of `equation`."""
-    root = domain(bound) + Premises(given=["alpha_0 > 0", equation], where={"rho": rho})
+    root = domain(bound).extended(where={"rho": rho}, given=["alpha_0 > 0", equation])
     return [
-        root.claim(f"{label}: alpha tends to 1 from above", show="1 < alpha_0 <= 1 + 1/(2*rho)"),
-        (root + Premises(given=["rho = 1"])).claim(
-            f"{label}: alpha at rho = 1", show=f"{low} < alpha_0 < {high}"
+        Claim(
+            f"{label}: alpha tends to 1 from above",
+            within=root,
+            show="1 < alpha_0 <= 1 + 1/(2*rho)",
+            notation=NOTATION,
+        ),
+        Claim(
+            f"{label}: alpha at rho = 1",
+            within=root,
+            given="rho = 1",
+            show=f"{low} < alpha_0 < {high}",
+            notation=NOTATION,
         ),
     ]
 

@@ -6,18 +6,15 @@ variable, and what a cited result says of it is a given of every claim that need
 
 from __future__ import annotations
 
-import re
-import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any
 
 from symbolic import Bound, Claim, calc
 from symbolic.catalog.generalization import printed
 from symbolic.content.proofs import Hint, Proof
-from symbolic.sorts.setting import Setting
+from symbolic.sorts.combining import joined, renamed
+from symbolic.sorts.setting import Premise, Setting, member
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import size_of
 
 _OF_A_COVER = {
     **{name: name for name in ("t", "m", "T", "A", "M", "k", "d")},
@@ -32,56 +29,33 @@ NOTATION = {
 }
 
 
-@dataclass(frozen=True)
-class Premises:
-    """Variables, definitions and givens that several claims share. `+` joins them."""
-
-    let: str = ""
-    given: Sequence[str] = ()
-    where: Mapping[str, str] = field(default_factory=dict)
-
-    def __add__(self, other: Premises) -> Premises:
-        declared = dict.fromkeys(part.strip() for part in f"{self.let};{other.let}".split(";"))
-        given = dict.fromkeys((*self.given, *other.given))
-        return Premises("; ".join(filter(None, declared)), tuple(given), {**self.where, **other.where})
-
-    def claim(self, name: str, **fields: Any) -> Claim:
-        claim = Claim(name, let=self.let, given=self.given, where=self.where, notation=NOTATION, **fields)
-        author = sys._getframe(1)
-        claim.file, claim.line = author.f_code.co_filename, author.f_lineno
-        return claim
-
-    def second(self) -> tuple[Premises, dict[str, str]]:
-        """The same of another cover, with a 2 after each name declared here, and the values for `at`."""
-        setting = Setting().extended(let=self.let)
-        sizes = {size_of(name).name for name in setting.index_sets}
-        own = {name: v.indices for name, v in setting.named.items() if name not in sizes}
-        own |= {name: () for name in self.where if name.isidentifier()}
-        pattern = re.compile(rf"\b({'|'.join(own)})\b")
-
-        def renamed(source: str) -> str:
-            return pattern.sub(r"\g<1>2", source)
-
-        where = {renamed(name): renamed(body) for name, body in self.where.items()}
-        values = {name: f"{name}2" + (f"[{', '.join(at)}]" if at else "") for name, at in own.items()}
-        return Premises(renamed(self.let), [*map(renamed, self.given)], where), values
-
-
-def domain(bound: Bound) -> Premises:
+def domain(bound: Bound) -> Setting:
     """The variables of a bound, and their ranges."""
-    return Premises(bound.let, [*map(text, bound.givens)], bound.where)
+    return bound.setting.assuming(map(Premise, bound.givens))
 
 
-def admissible(bound: Bound) -> Premises:
+def admissible(bound: Bound) -> Setting:
     """The domain of a bound, and any admissible value of its parameter."""
-    return domain(bound) + Premises(f"{bound.parameter}: integer", [*map(text, bound.limits)])
+    return domain(bound).extended(let=f"{bound.parameter}: integer").assuming(map(Premise, bound.limits))
 
 
-def in_regime(bound: Bound, number: int = 1) -> Premises:
+def conditions(bound: Bound, number: int = 1) -> Setting:
+    """The domain of one regime."""
+    return domain(bound).assuming(map(Premise, bound.regimes[number - 1].conditions))
+
+
+def in_regime(bound: Bound, number: int = 1) -> Setting:
     """The domain of one regime, with the parameter at its first choice there."""
-    regime = bound.regimes[number - 1]
-    chosen = {name: text(choices[0]) for name, choices in regime.candidates.items()}
-    return domain(bound) + Premises(given=[*map(text, regime.conditions)], where=chosen)
+    chosen = {name: text(choices[0]) for name, choices in bound.regimes[number - 1].candidates.items()}
+    return conditions(bound, number).extended(where=chosen)
+
+
+def _second(cover: Setting) -> tuple[Setting, dict[str, str]]:
+    """The same of another cover, with a 2 after each name that it introduces, and the values for `at`."""
+    own = {name: role.indices for name, role in cover.named.items() if role.kind != "size"}
+    own |= {definition.name: () for definition in cover.definitions if not definition.parameters}
+    values = {name: text(member(f"{name}2", indices)) for name, indices in own.items()}
+    return renamed(cover, {name: f"{name}2" for name in own}), values
 
 
 def objective(bound: Bound, number: int = 1) -> str:
@@ -110,27 +84,31 @@ class Derivation:
         return [claim for key, claim in self.obligations.items() if key.startswith(("covered", "applies"))]
 
     def conclude(
-        self, number: int, premises: Premises, step: Claim, shared: Premises | None = None, **fields: Any
+        self, number: int, premises: Setting, step: Claim, shared: Setting | None = None, **fields: Any
     ) -> Claim:
         """The printed bound of a regime, where `step` shows the objective from `premises` at any t.
 
         Each candidate for t has its own cover, and so its own copy of all premises but the `shared`.
         """
         bound, regime = self.bound, self.bound.regimes[number - 1]
-        setting, uses = in_regime(bound, number) + (shared or Premises()) + premises, list[Hint]([step.at()])
+        setting = joined(in_regime(bound, number), shared or Setting(), premises)
+        uses: list[Hint] = [step.at()]
         for choice in regime.candidates.get(bound.parameter, ())[1:]:
-            other, values = (Premises(where={bound.parameter: text(choice)}) + premises).second()
+            other, values = _second(
+                joined(Setting().extended(where={bound.parameter: text(choice)}), premises)
+            )
             assert step.statement
             names = [variable.name for variable in step.statement.variables]
             uses.append(step.at(**{name: values[name] for name in names if name in values}))
-            setting += other
+            setting = joined(setting, other)
         quantity, value = text(bound.quantity), self.obligations[f"value-{number}"]
         at_choice, printed_bound = map(text, value.shows[""].children)
         if uses[1:]:
             first, second = map(text, value.shows[""].children[0].children)
             uses.append(_better.at(q=quantity, u=first, v=second))
-        claim = setting.claim(
+        claim = Claim(
             f"{bound.name}: regime {number} {regime.label}" if bound.regimes[1:] else bound.name,
+            within=setting,
             show={regime.label: f"{quantity} <= {printed_bound}"},
             proof=calc(
                 quantity,
@@ -138,6 +116,7 @@ class Derivation:
                 (f"<= {printed_bound}", value),
                 label=regime.label,
             ),
+            notation=NOTATION,
             **fields,
         )
         claim.file, claim.line = step.file, step.line

@@ -2,17 +2,21 @@
 
 from derivations.generalization import claim_1
 from derivations.generalization.covers import uniform
-from derivations.generalization.premises import Derivation, Premises, admissible, objective
+from derivations.generalization.premises import NOTATION, Derivation, admissible, objective
 from derivations.generalization.rounding import log_increases
-from symbolic import Group, calc
+from symbolic import Claim, Group, calc
 from symbolic.catalog.generalization.printed import proposition_1 as bound
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
-EVERY_TYPE = Premises(given=["D <= 0 - log(1/M)"], where={"M": "binomial(N + K, K)"})  # (19) and (98)
+EVERY_TYPE = Setting().extended(where={"M": "binomial(N + K, K)"}, given="D <= 0 - log(1/M)")  # (19) and (98)
 
-every_type = (admissible(bound) + EVERY_TYPE).claim(
+every_type = Claim(
     "(48)",
+    within=joined(admissible(bound), EVERY_TYPE),
     show={"(48)": f"D <= {objective(bound)}"},
     proof=[claim_1.type_count, uniform.at(d="0")],
+    notation=NOTATION,
 )
 
 _derivation = Derivation(

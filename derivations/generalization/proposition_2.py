@@ -13,20 +13,22 @@ from derivations.generalization.covers import (
     runs,
     uniform,
 )
-from derivations.generalization.premises import Derivation, Premises, admissible, formula, objective
+from derivations.generalization.premises import NOTATION, Derivation, admissible, formula, objective
 from derivations.generalization.proposition_1 import equation_20
 from symbolic import Bound, Claim, Group, calc, cases
 from symbolic.catalog.generalization import printed
+from symbolic.sorts.combining import joined
 
-CUBE = mixture() + PARTS + Premises(given=["M <= T^K"])
-_DP, _GDP = DP.at() + CUBE, GDP.at() + CUBE
+CUBE = joined(mixture(), PARTS).extended(given="M <= T^K")
+_DP, _GDP = joined(DP.at(), CUBE), joined(GDP.at(), CUBE)
 _Y = "sqrt(K)*mu*N"  # (58)
 
 
 def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
     """D is at most the objective, if a dataset is at most `reach` from its centre."""
-    return (admissible(bound) + privacy.at() + CUBE).claim(
+    return Claim(
         label,
+        within=joined(admissible(bound), privacy.at(), CUBE),
         show={label: f"D <= {objective(bound)}"},
         proof=calc(
             "D",
@@ -35,6 +37,7 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
             (f"<= {objective(bound)}", distance, privacy.within.at(reach=reach)),
             label=label,
         ),
+        notation=NOTATION,
     )
 
 

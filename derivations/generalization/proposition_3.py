@@ -16,26 +16,33 @@ from derivations.generalization.covers import (
     runs,
     uniform,
 )
-from derivations.generalization.premises import Derivation, Premises, admissible, domain, objective
+from derivations.generalization.premises import NOTATION, Derivation, admissible, domain, objective
 from derivations.generalization.proposition_1 import EVERY_TYPE
 from symbolic import Bound, Claim, Group, calc
 from symbolic.catalog.generalization import printed
 from symbolic.content.proofs import Proof
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
-PYRAMID = mixture() + PARTS + SIMPLEX
+PYRAMID = joined(mixture(), PARTS, SIMPLEX)
 _CELLS = "K*log(t + (K - 1)/2) - log(K!)"
 _Y = "sqrt(K)*mu*N"
 
-equation_61 = (Premises("K, M, T, t: integer", ["K >= 1, M >= 1, 1 <= T <= t"]) + SIMPLEX).claim(
+equation_61 = Claim(
     "(61)",
+    within=joined(
+        Setting().extended(let="K, M, T, t: integer", given="K >= 1, M >= 1, 1 <= T <= t"), SIMPLEX
+    ),
     show={"(61)": f"log(M) <= {_CELLS}"},
     proof=[lemma_3.count.at(t="T"), log_of_power.at(n="T + (K - 1)/2", t="t + (K - 1)/2", c="K!")],
+    notation=NOTATION,
 )
 
 
 def _covered(label: str, bound: Bound, privacy: Privacy) -> Claim:
-    return (admissible(bound) + privacy.at() + PYRAMID).claim(
+    return Claim(
         label,
+        within=joined(admissible(bound), privacy.at(), PYRAMID),
         show={label: f"D <= {objective(bound)}"},
         proof=calc(
             "D",
@@ -44,6 +51,7 @@ def _covered(label: str, bound: Bound, privacy: Privacy) -> Claim:
             (f"<= {objective(bound)}", distance, privacy.within.at(reach="N/t*K")),
             label=label,
         ),
+        notation=NOTATION,
     )
 
 
@@ -93,8 +101,9 @@ def _rounded_up(x: str) -> Proof:
 # G3: any algorithm. Every type is a cell, and there are S_K(N + 1) of them.
 
 _any = printed.proposition_3_any
-equation_68 = (admissible(_any) + EVERY_TYPE).claim(
+equation_68 = Claim(
     "(68)",
+    within=joined(admissible(_any), EVERY_TYPE),
     show={"(68)": f"D <= {objective(_any)}"},
     note="Step (a) of (68) is an inequality, though it is printed as an equality.",
     proof=[
@@ -112,6 +121,7 @@ equation_68 = (admissible(_any) + EVERY_TYPE).claim(
             label="(68)",
         ),
     ],
+    notation=NOTATION,
 )
 equation_30 = Derivation(
     _any,
@@ -134,8 +144,8 @@ _dp = Derivation(
     printed.proposition_3_dp,
     {"value-1": _one_cell("eps*N"), "value-2": _rounded_up("eps*N")},
 )
-equation_26 = _dp.conclude(1, DP.at() + PYRAMID, equation_62)
-equation_27 = _dp.conclude(2, DP.at() + PYRAMID, equation_62)
+equation_26 = _dp.conclude(1, joined(DP.at(), PYRAMID), equation_62)
+equation_27 = _dp.conclude(2, joined(DP.at(), PYRAMID), equation_62)
 
 _ROUNDED = f"A cover needs an integer t. Rounding the paper's t up still gives the printed bound. {LEGEND}"
 proposition_3_dp = Group(
@@ -155,8 +165,8 @@ _gdp = Derivation(
         "value-2": [_rounded_up(_Y), in_y.at(x="mu")],
     },
 )
-equation_28 = _gdp.conclude(1, GDP.at() + PYRAMID, equation_65)
-equation_29 = _gdp.conclude(2, GDP.at() + PYRAMID, equation_65)
+equation_28 = _gdp.conclude(1, joined(GDP.at(), PYRAMID), equation_65)
+equation_29 = _gdp.conclude(2, joined(GDP.at(), PYRAMID), equation_65)
 
 proposition_3_gdp = Group(
     "Proposition 3 (GDP)", [equation_65, equation_28, equation_29, *_gdp.regimes, equation_30], note=_ROUNDED
@@ -166,13 +176,18 @@ proposition_3_gdp = Group(
 def _scaled(label: str, bound: Bound, at_t: Bound, x: str, cost: str) -> Group:
     """The objective at t = alpha*x is at most that of `bound`, which at alpha = 1 is the printed bound."""
     t = f"alpha*{x}"
-    step = (domain(bound) + Premises("alpha: positive", ["t >= 1"], {"t": t})).claim(
+    step = Claim(
         label,
+        within=domain(bound),
+        let="alpha: positive",
+        where={"t": t},
+        given="t >= 1",
         show={label: f"{objective(at_t)} <= {objective(bound)}"},
         proof=[
             rounding.log_increases.at(u="t + (K - 1)/2", v="t + K/2"),
             with_stirling.at(c=cost, b=f"{cost} + log(t + K/2)"),
         ],
+        notation=NOTATION,
     )
     return Group(label, [step, *bound.obligations().values()])
 

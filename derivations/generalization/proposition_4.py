@@ -3,18 +3,20 @@
 from derivations.generalization import rounding, typical_set
 from derivations.generalization.cited import lemma_1
 from derivations.generalization.covers import DP, GDP, Privacy, mixture, uniform
-from derivations.generalization.premises import Derivation, Premises, domain, formula, objective
+from derivations.generalization.premises import NOTATION, Derivation, domain, formula, objective
 from derivations.generalization.typical_set import CUBE, DATASETS, FAR, FARTHEST, MEAN, SPREAD, U, parts, side
 from symbolic import Bound, Claim, Group, calc, cases
 from symbolic.catalog.generalization import printed
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
 _Y = f"sqrt(Z)*mu*{U}"
-_CELLS = mixture("D_in") + SPREAD + CUBE
+_CELLS = joined(mixture("D_in"), SPREAD, CUBE)
 
 
-def typical(privacy: Privacy) -> Premises:
+def typical(privacy: Privacy) -> Setting:
     """All that is cited of one cover of the typical datasets."""
-    return MEAN + privacy.at("d_out", "k_out") + FARTHEST + privacy.at() + parts(U) + _CELLS
+    return joined(MEAN, privacy.at("d_out", "k_out"), FARTHEST, privacy.at(), parts(U), _CELLS)
 
 
 def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int = 1) -> Claim:
@@ -25,9 +27,10 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int
     one_each = reach == "0"
     limit = "t > 2*{u}" if one_each else "t <= 2*{u}"
     inside = f"{privacy.cost.format(reach=f'({reach})')} + Z*log(t)"
-    cover = typical_set.ANY_SIDE + Premises(f"{privacy.level}: positive", [limit.format(u="u")])
-    near = (cover + privacy.at() + _CELLS).claim(
+    cover = typical_set.ANY_SIDE.extended(let=f"{privacy.level}: positive", given=limit.format(u="u"))
+    near = Claim(
         f"{label}, for a typical dataset",
+        within=joined(cover, privacy.at(), _CELLS),
         show={label: f"D_in <= {inside.format(u='u')}"},
         proof=calc(
             "D_in",
@@ -40,28 +43,36 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int
             ),
             label=label,
         ),
+        notation=NOTATION,
     )
-    setting = domain(bound) + Premises("t: integer", ["t >= 1", limit.format(u=U)])
-    return (setting + DATASETS + typical(privacy)).claim(
+    setting = domain(bound).extended(let="t: integer", given=["t >= 1", limit.format(u=U)])
+    return Claim(
         label,
+        within=joined(setting, DATASETS, typical(privacy)),
         show={label: f"I <= {objective(bound, number)}"},
         proof=[
             near.at(u=U),
             FAR[privacy],
             typical_set.equation_77.at(inside=inside.format(u=U), outside=privacy.cost.format(reach="N")),
         ],
+        notation=NOTATION,
     )
 
 
-def _one_sample(privacy: Privacy) -> Premises:
+def _one_sample(privacy: Privacy) -> Setting:
     """With one sample no t is admissible, but (78) holds for every dataset r, with any centres."""
     mean = ["sum(R[r], r) = 1", "I <= sum(R[r]*G[r], r)", "for all r: G[r] <= D_out"]
-    return Premises("r: index; R[r]: nonnegative; G[r]: real", mean) + privacy.at("d_out", "k_out") + FARTHEST
+    return joined(
+        Setting().extended(let="r: index; R[r]: nonnegative; G[r]: real", given=mean),
+        privacy.at("d_out", "k_out"),
+        FARTHEST,
+    )
 
 
 def _uncovered(bound: Bound, privacy: Privacy) -> Claim:
-    return (domain(bound) + _one_sample(privacy)).claim(
+    return Claim(
         f"{FAR[privacy].name}, for every dataset",
+        within=joined(domain(bound), _one_sample(privacy)),
         show=f"I <= {objective(bound, 3)}",
         proof=calc(
             "I",
@@ -70,6 +81,7 @@ def _uncovered(bound: Bound, privacy: Privacy) -> Claim:
             "= D_out",
             (f"<= {objective(bound, 3)}", FAR[privacy]),
         ),
+        notation=NOTATION,
     )
 
 
@@ -122,10 +134,14 @@ proposition_4_gdp = _gdp.conclude(
 )
 
 _89, _35 = objective(printed.proposition_4_gdp), formula(printed.proposition_4_gdp)
-no_integer_t = Premises("t: integer", ["t >= 1"], _POINT).claim(
+no_integer_t = Claim(
     "No integer t takes (89) to (35)",
+    let="t: integer",
+    where=_POINT,
+    given="t >= 1",
     show=f"{_89} > {_35}",
     proof=cases("t = 1", "t = 2", ("t >= 3", "log(t) >= log(3)", f"Z*log(3) + Z*mu^2 > {_35}")),
+    notation=NOTATION,
 )
 
 # H2, repaired: keep the middle term of (75), and round down.

@@ -8,36 +8,48 @@ from dataclasses import dataclass
 
 from derivations.generalization import claim_1, claim_2, lemma_3, typical_set
 from derivations.generalization.cited import cover_distance
-from derivations.generalization.covers import DP, GDP, LEGEND, RUNS, SIMPLEX, log_of_power, uniform
-from derivations.generalization.premises import Premises, admissible, objective
+from derivations.generalization.covers import AXIS, DP, GDP, LEGEND, RADIUS, SIMPLEX, log_of_power, uniform
+from derivations.generalization.premises import NOTATION, admissible, objective
 from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, calc, cases, catalog, facts, givens_at, have, induct, smaller
 from symbolic.catalog.generalization import sharper
 from symbolic.catalog.generalization.printed import PAPER
 from symbolic.content.proofs import Proof
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
 _RENAMED = "That d is written div here, since d(m) is a distance."
 
 
 @dataclass(frozen=True)
 class _Stability:
-    known: Callable[[str, str], Premises]
+    known: Callable[[str, str], Setting]
     """What is known of a divergence at a distance."""
     phi: str
     within: Claim
     """So the divergence is at most phi at any distance from there to N."""
 
 
-def _stability(name: str, let: str, known: Callable[[str, str], Premises], phi: str, by: Proof) -> _Stability:
+def _stability(name: str, let: str, known: Callable[[str, str], Setting], phi: str, by: Proof) -> _Stability:
     at = "phi({})" if phi else "phi[{}]"
-    setting = Premises(f"N, reach: integer; {let}", ["k <= reach <= N"], {"phi(k)": phi} if phi else {})
+    setting = Setting().extended(
+        let=f"N, reach: integer; {let}", where={"phi(k)": phi} if phi else {}, given="k <= reach <= N"
+    )
     return _Stability(
-        known, at, (setting + known("div", "k")).claim(name, show=f"div <= {at.format('reach')}", proof=by)
+        known,
+        at,
+        Claim(
+            name,
+            within=joined(setting, known("div", "k")),
+            show=f"div <= {at.format('reach')}",
+            proof=by,
+            notation=NOTATION,
+        ),
     )
 
 
-def _any(d: str, k: str) -> Premises:
-    return Premises(f"{k}: natural; phi[j]: real", [f"for all j in {k}..N: {d} <= phi[j]"])
+def _any(d: str, k: str) -> Setting:
+    return Setting().extended(let=f"{k}: natural; phi[j]: real", given=f"for all j in {k}..N: {d} <= phi[j]")
 
 
 _STABILITIES = {
@@ -69,8 +81,8 @@ _exactly = Claim(
 )
 
 
-def _mixture(worst: str) -> Premises:
-    return Premises("M: integer", ["M >= 1", f"{worst} <= div - log(1/M)", "k <= N"])
+def _mixture(worst: str) -> Setting:
+    return Setting().extended(let="M: integer", given=["M >= 1", f"{worst} <= div - log(1/M)", "k <= N"])
 
 
 def _nearest(stability: _Stability, worst: str, distance: str, cells: str) -> Proof:
@@ -83,12 +95,13 @@ def _nearest(stability: _Stability, worst: str, distance: str, cells: str) -> Pr
     ]
 
 
-def _every_dataset(key: str, cover: Premises, distance: str, cells: str, *by: Proof) -> dict[str, Claim]:
+def _every_dataset(key: str, cover: Setting, distance: str, cells: str, *by: Proof) -> dict[str, Claim]:
     found = {}
     for suffix, stability in _STABILITIES.items():
         bound = catalog.get(f"{PAPER}/{key}{suffix}")
-        found[key + suffix] = (admissible(bound) + stability.known("div", "k") + _mixture("D") + cover).claim(
+        found[key + suffix] = Claim(
             bound.name,
+            within=joined(admissible(bound), stability.known("div", "k"), _mixture("D"), cover),
             show=f"D <= {objective(bound)}",
             note=f"{LEGEND} {_RENAMED}",
             proof=[
@@ -96,22 +109,32 @@ def _every_dataset(key: str, cover: Premises, distance: str, cells: str, *by: Pr
                 log_increases.at(u="M", v=cells),
                 _nearest(stability, "D", distance, f"log({cells})"),
             ],
+            notation=NOTATION,
         )
     return found
 
 
 # Covering: runs of m = 2r + 1 counts on K axes.
 
-_ODD = Premises(where={"m": "2*r + 1"}) + RUNS + SIMPLEX
+_ODD_AXIS = joined(Setting().extended(where={"m": "2*r + 1"}), AXIS)
+_ODD = joined(_ODD_AXIS.extended(given=RADIUS), SIMPLEX)
 _SIMPLEX_CELLS = "binomial(floor(N/(2*r + 1)) + K, K)"
 
-simplex_cells = (Premises("K, N, r: integer", ["K >= 1, N >= 1, r >= 0"], _ODD.where) + SIMPLEX).claim(
+simplex_cells = Claim(
     "The cells that meet the simplex",
+    within=joined(_ODD_AXIS.extended(let="K, N, r: integer", given="K >= 1, N >= 1, r >= 0"), SIMPLEX),
     show=f"M <= {_SIMPLEX_CELLS}",
     proof=["N/m >= 0", "T >= 1", lemma_3.closed_form.at(t="T")],
+    notation=NOTATION,
 )
-_radius = Premises("K, r: integer", RUNS.given, {"m": "2*r + 1"}).claim(
-    "The radius of an odd cell", show="k <= K*r", proof="floor(m/2) = r"
+_radius = Claim(
+    "The radius of an odd cell",
+    let="K, r: integer",
+    where={"m": "2*r + 1"},
+    given=RADIUS,
+    show="k <= K*r",
+    proof="floor(m/2) = r",
+    notation=NOTATION,
 )
 _covering = _every_dataset("covering-bound", _ODD, "K*r", _SIMPLEX_CELLS, simplex_cells, _radius)
 
@@ -153,46 +176,57 @@ layers = Claim(
         ),
     ),
 )
-occupied = (admissible(_hybrid_bound) + Premises("J: natural", ["m*J <= N <= m*J + Z*(m - 1)"])).claim(
+occupied = Claim(
     "The layers that hold a dataset",
+    within=admissible(_hybrid_bound),
+    let="J: natural",
+    given="m*J <= N <= m*J + Z*(m - 1)",
     show="L(m) <= J <= floor(N/m)",
     proof=[
         have("J <= floor(N/m)", "J <= N/m"),
         have("ceil((N - Z*(m - 1))/m) <= J", "(N - Z*(m - 1))/m <= J"),
     ],
+    notation=NOTATION,
 )
 # Every dataset lies in some layer J. No layer outside L(m)..floor(N/m) holds one, so none is counted.
-_BAND = Premises(
-    "J0: natural", ["m*J0 <= N <= m*J0 + Z*(m - 1)", f"M <= {_LAYERS.format('L(m)', 'floor(N/m)')}"]
+_BAND = Setting().extended(
+    let="J0: natural",
+    where=_hybrid_bound.where,
+    given=["m*J0 <= N <= m*J0 + Z*(m - 1)", f"M <= {_LAYERS.format('L(m)', 'floor(N/m)')}"],
 )
 _BAND_CELLS = "binomial(floor(N/m) + Z, Z) - binomial(L(m) - 1 + Z, Z)"
-band_cells = (admissible(_hybrid_bound) + _BAND).claim(
+band_cells = Claim(
     "The cells that meet the plane of datasets",
+    within=joined(admissible(_hybrid_bound), _BAND),
     show=f"M <= {_BAND_CELLS}",
     proof=[claim_1.type_count, occupied.at(J="J0"), layers.at(L="L(m)", U="floor(N/m)")],
+    notation=NOTATION,
 )
-_hybrid = _every_dataset("hybrid-bound", typical_set.SPREAD + _BAND, "d(m)", _BAND_CELLS, band_cells)
+_hybrid = _every_dataset("hybrid-bound", joined(typical_set.SPREAD, _BAND), "d(m)", _BAND_CELLS, band_cells)
 
 # Typical: runs of m counts on all Z axes of the typical cube, as in Proposition 4.
 
 _CUBE_CELLS = "Z*log(ceil(A/m))"
-cube_cells = (
-    admissible(catalog.get(f"{PAPER}/typical-bound")) + Premises(given=["M >= 1"]) + typical_set.CUBE
-).claim(
+cube_cells = Claim(
     "The cells of the typical cube",
+    within=joined(
+        admissible(catalog.get(f"{PAPER}/typical-bound")).extended(given="M >= 1"), typical_set.CUBE
+    ),
     show=f"log(M) <= {_CUBE_CELLS}",
     proof=["A >= 1", "A/m > 0", log_of_power.at(K="Z", n="ceil(A/m)", t="ceil(A/m)", c="1")],
+    notation=NOTATION,
 )
 
 
 def _typical_only(bound: Bound, stability: _Stability) -> Claim:
-    datasets = (
-        typical_set.DATASETS + typical_set.MEAN + stability.known("d_out", "k_out") + typical_set.FARTHEST
+    datasets = joined(
+        typical_set.DATASETS, typical_set.MEAN, stability.known("d_out", "k_out"), typical_set.FARTHEST
     )
-    cover = stability.known("div", "k") + _mixture("D_in") + typical_set.SPREAD + typical_set.CUBE
+    cover = joined(stability.known("div", "k"), _mixture("D_in"), typical_set.SPREAD, typical_set.CUBE)
     inside, outside = stability.phi.format("min(N, d(m))"), stability.phi.format("N")
-    return (admissible(bound) + datasets + cover).claim(
+    return Claim(
         bound.name,
+        within=joined(admissible(bound), datasets, cover),
         show=f"I <= {objective(bound)}",
         note=f"{typical_set.LEGEND} {_RENAMED}",
         proof=[
@@ -202,6 +236,7 @@ def _typical_only(bound: Bound, stability: _Stability) -> Claim:
             typical_set.equation_78.at(outside=outside),
             typical_set.equation_77.at(inside=f"{inside} + {_CUBE_CELLS}", outside=outside),
         ],
+        notation=NOTATION,
     )
 
 

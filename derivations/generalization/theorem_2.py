@@ -2,7 +2,7 @@
 
 from derivations.generalization import proposition_2
 from derivations.generalization.covers import DP, GDP, Privacy
-from derivations.generalization.premises import Premises, formula, in_regime
+from derivations.generalization.premises import NOTATION, conditions, formula, in_regime
 from derivations.generalization.proposition_4 import equation_33, equation_35, typical
 from derivations.generalization.rounding import log_increases
 from derivations.generalization.theorem_1 import MEAN, THEOREM_3, from_information, mean
@@ -10,6 +10,8 @@ from derivations.generalization.typical_set import DATASETS, U
 from symbolic import Bound, Claim, Group, calc, have
 from symbolic.catalog.generalization import printed
 from symbolic.content.proofs import Proof
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
 large = Claim(
     "From N = 3 on, log(N) exceeds 1",
@@ -39,8 +41,9 @@ _per_letter_gdp = Claim(
 )
 
 
-_doubled = (Premises("N: integer", ["N >= 1, sigma > 0, I <= 4*Z*L"]) + THEOREM_3).claim(
+_doubled = Claim(
     "(37)",
+    within=joined(Setting().extended(let="N: integer", given="N >= 1, sigma > 0, I <= 4*Z*L"), THEOREM_3),
     show={"(37)": "gen <= 2*sqrt(2*sigma^2*Z*(L/N))"},
     proof=calc(
         "gen",
@@ -48,24 +51,32 @@ _doubled = (Premises("N: integer", ["N >= 1, sigma > 0, I <= 4*Z*L"]) + THEOREM_
         "= 2*sqrt(2*sigma^2*Z*(L/N))",
         label="(37)",
     ),
+    notation=NOTATION,
 )
 
 
 def _explicit(name: str, bound: Bound, privacy: Privacy, step: Claim, c: str, *by: Proof) -> Claim:
     """(2) from N = max(3, c/gamma^2) on. `step` shows Proposition 4, and `by` bounds it per letter."""
-    size = Premises(given=[f"sigma > 0, N >= 3, N >= {c}/gamma^2"], where={"gamma": privacy.level})
-    regime = Premises(bound.let, in_regime(bound).given) + size + THEOREM_3
+    size = Setting().extended(where={"gamma": privacy.level}, given=f"sigma > 0, N >= 3, N >= {c}/gamma^2")
+    regime = joined(conditions(bound), size, THEOREM_3)
     information, show = f"4*Z*log(gamma*{U})", {"(2)": f"gen <= 2*{formula(printed.theorem_2)}"}
-    growth = (regime + Premises(given=[f"I <= {formula(bound)}"])).claim(
+    growth = Claim(
         f"{name}, from Proposition 4",
+        within=regime,
+        given=f"I <= {formula(bound)}",
         show=show,
         proof=[
             have(f"I <= {information}", large.at(c=c), *by),
             _doubled.at(L=f"log(gamma*{U})"),
         ],
+        notation=NOTATION,
     )
-    return (in_regime(bound) + regime + DATASETS + typical(privacy)).claim(
-        name, show=show, proof=[step, growth]
+    return Claim(
+        name,
+        within=joined(in_regime(bound), regime, DATASETS, typical(privacy)),
+        show=show,
+        proof=[step, growth],
+        notation=NOTATION,
     )
 
 
@@ -93,19 +104,22 @@ def _from_proposition_2(
     name: str, bound: Bound, privacy: Privacy, step: Claim, least: str, by: Proof
 ) -> Claim:
     """(32) from N = least/gamma on."""
-    size = Premises(given=[f"sigma > 0, N >= {least}/gamma"], where={"gamma": privacy.level})
-    regime = Premises(bound.let, in_regime(bound).given) + size + THEOREM_3
+    size = Setting().extended(where={"gamma": privacy.level}, given=f"sigma > 0, N >= {least}/gamma")
+    regime = joined(conditions(bound), size, THEOREM_3)
     show = {"(32)": f"gen <= 2*{formula(printed.equation_32)}"}
-    growth = (regime + Premises(given=["I <= D", f"D <= {formula(bound)}"])).claim(
+    growth = Claim(
         f"{name}, from Proposition 2",
+        within=regime,
+        given=["I <= D", f"D <= {formula(bound)}"],
         show=show,
         proof=[
             have("I <= 4*K*log(gamma*N)", f"gamma*N >= {least}", by),
             _doubled.at(Z="K", L="log(gamma*N)"),
         ],
+        notation=NOTATION,
     )
-    cited = in_regime(bound) + regime + MEAN + privacy.at() + proposition_2.CUBE
-    return cited.claim(name, show=show, proof=[mean, step, growth])
+    cited = joined(in_regime(bound), regime, MEAN, privacy.at(), proposition_2.CUBE)
+    return Claim(name, within=cited, show=show, proof=[mean, step, growth], notation=NOTATION)
 
 
 equation_32 = Group(

@@ -2,9 +2,11 @@
 
 from derivations.generalization.cited import cover_distance, hoeffding, lemma_1, lemma_2_general
 from derivations.generalization.covers import DP, GDP, log_of_power
-from derivations.generalization.premises import Premises
+from derivations.generalization.premises import NOTATION
 from derivations.generalization.rounding import log_increases
 from symbolic import Claim, calc, facts, have, termwise
+from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Setting
 
 LEGEND = (
     "The typical datasets s and the others r have probabilities P and R, and diverge from Q by F and G, at "
@@ -13,50 +15,62 @@ LEGEND = (
     "c, at most d_out."
 )
 U = "sqrt(N*log(N))"
-_SIZES = Premises("Z, N: integer", ["Z >= 2", "N >= 1"])
+_SIZES = Setting().extended(let="Z, N: integer", given=["Z >= 2", "N >= 1"])
 
 # What does not depend on the cover: the probabilities, and (71) at the radius sqrt(log(N)/N).
 _HOEFFDING = "2*Z*exp(-2*N*sqrt(log(N)/N)^2)"
-DATASETS = Premises(
-    "s: index; r: index; P[s], R[r]: nonnegative",
-    ["sum(P[s], s) + sum(R[r], r) = 1", f"sum(R[r], r) <= {_HOEFFDING}"],
+DATASETS = Setting().extended(
+    let="s: index; r: index; P[s], R[r]: nonnegative",
+    given=["sum(P[s], s) + sum(R[r], r) = 1", f"sum(R[r], r) <= {_HOEFFDING}"],
 )
 # Lemma 1, where F[s] and G[r] are the divergences of the outputs from the mixture.
-MEAN = Premises(
-    "s: index; r: index; F[s], G[r]: real; D_in, D_out: nonnegative",
-    ["I <= sum(P[s]*F[s], s) + sum(R[r]*G[r], r)", "for all s: F[s] <= D_in", "for all r: G[r] <= D_out"],
+MEAN = Setting().extended(
+    let="s: index; r: index; F[s], G[r]: real; D_in, D_out: nonnegative",
+    given=[
+        "I <= sum(P[s]*F[s], s) + sum(R[r]*G[r], r)",
+        "for all s: F[s] <= D_in",
+        "for all r: G[r] <= D_out",
+    ],
 )
 # (18) at the dataset that attains D_out. Its divergence from the output at the centre b is c[b]. The
 # largest of these is d_out, for a centre k_out away.
-_JENSEN = Premises(
-    "b: index; w[b]: positive; c[b]: real",
-    ["sum(w[b], b) = 1", "D_out <= -log(sum(w[b]*exp(-c[b]), b))", "for all b: c[b] <= d_out"],
+_JENSEN = Setting().extended(
+    let="b: index; w[b]: positive; c[b]: real",
+    given=["sum(w[b], b) = 1", "D_out <= -log(sum(w[b]*exp(-c[b]), b))", "for all b: c[b] <= d_out"],
 )
-FARTHEST = _JENSEN + Premises(given=["k_out <= N"])
+FARTHEST = _JENSEN.extended(given="k_out <= N")
 # All Z axes, cut into runs of m counts.
-SPREAD = Premises(given=["k <= min(m - 1, 1)*floor(Z*m/4)"])
+SPREAD = Setting().extended(given="k <= min(m - 1, 1)*floor(Z*m/4)")
 # An axis holds at most A typical counts.
-CUBE = Premises(given=["M <= ceil(A/m)^Z"])
+CUBE = Setting().extended(given="M <= ceil(A/m)^Z")
 
 
-def parts(u: str) -> Premises:
+def parts(u: str) -> Setting:
     """(74): each axis of a cube of side 2*u, cut into t parts."""
-    return Premises(where={"A": f"floor(2*{u}) + 1", "m": f"floor(2*{u}/t) + 1"})
+    return Setting().extended(where={"A": f"floor(2*{u}) + 1", "m": f"floor(2*{u}/t) + 1"})
 
 
-equation_72 = _SIZES.claim("(72)", show={"(72)": f"2*N*sqrt(log(N)/N) = 2*{U}"})
-side = Premises("N: integer", ["N >= 2"]).claim(
+equation_72 = Claim("(72)", within=_SIZES, show={"(72)": f"2*N*sqrt(log(N)/N) = 2*{U}"}, notation=NOTATION)
+side = Claim(
     "From N = 2 on, the side is at least 2",
+    let="N: integer",
+    given="N >= 2",
     show=f"{U} >= 1",
     proof=[log_increases.at(u="2", v="N"), "log(N) >= 1/2", "N*log(N) >= 1"],
+    notation=NOTATION,
 )
-equation_73 = (_SIZES + Premises(given=[f"q <= {_HOEFFDING}"])).claim(
-    "(73)", show={"(73)": "q <= 2*Z/N^2"}, proof=hoeffding
+equation_73 = Claim(
+    "(73)",
+    within=_SIZES,
+    given=f"q <= {_HOEFFDING}",
+    show={"(73)": "q <= 2*Z/N^2"},
+    proof=hoeffding,
+    notation=NOTATION,
 )
 
 # The cover, where u stands for sqrt(N*log(N)).
 
-ANY_SIDE = Premises("Z, t: integer", ["Z >= 2", "t >= 1", "u >= 0"]) + parts("u")
+ANY_SIDE = joined(Setting().extended(let="Z, t: integer", given=["Z >= 2", "t >= 1", "u >= 0"]), parts("u"))
 _runs = Claim(
     "An axis of the typical cube has at most t runs",
     let="t, A, m: integer",
@@ -64,13 +78,18 @@ _runs = Claim(
     show="0 < ceil(A/m) <= t",
     proof=["m > 0", "x < m*t", have("A <= m*t", facts.integer_gap.at(m="m*t", n="A")), "0 < A/m <= t"],
 )
-cells = (ANY_SIDE + CUBE + Premises(given=["M >= 1"])).claim(
+cells = Claim(
     "The typical cube has at most t^Z cells",
+    within=joined(ANY_SIDE, CUBE),
+    given="M >= 1",
     show="log(M) <= Z*log(t)",
     proof=["m >= 1", _runs.at(x="2*u"), log_of_power.at(K="Z", n="ceil(A/m)", c="1")],
+    notation=NOTATION,
 )
-distance = (ANY_SIDE + SPREAD + Premises(given=["t <= 2*u"])).claim(
+distance = Claim(
     "(76)",
+    within=joined(ANY_SIDE, SPREAD),
+    given="t <= 2*u",
     show={"(76)": "k <= (u/(2*t) + 1/4)*Z <= u/t*Z"},
     proof=[
         cover_distance,
@@ -85,9 +104,15 @@ distance = (ANY_SIDE + SPREAD + Premises(given=["t <= 2*u"])).claim(
             label="(76)",
         ),
     ],
+    notation=NOTATION,
 )
-no_distance = (ANY_SIDE + SPREAD + Premises(given=["t > 2*u"])).claim(
-    "One typical type in each cell", show="k <= 0", proof=[cover_distance, "0 <= 2*u/t < 1", "m = 1"]
+no_distance = Claim(
+    "One typical type in each cell",
+    within=joined(ANY_SIDE, SPREAD),
+    given="t > 2*u",
+    show="k <= 0",
+    proof=[cover_distance, "0 <= 2*u/t < 1", "m = 1"],
+    notation=NOTATION,
 )
 
 # The mean over datasets.
@@ -107,8 +132,10 @@ _total = Claim(
     given=["I <= x + y, x <= p*D_in, y <= q*D_out, p + q = 1, q <= rare", *_WITHIN],
     show="I <= inside + min(1, rare)*outside and I <= inside + rare*outside",
 )
-equation_77 = (_SIZES + DATASETS + MEAN + Premises(given=_WITHIN)).claim(
+equation_77 = Claim(
     "(77)",
+    within=joined(_SIZES, DATASETS, MEAN),
+    given=_WITHIN,
     show={"(77)": _TOTAL},
     proof=[
         lemma_1,
@@ -119,28 +146,36 @@ equation_77 = (_SIZES + DATASETS + MEAN + Premises(given=_WITHIN)).claim(
             x="sum(P[s]*F[s], s)", y="sum(R[r]*G[r], r)", p="sum(P[s], s)", q="sum(R[r], r)", rare="2*Z/N^2"
         ),
     ],
+    notation=NOTATION,
 )
 
-equation_78 = (_JENSEN + Premises(given=["d_out <= outside"])).claim(
+equation_78 = Claim(
     "(78)",
+    within=_JENSEN,
+    given="d_out <= outside",
     show={"(78)": "D_out <= outside"},
     proof=[
         lemma_2_general,
         calc("exp(-d_out)", "= sum(w[b]*exp(-d_out), b)", ("<= sum(w[b]*exp(-c[b]), b)", termwise())),
         log_increases.at(u="exp(-d_out)", v="sum(w[b]*exp(-c[b]), b)"),
     ],
+    notation=NOTATION,
 )
 
 # (79) and (87): no centre is more than N away.
 FAR = {
-    privacy: (Premises(f"{privacy.level}: positive") + privacy.at("d_out", "k_out") + FARTHEST).claim(
+    privacy: Claim(
         label,
+        within=joined(
+            Setting().extended(let=f"{privacy.level}: positive"), privacy.at("d_out", "k_out"), FARTHEST
+        ),
         show={label: f"D_out <= {privacy.cost.format(reach='N')}"},
         proof=[
             cover_distance,
             privacy.within.at(d="d_out", k="k_out", reach="N"),
             equation_78.at(outside=privacy.cost.format(reach="N")),
         ],
+        notation=NOTATION,
     )
     for privacy, label in ((DP, "(79)"), (GDP, "(87)"))
 }

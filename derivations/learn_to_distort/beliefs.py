@@ -1,14 +1,13 @@
 """What the attacker's beliefs inherit from the posteriors that they mix."""
 
-from derivations.learn_to_distort.model import CLIENT, RATIO, SKEW_CLIENT
+from derivations.learn_to_distort.model import CLIENT, RATIO, SKEW_CLIENT, states
 from symbolic import Claim, calc, each, facts, have, information, termwise
 
-_MIXED = {"P[w]": "distribution"}
-_BELIEF = {"F[d]": "sum(P[w]*f[w,d], w)"}
+_MIXED, _BELIEF = "P[w]: distribution", {"F[d]": "sum(P[w]*f[w,d], w)"}
 
 is_distribution = Claim(
     "A belief is a distribution",
-    **CLIENT.declaring(_MIXED).defining(_BELIEF).states("sum(F[d], d) = 1"),
+    **states(CLIENT.extended(let=_MIXED, where=_BELIEF), "sum(F[d], d) = 1"),
     proof=calc("sum(F[d], d)", "= sum(P[w]*sum(f[w,d], d), w)", ("= sum(P[w], w)", termwise()), "= 1"),
 )
 
@@ -26,10 +25,10 @@ POSTERIOR_RANGE = each("w", _ratio.at(u="f[w,d]", v="B[d]"))
 
 near_prior = Claim(
     "A belief is near the prior",
-    **SKEW_CLIENT.declaring(_MIXED)
-    .defining(_BELIEF)
-    .states(
-        "(for all d: F[d] > 0 and exp(-delta)*B[d] <= F[d] <= exp(delta)*B[d]) and sum(F[d], d) = 1", RATIO
+    **states(
+        SKEW_CLIENT.extended(let=_MIXED, where=_BELIEF),
+        "(for all d: F[d] > 0 and exp(-delta)*B[d] <= F[d] <= exp(delta)*B[d]) and sum(F[d], d) = 1",
+        RATIO,
     ),
     proof=[
         each(
@@ -61,7 +60,7 @@ _relative = Claim(
 _RANGE = {"x": "w", "u": "f[w,d]", "a": "exp(-delta)*B[d]", "b": "exp(delta)*B[d]"}
 near_each_other = Claim(
     "(D.3)",
-    **SKEW_CLIENT.states("for all d: abs(A[d] - S[d]) <= (exp(2*delta) - 1)*t*min(A[d], S[d])", RATIO),
+    **states(SKEW_CLIENT, "for all d: abs(A[d] - S[d]) <= (exp(2*delta) - 1)*t*min(A[d], S[d])", RATIO),
     proof=[
         *BOTH_NEAR_PRIOR,
         each(

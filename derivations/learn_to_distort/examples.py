@@ -5,12 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from derivations.learn_to_distort.model import CLIENT, MAJORITY_GAP, OPTIMAL, PROTECTED, Model
+from derivations.learn_to_distort.model import MAJORITY_GAP, OPTIMAL, PROTECTED
 
-BAYESIAN = Model(
-    {**CLIENT.kinds, "nu[w]": "positive distribution"}, {"B[d]": "sum(nu[w]*f[w,d], w)", **CLIENT.definitions}
-)
-"""One client, whose prior is a mixture of the posteriors, as Bayes' rule demands."""
 FAVOURABLE = (
     *MAJORITY_GAP,
     PROTECTED,

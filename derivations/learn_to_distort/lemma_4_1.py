@@ -1,17 +1,20 @@
 """Lemma 4.1: a triangle inequality for the e-th root of the skewed Jensen-Shannon divergence."""
 
 from derivations.learn_to_distort.elementary import subadditive
-from derivations.learn_to_distort.model import BELIEFS
+from derivations.learn_to_distort.model import BELIEFS, states
 from derivations.learn_to_distort.properties import property_1
 from symbolic import Claim, calc, cases, facts, have, information, termwise
+from symbolic.sorts.setting import Setting
 
 _LEFT = "skewJS(alpha, S, B)^(1/e)"
 _RIGHT = "skewJS(alpha, A, B)^(1/e) + skewJS(alpha, A, S)^(1/e)"
 
 printed = Claim(
     "Lemma 4.1",
-    **BELIEFS.declaring(dict.fromkeys(["A[d]", "B[d]", "S[d]"], "positive distribution")).states(
-        f"{_LEFT} <= {_RIGHT}", "0 < alpha < 1"
+    **states(
+        Setting().extended(let="d: index; A[d], B[d], S[d]: positive distribution"),
+        f"{_LEFT} <= {_RIGHT}",
+        "0 < alpha < 1",
     ),
     expect="refuted",
     note="The skewed divergence is not symmetric. The lemma fails even for positive densities and a skew "
@@ -99,8 +102,10 @@ _roots = Claim(
 
 repaired = Claim(
     "Lemma 4.1, repaired",
-    **BELIEFS.defining({"a": "min(alpha, 1 - alpha)", "b": "max(alpha, 1 - alpha)"}).states(
-        f"{_LEFT} <= (b/a)^(1/e)*({_RIGHT})", "0 < alpha < 1"
+    **states(
+        BELIEFS.extended(where={"a": "min(alpha, 1 - alpha)", "b": "max(alpha, 1 - alpha)"}),
+        f"{_LEFT} <= (b/a)^(1/e)*({_RIGHT})",
+        "0 < alpha < 1",
     ),
     proof=[
         "a > 0 and b > 0",

@@ -2,12 +2,12 @@
 
 from derivations.learn_to_distort.assumptions import lemma_b2, lemma_b3
 from derivations.learn_to_distort.examples import TIGHT_ATTACK
-from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side
+from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side, states
 from symbolic import Claim, Group, calc, each, facts, have, information, termwise
 
 printed = Claim(
     "Lemma B.4",
-    **ATTACK.states(f"D*(1 - eps_p) >= {right_side('lemma-b.4')}", *TIGHT_ATTACK),
+    **states(ATTACK, f"D*(1 - eps_p) >= {right_side('lemma-b.4')}", *TIGHT_ATTACK),
     expect="refuted",
     note="It omits Theorem 5.1's lower bound on Delta. Even the two ends of its chain can be in the wrong "
     "order, with the regret summed over the samples and the best constants.",
@@ -52,7 +52,7 @@ _averaged = Claim(
 
 interval = Claim(
     "Leakage is set by the mean distortion",
-    **ATTACK.states(f"abs(D*(1 - eps_p) - rho) <= {right_side('lemma-b.4-repaired')}", REGRET, INVERSE),
+    **states(ATTACK, f"abs(D*(1 - eps_p) - rho) <= {right_side('lemma-b.4-repaired')}", REGRET, INVERSE),
     proof=[
         lemma_b2,
         lemma_b3,
@@ -92,7 +92,7 @@ _norm_of_sum = Claim(
 
 mean_shift = Claim(
     "The mean distortion is at least Delta",
-    **ATTACK.states("Delta <= rho"),
+    **states(ATTACK, "Delta <= rho"),
     proof=_norm_of_sum.at(v="(x[m,j] - x0[m,j])/n"),
 )
 
@@ -104,7 +104,7 @@ _third = Claim(
 
 sharper = Claim(
     "Lemma B.4 with the missing hypothesis",
-    **ATTACK.states("D*(1 - eps_p) >= (Delta + C)/3", REGRET, INVERSE, "Delta >= 2*C", using="rho"),
+    **states(ATTACK, "D*(1 - eps_p) >= (Delta + C)/3", REGRET, INVERSE, "Delta >= 2*C", using="rho"),
     proof=[mean_shift, interval, _third.at(u="D*(1 - eps_p)")],
     note="The printed 4 improves to 3.",
 )

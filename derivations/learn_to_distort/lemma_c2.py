@@ -1,14 +1,14 @@
 """Lemma C.2: protection costs utility. Markov's inequality gives what is true."""
 
 from derivations.learn_to_distort.elementary import averaged
-from derivations.learn_to_distort.model import CLIENTS, MAJORITY_GAP, OPTIMAL, right_side
+from derivations.learn_to_distort.model import CLIENTS, MAJORITY_GAP, OPTIMAL, right_side, states
 from symbolic import Claim, Group, calc, cases, each, have, information, one_term, termwise
 
 _SHOWN = f"eps_u >= {right_side('lemma-c.2')}"
 
 printed = Claim(
     "Lemma C.2",
-    **CLIENTS.states(_SHOWN, *MAJORITY_GAP, "for all k: product(gap[k,w], w) = 0"),
+    **states(CLIENTS, _SHOWN, *MAJORITY_GAP, "for all k: product(gap[k,w], w) = 0"),
     counterexample={
         "U": [["1", "1/4", "0"]],
         "U_max": ["1"],
@@ -44,7 +44,7 @@ _markov = Claim(
 
 general = Claim(
     "Lemma C.2 for any unprotected law",
-    **CLIENTS.states(f"eps_u >= {right_side('lemma-c.2-repaired')}", *MAJORITY_GAP),
+    **states(CLIENTS, f"eps_u >= {right_side('lemma-c.2-repaired')}", *MAJORITY_GAP),
     proof=[
         each("k", _markov.at(Q="Qd[w]", g="gap[k,w]", c="Delta[k]", s="t_a/2")),
         averaged.at(x="0", y="sum(Qd[w]*gap[k,w], w)", z="Delta[k]", c="t_a/2 - 1"),
@@ -60,7 +60,7 @@ _at_most_one = Claim(
 
 optimal = Claim(
     "Lemma C.2 for optimal parameters",
-    **CLIENTS.states(_SHOWN, *MAJORITY_GAP, OPTIMAL),
+    **states(CLIENTS, _SHOWN, *MAJORITY_GAP, OPTIMAL),
     proof=[
         general,
         information.total_variation_range.at(x="w", p="Qo[w]", q="Qd[w]"),

@@ -5,7 +5,7 @@ from derivations.learn_to_distort.beliefs import BOTH_NEAR_PRIOR
 from derivations.learn_to_distort.elementary import subadditive
 from derivations.learn_to_distort.lemma_c1 import to_mixture
 from derivations.learn_to_distort.lemma_d1 import lemma_d1
-from derivations.learn_to_distort.model import GROWTH, RATIO, SKEW, SKEW_CLIENT, right_side
+from derivations.learn_to_distort.model import GROWTH, RATIO, SKEW, SKEW_CLIENT, right_side, states
 from symbolic import Claim, calc, facts, have, information, termwise
 
 _SHOWN = f"skewJS(alpha, S, B)^(1/e) <= {right_side('lemma-d.2')}"
@@ -13,7 +13,7 @@ _STEP = "2*alpha*(1 - alpha)*(exp(delta) - 1)"
 
 printed = Claim(
     "Lemma D.2",
-    **SKEW_CLIENT.states(_SHOWN, SKEW, RATIO),
+    **states(SKEW_CLIENT, _SHOWN, SKEW, RATIO),
     proof=[lemma_4_1.printed.at(), lemma_d1],
     expect="gap",
     note="The leakage is that of Definition 4.5, as the last line of the proof has it. With Definition E.1, "
@@ -71,7 +71,8 @@ _roots = Claim(
 
 repaired = Claim(
     "Lemma D.2, repaired",
-    **SKEW_CLIENT.states(
+    **states(
+        SKEW_CLIENT,
         {"(a)": f"skewJS(alpha, S, B) <= skewJS(alpha, A, B) + {_STEP}*t", "(b)": _SHOWN},
         SKEW,
         "delta >= 0",

@@ -1,12 +1,11 @@
 """Lemma E.1. Its proof bounds the difference at each outcome, and then omits to add these up."""
 
-from derivations.learn_to_distort.examples import BAYESIAN
-from derivations.learn_to_distort.model import CLIENT, DIFFERENCE, VARIATION, right_side
+from derivations.learn_to_distort.model import BAYESIAN, CLIENT, DIFFERENCE, VARIATION, right_side, states
 from symbolic import Claim, Group, calc, cases, each, information, termwise
 
 printed = Claim(
     "Lemma E.1",
-    **BAYESIAN.states(f"TV(A, S) <= {right_side('lemma-e.1')}", DIFFERENCE),
+    **states(BAYESIAN, f"TV(A, S) <= {right_side('lemma-e.1')}", DIFFERENCE),
     expect="refuted",
     note="Densities are with respect to the counting measure, and total variation is half the L1 distance "
     "on both sides, as in (E.4). It fails from four outcomes on, even if the prior is a mixture of "
@@ -15,7 +14,7 @@ printed = Claim(
 
 by_variation = Claim(
     "Lemma E.1 with the largest total variation",
-    **CLIENT.states(f"TV(A, S) <= {right_side('lemma-e.1-repaired')}", VARIATION),
+    **states(CLIENT, f"TV(A, S) <= {right_side('lemma-e.1-repaired')}", VARIATION),
     proof=information.contraction.at(x="w", y="d", p="Pd[w]", q="Po[w]", c="B[d]", r="2*delta_TV"),
 )
 
@@ -58,7 +57,7 @@ _variation = Claim(
 
 by_difference = Claim(
     "Lemma E.1 with the printed delta",
-    **CLIENT.states("TV(A, S) <= 2*floor(size_d/2)*delta*t", "delta >= 0", DIFFERENCE),
+    **states(CLIENT, "TV(A, S) <= 2*floor(size_d/2)*delta*t", "delta >= 0", DIFFERENCE),
     proof=[
         each("w", _variation.at(p="f[w,d]", q="B[d]")),
         by_variation.at(delta_TV="floor(size_d/2)*delta"),

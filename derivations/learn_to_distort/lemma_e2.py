@@ -1,15 +1,14 @@
 """Lemma E.2. It inherits the factor of Lemma E.1, and takes the leakage for a total variation."""
 
 from derivations.learn_to_distort import lemma_e1
-from derivations.learn_to_distort.examples import BAYESIAN
-from derivations.learn_to_distort.model import CLIENT, DIFFERENCE, VARIATION, right_side
+from derivations.learn_to_distort.model import BAYESIAN, CLIENT, DIFFERENCE, VARIATION, right_side, states
 from symbolic import Claim, Group, have, information, termwise
 
 _TRIANGLE = information.total_variation_triangle.at(x="d", p="S[d]", q="A[d]", r="B[d]")
 
 printed = Claim(
     "Lemma E.2",
-    **BAYESIAN.states({"(E.6)": f"TV(S, B) <= {right_side('lemma-e.2')}"}, DIFFERENCE),
+    **states(BAYESIAN, {"(E.6)": f"TV(S, B) <= {right_side('lemma-e.2')}"}, DIFFERENCE),
     expect="refuted",
     note="Definition E.1 weights each outcome by its prior, so the leakage can be below the total variation "
     "that the proof replaces by it. It fails even if the prior is a mixture of the posteriors.",
@@ -17,13 +16,14 @@ printed = Claim(
 
 by_variation = Claim(
     "Lemma E.2 with total variations",
-    **CLIENT.states(f"TV(S, B) <= {right_side('lemma-e.2-repaired')}", VARIATION),
+    **states(CLIENT, f"TV(S, B) <= {right_side('lemma-e.2-repaired')}", VARIATION),
     proof=[lemma_e1.by_variation, _TRIANGLE],
 )
 
 by_difference = Claim(
     "Lemma E.2 with the printed leakage and delta",
-    **CLIENT.states(
+    **states(
+        CLIENT,
         "TV(S, B) <= eps_p/(2*b) + 2*floor(size_d/2)*delta*t",
         "delta >= 0",
         DIFFERENCE,

@@ -8,16 +8,16 @@ A delta is any upper bound on the paper's maximum: every right side grows with i
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 from symbolic import catalog
 from symbolic.catalog.learn_to_distort import NOTATION
+from symbolic.sorts.combining import needed
+from symbolic.sorts.parser import parse_formulas, parse_term
+from symbolic.sorts.setting import Setting
 from symbolic.syntax.printer import text
 
-_NAME = re.compile(r"[A-Za-z]\w*")
 _NOTATION = {
     **NOTATION,
     "A": r"F^{\mathcal{A}}",
@@ -46,110 +46,85 @@ def right_side(key: str) -> str:
     return text(catalog.get(f"learn-to-distort/{key}").regimes[0].formula)
 
 
-def _name(head: str) -> str:
-    return re.split(r"[\[(]", head)[0]
+def states(model: Setting, show: str | Mapping[str, str], *given: str, using: str = "") -> dict[str, Any]:
+    """The arguments of a claim, within as much of a model as it mentions.
 
-
-@dataclass(frozen=True)
-class Model:
-    """Kinds and definitions, of which each claim takes only those that it mentions."""
-
-    kinds: Mapping[str, str]
-    definitions: Mapping[str, str] = field(default_factory=dict)
-
-    def declaring(self, kinds: Mapping[str, str]) -> Model:
-        return replace(self, kinds={**self.kinds, **kinds})
-
-    def defining(self, definitions: Mapping[str, str]) -> Model:
-        return replace(self, definitions={**self.definitions, **definitions})
-
-    def states(self, show: str | Mapping[str, str], *given: str, using: str = "") -> dict[str, Any]:
-        """The arguments of a claim. `using` lists the definitions that only its proof mentions."""
-        shown = [show] if isinstance(show, str) else show.values()
-        needed = set(_NAME.findall(" ".join([*shown, *given, using])))
-        where: dict[str, str] = {}
-        for head, body in reversed(list(self.definitions.items())):
-            if _name(head) in needed:
-                needed.update(_NAME.findall(f"{head} {body}"))
-                where = {head: body, **where}
-        defined = set(map(_name, where))
-        families = [head for head in self.kinds if _name(head) in needed - defined]
-        needed.update(_NAME.findall(" ".join(families)))
-        needed |= {name.removeprefix("size_") for name in needed}
-        let = [f"{head}: {kind}" for head, kind in self.kinds.items() if _name(head) in needed - defined]
-        return {"let": "; ".join(let), "where": where, "given": given, "show": show, "notation": _NOTATION}
+    `using` is a term that only its proof mentions.
+    """
+    shown = [show] if isinstance(show, str) else show.values()
+    nodes = [node for source in (*shown, *given) for node in parse_formulas(source, model.vocabulary)]
+    nodes += [parse_term(using, model.vocabulary)] if using else []
+    return {"within": needed(model, nodes), "given": given, "show": show, "notation": _NOTATION}
 
 
 SKEW = "0 <= alpha <= 1"
 GROWTH = "2*alpha*(1 - alpha)*(exp(2*delta) - 1)"
 
-BELIEFS = Model({"d": "index", "A[d]": "distribution", "B[d]": "distribution", "S[d]": "distribution"})
+BELIEFS = Setting().extended(let="d: index; A[d], B[d], S[d]: distribution")
 """Any three beliefs."""
 
+
 # One client
-CLIENT = Model(
-    {
-        "w": "index",
-        "d": "index",
-        "f[w,d]": "channel",
-        "B[d]": "positive distribution",
-        "Po[w]": "distribution",
-        "Pd[w]": "distribution",
-    },
-    {
-        "A[d]": "sum(Pd[w]*f[w,d], w)",
-        "S[d]": "sum(Po[w]*f[w,d], w)",
-        "t": "TV(Po, Pd)",
-        "eps_p": "sum(B[d]*abs(A[d] - B[d]), d)",  # Definitions 4.6 and E.1
-        "eps_TV": "TV(A, B)",
-    },
-)
-SKEW_CLIENT = CLIENT.declaring({"f[w,d]": "positive channel"}).defining(
-    {"eps_p": "skewJS(alpha, A, B)^(1/e)"}  # Definition 4.5
-)
+def _client(posterior: str, leakage: str, *, bayesian: bool = False) -> Setting:
+    posteriors = Setting().extended(let=f"w: index; d: index; f[w,d]: {posterior}")
+    laws = "Po[w], Pd[w]: distribution"
+    if bayesian:
+        prior = {"B[d]": "sum(nu[w]*f[w,d], w)"}
+        client = posteriors.extended(let=f"{laws}; nu[w]: positive distribution", where=prior)
+    else:
+        client = posteriors.extended(let=f"B[d]: positive distribution; {laws}")
+    return client.extended(
+        where={
+            "A[d]": "sum(Pd[w]*f[w,d], w)",
+            "S[d]": "sum(Po[w]*f[w,d], w)",
+            "t": "TV(Po, Pd)",
+            "eps_p": leakage,
+            "eps_TV": "TV(A, B)",
+        }
+    )
+
+
+_LEAKAGE = "sum(B[d]*abs(A[d] - B[d]), d)"  # Definitions 4.6 and E.1
+CLIENT = _client("channel", _LEAKAGE)
+SKEW_CLIENT = _client("positive channel", "skewJS(alpha, A, B)^(1/e)")  # Definition 4.5
+BAYESIAN = _client("channel", _LEAKAGE, bayesian=True)
+"""One client, whose prior is a mixture of the posteriors, as Bayes' rule demands."""
 RATIO = "for all w, d: abs(log(f[w,d]/B[d])) <= delta"
 DIFFERENCE = "for all w, d: abs(f[w,d] - B[d]) <= delta"
 VARIATION = "for all w: TV(f[w], B) <= delta_TV"
 
+
 # Any number of clients
-CLIENTS = Model(
-    {
-        "k": "index",
-        "w": "index",
-        "d": "index",
-        "f[k,w,d]": "channel",
-        "B[k,d]": "positive channel",
-        "Po[k,w]": "channel",
-        "Pd[k,w]": "channel",
-        "Qo[w]": "distribution",
-        "Qd[w]": "distribution",
-        "U[k,w]": "real",
-        "U_max[k]": "real",
-        "Delta[k]": "positive",  # Assumption 4.3
-    },
-    {
-        "K": "size_k",
-        "A[k,d]": "sum(Pd[k,w]*f[k,w,d], w)",
-        "S[k,d]": "sum(Po[k,w]*f[k,w,d], w)",
-        "t[k]": "TV(Po[k], Pd[k])",
-        "t_bar": "sum(t[k], k)/K",
-        "t_a": "TV(Qo, Qd)",
-        "gamma": "t_bar/t_a",
-        "eps_bar": "sum(sum(B[k,d]*abs(A[k,d] - B[k,d]), d), k)/K",
-        "eps_TV": "sum(TV(A[k], B[k]), k)/K",
-        "eps_JS": "sum(sqrt(JS(A[k], B[k])), k)/K",
-        "eps_u": "sum(sum(Qo[w]*U[k,w], w) - sum(Qd[w]*U[k,w], w), k)/K",  # Definition 4.1
-        "gap[k,w]": "U_max[k] - U[k,w]",
-        "near[k,w]": "floor(Delta[k]/max(Delta[k], gap[k,w]))",  # 1 if gap <= Delta, and otherwise 0
-        "r": "sum(sum(Qo[w]*gap[k,w], w), k)/K",
-        "Delta_bar": "sum(Delta[k], k)",
-        "Delta_mean": "Delta_bar/K",
-    },
-)
-POSITIVE_CLIENTS = CLIENTS.declaring({"f[k,w,d]": "positive channel"})
-SKEW_CLIENTS = POSITIVE_CLIENTS.defining(
-    {"gamma": "sum(t[k]^(1/e), k)/K/t_a", "eps_bar": "sum(skewJS(alpha, A[k], B[k])^(1/e), k)/K"}
-)
+def _clients(posterior: str, gamma: str, leakage: str) -> Setting:
+    return Setting().extended(
+        let=f"k: index; w: index; d: index; f[k,w,d]: {posterior}; B[k,d]: positive channel; "
+        "Po[k,w], Pd[k,w]: channel; Qo[w], Qd[w]: distribution; U[k,w], U_max[k]: real; "
+        "Delta[k]: positive",  # Assumption 4.3
+        where={
+            "K": "size_k",
+            "A[k,d]": "sum(Pd[k,w]*f[k,w,d], w)",
+            "S[k,d]": "sum(Po[k,w]*f[k,w,d], w)",
+            "t[k]": "TV(Po[k], Pd[k])",
+            "t_bar": "sum(t[k], k)/K",
+            "t_a": "TV(Qo, Qd)",
+            "gamma": gamma,
+            "eps_bar": f"sum({leakage}, k)/K",
+            "eps_TV": "sum(TV(A[k], B[k]), k)/K",
+            "eps_JS": "sum(sqrt(JS(A[k], B[k])), k)/K",
+            "eps_u": "sum(sum(Qo[w]*U[k,w], w) - sum(Qd[w]*U[k,w], w), k)/K",  # Definition 4.1
+            "gap[k,w]": "U_max[k] - U[k,w]",
+            "near[k,w]": "floor(Delta[k]/max(Delta[k], gap[k,w]))",  # 1 if gap <= Delta, and otherwise 0
+            "r": "sum(sum(Qo[w]*gap[k,w], w), k)/K",
+            "Delta_bar": "sum(Delta[k], k)",
+            "Delta_mean": "Delta_bar/K",
+        },
+    )
+
+
+_LEAKAGE_OF_EACH = "sum(B[k,d]*abs(A[k,d] - B[k,d]), d)"
+CLIENTS = _clients("channel", "t_bar/t_a", _LEAKAGE_OF_EACH)
+POSITIVE_CLIENTS = _clients("positive channel", "t_bar/t_a", _LEAKAGE_OF_EACH)
+SKEW_CLIENTS = _clients("positive channel", "sum(t[k]^(1/e), k)/K/t_a", "skewJS(alpha, A[k], B[k])^(1/e)")
 RATIOS = "for all k, w, d: abs(log(f[k,w,d]/B[k,d])) <= delta"
 DIFFERENCES = "for all k, w, d: abs(f[k,w,d] - B[k,d]) <= delta"
 VARIATIONS = "for all k, w: TV(f[k,w], B[k]) <= delta_TV"
@@ -167,22 +142,10 @@ EACH_CLIENT = {"f": "f[k,w,d]", "B": "B[k,d]", "Po": "Po[k,w]", "Pd": "Pd[k,w]"}
 
 # The attack of Section 5. Sample m is x0[m] and is distorted to x[m]; z[i,m] is the guess at step i.
 # gx and gz are the gradients there, so they stand for any map g. j and l are coordinates.
-ATTACK = Model(
-    {
-        "i": "index",
-        "m": "index",
-        "j": "index",
-        "l": "index",
-        "x0[m,j]": "real",
-        "x[m,j]": "real",
-        "z[i,m,j]": "real",
-        "gx[m,l]": "real",
-        "gz[i,m,l]": "real",
-        "D": "positive",
-        "c_2": "nonnegative",
-        "c_b": "nonnegative",
-    },
-    {
+ATTACK = Setting().extended(
+    let="i: index; m: index; j: index; l: index; x0[m,j], x[m,j], z[i,m,j], gx[m,l], gz[i,m,l]: real; "
+    "D: positive; c_2, c_b: nonnegative",
+    where={
         "I": "size_i",
         "n": "size_m",
         "error[i,m]": "sqrt(sum((z[i,m,j] - x0[m,j])^2, j))",

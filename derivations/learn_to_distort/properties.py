@@ -1,11 +1,11 @@
 """Properties 1 and 2 of the Jensen-Shannon divergence, and (4.4)."""
 
-from derivations.learn_to_distort.model import BELIEFS
+from derivations.learn_to_distort.model import BELIEFS, states
 from symbolic import Claim, Group, information
 
 property_1 = Claim(
     "Property 1",
-    **BELIEFS.states("sqrt(JS(S, B)) - sqrt(JS(A, B)) <= sqrt(JS(A, S))"),
+    **states(BELIEFS, "sqrt(JS(S, B)) - sqrt(JS(A, B)) <= sqrt(JS(A, S))"),
     cited="Endres and Schindelin, A New Metric for Probability Distributions (2003)",
 )
 
@@ -28,7 +28,8 @@ property_2 = Group("Property 2", [even_mixture, other_mixtures])
 
 equation_4_4 = Claim(
     "Equation (4.4)",
-    **BELIEFS.defining({"M[d]": "alpha*A[d] + (1 - alpha)*S[d]"}).states(
+    **states(
+        BELIEFS.extended(where={"M[d]": "alpha*A[d] + (1 - alpha)*S[d]"}),
         {
             "(4.2)": "skewJS(alpha, A, S) = alpha*KL(A, M) + (1 - alpha)*KL(S, M)",
             "(4.4)": "skewJS(alpha, A, S) <= max(2*alpha*KL(A, M), 2*(1 - alpha)*KL(S, M))",

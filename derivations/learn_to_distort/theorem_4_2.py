@@ -14,18 +14,20 @@ from derivations.learn_to_distort.model import (
     SKEW,
     SKEW_CLIENTS,
     right_side,
+    states,
 )
 from symbolic import Claim, each, facts, have, termwise
 
 _GIVEN = (SKEW, "delta >= 0", RATIOS)
-_DISTANCE = SKEW_CLIENTS.states(f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-distance')}", *_GIVEN)
+_DISTANCE = states(SKEW_CLIENTS, f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-distance')}", *_GIVEN)
 _AVERAGED = averaged.at(
     x="skewJS(alpha, S[k], B[k])^(1/e)",
     y="skewJS(alpha, A[k], B[k])^(1/e)",
     z=f"({GROWTH}*t[k])^(1/e)",
     c="1",
 )
-TRADE_OFF = SKEW_CLIENTS.states(
+TRADE_OFF = states(
+    SKEW_CLIENTS,
     f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-utility-repaired')}",
     *_GIVEN,
     *MAJORITY_GAP,
@@ -51,7 +53,7 @@ distance_repaired = Claim(
 
 utility = Claim(
     "Theorem 4.2, second display",
-    **SKEW_CLIENTS.states(f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-utility')}", *_GIVEN, *FAVOURABLE),
+    **states(SKEW_CLIENTS, f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-utility')}", *_GIVEN, *FAVOURABLE),
     counterexample={**two_parameters(2, "1/2", delta="6932/10000", clients=7), "alpha": "1/2"},
     expect="refuted",
     note=f"It divides by the sum of the majority gaps, where Lemma C.2 gives their mean. {FAVOURABLE_NOTE}",

@@ -19,13 +19,14 @@ from derivations.learn_to_distort.model import (
     SKEW_CLIENT,
     VARIATIONS,
     right_side,
+    states,
 )
 from derivations.learn_to_distort.properties import property_1
 from symbolic import Claim, calc, each, facts, have, information, termwise
 
 distance = Claim(
     "Theorem 4.3, first display",
-    **CLIENTS.states(f"{MEAN_TV} <= {right_side('theorem-4.3-distance')}", DIFFERENCES, *FAVOURABLE),
+    **states(CLIENTS, f"{MEAN_TV} <= {right_side('theorem-4.3-distance')}", DIFFERENCES, *FAVOURABLE),
     counterexample=two_parameters(4, "1/2", delta="1/8"),
     expect="refuted",
     note=f"It lacks the factor that Lemma E.1 lacks. {FAVOURABLE_NOTE}",
@@ -33,15 +34,19 @@ distance = Claim(
 
 distance_repaired = Claim(
     "Theorem 4.3, first display, repaired",
-    **CLIENTS.states(f"{MEAN_TV} <= {right_side('theorem-4.3-distance-repaired')}", VARIATIONS),
+    **states(CLIENTS, f"{MEAN_TV} <= {right_side('theorem-4.3-distance-repaired')}", VARIATIONS),
     proof=[each("k", lemma_e2.by_variation.at(**EACH_CLIENT)), termwise()],
     note="Both the leakage and delta are total variations. Assumption 4.3 is not needed.",
 )
 
 utility = Claim(
     "Theorem 4.3, second display",
-    **POSITIVE_CLIENTS.states(
-        f"{MEAN_JS} <= {right_side('theorem-4.3-utility')}", DIFFERENCES, RATIOS, *FAVOURABLE
+    **states(
+        POSITIVE_CLIENTS,
+        f"{MEAN_JS} <= {right_side('theorem-4.3-utility')}",
+        DIFFERENCES,
+        RATIOS,
+        *FAVOURABLE,
     ),
     counterexample=two_parameters(2, "1/50", delta="203/10000"),
     expect="refuted",
@@ -78,7 +83,7 @@ _close = Claim(
 
 _one_client = Claim(
     "Theorem 4.3 for one client",
-    **SKEW_CLIENT.states("sqrt(JS(S, B)) <= sqrt(JS(A, B)) + (exp(2*delta) - 1)/2*t", "delta >= 0", RATIO),
+    **states(SKEW_CLIENT, "sqrt(JS(S, B)) <= sqrt(JS(A, B)) + (exp(2*delta) - 1)/2*t", "delta >= 0", RATIO),
     proof=[
         "(exp(2*delta) - 1)*t >= 0",
         *BOTH_NEAR_PRIOR,
@@ -91,7 +96,7 @@ _one_client = Claim(
 
 _all_clients = Claim(
     "Theorem 4.3 for all clients",
-    **POSITIVE_CLIENTS.states(f"{MEAN_JS} <= eps_JS + (exp(2*delta) - 1)/2*t_bar", "delta >= 0", RATIOS),
+    **states(POSITIVE_CLIENTS, f"{MEAN_JS} <= eps_JS + (exp(2*delta) - 1)/2*t_bar", "delta >= 0", RATIOS),
     proof=[
         each("k", _one_client.at(**EACH_CLIENT)),
         averaged.at(x="sqrt(JS(S[k], B[k]))", y="sqrt(JS(A[k], B[k]))", z="t[k]", c="(exp(2*delta) - 1)/2"),
@@ -100,7 +105,8 @@ _all_clients = Claim(
 
 utility_repaired = Claim(
     "Theorem 4.3, second display, repaired",
-    **POSITIVE_CLIENTS.states(
+    **states(
+        POSITIVE_CLIENTS,
         f"{MEAN_JS} <= {right_side('theorem-4.3-utility-repaired')}",
         "delta >= 0",
         RATIOS,

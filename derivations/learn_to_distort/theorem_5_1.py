@@ -1,7 +1,7 @@
 """Theorem 5.1, which Appendix B restates as Theorem B.1."""
 
 from derivations.learn_to_distort import lemma_b4
-from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side
+from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side, states
 from symbolic import Claim
 
 _solved = Claim(
@@ -12,7 +12,7 @@ _solved = Claim(
 
 theorem_5_1 = Claim(
     "Theorem 5.1",
-    **ATTACK.states({"(5.9)": f"eps_p <= {right_side('theorem-5.1')}"}, REGRET, INVERSE, "Delta >= 2*C"),
+    **states(ATTACK, {"(5.9)": f"eps_p <= {right_side('theorem-5.1')}"}, REGRET, INVERSE, "Delta >= 2*C"),
     proof=[lemma_b4.sharper, _solved.at(u="eps_p")],
     note="The regret is the realised one, and the gradients are those of single samples. The theorem has the "
     "hypothesis that Lemma B.4 omits, so that lemma's argument is valid here.",

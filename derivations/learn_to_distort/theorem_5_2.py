@@ -2,16 +2,16 @@
 
 from derivations.learn_to_distort import lemma_b4
 from derivations.learn_to_distort.examples import TIGHT_ATTACK, one_lucky_guess
-from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side
+from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side, states
 from derivations.learn_to_distort.theorem_5_1 import theorem_5_1
 from symbolic import Claim, Group
 
-_THRESHOLD = ATTACK.defining({"eps_1": right_side("theorem-5.2")})
+_THRESHOLD = ATTACK.extended(where={"eps_1": right_side("theorem-5.2")})
 _TARGET = "0 < eps < 1"
 
 not_necessary = Claim(
     "Theorem 5.2: the threshold is necessary",
-    **_THRESHOLD.states("rho >= eps_1", *TIGHT_ATTACK, _TARGET, "Delta >= 2*C", "eps_p <= eps"),
+    **states(_THRESHOLD, "rho >= eps_1", *TIGHT_ATTACK, _TARGET, "Delta >= 2*C", "eps_p <= eps"),
     counterexample=one_lucky_guess(10),
     expect="refuted",
     note="The norm of the distortion is read as its mean over the samples; the example has one sample. It "
@@ -20,7 +20,7 @@ not_necessary = Claim(
 
 not_sufficient = Claim(
     "Theorem 5.2: the threshold is sufficient",
-    **_THRESHOLD.states("eps_p <= eps", *TIGHT_ATTACK, _TARGET, "Delta >= eps_1"),
+    **states(_THRESHOLD, "eps_p <= eps", *TIGHT_ATTACK, _TARGET, "Delta >= eps_1"),
     counterexample=one_lucky_guess(1),
     expect="refuted",
     note="The proof uses Theorem 5.1 without its hypothesis on Delta. With that hypothesis this direction "
@@ -31,13 +31,13 @@ printed = Group("Theorem 5.2", [not_necessary, not_sufficient], expect="refuted"
 
 sufficient = Claim(
     "A sufficient distortion",
-    **ATTACK.states("eps_p <= eps", REGRET, INVERSE, f"rho >= {right_side('theorem-5.2-repaired')}"),
+    **states(ATTACK, "eps_p <= eps", REGRET, INVERSE, f"rho >= {right_side('theorem-5.2-repaired')}"),
     proof=lemma_b4.interval,
 )
 
 necessary = Claim(
     "A necessary distortion",
-    **ATTACK.states(f"rho >= {right_side('theorem-5.2-necessary')}", REGRET, INVERSE, "eps_p <= eps"),
+    **states(ATTACK, f"rho >= {right_side('theorem-5.2-necessary')}", REGRET, INVERSE, "eps_p <= eps"),
     proof=lemma_b4.interval,
 )
 
@@ -49,7 +49,7 @@ _solved = Claim(
 
 with_hypothesis = Claim(
     "The printed threshold, under the hypothesis of Theorem 5.1",
-    **_THRESHOLD.states("eps_p <= eps", REGRET, INVERSE, "Delta >= 2*C", "Delta >= eps_1"),
+    **states(_THRESHOLD, "eps_p <= eps", REGRET, INVERSE, "Delta >= 2*C", "Delta >= eps_1"),
     proof=[theorem_5_1, _solved.at(u="eps_p")],
 )
 

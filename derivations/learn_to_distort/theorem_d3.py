@@ -2,13 +2,13 @@
 
 from derivations.learn_to_distort import theorem_4_2
 from derivations.learn_to_distort.examples import FAVOURABLE, FAVOURABLE_NOTE, two_parameters
-from derivations.learn_to_distort.model import MEAN_JS_ROOT, RATIOS, SKEW, SKEW_CLIENTS, right_side
+from derivations.learn_to_distort.model import MEAN_JS_ROOT, RATIOS, SKEW, SKEW_CLIENTS, right_side, states
 from symbolic import Claim
 
 printed = Claim(
     "Theorem D.3",
-    **SKEW_CLIENTS.states(
-        {"(D.4)": f"{MEAN_JS_ROOT} <= {right_side('theorem-d.3')}"}, SKEW, RATIOS, *FAVOURABLE
+    **states(
+        SKEW_CLIENTS, {"(D.4)": f"{MEAN_JS_ROOT} <= {right_side('theorem-d.3')}"}, SKEW, RATIOS, *FAVOURABLE
     ),
     counterexample={**two_parameters(2, "1/50", delta="203/10000"), "alpha": "1/2"},
     expect="refuted",

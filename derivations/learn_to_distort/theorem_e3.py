@@ -13,12 +13,13 @@ from derivations.learn_to_distort.model import (
     RATIOS,
     VARIATIONS,
     right_side,
+    states,
 )
 from symbolic import Claim, Group
 
 statement = Claim(
     "Theorem E.3, as stated",
-    **POSITIVE_CLIENTS.states(f"{MEAN_TV} <= {right_side('theorem-e.3')}", DIFFERENCES, RATIOS, *FAVOURABLE),
+    **states(POSITIVE_CLIENTS, f"{MEAN_TV} <= {right_side('theorem-e.3')}", DIFFERENCES, RATIOS, *FAVOURABLE),
     counterexample=two_parameters(2, "1/50", delta="203/10000"),
     expect="refuted",
     note="The left side is of first order in delta, and the right of second. delta bounds both the "
@@ -27,7 +28,7 @@ statement = Claim(
 
 last_display = Claim(
     "Theorem E.3, as its proof ends",
-    **CLIENTS.states(f"{MEAN_TV} <= eps_bar + 4*gamma*delta/Delta_bar*eps_u", DIFFERENCES, *FAVOURABLE),
+    **states(CLIENTS, f"{MEAN_TV} <= eps_bar + 4*gamma*delta/Delta_bar*eps_u", DIFFERENCES, *FAVOURABLE),
     counterexample=two_parameters(6, "1/2", delta="1/12"),
     expect="refuted",
     note="The proof reaches another constant than the statement. That one lacks the factor that Lemma E.1 "
@@ -38,7 +39,8 @@ printed = Group("Theorem E.3", [statement, last_display], expect="refuted")
 
 repaired = Claim(
     "Theorem E.3, repaired",
-    **CLIENTS.states(
+    **states(
+        CLIENTS,
         f"{MEAN_TV} <= {right_side('theorem-e.3-repaired')}",
         "delta_TV >= 0",
         VARIATIONS,

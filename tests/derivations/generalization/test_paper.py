@@ -1,5 +1,6 @@
 """The whole paper is verified once, and every test here reads that run."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import mpmath
@@ -155,7 +156,9 @@ def rewritten(claim, *, show=("", ""), without=""):
     shows = {label: text(formula).replace(*show) for label, formula in claim.shows.items()}
     givens = [given for given in claim.givens if not without or without not in text(given)]
     assert list(shows.values()) != [*map(text, claim.shows.values())] or len(givens) == len(claim.givens) - 1
-    return Claim("altered", let=claim.let, where=claim.where, given=givens, show=shows, proof=claim.proof)
+    kinds = tuple(premise for premise in claim.setting.premises if premise.formula in claim.setting.implied)
+    within = replace(claim.setting, premises=kinds)
+    return Claim("altered", within=within, given=givens, show=shows, proof=claim.proof)
 
 
 ALTERED = {

@@ -89,7 +89,7 @@ def test_appendix_e_fails_under_either_convention_for_total_variation(claim):
 
 
 def test_lemma_d2_is_false_with_the_leakage_of_definition_e1():
-    other = replace(lemma_d2.printed, where={**lemma_d2.printed.where, "eps_p": CLIENT.definitions["eps_p"]})
+    other = replace(lemma_d2.printed, within=lemma_d2.printed.within.defining(CLIENT.defined["eps_p"][0]))
     point = {"f": [["1/4", "3/4"], ["3/4", "1/4"]], "B": ["1/2", "1/2"], "Po": ["0", "1"], "Pd": ["0", "1"]}
     found = sides(other, {**point, "alpha": "1/2", "delta": "1"})
     assert found == pytest.approx([root(js(0.75, 0.5)), 1 / 4], rel=1e-5)
