@@ -50,7 +50,7 @@ paper = Paper(
         "lemma-c.1": lemma_c1.lemma_c1,
         "lemma-c.2": lemma_c2.printed,
         "lemma-c.2-repaired": lemma_c2.repaired,
-        "lemma-c.2-setting": lemma_c2.strong_protection,
+        "lemma-c.2-scope": lemma_c2.strong_protection,
         "lemma-d.1": lemma_d1.lemma_d1,
         "lemma-d.2": lemma_d2.printed,
         "lemma-d.2-repaired": lemma_d2.repaired,

@@ -236,9 +236,12 @@ def _compare_arguments(tex: Expansion, owner: Token) -> Truth:
     return bool(_ORDER[order](int(left), int(right))) if known else None
 
 
-def _unread_test(tex: Expansion, owner: Token) -> Truth:
-    tex.stream.argument(owner)
-    return None
+def _unknown_choice(tex: Expansion, owner: Token) -> None:
+    """A test of some package, whose branches are among the groups that follow."""
+    branches: list[Token] = []
+    while tex.stream.peek().text == "{":
+        branches += [*tex.stream.argument(owner), Token(r"\relax", owner.at)]
+    tex.stream.push_doubted(branches, _unfollowed(tex, owner))
 
 
 def _next_is(tex: Expansion, owner: Token) -> None:
@@ -280,7 +283,6 @@ _LATEX_TESTS: dict[str, Test] = {
     "ifstrequal": lambda tex, owner: tex.stream.word(owner) == tex.stream.word(owner),
     "ifdefstring IfStrEq": lambda tex, owner: tex.text(owner) == tex.text(owner),
     "ifnumcomp ifnumequal ifnumgreater ifnumless": _compare_arguments,
-    "ifboolexpr": _unread_test,
 }
 _XPARSE_TESTS: dict[str, Test] = {
     "Boolean": lambda tex, owner: tex.stream.word(owner) == TRUE,
@@ -291,6 +293,7 @@ _XPARSE_TESTS: dict[str, Test] = {
 EXPANDABLE: dict[str, Action] = {
     **dict.fromkeys([*_TEX_TESTS, r"\unless", r"\if "], _conditional),
     r"\ifcase": _case,
+    r"\if {": _unknown_choice,
     **each("else or fi", _branch_end),
     **{name: choice(test) for names, test in _LATEX_TESTS.items() for name in commands(names)},
     **{rf"\If{name}{b}": choice(test, b) for name, test in _XPARSE_TESTS.items() for b in ("TF", "T", "F")},

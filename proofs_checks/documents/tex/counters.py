@@ -11,7 +11,8 @@ from proofs_checks.documents.tex.conditionals import number
 from proofs_checks.documents.tex.definitions import each
 from proofs_checks.documents.tex.expansion import Action, Expansion
 from proofs_checks.documents.tex.meanings import Doubted, MacroText, TheoremStyle
-from proofs_checks.documents.tex.stream import END, spelled, tokens_of
+from proofs_checks.documents.tex.parameters import arguments, signature
+from proofs_checks.documents.tex.stream import END, braced, spelled, tokens_of
 from symbolic.latex.tokens import Token
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10}
@@ -155,8 +156,41 @@ def _declare_theorem(tex: Expansion, owner: Token) -> None:
         _theorem(tex, name, title, "" if key("numbered") == "no" else counter, within)
 
 
+def _restatable(tex: Expansion, owner: Token) -> None:
+    """Print a theorem, and define the command that prints it again under the same numbers."""
+    title, kind, name, body = arguments(tex.stream, owner, signature("O{}mmm"))
+    environment = braced(kind, owner.at)
+    theorem = [Token(r"\begin", owner.at), *environment, Token("[", owner.at), *braced(title, owner.at)]
+    theorem += [Token("]", owner.at), *body, Token(r"\end", owner.at), *environment]
+    style = tex.meanings.certain("\\" + spelled(kind))
+    if isinstance(style, TheoremStyle) and style.counter:
+        before = dict(tex.counters)
+        step(tex, style.counter)
+        style, tex.counters = TheoremStyle(style.heading, "", shown(tex, spelled(kind))), before
+    key, equations = rf"\restated {spelled(name)}", tex.counters["equation"]
+    tex.meanings.set(key, style, everywhere=True)
+    again = [
+        *tokens_of(r"\begingroup\edef\@resumed{\arabic{equation}}", owner.at),
+        *[Token(r"\let", owner.at), Token("\\" + spelled(kind), owner.at), Token(key, owner.at)],
+        *tokens_of(rf"\setcounter{{equation}}{{{equations}}}", owner.at),
+        *theorem,
+        *tokens_of(r"\setcounter{equation}{\@resumed}\endgroup", owner.at),
+    ]
+    tex.define("\\" + spelled(name), MacroText(signature("s"), tuple(again)), everywhere=True)
+    tex.stream.push(theorem)
+
+
+def _the(tex: Expansion, owner: Token) -> None:
+    value = number(tex)
+    if value is None:
+        tex.met.append(f"the value after {owner.text} is not known")
+    tex.run("" if value is None else str(value), owner.at)
+
+
 EXPANDABLE: dict[str, Action] = {
     **each("arabic alph Alph roman Roman @arabic @alph @Alph @roman @Roman", _print),
+    r"\the": _the,
+    r"\number": _the,
     r"\value": lambda tex, owner: tex.stream.back(Token(rf"\c@{_resolved(tex, tex.text(owner))}", owner.at)),
 }
 COMMANDS: dict[str, Action] = {
@@ -164,6 +198,7 @@ COMMANDS: dict[str, Action] = {
     **each("numberwithin counterwithin counterwithout @addtoreset", _within),
     **each("newtheorem spnewtheorem newmdtheoremenv newshadetheorem", _new_theorem),
     **each("declaretheorem newtcbtheorem", _declare_theorem),
+    r"\@restatable": _restatable,
     r"\newcounter": _new_counter,
     r"\newaliascnt": _alias,
 }

@@ -24,6 +24,8 @@ def is_defined(tex: Expansion, name: str) -> bool | None:
         return None
     if meaning or name in tex.meanings.current:
         return meaning is not None
+    if name == r"\chapter":
+        return "chapter" in tex.counters
     if name in tex.commands or name in tex.expandable or is_standard(name):
         return True
     if name.startswith(r"\c@"):
@@ -59,10 +61,12 @@ def _command(tex: Expansion, owner: Token) -> None:
     macro = _macro(tex, parameters, tex.stream.argument(owner))
     if "obust" in owner.text or "Document" in owner.text:
         macro = replace(macro, robust=True)
-    if not owner.text.lower().startswith(r"\provide") or not (
-        is_defined(tex, name) or isinstance(tex.meanings.current.get(name), Doubted)
-    ):
-        tex.define(name, macro, doubt=doubt)
+    earlier = tex.meanings.current.get(name)
+    if owner.text.lower().startswith(r"\provide") and (is_defined(tex, name) or earlier):
+        return
+    if owner.text == r"\newcommand" and isinstance(earlier, MacroText) and not earlier.says(macro):
+        doubt = "it is defined twice, which is an error in LaTeX"
+    tex.define(name, macro, doubt=doubt)
 
 
 def _environment(tex: Expansion, owner: Token) -> None:
@@ -148,7 +152,9 @@ def _global(tex: Expansion, owner: Token) -> None:
     token = tex.unexpandable()
     while token.text in (" ", r"\long", r"\protected", r"\outer"):
         token = tex.unexpandable()
-    tex.is_global = token.text in commands("def edef let")
+    tex.is_global = token.text in commands(
+        "def edef let toggletrue togglefalse settoggle booltrue boolfalse setbool"
+    )
     tex.stream.back(token)
 
 
@@ -212,6 +218,14 @@ def _expl3(tex: Expansion, owner: Token) -> None:
     tex.doubt_definitions(skipped, "it is defined in expl3, which is not read")
 
 
+def _not_carried_out(tex: Expansion, owner: Token) -> None:
+    """Code for a key or a hook, which may or may not run."""
+    code: list[Token] = []
+    while tex.stream.peek().text in ("{", "["):
+        code += tex.stream.option(owner) or tex.stream.argument(owner)
+    tex.doubt_definitions(code, f"{owner.text} is not followed")
+
+
 def _csname(tex: Expansion, owner: Token) -> None:
     tex.stream.back(Token(built_name(tex), owner.at))
 
@@ -219,8 +233,11 @@ def _csname(tex: Expansion, owner: Token) -> None:
 def built_name(tex: Expansion) -> str:
     """The command whose name stands before \\endcsname."""
     letters: list[str] = []
-    while (token := tex.unexpandable()).text not in (END, r"\endcsname") and len(letters) < 200:
+    while len((token := tex.unexpandable()).text) == 1:
         letters.append(token.text)
+    if token.text != r"\endcsname":
+        tex.met.append(r"the name after \csname is not read")
+        tex.stream.back(token)
     return "\\" + "".join(letters).replace(" ", "")
 
 
@@ -284,6 +301,7 @@ COMMANDS: dict[str, Action] = {
         DefineVerbatimEnvironment newminted newtcblisting""",
         _unprinted,
     ),
+    **each("define@key DeclareOptionX DeclareVoidOption AddToHook", _not_carried_out),
     **each("comment verbatim", _rest_of_environment),
     **each("g@addto@macro appto gappto preto gpreto apptocmd pretocmd patchcmd xpatchcmd", _patch),
     **each("@for @tfor forcsvlist", _for_each),

@@ -6,6 +6,7 @@ After `\\def\\sq#1{#1^2}`, `\\sq a` comes out as `a`, `^` and `2`. A `\\begin` o
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -25,16 +26,18 @@ from proofs_checks.documents.tex.meanings import (
 from proofs_checks.documents.tex.parameters import NO_VALUE, arguments, substituted
 from proofs_checks.documents.tex.project import Project
 from proofs_checks.documents.tex.stream import END, OpenFile, Stream, braced, spelled, tokens_of
-from proofs_checks.documents.tex.vocabulary import FIXED, FIXED_IN_STYLES, VERBATIM
+from proofs_checks.documents.tex.vocabulary import FIXED, FIXED_IN_STYLES, RESTYLED, VERBATIM
 from symbolic.latex.tokens import Token
 
 ENTER, LEAVE = r"\enter ", r"\leave "
 """Stand around what an environment of the author's own expands to. ENTER holds its title in `inner`."""
 BUILT_IN = "built in"
 """The remark of a token that has its built-in meaning, whatever the project has defined since."""
+_GROUP_DOUBT = r"\doubt "
 MAX_EXPANSION = 500_000
 _ROUNDS_BEFORE_SUSPICION = 200
 _MAX_NESTING = 40
+_TEST = re.compile(r"\\@?(?:If[A-Z]|if(?!f$))")
 
 Action = Callable[["Expansion", Token], None]
 
@@ -83,7 +86,14 @@ class Expansion:
         """Why TeX may not be reading what is being read now."""
         if self.stream.doubts:
             return self.stream.doubts[-1]
+        if isinstance(of_group := self.meanings.current.get(_GROUP_DOUBT), Doubted):
+            return of_group.cause
         return self.branches[-1].doubt if self.branches else ""
+
+    def doubt_group(self, cause: str) -> None:
+        """Doubt all that is read until the current group or environment ends."""
+        self.met.append(cause)
+        self.meanings.set(_GROUP_DOUBT, Doubted(None, cause))
 
     def run(self, latex: str, at: int) -> None:
         self.stream.push(tokens_of(latex, at))
@@ -91,23 +101,31 @@ class Expansion:
     def cannot_follow(self, cause: str, at: int) -> None:
         """Note a doubt. In a style file it is worth a warning only once a formula depends on it."""
         self.met.append(cause)
-        if not self.stream.file.is_style:
+        if not (self.stream.file.is_style or self.project.place(at)[0].endswith((".sty", ".cls"))):
             self.project.warn(cause, at)
 
     def define(self, name: str, meaning: Certain | None, everywhere: bool = False, doubt: str = "") -> None:
         everywhere, self.is_global = everywhere or self.is_global, False
         if name in FIXED or (self.stream.file.is_style and name in FIXED_IN_STYLES) or len(name) < 2:
             return
-        doubt = doubt or self.doubt
-        if doubt and self.meanings.current.get(name) != meaning:
+        if name in RESTYLED and isinstance(meaning, MacroText) and meaning.internals:
+            return
+        old = self.meanings.current.get(name)
+        same = isinstance(old, MacroText) and isinstance(meaning, MacroText) and old.says(meaning)
+        if doubt := doubt or ("" if same or old == meaning else self.doubt):
             self.meanings.set(name, Doubted(meaning, doubt), everywhere)
         else:
             self.meanings.set(name, meaning, everywhere)
 
     def doubt_definitions(self, tokens: Sequence[Token], cause: str) -> None:
         """These tokens are not carried out, so what they would define is no longer certain."""
-        for name in sorted(defined_in(list(tokens))):
-            if name[0] == "\\" and name not in FIXED and name not in FIXED_IN_STYLES:
+        names = defined_in(list(tokens))
+        for token in tokens:
+            switch = r"\if" + token.text[1:].removesuffix("true").removesuffix("false")
+            if token.text.endswith(("true", "false")) and self.meanings.current.get(switch):
+                names.add(switch)
+        for name in sorted(names - FIXED - FIXED_IN_STYLES - RESTYLED):
+            if name[0] == "\\":
                 self.meanings.set(name, Doubted(self.meanings.certain(name), cause))
 
     def is_program(self, macro: MacroText) -> bool:
@@ -126,7 +144,7 @@ class Expansion:
             new = {token.text for token in body if not token.remark} - reached
             reached |= new
             waiting += new
-        return name in reached
+        return name in reached or self.environments[-_MAX_NESTING:] == [name[1:]] * _MAX_NESTING
 
     def affords(self, owner: Token, size: int) -> bool:
         """Stop an expansion that goes on and on without reading any more of the text."""
@@ -180,6 +198,8 @@ class Expansion:
         action = self.expandable.get(token.text)
         if isinstance(meaning, Switch) or (not action and self.is_conditional(token)):
             action = self.expandable[r"\if "]
+        elif not (action or meaning) and self._is_unknown_test(token.text):
+            action = self.expandable[r"\if {"]
         if action is None:
             return token
         if self._nesting > _MAX_NESTING:
@@ -190,11 +210,14 @@ class Expansion:
         self._nesting -= 1
         return None
 
+    def _is_unknown_test(self, name: str) -> bool:
+        return bool(_TEST.match(name)) and name not in self.commands and self.stream.peek().text == "{"
+
     def is_conditional(self, token: Token) -> bool:
         """Whether it needs a \\fi. An unknown `\\ifname` does, unless an argument in braces follows."""
         if not token.text.startswith(r"\if") or token.text == r"\iff":
             return False
-        return not self.meanings.certain(token.text) and self.stream.peek().text not in ("{", "[")
+        return not self.meanings.certain(token.text) and self.stream.peek().text not in ("{", "[", "*")
 
     def unexpandable(self) -> Token:
         """The next token that does not expand. Nothing is carried out."""
@@ -253,6 +276,8 @@ class Expansion:
         self.environments.append(name)
         if own and isinstance(meaning, MacroText):
             values = self._call(owner, meaning, doubt)
+            if doubt:
+                self.doubt_group(f"the meaning of the {name} environment is uncertain: {doubt}")
             title = next((value for value in values if value and value[0].text != NO_VALUE), [])
             has_body = any(parameter.kind == "body" for parameter in meaning.parameters)
             return Token(ENTER, token.at, inner=() if has_body else tuple(title), remark=name)

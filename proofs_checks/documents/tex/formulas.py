@@ -1,27 +1,28 @@
-"""Collect the tokens of a formula, and number the rows of a display.
+"""Collect the tokens of a formula, a display or a lemmata comment.
 
-The first `\\begin{align} a \\\\ b \\nonumber \\end{align}` of a paper gives `a`, the number (1), `\\\\`, `b`
-and `\\nonumber`.
+`\\begin{align} a \\\\ b \\nonumber \\end{align}` gives `a`, its number, `\\\\`, `b` and `\\nonumber`.
 """
 
 from __future__ import annotations
 
 import re
 
-from proofs_checks.documents.tex import counters
-from proofs_checks.documents.tex.blocks import COMMENT, NUMBER, Comment, Display, Inline
+from proofs_checks.documents.tex.blocks import COMMENT, Comment, Display, Inline
 from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expansion
 from proofs_checks.documents.tex.inclusion import FINISH
 from proofs_checks.documents.tex.meanings import MacroText
+from proofs_checks.documents.tex.numbering import RowNumbers
+from proofs_checks.documents.tex.parameters import arguments, signature
 from proofs_checks.documents.tex.stream import DIRECTIVE, END, PARAGRAPH, braced, tokens_of
-from proofs_checks.documents.tex.vocabulary import DISPLAYS, ONE_NUMBER, SECTIONS, TEXT_IN_MATH
+from proofs_checks.documents.tex.vocabulary import DISPLAYS, SECTIONS, TEXT_IN_MATH
 from symbolic.latex.symbols import commands
 from symbolic.latex.tokens import BROKEN, Token
 from symbolic.syntax.errors import ReadError
 
 _TAKES_ARGUMENTS = dict.fromkeys(commands("frac dfrac tfrac binom dbinom tbinom"), 2) | dict.fromkeys(
-    commands("sqrt hat bar tilde"), 1
+    commands("sqrt hat bar tilde widehat widetilde overline vec mathbf mathrm mathcal boldsymbol bm"), 1
 )
+_BOXES = {r"\resizebox": "smmm", r"\scalebox": "mom", r"\adjustbox": "mm", r"\raisebox": "moom"}
 _LOOK_AHEAD = 500
 
 
@@ -50,8 +51,8 @@ def opens_display(token: Token) -> bool:
 class FormulaTokens:
     """Reads up to `closer`: `$`, `$$`, `\\)`, `\\]`, or `\\end` and an environment's name."""
 
-    def __init__(self, tex: Expansion, closer: str, at: int) -> None:
-        self.tex, self.closer = tex, closer
+    def __init__(self, tex: Expansion, closer: str, at: int, rows: RowNumbers | None = None) -> None:
+        self.tex, self.closer, self.rows = tex, closer, rows
         self.tokens: list[Token] = []
         self.comments: list[Comment] = []
         self.closed = False
@@ -62,6 +63,8 @@ class FormulaTokens:
         was_math, groups = tex.in_math, len(tex.meanings.groups)
         tex.meanings.begin("formula")
         self._read(at)
+        if rows:
+            rows.end_row(self.tokens, self.tokens[-1].at if self.tokens else at)
         if len(tex.meanings.groups) > groups:
             tex.meanings.end("formula")
         tex.in_math = was_math
@@ -85,6 +88,10 @@ class FormulaTokens:
             if self._interrupts(token):
                 tex.stream.back(token)
                 return
+            if self._is_layout(token, previous):
+                continue
+            if text in (r"\(", r"\)") and len(self._modes) > 1:
+                text, token = "$", token._replace(text="$")
             if text == "{":
                 self._modes.append(self._modes[-1] and previous not in TEXT_IN_MATH)
             elif text == "}" and len(self._modes) > 1:
@@ -95,8 +102,29 @@ class FormulaTokens:
                 self._environments += 1 if text == r"\begin" else -1
             elif text in _TAKES_ARGUMENTS:
                 self._guard_arguments(_TAKES_ARGUMENTS[text])
+            elif text == "\\\\" and self.rows and self.rows.has_rows and self._is_outermost():
+                self.rows.end_row(self.tokens, token.at)
             previous = previous if text == " " else text
             self._keep(token)
+
+    def _is_outermost(self) -> bool:
+        return len(self._modes) == 1 and not self._environments
+
+    def _is_layout(self, token: Token, previous: str) -> bool:
+        """Drop a link's address, and a box that only scales a formula or moves a whole script."""
+        stream = self.tex.stream
+        if token.text in (r"\href", r"\hyperref"):
+            arguments(stream, token, signature("m" if token.text == r"\href" else "o"))
+            return True
+        if token.text not in _BOXES or (token.text == r"\raisebox" and previous != "{"):
+            return False
+        boxed = arguments(stream, token, signature(_BOXES[token.text]))[-1]
+        solid = [part.text for part in boxed if part.text != " "]
+        if solid.count("$") == 2 and solid[0] == solid[-1] == "$":
+            stream.push([part for part in boxed if part.text != "$"])
+        else:
+            stream.push([Token(r"\mbox", token.at), *braced(boxed, token.at)])
+        return True
 
     def _keep(self, token: Token) -> None:
         text = token.text
@@ -122,7 +150,7 @@ class FormulaTokens:
     def _interrupts(self, token: Token) -> bool:
         """Whether a token shows that the formula was left open."""
         if token.text == PARAGRAPH:
-            return len(self._modes) == 1 and self.closer in ("$", r"\)")
+            return len(self._modes) == 1 and self.closer in ("$", "$$", r"\)")
         outside = token.text == r"\end" and not self._environments
         return outside or token.text in (END, FINISH) or token.text in SECTIONS or opens_display(token)
 
@@ -158,46 +186,15 @@ def read_inline(tex: Expansion, opener: Token, closer: str) -> tuple[Inline, lis
     return Inline((*broken, *tokens), opener.at), formula.comments
 
 
-def _tag(tex: Expansion, tokens: list[Token], start: int) -> str:
-    """The number that the \\tag at `start` prints."""
-    with tex.isolated(tokens[start + 1 : start + 200]):
-        bare = tex.stream.take("*")
-        text = "".join(t.text for t in tex.stream.argument(tokens[start]) if t.text not in ("$", "{", "}"))
-    return text.strip() if bare else f"({text.strip()})"
-
-
-def _numbered(tex: Expansion, tokens: list[Token], environment: str, at: int) -> list[Token]:
-    """The tokens, with a NUMBER at the end of each row that the PDF numbers."""
-    automatic = not environment.endswith("*") and environment != "displaymath"
-    has_rows = environment.rstrip("*") not in ONE_NUMBER | {"displaymath"}
-    found: list[Token] = []
-    depth, wanted, tag = 0, automatic, ""
-    for position, token in enumerate([*tokens, Token(END, tokens[-1].at if tokens else at)]):
-        text = token.text
-        depth += (text in ("{", r"\begin")) - (text in ("}", r"\end"))
-        if text in (r"\nonumber", r"\notag", r"\IEEEnonumber", r"\IEEEyesnumber"):
-            wanted = text == r"\IEEEyesnumber"
-        elif text == r"\tag":
-            tag = _tag(tex, tokens, position)
-        elif text == END or (text == "\\\\" and has_rows and depth <= 0):
-            if tag or wanted:
-                found.append(Token(NUMBER, token.at, remark=tag or f"({counters.step(tex, 'equation')})"))
-            wanted, tag = automatic, ""
-        found.append(token)
-    return found[:-1]
-
-
 def read_display(tex: Expansion, opener: Token, environment: str, closer: str) -> Display:
     name, unread = environment.rstrip("*"), tex.doubt
     if name in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
         tex.stream.option(opener)
         argument = tex.stream.word(opener) if name != "dmath" else ""
         environment = argument.partition("=")[0] if name == "empheq" else environment
-    form = tex.meanings.current.get(r"\theequation")
-    formula = FormulaTokens(tex, closer, opener.at)
+    formula = FormulaTokens(tex, closer, opener.at, RowNumbers(tex, environment))
     if not formula.closed:
         unread = "this display is never closed"
     if unread:
         tex.project.warn(unread, opener.at)
-    tokens = _numbered(tex, formula.tokens, environment, opener.at) if form else formula.tokens
-    return Display(name, tuple(tokens), opener.at, tuple(formula.comments), unread)
+    return Display(name, tuple(formula.tokens), opener.at, tuple(formula.comments), unread)

@@ -75,7 +75,7 @@ def _read(tex: Expansion, name: str, owner: Token, folder: str | None = None) ->
     candidates = _candidates(tex, name, ".tex")
     if path := next(filter(tex.project.has, candidates), None):
         return _open(tex, path, owner, folder)
-    if not all(map(tex.project.may_read, candidates[:1])):
+    if not all(map(tex.project.may_read, candidates)):
         rule = "beyond the main file's folder, only .tex, .sty and .cls files within the root are read"
         tex.project.warn(f"{name} is not read: {rule}", owner.at)
     elif not (tex.stream.file.is_style or name.removesuffix(".tex") in SYSTEM_FILES or name.endswith(".sty")):
@@ -227,7 +227,9 @@ def _end_document(tex: Expansion, owner: Token) -> None:
         del tex.environments[len(tex.environments) - tex.environments[::-1].index(_SUBFILE) - 1 :]
         tex.meanings.end(_SUBFILE)
         tex.stream.end_file()
-    elif not tex.doubt:
+    elif tex.doubt:
+        tex.stream.doubts.insert(0, f"the document may have ended: {tex.doubt}")
+    else:
         tex.stream.back(Token(FINISH, owner.at))
 
 
@@ -274,6 +276,11 @@ def _pass_options(tex: Expansion, owner: Token) -> None:
     tex.loading.passed.setdefault(name + (".cls" if "Class" in owner.text else ".sty"), []).extend(options)
 
 
+def _mathtools_options(tex: Expansion, owner: Token) -> None:
+    options = tex.text(owner).replace(" ", "").replace("=true", "")
+    tex.loading.packages.setdefault("mathtools.sty", []).extend(_listed(options))
+
+
 def _is_loaded(tex: Expansion, owner: Token) -> bool | None:
     """An installed class or package may have loaded one that the project does not name."""
     is_class = "class" in owner.text.lower()
@@ -283,10 +290,12 @@ def _is_loaded(tex: Expansion, owner: Token) -> bool | None:
 
 
 def _end_input(tex: Expansion, owner: Token) -> None:
-    """TeX still reads the rest of the line. A guard that was not followed is taken to pass."""
+    """TeX still reads the rest of the line. A preamble's guard that was not followed is taken to pass."""
     file = tex.stream.file
     if not tex.doubt:
         file.text = file.text[: file.text.find("\n", file.position) + 1 or None]
+    elif tex.in_body and file.path:
+        tex.stream.doubt_rest_of_file(f"the file may have ended: {tex.doubt}")
 
 
 EXPANDABLE: dict[str, Action] = {
@@ -305,6 +314,7 @@ COMMANDS: dict[str, Action] = {
     r"\DeclareOption": _declare_option,
     r"\InputIfFileExists": _input_if_exists,
     r"\includeonly": _include_only,
+    r"\mathtoolsset": _mathtools_options,
     r"\endinput": _end_input,
     r"\begin document": _begin_document,
     r"\end document": _end_document,

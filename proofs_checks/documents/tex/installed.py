@@ -15,15 +15,23 @@ KERNEL = r"""
 \DeclareRobustCommand\ensuremath[1]{\ifmmode\expandafter\@firstofone\else\expandafter\@inmath\fi{#1}}
 \def\@inmath#1{$\relax#1$}
 \newif\ifpdf\pdftrue\newif\ifpdftex\pdftextrue\newif\ifPDFTeX\PDFTeXtrue\def\pdfoutput{1}
+\def\pdf@shellescape{2}
 \newif\ifxetex\newif\ifXeTeX\newif\ifluatex\newif\ifLuaTeX\newif\if@compatibility\newif\if@mainmatter
 \@mainmattertrue\def\frontmatter{\@mainmatterfalse}\def\mainmatter{\@mainmattertrue}\let\backmatter\frontmatter
 \newcounter{secnumdepth}\setcounter{secnumdepth}{3}\newcounter{equation}\newcounter{section}
 \numberwithin{subsection}{section}\numberwithin{subsubsection}{subsection}
 \numberwithin{paragraph}{subsubsection}
-\def\appendix{\setcounter{section}{0}\ifdefined\c@chapter\setcounter{chapter}{0}\gdef\thechapter{\Alph{chapter}}\else\gdef\thesection{\Alph{section}}\fi}
+\def\appendix{\setcounter{section}{0}\ifdefined\c@chapter\setcounter{chapter}{0}%
+\gdef\thechapter{\Alph{chapter}}\else\gdef\thesection{\Alph{section}}\fi}
 \def\appendices{\appendix}
-\newenvironment{subequations}{\stepcounter{equation}\edef\theparentequation{\theequation}\edef\@parent{\arabic{equation}}\setcounter{equation}{0}\def\theequation{\theparentequation\alph{equation}}}{\setcounter{equation}{\@parent}}
-\NewDocumentEnvironment{restatable}{O{}mm}{\def\@restated{#2}\gdef\@restatedtitle{#1}\expandafter\gdef\csname#3\endcsname{\@ifstar{}{}}\begin{#2}[#1]}{\end{\@restated}}
+\newenvironment{subequations}{\stepcounter{equation}\edef\theparentequation{\theequation}%
+\edef\@parent{\arabic{equation}}\setcounter{equation}{0}\def\theequation{\theparentequation\alph{equation}}}
+{\setcounter{equation}{\@parent}}
+\NewDocumentEnvironment{restatable}{O{}mmb}{\@restatable[{#1}]{#2}{#3}{#4}}{}
+\NewDocumentEnvironment{restatable*}{O{}mmb}{\@restatable[{#1}]{#2}{#3}{#4}}{}
+\def\mathpalette#1#2{#1\textstyle{#2}}\def\csundef#1{\expandafter\undef\csname#1\endcsname}
+\def\cslet#1{\expandafter\let\csname#1\endcsname}\def\csedef#1{\expandafter\edef\csname#1\endcsname}
+\let\Hat\hat\let\Bar\bar\let\Tilde\tilde\let\Vec\vec\let\Dot\dot\let\Check\check
 """
 _CHAPTERS = r"""\newcounter{chapter}\numberwithin{section}{chapter}\numberwithin{equation}{chapter}
 \setcounter{secnumdepth}{2}"""
@@ -80,6 +88,11 @@ INSTALLED = {
     "commath.sty": _COMMATH,
     "braket.sty": _BRAKET,
     "mleftright.sty": r"\let\mleft\left\let\mright\right",
+    "breqn.sty": r"""\def\hiderel#1{#1}
+        \NewDocumentCommand\condition{sO{,}m}{#2\quad\IfBooleanTF{#1}{#3}{\text{#3}}}""",
+    "colonequals.sty": r"\def\colonequals{:=}\def\equalscolon{=:}",
+    "stackengine.sty": r"\def\ensurestackMath#1{#1}\newcommand\stackon[3][]{\overset{#3}{#2}}",
+    "changes.sty": r"\newcommand\added[2][]{#2}\newcommand\replaced[3][]{#2}\newcommand\deleted[2][]{}",
     "xfrac.sty": r"\newcommand\sfrac[3][]{\frac{#2}{#3}}",
     "cancel.sty": r"\def\cancel#1{{#1}}\let\bcancel\cancel\let\xcancel\cancel",
 }

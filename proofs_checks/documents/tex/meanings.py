@@ -25,6 +25,11 @@ class MacroText:
     robust: bool = False
     """Whether \\edef leaves it as it is."""
 
+    def says(self, other: MacroText) -> bool:
+        """Whether the two are the same, but for blanks and the places of their tokens."""
+        texts = [[token.text for token in macro.body if token.text != " "] for macro in (self, other)]
+        return texts[0] == texts[1] and len(self.parameters) == len(other.parameters)
+
     @cached_property
     def internals(self) -> frozenset[str]:
         """The commands of LaTeX's and TeX's machinery that it uses and does not itself define."""
@@ -48,6 +53,8 @@ class Switch:
 class TheoremStyle:
     heading: str
     counter: str
+    number: str = ""
+    """The number that it keeps when it is restated."""
 
 
 @dataclass(frozen=True)

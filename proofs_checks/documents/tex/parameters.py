@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from proofs_checks.documents.tex.stream import END, Stream, braced, tokens_of
+from proofs_checks.documents.tex.stream import END, Stream, tokens_of
 from symbolic.latex.tokens import Token
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
@@ -78,10 +78,11 @@ def signature(specification: str) -> tuple[MacroParameter, ...]:
     return xparse_signature(tokens_of(specification, 0)) or ()
 
 
-def _unwrapped(tokens: list[Token]) -> list[Token]:
+def unwrapped(tokens: list[Token]) -> list[Token]:
     """TeX drops the braces of a delimited argument that is one group."""
-    whole = tokens and tokens[0].text == "{" and tokens[-1].text == "}" and len(_items(tokens)) == 1
-    return tokens[1:-1] if whole else tokens
+    first = next((token.text for token in tokens if token.text != " "), "")
+    items = _items(tokens) if first == "{" else []
+    return items[0] if len(items) == 1 else tokens
 
 
 def _environment_body(stream: Stream, owner: Token) -> list[Token]:
@@ -111,21 +112,22 @@ def arguments(stream: Stream, owner: Token, parameters: Sequence[MacroParameter]
             continue
         elif kind == "until" and marks == ("{",):
             value = stream.until(marks, owner)
-            stream.push(braced((), owner.at)[:1])
+            stream.back(Token("{", owner.at))
         elif kind == "until":
-            value = _unwrapped(stream.until(marks, owner))
+            value = unwrapped(stream.until(marks, owner))
         elif kind == "flag":
             value = [Token(TRUE if stream.take(marks[0]) else FALSE, owner.at)]
         elif kind == "body":
             value = _environment_body(stream, owner)
         elif kind == "marked":
             while (mark := stream.peek().text) in marks and mark not in marked:
-                marked[stream.solid().text] = stream.argument(owner)
+                stream.solid()
+                marked[mark] = stream.argument(owner)
             value = marked.get(marks[0])
         elif stream.take(marks[0]):
             nests = kind == "pair" and marks[0] not in ("{", marks[1])
             value = stream.until(marks[1:2], owner, marks[0] if nests else None)
-            value = value if marks[0] == "{" else _unwrapped(value)
+            value = value if marks[0] == "{" else unwrapped(value)
         values.append([token._replace(at=owner.at) for token in default] if value is None else value)
     return values
 

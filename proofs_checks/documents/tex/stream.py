@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 )
 _PLAIN = re.compile(r"(?:[^\\$%{}\n~&\ufeff]+|\n(?![^\S\n]*\n))+")
 _LITERAL = re.compile(r"\*?(?:\[[^\]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(.).{0,2000}?\1)|")
-_RUNAWAYS_FOLLOWED_FAR = 20
+_MAX_SCANNED, _SHORT_ARGUMENT = 500_000, 200
 
 
 def tokens_of(latex: str, at: int) -> list[Token]:
@@ -65,7 +65,8 @@ class Stream:
         """How many tokens have been read from files."""
         self.doubts: list[str] = []
         """Why the tokens now being read may not be the ones that TeX reads."""
-        self.runaways = 0
+        self._scanned = 0
+        """How many tokens have been taken as arguments. Arguments within arguments are read again."""
 
     def open(self, file: OpenFile) -> None:
         self.file = file
@@ -83,6 +84,11 @@ class Stream:
     def push_doubted(self, tokens: Sequence[Token], cause: str) -> None:
         self.doubts.append(cause)
         self.push([*tokens, Token(_RESUME, 0)])
+
+    def doubt_rest_of_file(self, cause: str) -> None:
+        self.doubts.insert(0, cause)
+        if len(self.files) > 1:
+            self.files[-2].pending.append(Token(_RESUME, 0))
 
     def back(self, token: Token) -> None:
         if token.text != END:
@@ -173,7 +179,7 @@ class Stream:
         found: list[Token] = []
         depth = pairs = 0
         last, before = closer[-1], list(closer[:-1])
-        near = self.runaways > _RUNAWAYS_FOLLOWED_FAR
+        near = self._scanned > _MAX_SCANNED + 50 * self.progress
         while (token := self.next()).text != END:
             text = token.text
             if not depth and text == last:
@@ -183,10 +189,10 @@ class Stream:
             elif not depth and text == opener:
                 pairs += 1
             found.append(token)
+            self._scanned += 1
             depth += (text == "{") - (text == "}")
-            if depth < 0 or (near and len(found) > 200):
+            if depth < 0 or (near and len(found) > _SHORT_ARGUMENT):
                 break
-        self.runaways += token.text == END
         cause = f"the argument of {owner.text} is never closed: add {''.join(closer)}"
         if not self.file.is_style:
             self.project.warn(cause, owner.at)

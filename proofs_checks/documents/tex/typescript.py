@@ -10,9 +10,19 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
-from proofs_checks.documents.tex import conditionals, counters, definitions, inclusion
+from proofs_checks.documents.tex import conditionals, counters, definitions, glossaries, inclusion
 from proofs_checks.documents.tex import vocabulary as known
-from proofs_checks.documents.tex.blocks import Begin, Block, Comment, End, Heading, Mark, Typescript, Words
+from proofs_checks.documents.tex.blocks import (
+    Begin,
+    Block,
+    Comment,
+    End,
+    Heading,
+    Inline,
+    Mark,
+    Typescript,
+    Words,
+)
 from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expansion
 from proofs_checks.documents.tex.formulas import expanded_comment, read_display, read_inline, written_comment
 from proofs_checks.documents.tex.inclusion import BODY, FINISH, PREAMBLE
@@ -21,11 +31,12 @@ from proofs_checks.documents.tex.meanings import Switch, TheoremStyle
 from proofs_checks.documents.tex.parameters import arguments, signature
 from proofs_checks.documents.tex.project import Project, default_root
 from proofs_checks.documents.tex.stream import END, PARAGRAPH, braced, spelled, tokens_of
-from symbolic.latex.tokens import Token
+from symbolic.latex.tokens import BROKEN, Token
 
 __all__ = ["default_root", "read_typescript"]
 
 _PROOF = re.compile(r"proof|^pf|^prf$", re.IGNORECASE)
+_BOXED = "this text is stored in a box, which may not be printed"
 _LENGTH = re.compile(
     r"\s*=?\s*[-+]?[0-9.]*\s*(?:(?:pt|em|ex|cm|mm|in|mu)(?:\s*(?:plus|minus)[-0-9. ]+[a-z]{2,4})*)?"
 )
@@ -37,7 +48,11 @@ def read_typescript(path: Path, root: Path | None = None) -> Typescript:
     tex = Expansion(
         project,
         definitions.EXPANDABLE | conditionals.EXPANDABLE | inclusion.EXPANDABLE | counters.EXPANDABLE,
-        definitions.COMMANDS | conditionals.COMMANDS | inclusion.COMMANDS | counters.COMMANDS,
+        definitions.COMMANDS
+        | conditionals.COMMANDS
+        | inclusion.COMMANDS
+        | counters.COMMANDS
+        | glossaries.COMMANDS,
     )
     tex.expanded(tokens_of(KERNEL, 0))
     blocks = Typesetter(tex).read()
@@ -56,6 +71,7 @@ class Typesetter:
         self.open: list[str] = []
         self.guessed: int | None = None
         """The last Begin, if its heading was only guessed from the name of an author's environment."""
+        self.unread: Inline | None = None
         self.printing = not tex.in_preamble
         self.comments: list[Comment] = []
         """Those before the body, as written. Their macros may be defined below them."""
@@ -63,7 +79,7 @@ class Typesetter:
     def read(self) -> list[Block]:
         while True:
             if run := self.stream.plain_text():
-                self.words.append(run)
+                self.write(run.text, run.at)
             token = self.tex.next()
             if token.text in (END, FINISH):
                 break
@@ -75,12 +91,33 @@ class Typesetter:
                 self.blocks = [expanded_comment(self.tex, written) for written in self.comments]
             elif self.printing and not self.stream.file.is_style:
                 self.take(token)
-            elif token.text in known.LITERAL:
-                self.stream.skip_literal(token)
+            elif token.text[0] == "\\":
+                self.set_up(token)
         while self.open:
             self.add(End(self.open.pop(), token.at))
         self.add(None)
         return self.blocks
+
+    def set_up(self, token: Token) -> None:
+        """A command where nothing is printed. An unknown one may or may not carry out its arguments."""
+        if token.text in known.LITERAL or token.text in known.UNPRINTED_ARGUMENTS:
+            self.command(token)
+        elif token.text not in (PARAGRAPH, r"\relax", r"\begin", r"\end", ENTER, LEAVE):
+            groups: list[Token] = []
+            while self.stream.peek().text == "{":
+                groups += braced(self.stream.argument(token), token.at)
+            self.tex.doubt_definitions(groups, f"{token.text} is not followed")
+
+    def write(self, text: str, at: int) -> None:
+        """Words that may not be printed must not become a premise, so a broken formula stands for them."""
+        doubt = self.tex.doubt if self.printing else ""
+        if not (doubt and any(map(str.isalpha, text))):
+            self.words += [Token(text, at)] if text else []
+        elif not any(word.text.strip() for word in self.words) and self.blocks[-1:] == [self.unread]:
+            self.words = []
+        else:
+            self.unread = Inline((Token(BROKEN, at, remark=doubt),), at)
+            self.add(self.unread)
 
     def add(self, block: Block | None) -> None:
         if self.words and self.printing:
@@ -112,7 +149,7 @@ class Typesetter:
         elif text in ("$", r"\(", r"\["):
             self.formula(token)
         elif len(text) == 1:
-            self.words += [] if text in "{}" else [token]
+            self.write("" if text in "{}" else text, token.at)
         elif text in (r"\begin", ENTER):
             self.begin(token)
         elif text in (r"\end", LEAVE):
@@ -174,6 +211,8 @@ class Typesetter:
             self.words.append(Token(spelled(stream.argument(token)).lstrip("\\") + known.ACCENTS[text], at))
         elif text in known.DIMENSIONS:
             self.skip_length()
+        elif text == r"\setbox":
+            self.store_box(token)
         elif text == r"\tikz":
             stream.option(token)
             stream.until(["}" if stream.take("{") else ";"], token)
@@ -183,6 +222,16 @@ class Typesetter:
             self.begin(Token(r"\begin", at, remark=text[1:]))
         elif text.startswith(r"\end") and self.open[-1:] == [text[4:]]:
             self.end(text[4:], at)
+
+    def store_box(self, owner: Token) -> None:
+        """What goes into a box may be printed later, or never."""
+        for _ in range(10):
+            if (token := self.tex.next()).text == "{":
+                self.tex.doubt_group(_BOXED)
+                return
+            if token.text in (END, FINISH, r"\box", r"\copy", r"\lastbox"):
+                self.stream.back(token)
+                return
 
     def skip_length(self) -> None:
         ahead: list[Token] = []
@@ -232,7 +281,9 @@ class Typesetter:
             title = self.stream.option(token)
         elif not own:
             arguments(self.stream, token, signature(known.ENVIRONMENT_ARGUMENTS.get(name, "o")))
-        number = ""
+        if name == "lrbox":
+            tex.doubt_group(_BOXED)
+        number = style.number
         if style.counter:
             counters.step(tex, style.counter)
             number = counters.shown(tex, name)

@@ -7,9 +7,9 @@ DISPLAYS = ONE_NUMBER | words(
     "align alignat flalign xalignat gather eqnarray IEEEeqnarray displaymath empheq"
 )
 VERBATIM = words(
-    "verbatim Verbatim BVerbatim lstlisting minted comment alltt CCSXML luacode pycode tcblisting"
+    "verbatim Verbatim BVerbatim lstlisting minted comment alltt CCSXML luacode pycode pyblock tcblisting"
 )
-PICTURES = words("tikzpicture tikzcd pgfpicture picture pspicture circuitikz forest thebibliography")
+PICTURES = words("tikzpicture tikzcd pgfpicture picture pspicture circuitikz forest mathpar thebibliography")
 SECTIONS = {r"\chapter": 0, r"\section": 1, r"\subsection": 2, r"\subsubsection": 3, r"\paragraph": 4}
 SECTIONS[r"\subparagraph"] = 4
 REFERENCES = commands("ref eqref cref Cref autoref Autoref vref Vref labelcref nameref thref zcref subref")
@@ -33,9 +33,9 @@ THEOREMS = {
 }
 
 FIXED = commands(
-    r"""begin end \ [ ] ( ) left right middle label tag input include par nonumber notag def let newcommand
+    r"""begin end \ left right middle label tag input include par nonumber notag def let newcommand
     renewcommand item usepackage quad qquad big Big bigg Bigg relax newtheorem footnote caption maketitle
-    ref eqref cite document enddocument"""
+    ref eqref cite document enddocument normalsize small footnotesize scriptsize large Large LARGE"""
 ).union(SECTIONS, *((rf"\{name}", rf"\end{name}", rf"\{name}*", rf"\end{name}*") for name in DISPLAYS))
 """Projects redefine these for their looks. Their meaning stays."""
 
@@ -46,16 +46,17 @@ UNPRINTED_ARGUMENTS = {
         "soom": "includegraphics",
         "om": """color pagecolor textcolor colorbox rowcolor cellcolor includepdf includesvg lstinputlisting
             todo index bibitem title author date thanks address email affiliation institute captionsetup
-            foreignlanguage addbibresource""",
+            foreignlanguage addbibresource deleted""",
         "m": """bibliography bibliographystyle pagestyle thispagestyle pagenumbering hypersetup tikzset
             pgfplotsset lstset graphicspath nocite phantom hphantom vphantom pageref usetikzlibrary newlength
             theoremstyle selectlanguage markright cline hypertarget hyperlink scalebox linespread addvspace
-            typeout enlargethispage verbatiminput setstretch mathtoolsset sisetup newgeometry""",
+            sout tcbset newsavebox typeout
+            enlargethispage verbatiminput setstretch sisetup uses proves lean newgeometry""",
         "mm": """setlength addtolength settowidth markboth multicolumn fontsize addtocontents fcolorbox
-            mintinline inputminted sbox""",
+            sbox""",
         "smm": "resizebox",
         "mmm": "addcontentsline definecolor crefname Crefname",
-        "omm": "rule colorlet multirow",
+        "omm": "rule colorlet multirow mintinline inputminted",
         "o": "hyperref footnotemark printbibliography linebreak pagebreak nopagebreak allowdisplaybreaks",
         "oo": "makebox framebox",
         "ooom": "parbox rotatebox",
@@ -79,19 +80,21 @@ ENVIRONMENT_ARGUMENTS = {
 }
 FIXED_IN_STYLES = commands(
     """proof endproof abstract endabstract appendix appendices itemize enumerate description enditemize
-    endenumerate enddescription figure endfigure table endtable thebibliography endthebibliography
-    subequations endsubequations cases endcases small footnotesize normalsize scriptsize tiny large Large
-    LARGE huge Huge rm bf it sf tt sc cal em emph and qed qedhere frontmatter mainmatter backmatter frac sqrt
-    comment endcomment verbatim endverbatim"""
-).union(UNPRINTED_ARGUMENTS, REFERENCES, CITATIONS, LITERAL, TEXT_IN_MATH)
-"""Style files restate these with LaTeX's internals. An author's own definition of one is followed."""
+    endenumerate enddescription figure endfigure table endtable thebibliography endthebibliography qed qedhere
+    subequations endsubequations frontmatter mainmatter backmatter comment endcomment verbatim endverbatim"""
+).union(REFERENCES, CITATIONS)
+"""Style files restate these for their looks. An author's own definition of one is followed."""
+RESTYLED = commands(
+    "[ ] ( ) cases endcases rm bf it sf tt sc cal em emph and frac sqrt tiny huge Huge"
+).union(UNPRINTED_ARGUMENTS, LITERAL, TEXT_IN_MATH)
+"""A definition of one of these that needs LaTeX's internals is taken to keep its meaning."""
 
 UNDEFINED = commands("undefined @undefined UNDEFINED @undefined@")
 _STANDARD = commands(
     """log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan min max sup inf lim
-    limsup liminf det dim deg gcd ker arg hom Pr sum prod int frac binom sqrt infty cdot times pm mathbb mathbf
-    mathcal mathrm boldsymbol hat bar tilde vec lvert rvert lVert rVert langle rangle operatorname Re Im
-    pdftexversion pdfminorversion eTeXversion NewDocumentCommand"""
+    limsup liminf det dim deg gcd ker arg hom Pr sum prod int frac binom sqrt infty cdot times pm mathbb
+    mathbf mathcal mathrm boldsymbol hat bar tilde vec lvert rvert lVert rVert langle rangle operatorname
+    Re Im pdftexversion pdfminorversion eTeXversion NewDocumentCommand"""
 )
 
 SYMBOLS = {
@@ -111,15 +114,13 @@ ACCENTS = dict(
     )
 )
 DIMENSIONS = commands(
-    """vskip hskip kern penalty parindent parskip baselineskip itemsep topsep tabcolsep arraycolsep
-    looseness
-    abovedisplayskip belowdisplayskip abovedisplayshortskip belowdisplayshortskip spacefactor jot"""
+    """vskip hskip kern penalty parindent parskip baselineskip itemsep topsep tabcolsep
+    arraycolsep looseness abovedisplayskip belowdisplayskip abovedisplayshortskip belowdisplayshortskip
+    spacefactor jot"""
 )
 """A length or a number follows these without braces."""
 
 
 def is_standard(name: str) -> bool:
     """Whether LaTeX or amsmath is known to define a command."""
-    return any(name in known for known in (_STANDARD, GREEK, RELATIONS, SYNONYMS, FIXED, TEXT_IN_MATH)) and (
-        name != r"\chapter"
-    )
+    return any(name in known for known in (_STANDARD, GREEK, RELATIONS, SYNONYMS, FIXED, TEXT_IN_MATH))

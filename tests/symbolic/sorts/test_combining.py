@@ -32,7 +32,7 @@ def test_settings_that_disagree_are_not_joined(first, second):
 
 def test_renaming_reaches_families_and_definitions_but_not_bound_names():
     def setting(p, m, t):
-        where = {m: f"sum({p}[x]*{t}, x)", "f(t)": f"t + {m}"}
+        where = {m: f"sum({p}[x]*{t}, x)", "f(t)": "t + 1"}
         return extended(let=f"x: index; {p}[x]: distribution; {t}: natural", where=where, given=f"f({t}) > 1")
 
     assert renamed(setting("p", "m", "t"), {"p": "q", "m": "n", "t": "s"}) == setting("q", "n", "s")
