@@ -9,10 +9,11 @@ import re
 from collections.abc import Callable
 from operator import eq, gt, lt
 
-from proofs_checks.documents.tex.definitions import built_name, each, is_defined
+from proofs_checks.documents.tex.definitions import each, is_defined
 from proofs_checks.documents.tex.expansion import Action, Branch, Expansion
 from proofs_checks.documents.tex.meanings import BuiltIn, Doubted, MacroText, Switch
 from proofs_checks.documents.tex.parameters import NO_VALUE, TRUE
+from proofs_checks.documents.tex.steering import built_name
 from proofs_checks.documents.tex.stream import END, spelled
 from symbolic.latex.symbols import commands
 from symbolic.latex.tokens import Token, is_digit

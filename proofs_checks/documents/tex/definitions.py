@@ -1,4 +1,4 @@
-"""The commands that define macros and environments, and those that steer expansion.
+"""The commands that define macros and environments.
 
 `\\newcommand\\sq[2][2]{#2^{#1}}` gives `\\sq` an option whose default is 2, and one argument.
 """
@@ -195,7 +195,9 @@ def _unprinted(tex: Expansion, owner: Token) -> None:
 
 def _rest_of_environment(tex: Expansion, owner: Token) -> None:
     """`\\comment` or `\\verbatim` in the opening code of an environment hides its body."""
-    if tex.environments:
+    if tex.stream.peek().text == "{" and owner.text == r"\comment":  # some package's note in the margin
+        tex.stream.argument(owner)
+    elif tex.environments:
         tex.stream.verbatim(tex.environments[-1], owner.at)
 
 
@@ -226,61 +228,10 @@ def _not_carried_out(tex: Expansion, owner: Token) -> None:
     tex.doubt_definitions(code, f"{owner.text} is not followed")
 
 
-def _csname(tex: Expansion, owner: Token) -> None:
-    tex.stream.back(Token(built_name(tex), owner.at))
-
-
-def built_name(tex: Expansion) -> str:
-    """The command whose name stands before \\endcsname."""
-    letters: list[str] = []
-    while len((token := tex.unexpandable()).text) == 1:
-        letters.append(token.text)
-    if token.text != r"\endcsname":
-        tex.met.append(r"the name after \csname is not read")
-        tex.stream.back(token)
-    return "\\" + "".join(letters).replace(" ", "")
-
-
-def _expandafter(tex: Expansion, owner: Token) -> None:
-    held, following = tex.stream.solid(), tex.stream.solid()
-    if kept := (tex.expand(following) if following.text[:1] == "\\" else following):
-        tex.stream.back(kept)
-    tex.stream.back(held)
-
-
-def _string(tex: Expansion, owner: Token) -> None:
-    tex.stream.push([Token(letter, owner.at) for letter in tex.stream.solid().text if letter not in "{}$%\\"])
-
-
-def _for_each(tex: Expansion, owner: Token) -> None:
-    """\\@for, \\@tfor and \\forcsvlist, with which authors define whole alphabets."""
-    stream = tex.stream
-    if owner.text == r"\forcsvlist":
-        opening, items, closing = stream.argument(owner), stream.argument(owner), []
-    else:
-        opening = [Token(r"\def", owner.at), stream.solid()]
-        stream.until([":", "="], owner)
-        items, closing = tex.expanded(stream.until([r"\do"], owner)), stream.argument(owner)
-    text = spelled(items)
-    values = text.replace(" ", "") if owner.text == r"\@tfor" else [v.strip() for v in text.split(",")]
-    if tex.affords(owner, len(values) * (len(opening) + len(closing) + 3)):
-        for value in reversed([value for value in values if value]):
-            stream.push([*opening, *braced(tokens_of(value, owner.at), owner.at), *closing])
-
-
-def _group(tex: Expansion, owner: Token) -> None:
-    (tex.meanings.begin if owner.text == r"\begingroup" else tex.meanings.end)(r"\begingroup")
-
-
 def each(names: str, action: Action) -> dict[str, Action]:
     return dict.fromkeys(commands(names), action)
 
 
-EXPANDABLE: dict[str, Action] = {
-    r"\csname": _csname,
-    r"\expandafter": _expandafter,
-    r"\string": _string,
-}
 COMMANDS: dict[str, Action] = {
     **each(
         """newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd
@@ -304,8 +255,6 @@ COMMANDS: dict[str, Action] = {
     **each("define@key DeclareOptionX DeclareVoidOption AddToHook", _not_carried_out),
     **each("comment verbatim", _rest_of_environment),
     **each("g@addto@macro appto gappto preto gpreto apptocmd pretocmd patchcmd xpatchcmd", _patch),
-    **each("@for @tfor forcsvlist", _for_each),
-    **each("begingroup endgroup", _group),
     **each("long outer protected protect noexpand makeatletter makeatother xspace", lambda tex, owner: None),
     r"\global": _global,
     r"\DeclareMathOperator": _operator,

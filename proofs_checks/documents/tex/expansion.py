@@ -108,7 +108,8 @@ class Expansion:
         everywhere, self.is_global = everywhere or self.is_global, False
         if name in FIXED or (self.stream.file.is_style and name in FIXED_IN_STYLES) or len(name) < 2:
             return
-        if name in RESTYLED and isinstance(meaning, MacroText) and meaning.internals:
+        restyled = name in RESTYLED or name in self.commands or name in self.expandable
+        if restyled and isinstance(meaning, MacroText) and meaning.internals:
             return
         old = self.meanings.current.get(name)
         same = isinstance(old, MacroText) and isinstance(meaning, MacroText) and old.says(meaning)

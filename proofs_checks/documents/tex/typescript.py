@@ -10,7 +10,7 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
-from proofs_checks.documents.tex import conditionals, counters, definitions, glossaries, inclusion
+from proofs_checks.documents.tex import conditionals, counters, definitions, glossaries, inclusion, steering
 from proofs_checks.documents.tex import vocabulary as known
 from proofs_checks.documents.tex.blocks import (
     Begin,
@@ -47,12 +47,13 @@ def read_typescript(path: Path, root: Path | None = None) -> Typescript:
     project = Project(path, root or default_root(path))
     tex = Expansion(
         project,
-        definitions.EXPANDABLE | conditionals.EXPANDABLE | inclusion.EXPANDABLE | counters.EXPANDABLE,
+        steering.EXPANDABLE | conditionals.EXPANDABLE | inclusion.EXPANDABLE | counters.EXPANDABLE,
         definitions.COMMANDS
         | conditionals.COMMANDS
         | inclusion.COMMANDS
         | counters.COMMANDS
-        | glossaries.COMMANDS,
+        | glossaries.COMMANDS
+        | steering.COMMANDS,
     )
     tex.expanded(tokens_of(KERNEL, 0))
     blocks = Typesetter(tex).read()

@@ -81,12 +81,12 @@ ENVIRONMENT_ARGUMENTS = {
 FIXED_IN_STYLES = commands(
     """proof endproof abstract endabstract appendix appendices itemize enumerate description enditemize
     endenumerate enddescription figure endfigure table endtable thebibliography endthebibliography qed qedhere
-    subequations endsubequations frontmatter mainmatter backmatter comment endcomment verbatim endverbatim"""
+    subequations endsubequations frontmatter mainmatter backmatter"""
 ).union(REFERENCES, CITATIONS)
 """Style files restate these for their looks. An author's own definition of one is followed."""
-RESTYLED = commands(
-    "[ ] ( ) cases endcases rm bf it sf tt sc cal em emph and frac sqrt tiny huge Huge"
-).union(UNPRINTED_ARGUMENTS, LITERAL, TEXT_IN_MATH)
+RESTYLED = commands("[ ] ( ) cases endcases rm bf it sf tt sc cal em emph and frac sqrt tiny huge").union(
+    UNPRINTED_ARGUMENTS, LITERAL, TEXT_IN_MATH
+)
 """A definition of one of these that needs LaTeX's internals is taken to keep its meaning."""
 
 UNDEFINED = commands("undefined @undefined UNDEFINED @undefined@")

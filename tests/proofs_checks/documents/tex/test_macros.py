@@ -6,6 +6,17 @@ from string import ascii_uppercase
 import pytest
 
 EXPANDED = [
+    (
+        r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\cal\x}} \[ \cQ \]",
+        r"\calQ",
+    ),
+    (
+        r"\def\loop#1{\ifx\loop#1\else\one{#1}\expandafter\loop\fi}"
+        r"\def\one#1{\expandafter\def\csname b#1\endcsname{\ensuremath{\mathbb{#1}}}}\loop QR\loop\[\bR\]",
+        r"\mathbb{R}",
+    ),
+    (r"\def\v#1{\@namedef{v\expandafter\@gobble\string#1}{\vec#1}} \v\mu \[ \vmu \]", r"\vec\mu"),
+    (r"\begin{proof}\comment{\[ 1 \]} \[ 2 \]\end{proof}", "2"),
     (r"\newcommand*\sq[2][2]{#2^{#1}} \[ \sq{a} = \sq[3]b \]", "a^{2}=b^{3}"),
     (r"\def\s{a+b} \[ \frac\s2 = 2\s \]", r"\frac{a+b}2=2a+b"),
     (r"\def\beq#1\eeq{\begin{align}#1\end{align}} \beq a &= b \eeq", "a&=b"),

@@ -108,6 +108,12 @@ def test_a_style_macro_that_needs_internals_is_not_guessed_at(typeset, displays)
     assert displays(typescript) == ["1", "?", "?", "3"]
 
 
+def test_a_copy_of_a_common_package_leaves_its_commands_as_they_are(typeset, displays):
+    files = {"ifthen.sty": r"\def\ifthenelse#1{\toks@{#1}\TE@repl}", "own.sty": r"\newcommand\comment[2]{#2}"}
+    body = r"\ifthenelse{1=1}{\[1\]}{\[2\]}\comment{\[3\]}{\[4\]}"
+    assert displays(typeset(document(ARTICLE + r"\usepackage{ifthen,own}", body), files)) == ["1", "4"]
+
+
 def test_macros_and_comments_reach_through_files(typeset):
     main = "\\usepackage{amsmath,own}\n% lemmata: given \\r > 0\n\\input a\n\\include{b.tex}\n\\[ \\r = 3 \\]"
     typescript = typeset(
