@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from symbolic.sorts.parser import parse
+from symbolic.sorts.sympy_forms import sorted_to_sympy
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
@@ -22,9 +23,7 @@ class Term:
     @cached_property
     def expr(self) -> Any:
         """In SymPy, with symbols named as typed. SymPy may cancel and reorder."""
-        from symbolic.syntax.to_sympy import to_sympy
-
-        return to_sympy(self.node)
+        return sorted_to_sympy(self.node)
 
     def latex(self, notation: Mapping[str, str] | None = None) -> str:
         """LaTeX in the order written; `notation` gives the LaTeX of names."""

@@ -7,8 +7,10 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from proofs_checks import kernel
+from proofs_checks.judge.completion import completed
+from proofs_checks.judge.counterexamples import Unbounding
 from proofs_checks.judge.dependencies import in_order, used_by
-from proofs_checks.judge.trust import Trust, establishes
+from proofs_checks.judge.trust import Trust, establishes, is_general
 from proofs_checks.kernel.steps import Lemma, Source
 from proofs_checks.refute import Attack, attack
 from proofs_checks.results import Result
@@ -45,7 +47,7 @@ def decide(claim: Claim, seconds: float) -> Result:
     if claim.statement:
         _deciding.add(claim)
         try:
-            _judge(claim, claim.statement, seconds, result)
+            _judge(claim, seconds, result)
         finally:
             _deciding.remove(claim)
     result.seconds = time.monotonic() - start
@@ -59,9 +61,19 @@ def remember(claim: Claim, result: Result) -> None:
     _decided[claim] = result
 
 
-def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -> None:
+def _judge(original: Claim, seconds: float, result: Result) -> None:
     start, thorough = time.monotonic(), min(_THOROUGH * seconds, _MOST_THOROUGH)
-    target = claim.refutable.statement
+    done = completed(original, seconds)
+    if _record(done.fault, result):
+        if isinstance(done.fault, Unbounding):
+            result.reason = f"no constant serves along {done.fault.curve} as u grows, as at this point"
+        return
+    if done.obstacle:
+        result.reason = done.obstacle
+        return
+    claim = done.claim
+    statement, target = claim.statement, claim.refutable.statement
+    assert statement
     found = attack(target, thorough, thorough=False, hint=claim.counterexample)
     if found.verdict == "undefined" or (claim.expect == "refuted" and not found.verdict):
         again = attack(target, thorough, thorough=True, hint=claim.counterexample)
@@ -77,16 +89,19 @@ def _judge(claim: Claim, statement: Statement, seconds: float, result: Result) -
 
     sources = {used: _source(used, other) for used, other in earlier.items()}
     began = time.monotonic()
-    attempt = find_proof(claim, began + seconds - spent - thorough, sources)
+    attempt = done.attempt or find_proof(claim, began + seconds - spent - thorough, sources)
     result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
     if attempt.certificate:
         # A contradiction among the givens may show only once the goal has pointed search to it.
         deadline = time.monotonic() + min(0.1 + 2 * (time.monotonic() - began), thorough)
         if may_be_vacuous and not claim.hints and _is_vacuous(claim, statement, deadline, result):
             return
-        _accept(attempt.certificate, claim, result)
-        result.certificate = attempt.certificate
-        result.verdict, result.explanation = "proved", attempt.explanation
+        certificate = replace(attempt.certificate, advice=done.advice) if done.advice else attempt.certificate
+        _accept(certificate, original, result)
+        result.certificate = certificate
+        result.verdict, result.explanation = "proved", [*done.notes, *attempt.explanation]
+        if done.advice:  # a variable that stands for a term is named by it, between backticks
+            result.explanation = [line.replace("`", "") for line in result.explanation]
         return
     if any(other.verdict in _FAULTY for other in earlier.values()):
         thorough /= 4  # the gap is certain, and the statement has had the short attack
@@ -113,7 +128,7 @@ def _record_for(claim: Claim, found: Attack, result: Result) -> bool:
 
 def _source(claim: Claim, result: Result) -> Source | None:
     if result.verdict == "cited":
-        return citation(claim)
+        return citation(claim) if is_general(claim) else None
     return result.certificate if result.verdict == "proved" else None
 
 

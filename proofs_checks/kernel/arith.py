@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any
@@ -107,17 +108,23 @@ def _atom_and_value(equation: Node) -> tuple[Node, Node]:
 
 
 def _ask(solver: Any, script: str, effort: int, seconds: float) -> str:
+    """Z3's reply, or "late". Its options belong to the whole process, so they are put back."""
+    before, start = {name: z3.get_param(name) for name in ("rlimit", "timeout")}, time.monotonic()
     try:
         commands = (
             f"(reset)(set-option :rlimit {effort})(set-option :timeout {int(1000 * seconds)})\n{script}"
         )
-        return str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
+        reply = str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
     except z3.Z3Exception:
-        return "unknown"
+        reply = "unknown"
+    finally:
+        z3.set_param(**before)
+    is_late = reply not in ("sat", "unsat") and 0 < 0.9 * seconds <= time.monotonic() - start
+    return "late" if is_late else reply
 
 
 def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
-    """Remembers each answer, or the effort that did not find one."""
+    """Remembers each answer, or the effort that did not find one. A time-out shows neither."""
     answer = _answers.get(script, 0)
     if isinstance(answer, bool) or answer >= effort:
         return answer is True
@@ -131,7 +138,8 @@ def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
         reply = _ask(z3.Context(), script, effort, seconds)
     if len(_answers) > 5000:
         _answers.clear()
-    _answers[script] = {"unsat": True, "sat": False}.get(reply, effort)
+    if reply != "late":
+        _answers[script] = {"unsat": True, "sat": False}.get(reply, effort)
     return reply == "unsat"
 
 

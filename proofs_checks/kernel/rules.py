@@ -11,12 +11,14 @@ from proofs_checks.kernel.arith import follows
 from proofs_checks.kernel.balls import Piece, halves
 from proofs_checks.kernel.calculus import continuity, derivative, smoothness
 from proofs_checks.kernel.context import Context, is_integer, within
+from proofs_checks.kernel.limits import limit
 from proofs_checks.kernel.steps import (
     Arith,
     Citation,
     Fact,
     Generalize,
     Instance,
+    InTheLimit,
     Lemma,
     Monotone,
     Numeric,
@@ -100,6 +102,8 @@ class Checker:
                 _instance(step, context)
             case Monotone():
                 self._monotone(step, context)
+            case InTheLimit():
+                self._in_the_limit(step, context)
             case Numeric():
                 _numeric(step, context)
             case _:
@@ -184,6 +188,14 @@ class Checker:
         segment.require([rel(slope, ">" if step.strict else ">=", 0)])
         start, end = (substitute(function, {name: point}) for point in (step.low, step.high))
         context.add(rel(start, "<" if step.strict else "<=", end))
+
+    def _in_the_limit(self, step: InTheLimit, context: Context) -> None:
+        far = context.child()
+        far.declare(Variable(step.variable, integer=True))
+        far.add(rel(Var(step.variable), ">=", 1))
+        self.run(step.steps, far).require([rel(step.function, ">=", 0)])
+        context.require_declared(ForAll(rel(step.function, ">=", 0), step.variable, ZERO, None))
+        context.add(rel(limit(step.function, step.variable, context.knows, context.integers), ">=", 0))
 
 
 def _require_value(variable: Variable, value: Node | Lambda, context: Context) -> None:

@@ -23,6 +23,17 @@ class Lemma:
     statement: Statement
     steps: Steps
     measure: Node | None = None
+    advice: tuple[Advice | Lemma, ...] = ()
+    """Why the statement may have laws that its claim lacks. `judge.laws` checks that, not the kernel."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What search proposes for a topic, such as an antiderivative for an integral."""
+
+    topic: str
+    method: str
+    terms: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
@@ -113,6 +124,15 @@ class Monotone:
 
 
 @dataclass(frozen=True)
+class InTheLimit:
+    """`function` is not negative where the new integer `variable` is 1 or more, so neither is its limit."""
+
+    function: Node
+    variable: str
+    steps: Steps
+
+
+@dataclass(frozen=True)
 class Side:
     variable: str
     low: Fraction
@@ -133,5 +153,5 @@ class Numeric:
     order: int = 0
 
 
-Step: TypeAlias = Use | Arith | Split | Generalize | Instance | Monotone | Numeric
+Step: TypeAlias = Use | Arith | Split | Generalize | Instance | Monotone | InTheLimit | Numeric
 Steps: TypeAlias = tuple[Step, ...]

@@ -76,7 +76,10 @@ class _Encoder:
         self._places: dict[Lemma | str, int] = {}
 
     def record(self, value: Any) -> dict[str, Any]:
-        return {field.name: self.write(getattr(value, field.name)) for field in fields(value)}
+        written = {field.name: self.write(getattr(value, field.name)) for field in fields(value)}
+        if written.get("advice") == []:  # so that earlier releases read what they can check
+            del written["advice"]
+        return written
 
     def write(self, value: Any) -> Any:
         match value:

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from symbolic.content.proofs import Hint, Proof, hints
 from symbolic.sorts.parser import Vocabulary, parse_formula
 from symbolic.sorts.roles import role_of_kind
 from symbolic.sorts.setting import Premise, Setting
+from symbolic.sorts.sympy_forms import sorted_from_sympy
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.from_sympy import assumptions, from_sympy, is_sympy
+from symbolic.syntax.from_sympy import assumptions, is_sympy
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, unfold
+from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Formula, Node, conjunction
 from symbolic.term import Term
 from symbolic.theories import Lowered, lower, scalar
@@ -34,7 +37,7 @@ def _formula(source: Any, vocabulary: Vocabulary) -> Node:
     if isinstance(source, str):
         return parse_formula(source, vocabulary)
     node = source.node if isinstance(source, Term) else source
-    node = node if isinstance(node, Node) else from_sympy(node)
+    node = node if isinstance(node, Node) else sorted_from_sympy(node)
     if not isinstance(node, Formula):
         raise ReadError(f"expected a relation such as x <= y, not {text(node)}")
     return node
@@ -105,6 +108,7 @@ class ClaimContent:
         """As written, without those that the kinds of the variables imply."""
         self.shows: dict[str, Node] = {}
         """As written, by label."""
+        self._values: Mapping[str, Node] = {}
         self.lowered: Lowered | None = None
         """None only for a citation in prose."""
         if self.cited and isinstance(self.show, str | Mapping) and not self.show:
@@ -154,10 +158,18 @@ class ClaimContent:
             else lower(self.setting, self.goal, refuting=True)
         )
 
+    def restated(self, lowered: Lowered, refutable: Lowered, values: Mapping[str, Node]) -> Self:
+        """The same claim, once laws have been added to its statement and `values` put for some variables."""
+        other = copy(self)
+        other.lowered, other.refutable, other._values = lowered, refutable, values
+        return other
+
     def scalar(self, node: Node) -> Node:
         """A hint's term or formula, in the variables of `statement`."""
-        lowering = self.lowered and self.lowered.lowering
-        return unfold(lowering.written(node)) if lowering else scalar(self.setting, node)
+        lowering = self.lowered.lowering if self.lowered else None
+        if lowering is None:
+            return scalar(self.setting, node)
+        return substitute(unfold(lowering.written(node)), self._values)
 
     def at(self, **values: str) -> Hint:
         """This claim, as a reason. A variable that is left out keeps its name.

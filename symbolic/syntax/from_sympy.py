@@ -6,6 +6,7 @@ What SymPy did while it built the expression (x/x is 1) has already happened and
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -39,6 +40,8 @@ from symbolic.syntax.tree import (
     rel,
 )
 
+OtherForms = Callable[[Any, Callable[[Any], Node]], Node | None]
+"""The tree of an expression that is not scalar, given the conversion of its parts, or None."""
 _NAMES = {entry.sympy: entry.name for entry in FUNCTIONS.values() if entry.sympy}
 _NAMES |= {name: name for name, entry in FUNCTIONS.items() if entry.means}
 _OPS: dict[str, Op] = {"<": "<", "<=": "<=", "==": "=", "!=": "!=", ">=": ">=", ">": ">"}
@@ -53,7 +56,7 @@ def is_sympy(value: object) -> bool:
     return sympy is not None and isinstance(value, sympy.Basic)
 
 
-def from_sympy(expr: Any) -> Node:
+def from_sympy(expr: Any, other: OtherForms | None = None) -> Node:
     """The tree of a SymPy term or formula. A float counts as the decimal that it prints as."""
     if isinstance(expr, bool) or (is_sympy(expr) and expr.is_Boolean and expr.is_Atom):
         raise ReadError(
@@ -62,19 +65,19 @@ def from_sympy(expr: Any) -> Node:
         )
     if not is_sympy(expr):
         raise ReadError(f"expected text or a SymPy expression, not {type(expr).__name__}")
-    node = _tree(expr, 0)
+    node = _tree(expr, 0, other)
     _symbols(expr)
     return node
 
 
-def _tree(expr: Any, depth: int) -> Node:
+def _tree(expr: Any, depth: int, other: OtherForms | None = None) -> Node:
     import sympy
 
     if depth > 2 * MAX_NESTING:
         raise ReadError(f"the formula is nested too deeply; the limit is {MAX_NESTING} levels")
 
     def tree(part: Any) -> Node:
-        return _tree(part, depth + 1)
+        return _tree(part, depth + 1, other)
 
     kind = type(expr).__name__
     if expr.is_Rational:
@@ -121,6 +124,8 @@ def _tree(expr: Any, depth: int) -> Node:
     if kind in _NAMES and type(expr) is getattr(sympy, kind, None):
         return Call(_NAMES[kind], tuple(map(tree, expr.args)))
     if isinstance(expr, sympy.Piecewise) and (found := _entropy_term(expr, tree)):
+        return found
+    if other and (found := other(expr, tree)):
         return found
     if expr.is_Atom:
         raise ReadError(f"SymPy's {expr} is not a real number that the language has")

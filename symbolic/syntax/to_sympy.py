@@ -7,7 +7,7 @@ huge powers and functions of numbers are left as they stand.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import sympy
@@ -35,6 +35,8 @@ from symbolic.syntax.tree import (
     Var,
 )
 
+Other = Callable[[Node, list[Any]], Any]
+"""The SymPy form of a node that is not scalar, from those of its children, or None."""
 _MAX_BITS = 1 << 13
 """The largest power to multiply out; it stays below the 4300 digits that Python will print."""
 _MAX_ARGUMENT = 1000
@@ -76,8 +78,8 @@ def _is_costly(exponent: Any, base: Any) -> bool:
 
 
 class _Converter:
-    def __init__(self, symbols: Mapping[str, Any]) -> None:
-        self.symbols = symbols
+    def __init__(self, symbols: Mapping[str, Any], other: Other | None) -> None:
+        self.symbols, self.other = symbols, other
         self.done: dict[Node, Any] = {}
         self.inert: set[Node] = set()
         """Subtrees that hold a number too large to evaluate: all that is built on them stays as written."""
@@ -132,6 +134,8 @@ class _Converter:
             case ForAll(_, index):
                 body, low, high = (*operands, sympy.oo)[:3]
                 return Every(body, (self.symbol(index), low, high))
+        if self.other and (found := self.other(node, operands)) is not None:
+            return found
         raise ReadError(f"SymPy has no form for {text(node)}")
 
     def power(self, node: Node, base: Any, exponent: Any, evaluate: bool) -> Any:
@@ -182,8 +186,10 @@ def _unevaluated(connective: Any, operands: list[Any]) -> Any:
     return built
 
 
-def to_sympy(node: Node, *, real: Collection[str] = (), positive: Collection[str] = ()) -> Any:
+def to_sympy(
+    node: Node, *, real: Collection[str] = (), positive: Collection[str] = (), other: Other | None = None
+) -> Any:
     """`node` in SymPy. Symbols are named as typed, and carry no assumption unless listed."""
     symbols = {name: sympy.Symbol(name, real=True) for name in real}
     symbols |= {name: sympy.Symbol(name, positive=True) for name in positive}
-    return _Converter(symbols).convert(node)
+    return _Converter(symbols, other).convert(node)

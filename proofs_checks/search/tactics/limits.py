@@ -1,7 +1,6 @@
 """A function that decreases towards 0 at infinity is not negative.
 
-No rule speaks of limits. If f(x) >= f(T) >= -C/T for every large T, then f(x) < 0 fails at a T
-that can be written down.
+If f(x) >= f(x + k) for every k from 1 on, then f(x) is at least the limit, which the kernel works out.
 """
 
 from __future__ import annotations
@@ -11,20 +10,18 @@ from collections.abc import Callable
 import numpy as np
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.kernel.steps import Smaller
+from proofs_checks.kernel.limits import limit
+from proofs_checks.kernel.steps import InTheLimit, Smaller
 from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.tactics.candidates import Candidate, candidates, never_negative
 from proofs_checks.search.tactics.segments import climb, forget
 from proofs_checks.search.tactics.substitution import identity, related
 from proofs_checks.search.workspace import Workspace
-from symbolic import facts, library
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import ONE, Call, Node, Rel, Var, call, rel
+from symbolic.syntax.tree import ONE, Node, Rel, Var, rel
 
-_DECAY = 100
-"""C above. Any constant serves, and a large one leaves the estimate room."""
 Descent = Callable[[Workspace, Node, Var, Var], bool]
 """Shows that the function at the variable is at least its value a whole number of steps further."""
 
@@ -41,108 +38,42 @@ def _vanishes(points: Samples, function: Node, variable: Var) -> bool:
     return bool(points.columns[variable.name].max() > 30 and small.mean() > 0.7)
 
 
-def _tail_facts(space: Workspace, term: Node, far_away: Var) -> None:
-    """Estimates at a large T whose errors are of the order of 1/T, or less."""
-    estimates = {
-        "erf": facts.erf_limit,
-        "digamma": library.digamma_bounds,
-        "loggamma": library.stirling_formula,
-    }
-    for atom in atoms_of(term):
-        if isinstance(atom, Call) and far_away.name in atom.free:
-            if atom.name in estimates:
-                space.keep(space.use(estimates[atom.name], u=atom.args[0]))
-            line = linear_in(normal(atom.args[0]), far_away)
-            if atom.name != "erf" and line and line[1].coefficient and space.context.signs.of(line[0]) == {1}:
-                ratio = atom.args[0] / (line[0].node * far_away)
-                space.keep(*(space.use(claim, u=ratio).children[0] for claim in library.ESTIMATES["log"]))
-
-
 def _to_infinity(
     space: Workspace, goal: Rel, function: Node, variable: Var, descend: Descent, depth: int
 ) -> bool:
     """Show `function` to be positive or not negative, as `goal` asks."""
     steps = Var(fresh("k", space.context.variables))
-    far_away = Var(fresh("T", space.context.variables))
-    hypotheses = related(space, goal)
-    others = [h for h in hypotheses if variable.name not in h.free]
     declared = {**space.context.variables, steps.name: Variable(steps.name, integer=True)}
-
-    def shifted(by: Node | int) -> Node:
-        return substitute(function, {variable.name: variable + by})
-
-    # The tail: f(T) >= -C/T, at real T.
-    tail = substitute(function, {variable.name: far_away})
-    decay = Statement.of(
-        positive(tail + _DECAY / far_away, False), [*others, rel(far_away, ">=", _DECAY)], declared=declared
-    )
-
-    def estimate(inner: Workspace) -> bool:
-        if not inner.define(decay.goal):
-            return False
-        _tail_facts(inner, tail, far_away)
-        return any(inner.prove(decay.goal, deeper) for deeper in (1, 3))
-
+    further = substitute(function, {variable.name: variable + steps})
     descent = Statement.of(
-        rel(function, goal.op, shifted(steps)), [*hypotheses, rel(steps, ">=", 1)], declared=declared
+        rel(function, goal.op, further), [*related(space, goal), rel(steps, ">=", 1)], declared=declared
     )
     space.note("{} decreases in {}:", function, variable)
     falls = space.lemma(descent, lambda inner: descend(inner, function, variable, steps), steps)
-    space.note("and it tends to 0 or stays above it:")
-    decays = falls and space.lemma(decay, estimate)
-    if not (falls and decays):
+    if not falls:
         return False
 
-    def not_negative(inner: Workspace, at: Node) -> bool:
-        value = substitute(function, {variable.name: at})
+    def not_negative(at: Node) -> bool:
+        value, far = (substitute(function, {variable.name: point}) for point in (at, at + steps))
+        if not space.define(value):
+            return False
+        end = limit(value - far, steps.name, space.prove, space.context.integers)
+        inner = space.branch()
+        inner.context.declare(declared[steps.name])
+        inner.assume(rel(steps, ">=", 1))
+        inner.instantiate(falls, {**identity(descent), variable.name: at})
+        space.apply(InTheLimit(value - far, steps.name, tuple(inner.steps)))
+        above = rel(value, ">=", end)
+        return space.prove(above, 1) and space.arith(positive(value, False), [above, positive(end, False)])
 
-        def absurd(case: Workspace) -> bool:
-            gap = _DECAY + call("abs", at) - 2 * _DECAY / value
-            whole = call("ceiling", gap)
-            fell = case.instantiate(
-                falls,
-                {
-                    **identity(descent),
-                    variable.name: at,
-                    steps.name: _count_steps(case, gap, whole, at, value),
-                },
-            )
-            end = at + whole
-            case.instantiate(decays, {**identity(decay), far_away.name: end})
-            case.infer(
-                f"v < 0, t >= -2*{_DECAY}/v, w + {_DECAY}/t >= 0, v >= w",
-                "0 < 0",
-                v=value,
-                t=end,
-                w=fell.children[1],
-            )
-            return True
-
-        cases = [positive(value, False), rel(value, "<", 0)]
-        return inner.define(value) and inner.split(cases[0], cases, [lambda _: True, absurd])
-
+    space.note("and it tends to 0 or stays above it")
     with space.quietly():
         if not is_strict(goal):
-            return not_negative(space, variable)
+            return not_negative(variable)
         following = space.instantiate(falls, {**identity(descent), steps.name: ONE}).children[1]
-        return not_negative(space, variable + 1) and bool(
+        return not_negative(variable + 1) and bool(
             space.infer("u >= 0, v > u", "v > 0", u=following, v=function)
         )
-
-
-def _count_steps(space: Workspace, gap: Node, whole: Node, at: Node, value: Node) -> Node:
-    """Show how large the number of steps is, with the function's value kept out of Z3's sight."""
-    space.use(facts.ceiling_bounds, u=gap)
-    space.use(library.abs_bounds, u=at)
-    space.infer(
-        f"v < 0, a >= x, a >= -x, n >= {_DECAY} + a - 2*{_DECAY}/v",
-        f"n >= 1 and x + n >= {_DECAY} and x + n >= -2*{_DECAY}/v",
-        v=value,
-        a=call("abs", at),
-        x=at,
-        n=whole,
-    )
-    return whole
 
 
 def _try(space: Workspace, goal: Rel, candidate: Candidate, descend: Descent, depth: int) -> bool:

@@ -1,0 +1,215 @@
+"""Propose how to evaluate an integral, a series or a supremum. `judge.laws.values` has the rules.
+
+For `Integral(min(1, n*exp(-x)), (x, 0, oo))` the first proposal is to cut the range at log(n).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.calculus import derivative
+from proofs_checks.kernel.limits import limit
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.forms import is_call, linear_in, numerator, of_factor, replace, summands
+from proofs_checks.search.primitives import antiderivative, antidifference, by_sympy
+from proofs_checks.search.samples import Samples
+from symbolic.sorts.terms import INFINITY, Extremum, Integral
+from symbolic.syntax.domain import fill
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import ONE, ZERO, Big, Call, Node, Var, call, lift, literal, rel
+from symbolic.theories.analysis import ENDS
+from symbolic.theories.standard import BRANCHES, INTEGRALS, SERIES
+
+Proposal = tuple[str, Sequence[Node]]
+"""The name of a rule, and its terms."""
+_FAR = 20
+"""Where the part that is summed or integrated in numbers ends, and a tail begins."""
+
+
+def _power_series(sympy: Any, f: Any, x: Any, is_log: bool) -> list[Any]:
+    """c and u, if f is c*u^x/x, or else c*u^x/x!."""
+    u = sympy.cancel(sympy.hypersimp(f, x) * (x + 1) / (x if is_log else 1))
+    factor = sympy.simplify(sympy.powsimp(f * (x if is_log else sympy.factorial(x)) / u**x, force=True))
+    return [] if u.has(x) or factor.has(x) else [factor, u]
+
+
+@dataclass
+class Adviser:
+    term: Integral | Big | Extremum
+    knows: Callable[..., bool]
+    """Whether a formula holds throughout the range. A second argument asks for a thorough search."""
+    targets: Sequence[Node]
+    """What the goal compares the term with."""
+
+    def __post_init__(self) -> None:
+        self.f, self.x, self.low, self.high = self.term.body, Var(self.term.index), *self.term.children[1:]
+
+    def at(self, node: Node, point: Node) -> Node:
+        return substitute(node, {self.x.name: point})
+
+    def sympy(self, work: Callable[..., Any], node: Node) -> list[Node]:
+        plain = sorted({part.name for part in node.walk() if isinstance(part, Var)} & node.free)
+        return by_sympy(work, node, self.x, [name for name in plain if self.knows(rel(Var(name), ">", 0))])
+
+    def proposals(self) -> Iterator[Proposal]:
+        if isinstance(self.term, Extremum):
+            stages = [self.peaks]
+        else:
+            stages = [
+                self.pieces,
+                self.direct,
+                self.standard,
+                self.closed_forms,
+                self.estimates,
+                self.numeric,
+            ]
+        for stage in stages:
+            with suppress(Rejected):
+                yield from stage()
+
+    def roots(self, node: Node) -> Iterator[Node]:
+        """Those of its linear factors, and then SymPy's."""
+        form = numerator(normal(node))
+        lines = [linear_in(of_factor(factor), self.x) for factor, _ in form.factors]
+        yield from (normal(-line[1].node / line[0].node).node for line in lines if line)
+        if any(
+            not line and self.x.name in f.node.free for line, (f, _) in zip(lines, form.factors, strict=True)
+        ):
+            yield from self.sympy(lambda sympy, f, x: sympy.solve(f, x, check=False), form.node)
+
+    def pieces(self) -> Iterator[Proposal]:
+        """Remove an absolute value, a minimum or the like, or cut the range where it changes."""
+        for part in self.f.walk():
+            if isinstance(part, Call) and part.name in BRANCHES and self.x.name in part.free:
+                u, v = (*part.args, ZERO)[:2]
+                for which, (condition, _) in BRANCHES[part.name].items():
+                    if self.knows(fill(condition, *part.args), True):
+                        yield which, [part]
+                        return
+                for root in self.roots(u - v):
+                    yield "cut", [call("ceiling", root) if isinstance(self.term, Big) else root]
+                return
+
+    def direct(self) -> Iterator[Proposal]:
+        if primitive := (antidifference if isinstance(self.term, Big) else antiderivative)(self.f, self.x):
+            yield "between", [primitive, primitive]
+        if isinstance(self.term, Big):  # terms that are written so as to telescope
+            for part in getattr(self.f, "terms", ()):
+                if not normal(part - self.at(part, self.x + 1) - self.f).coefficient:
+                    yield "between", [-part, -part]
+
+    def standard(self) -> Iterator[Proposal]:
+        if self.high is not INFINITY or literal(self.low) is None:
+            return
+        if isinstance(self.term, Integral):
+            growth = summands(normal(derivative(self.f, self.x.name) / self.f * self.x))
+            power = sum((part.node for part in growth if self.x.name not in part.node.free), start=ONE)
+            rate = normal((power - 1) / self.x - derivative(self.f, self.x.name) / self.f).node
+            if self.x.name not in rate.free:
+                yield (
+                    next(iter(INTEGRALS)),
+                    [self.at(self.f, ONE) * call("exp", rate), normal(power).node, rate],
+                )
+            return
+        exponential, logarithmic, *zetas = SERIES
+        for name, order in zip(zetas, (2, 4), strict=True):
+            if self.x.name not in (factor := normal(self.f * self.x**order).node).free:
+                yield name, [factor, ZERO, ZERO]
+        is_rational = all(isinstance(atom, Var) for atom in normal(self.f).atoms)
+        for name in () if is_rational else (exponential, logarithmic):
+            if found := self.sympy(partial(_power_series, is_log=name == logarithmic), self.f):
+                yield name, [*found, ZERO]
+
+    def closed_forms(self) -> Iterator[Proposal]:
+        def summed(sympy: Any, f: Any, x: Any) -> list[Any]:
+            from sympy.concrete.gosper import gosper_term
+
+            return [sympy.factor(f * gosper_term(f, x))]
+
+        def integrated(sympy: Any, f: Any, x: Any) -> list[Any]:
+            from sympy.integrals.manualintegrate import manualintegrate
+
+            return [sympy.integrate(f, x) if f.is_rational_function(x) else manualintegrate(f, x)]
+
+        for primitive in self.sympy(summed if isinstance(self.term, Big) else integrated, self.f):
+            yield "between", [primitive, primitive]
+            logs = {p: call("log", call("abs", *p.children)) for p in primitive.walk() if is_call(p, "log")}
+            if logs:
+                yield "between", [replace(primitive, logs)] * 2
+
+    def estimates(self) -> Iterator[Proposal]:
+        """Compare with the goal's bound as a function of a limit, with an integral, or without waves."""
+        for target in self.targets:
+            for end, sign in ((self.low, -1), (self.high, 1)):
+                for name in sorted(end.free & target.free) if end not in ENDS else ():
+                    if line := linear_in(normal(end), Var(name)):
+                        shift = int(isinstance(self.term, Big) and sign > 0)
+                        bound = sign * substitute(
+                            target, {name: (self.x - shift - line[1].node) / line[0].node}
+                        )
+                        for below, above in ((ZERO, bound), (-bound, bound), (bound, 8 * bound)):
+                            yield "between", [below, above]
+        if isinstance(self.term, Big) and self.term.free:
+            yield from (("decreasing", [start]) for start in (normal(self.low - 1).node, self.low))
+        calm = replace(self.f, {part: ONE for part in self.f.walk() if is_call(part, "sin", "cos")})
+        find = antidifference if isinstance(self.term, Big) else antiderivative
+        if calm is not self.f and self.term.free and (primitive := find(calm, self.x)):
+            yield from (("between", [below, primitive]) for below in (ZERO, -primitive))
+
+    def numeric(self) -> Iterator[Proposal]:
+        """For a term without parameters: most of it in ball arithmetic, and bounds on the tails."""
+        if self.term.free:
+            return
+        side = 1 if self.high is INFINITY else -1
+        start = (self.low, self.high)[side < 0]
+        if self.low not in ENDS and self.high not in ENDS:
+            yield "balls", []
+        elif start in ENDS or not self.knows(rel(side * start, ">=", _FAR)):
+            yield "cut", [lift(side * _FAR * (5 if isinstance(self.term, Big) else 1))]
+        else:
+            if isinstance(self.term, Big):
+                yield "decreasing", [self.low]
+            yield from self.tails(side * self.x, float(Samples({}, 1).values(side * start)[0]), side)
+
+    def tails(self, u: Node, start: float, side: int) -> Iterator[Proposal]:
+        points = Samples({self.x.name: side * start * np.geomspace(1, 30, 40)}, 40)
+        for decay in (call("exp", -u / 2), u**-3, u**-2, 1 / u, 1 / call("sqrt", u)):
+            rate = (
+                self.at(decay, self.x + 1) - decay
+                if isinstance(self.term, Big)
+                else derivative(decay, self.x.name)
+            )
+            ratios = np.nan_to_num(np.abs(points.values(self.f / rate)))
+            if ratios[20:].max() <= 1.1 * ratios[:20].max() < 1e9:
+                bound = lift(Fraction(f"{max(2 * ratios.max(), 1e-9):.1g}")) * side * decay
+                yield "between", [bound, -bound]
+
+    def peaks(self) -> Iterator[Proposal]:
+        """The value at each end and each critical point, and then the goal's bound."""
+        places: list[Proposal] = []
+        for method, end, side in (("low", self.low, 1), ("high", self.high, -1)):
+            with suppress(Rejected):
+                far = -side * self.x if end in ENDS else end + side / self.x
+                most = limit(self.at(self.f, far), self.x.name, self.knows)
+                places.append((method, []))
+                yield method, [most]
+        with suppress(Rejected):
+            for root in self.roots(derivative(self.f, self.x.name)):
+                places.insert(0, ("at", [root]))
+                yield "at", [self.at(self.f, root), root]
+        for part in self.f.walk():
+            if is_call(part, "abs", "min", "max") and self.x.name in part.free:
+                u, v = (*part.children, ZERO)[:2]
+                yield from (("at", [self.at(self.f, root), root]) for root in self.roots(u - v))
+        inside = {(True, True): ZERO, (True, False): self.high - 1, (False, True): self.low + 1}
+        places.append(("at", [inside.get((self.low in ENDS, self.high in ENDS), (self.low + self.high) / 2)]))
+        for target in self.targets:
+            yield from ((method, [sign * target, *point]) for sign in (1, -1) for method, point in places)
