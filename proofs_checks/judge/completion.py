@@ -64,7 +64,7 @@ def completed(claim: Claim, seconds: float) -> Completion:
     if not lenient and not all(v in found and found[v].exact for v in analytic_terms(lowered)):
         done.fault = counterexamples.at_a_point(claim, time.monotonic() + seconds / 4)
     if (entropies := theory_of(lowered, Entropies)) and entropies.terms:
-        laws, is_enough = shannon_advice(entropies, current.statement)
+        laws, is_enough = shannon_advice(entropies, current.statement, end)
         shown = [extension.shannon_laws(current, law) for law in laws]
         current = extension.changed(current, {}, [formula for formulas in shown for formula in formulas])
         done.notes += _in_words([formulas[0] for formulas in shown])

@@ -24,6 +24,7 @@ from symbolic.theories.analysis import AnalyticTerm
 
 _WORDS = {
     "cut": "cut {term} at {0}",
+    "concave": "{term} is reached at {0}, where its concave body is stationary",
     "balls": "enclose {term} in ball arithmetic",
     "decreasing": "compare {term} with an integral, since its terms decrease",
     "at": "{term} is at most {0}, and reaches its value at {1}",

@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.calculus import derivative
-from proofs_checks.kernel.limits import limit
+from proofs_checks.kernel.limits import limit, plain
 from proofs_checks.kernel.steps import Rejected
-from proofs_checks.search.forms import is_call, linear_in, numerator, of_factor, replace, summands
+from proofs_checks.search.forms import is_call, is_opaque, linear_in, numerator, of_factor, replace, summands
 from proofs_checks.search.primitives import antiderivative, antidifference, by_sympy
 from proofs_checks.search.samples import Samples
 from symbolic.sorts.terms import INFINITY, Extremum, Integral
 from symbolic.syntax.domain import fill
+from symbolic.syntax.parser import parse
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, ZERO, Big, Call, Node, Var, call, lift, literal, rel
 from symbolic.theories.analysis import ENDS
@@ -34,11 +34,14 @@ _FAR = 20
 """Where the part that is summed or integrated in numbers ends, and a tail begins."""
 
 
-def _power_series(sympy: Any, f: Any, x: Any, is_log: bool) -> list[Any]:
-    """c and u, if f is c*u^x/x, or else c*u^x/x!."""
-    u = sympy.cancel(sympy.hypersimp(f, x) * (x + 1) / (x if is_log else 1))
-    factor = sympy.simplify(sympy.powsimp(f * (x if is_log else sympy.factorial(x)) / u**x, force=True))
-    return [] if u.has(x) or factor.has(x) else [factor, u]
+def _root(form: Form, degree: int) -> Node:
+    """The square root of a square is taken factor by factor."""
+    if degree == 1:
+        return form.node
+    if any(power % 2 for _, power in form.factors):
+        return call("sqrt", form.node)
+    halved = Form(Fraction(1), tuple((factor, power // 2) for factor, power in form.factors))
+    return plain(call("sqrt", abs(form.coefficient)) * halved.node).node
 
 
 @dataclass
@@ -56,8 +59,8 @@ class Adviser:
         return substitute(node, {self.x.name: point})
 
     def sympy(self, work: Callable[..., Any], node: Node) -> list[Node]:
-        plain = sorted({part.name for part in node.walk() if isinstance(part, Var)} & node.free)
-        return by_sympy(work, node, self.x, [name for name in plain if self.knows(rel(Var(name), ">", 0))])
+        names = sorted({part.name for part in node.walk() if isinstance(part, Var)} & node.free)
+        return by_sympy(work, node, self.x, [name for name in names if self.knows(rel(Var(name), ">", 0))])
 
     def proposals(self) -> Iterator[Proposal]:
         if isinstance(self.term, Extremum):
@@ -95,7 +98,8 @@ class Adviser:
                         yield which, [part]
                         return
                 for root in self.roots(u - v):
-                    yield "cut", [call("ceiling", root) if isinstance(self.term, Big) else root]
+                    if self.low in ENDS or self.knows(rel(self.low, "<=", root), True):
+                        yield "cut", [call("ceiling", root) if isinstance(self.term, Big) else root]
                 return
 
     def direct(self) -> Iterator[Proposal]:
@@ -119,14 +123,23 @@ class Adviser:
                     [self.at(self.f, ONE) * call("exp", rate), normal(power).node, rate],
                 )
             return
-        exponential, logarithmic, *zetas = SERIES
-        for name, order in zip(zetas, (2, 4), strict=True):
-            if self.x.name not in (factor := normal(self.f * self.x**order).node).free:
-                yield name, [factor, ZERO, ZERO]
-        is_rational = all(isinstance(atom, Var) for atom in normal(self.f).atoms)
-        for name in () if is_rational else (exponential, logarithmic):
-            if found := self.sympy(partial(_power_series, is_log=name == logarithmic), self.f):
-                yield name, [*found, ZERO]
+        for name, (written, *_) in SERIES.items():
+            with suppress(Rejected):
+                yield from self.multiple(name, parse(written))
+
+    def multiple(self, name: str, body: Node) -> Iterator[Proposal]:
+        """Find u from the ratio of two terms, and then the factor. Both are checked at two more terms."""
+
+        def quotient(k: int, u: Node) -> Form:
+            return plain(self.at(self.f, lift(k)) / substitute(body, {"x": lift(k), "u": u}))
+
+        ratio = quotient(2, ONE) * quotient(1, ONE) ** -1
+        degree = dict(plain(substitute(body, {"x": lift(2)}) / substitute(body, {"x": ONE})).factors)
+        u = _root(ratio, *degree.values()) if degree else ZERO
+        names = sorted(self.f.free - {self.x.name})
+        point = Samples({name: np.array([0.3 + 0.1 * k]) for k, name in enumerate(names)}, 1)
+        if not is_opaque(self.f) and not any(point.sign((quotient(k, u) * quotient(1, u) ** -1).node - 1) for k in (3, 4)):
+            yield name, [quotient(1, u).node, u, ZERO]
 
     def closed_forms(self) -> Iterator[Proposal]:
         def summed(sympy: Any, f: Any, x: Any) -> list[Any]:
@@ -204,7 +217,11 @@ class Adviser:
         with suppress(Rejected):
             for root in self.roots(derivative(self.f, self.x.name)):
                 places.insert(0, ("at", [root]))
+                yield "concave", [root]
                 yield "at", [self.at(self.f, root), root]
+                for end, nearest in ((self.low, "max"), (self.high, "min")):
+                    if end not in ENDS and not self.knows(rel(call(nearest, root, end), "=", root)):
+                        yield "at", [self.at(self.f, point := call(nearest, root, end)), point]
         for part in self.f.walk():
             if is_call(part, "abs", "min", "max") and self.x.name in part.free:
                 u, v = (*part.children, ZERO)[:2]

@@ -6,6 +6,7 @@ a large one is first cut down to the inequalities that HiGHS uses.
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,6 +27,7 @@ from symbolic.theories.entropy import Entropies
 from symbolic.theories.shannon import ENTROPY, Row, Shannon, ShannonFrame, combined, ranges
 
 _MOST_SETS, _MOST_FOR_Z3, _MOST_COMPARED = 520, 300, 6
+_SETS_A_SECOND = 200
 _EFFORT = 5_000_000
 _context = cache(z3.Context)
 
@@ -85,8 +87,8 @@ def _support(rows: Sequence[tuple[Row, str]], target: Row) -> list[int]:
 
 
 class _Programme:
-    def __init__(self, frame: ShannonFrame, number: int, givens: Sequence[Node]) -> None:
-        self.frame, self.number = frame, number
+    def __init__(self, frame: ShannonFrame, number: int, givens: Sequence[Node], deadline: float) -> None:
+        self.frame, self.number, self.deadline = frame, number, deadline
         self.terms = {normal(term).node: term for term in frame.rows}
         known = [*givens, *frame.totals(givens)]
         known = [self.opened(given) for given in known]
@@ -151,7 +153,7 @@ class _Programme:
                 if larger not in seen:
                     seen.add(larger)
                     sets.append(larger)
-            if len(sets) > _MOST_SETS:
+            if len(sets) > min(_MOST_SETS, _SETS_A_SECOND * (self.deadline - time.monotonic())):
                 return []
         found = [(level, a, b, c) for c in sets for a, b in combinations([x for x in bits if not x & c], 2)]
         return found + [(level, a, a, c) for c in sets for a in bits if not a & c and closed(a | c) == within]
@@ -184,7 +186,7 @@ class _Programme:
                 for i in stage
                 if frame.holds(i) and (row := frame.information(i))
             }
-            if number and not rows:
+            if number and (not rows or time.monotonic() > self.deadline):
                 continue
             weights = _weights([*fixed, *((row, ">=") for _, row in rows.values())], target, goal.op == ">")
             if weights is not None:
@@ -226,10 +228,10 @@ class _Programme:
         return [a for pair in permutations(own, 2) for a in self.shows(rel(pair[0], "<=", pair[1])) or ()]
 
 
-def shannon_advice(theory: Entropies, statement: Statement) -> tuple[list[Advice], bool]:
+def shannon_advice(theory: Entropies, statement: Statement, deadline: float) -> tuple[list[Advice], bool]:
     """The laws that were found, and whether the goal seems to follow from them."""
     limits = ranges(theory)
-    plain = _Programme(ShannonFrame(theory, None, False), 0, statement.givens)
+    plain = _Programme(ShannonFrame(theory, None, False), 0, statement.givens, deadline)
     about = [given for given in plain.givens if not given.form.keys().isdisjoint(plain.frame.rows)]
     if any(given.op == ">" or ONE in given.form for given in about) and (absurd := plain.shows(FALSE)):
         return absurd, True
@@ -237,7 +239,7 @@ def shannon_advice(theory: Entropies, statement: Statement) -> tuple[list[Advice
     for goal in conjuncts(statement.goal):
         summed = not isinstance(goal, ForAll)
         others = (
-            _Programme(ShannonFrame(theory, pair, summed), k, statement.givens)
+            _Programme(ShannonFrame(theory, pair, summed), k, statement.givens, deadline)
             for k, pair in enumerate(limits, 1)
         )
         advice = plain.shows(goal) or next(filter(None, (other.shows(goal) for other in others)), None)

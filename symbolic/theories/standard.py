@@ -17,6 +17,12 @@ from symbolic.syntax.tree import ZERO, Big, Node, Var, lift, literal
 SERIES = {
     "the exponential series": ("u^x/factorial(x)", 0, "0 = 0", "exp(u)"),
     "the logarithmic series": ("u^x/x", 1, "-1 <= u < 1", "-log(1 - u)"),
+    "the exponential series, differentiated": ("x*u^x/factorial(x)", 0, "0 = 0", "u*exp(u)"),
+    "the exponential series, differentiated twice": ("x^2*u^x/factorial(x)", 0, "0 = 0", "u*(u + 1)*exp(u)"),
+    "the series of cosh": ("u^(2*x)/factorial(2*x)", 0, "0 = 0", "cosh(u)"),
+    "the series of sinh": ("u^(2*x + 1)/factorial(2*x + 1)", 0, "0 = 0", "sinh(u)"),
+    "the series of cos": ("(-1)^x*u^(2*x)/factorial(2*x)", 0, "0 = 0", "cos(u)"),
+    "the series of sin": ("(-1)^x*u^(2*x + 1)/factorial(2*x + 1)", 0, "0 = 0", "sin(u)"),
     "Euler's sum of inverse squares": ("1/x^2", 1, "0 = 0", "pi^2/6"),
     "Euler's sum of inverse fourth powers": ("1/x^4", 1, "0 = 0", "pi^4/90"),
 }

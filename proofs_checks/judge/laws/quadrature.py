@@ -15,7 +15,7 @@ import flint
 from proofs_checks.kernel.balls import BallEvaluator, TooWide
 from proofs_checks.kernel.calculus import derivative, smoothness
 from proofs_checks.kernel.steps import Rejected
-from symbolic.syntax.tree import Node, Rel, lift
+from symbolic.syntax.tree import Big, Node, Rel, lift
 
 _PIECES, _GRID = 400, 10**9
 
@@ -44,12 +44,22 @@ def enclosed(f: Node, name: str, low: Node, high: Node) -> tuple[Node, Node]:
         try:
             start, end = map(BallEvaluator({}), (low, high))
             width = (end - start) / _PIECES
-            total: Any = _GRID * sum(_piece(f, name, start + k * width, width) for k in range(_PIECES))
+            total = sum(_piece(f, name, start + k * width, width) for k in range(_PIECES))
         except TooWide:
             raise Rejected("ball arithmetic does not enclose it") from None
-        if not abs(total) < 2**60:
-            raise Rejected("it is too large for ball arithmetic")
-        lower, upper = total.lower().floor(), total.upper().ceil()
-        return lift(Fraction(int(lower.unique_fmpz()), _GRID)), lift(
-            Fraction(int(upper.unique_fmpz()), _GRID)
-        )
+        return _beyond(total, -1), _beyond(total, 1)
+
+
+def _beyond(ball: Any, side: int) -> Node:
+    """A decimal at or above the ball (1), or at or below it (-1)."""
+    if not abs(ball) < 2**30:
+        raise Rejected("it is too large for ball arithmetic")
+    return lift(side * Fraction(int((side * _GRID * ball).upper().ceil().unique_fmpz()), _GRID))
+
+
+def rounded(bound: Node, side: int) -> Node:
+    """A bound that holds a long sum of numbers, as a decimal. Any other stays as it is."""
+    with flint.ctx.workprec(64), suppress(TooWide, Rejected):
+        if any(isinstance(part, Big) for part in bound.walk()):
+            return _beyond(BallEvaluator({})(bound), side)
+    return bound

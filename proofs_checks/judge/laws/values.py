@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from proofs_checks.judge.laws.quadrature import enclosed
+from proofs_checks.judge.laws.quadrature import enclosed, rounded
 from proofs_checks.judge.laws.scope import Scope
 from proofs_checks.kernel.calculus import continuity, derivative, smoothness
 from proofs_checks.kernel.limits import Unbounded, Valueless, limit, plain
@@ -75,6 +75,8 @@ def bounds(term: Node, scope: Scope) -> Bounds:
     match term:
         case Derivative(at=point) if point not in ENDS:
             found = _exactly(_derivative(term, scope))
+        case Limit(Big("Sum", f, k, low, Var(n)), index, end) if end is INFINITY and index == n not in f.free | low.free:
+            return bounds(Big("Sum", f, k, low, INFINITY), scope)
         case Limit():
             found = _exactly(_limit(term, scope))
         case Integral(low=low, high=high) if low is not INFINITY and high is not ENDS[0]:
@@ -90,7 +92,7 @@ def bounds(term: Node, scope: Scope) -> Bounds:
         case _:
             raise Rejected("no rule fits its limits")
     scope.require_defined(found.lower, found.upper)
-    return found
+    return found if found.exact else Bounds(rounded(found.lower, -1), rounded(found.upper, 1))
 
 
 def _closed(node: Node, scope: Scope) -> Node:
@@ -211,18 +213,16 @@ def _advised(term: Integral | Big | Extremum, scope: Scope, depth: int) -> Bound
     inner, x = scope.declaring(term.index, integer=is_series)
     inner = inner.assuming(*_below(term.low, x, "<=" if is_series else "<"), *_below(x, term.high))
     term = _with(term, body=_closed(body_at(term, x), inner), index=x.name)
-    refusal = Rejected("search found no reason why it exists")
     for advice in scope.grounds.advice(term, inner) if depth < _DEEPEST else ():
         try:
             found = _by(advice, term, scope, inner, depth + 1)
         except Divergent:
             raise
-        except Rejected as error:
-            refusal = error
-        else:
-            scope.grounds.took(advice, found)
-            return found
-    raise refusal
+        except Rejected:
+            continue
+        scope.grounds.took(advice, found)
+        return found
+    raise Rejected("no closed form or bounds were confirmed")
 
 
 def _by(advice: Advice, term: Integral | Big | Extremum, scope: Scope, inner: Scope, depth: int) -> Bounds:
@@ -254,6 +254,14 @@ def _by(advice: Advice, term: Integral | Big | Extremum, scope: Scope, inner: Sc
             scope.require(needs)
             inner.require(rel(f, "=", factor * body))
             return _exactly(factor * value)
+        case Extremum(), "concave", (peak,):
+            slope = derivative(f, x.name)
+            scope.require_defined(peak)
+            scope.require(*_below(low, peak), *_below(peak, high))
+            inner.require(*conditions(f), *smoothness(f, x.name), *smoothness(slope, x.name))
+            inner.require(rel(derivative(slope, x.name), "<=", 0))
+            scope.require(rel(_at(slope, x, peak), "=", 0))
+            return _exactly(_at(f, x, peak))
         case Extremum(), "at" | "low" | "high", (most, *point):
             scope.require_defined(most, *point)
             inner.require(rel(f, "<=", most))

@@ -60,6 +60,10 @@ def test_a_sample_of_the_claims(case):
         ("Limit((y*x + 1)/(y*x + 2), x, oo) = 1", "y >= 0", "refuted"),
         ("Derivative(Derivative(log(x), x), x) < 0", "x > 0", "proved"),
         ("inf(u/t + v*t, (t, 0, oo)) = 2*sqrt(u*v)", "u > 0, v > 0", "proved"),
+        ("sup(t*p - log(1 + exp(t)), (t, -oo, oo)) = p*log(p) + (1 - p)*log(1 - p)", "0 < p < 1", "proved"),
+        ("sup(s*t - s^2/2, (s, 0, oo)) = max(t, 0)^2/2", (), "proved"),
+        ("Limit(Sum(1/2^k, (k, 1, n)), n, oo) = 1", (), "proved"),
+        ("Sum(x^(2*k)/factorial(2*k), (k, 0, oo)) = cosh(x)", (), "proved"),
         ("sup(1/x, (x, 1, oo)) < 1", (), "refuted"),
         (
             "Maximum(a[i] + b[i], (i, 1, n)) <= Maximum(a[i], (i, 1, n)) + Maximum(b[i], (i, 1, n))",
@@ -143,7 +147,7 @@ def test_the_standard_values(name):
     def f(x):
         return evaluate(parse(body), {**at, "x": Fraction(float(x))}, 20)
 
-    direct = mpmath.quad(f, [0, 1, 40]) if name in INTEGRALS else sum(map(f, range(start, 400)))
+    direct = mpmath.quad(f, [0, 1, 40]) if name in INTEGRALS else sum(map(f, range(start, 400 if "Euler" in name else 30)))
     assert float(direct) == pytest.approx(float(evaluate(parse(total), at)), rel=2e-3)
 
 
@@ -170,6 +174,7 @@ class Insisting(Searching):
         ("Sum(2^k, (k, 0, oo))", "between", ["2^k", "2^k"]),
         ("Sum(1/k^2, (k, 1, oo))", "decreasing", ["2"]),
         ("Sum(1/k, (k, 1, oo))", "the logarithmic series", ["1", "1", "0"]),
+        ("sup(x^2, (x, -1, 1))", "concave", ["0"]),
         ("sup(x, (x, 0, 1))", "at", ["2", "2"]),
         ("sup(x, (x, 0, 1))", "at", ["x", "1/2"]),
     ],
