@@ -138,7 +138,9 @@ class Adviser:
         u = _root(ratio, *degree.values()) if degree else ZERO
         names = sorted(self.f.free - {self.x.name})
         point = Samples({name: np.array([0.3 + 0.1 * k]) for k, name in enumerate(names)}, 1)
-        if not is_opaque(self.f) and not any(point.sign((quotient(k, u) * quotient(1, u) ** -1).node - 1) for k in (3, 4)):
+        if not is_opaque(self.f) and not any(
+            point.sign((quotient(k, u) * quotient(1, u) ** -1).node - 1) for k in (3, 4)
+        ):
             yield name, [quotient(1, u).node, u, ZERO]
 
     def closed_forms(self) -> Iterator[Proposal]:

@@ -7,6 +7,7 @@ a large one is first cut down to the inequalities that HiGHS uses.
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -42,7 +43,11 @@ class _Constraint:
 
 def _weights(rows: Sequence[tuple[Row, str]], target: Row, strict: bool) -> list[Fraction] | None:
     """Exact weights, of any sign only for an equation, with which the rows add up to the target."""
-    places = range(len(rows)) if len(rows) <= _MOST_FOR_Z3 else _support(rows, target)
+    places = _usable(rows, target)
+    if places is None:
+        return None
+    if len(places) > _MOST_FOR_Z3:
+        places = [places[k] for k in _support([rows[k] for k in places], target)]
     columns: dict[object, list[str]] = {key: [] for key in target}
     lines = [f"(declare-const w{k} Real)" for k in places]
     for k in places:
@@ -59,6 +64,30 @@ def _weights(rows: Sequence[tuple[Row, str]], target: Row, strict: bool) -> list
         return None
     found = dict(_values(solver.model()))
     return [found.get(f"w{k}", Fraction(0)) for k in range(len(rows))]
+
+
+def _usable(rows: Sequence[tuple[Row, str]], target: Row) -> list[int] | None:
+    """Without the rows that hold a term which nothing cancels. None if the target holds one."""
+    places = list(range(len(rows)))
+    while True:
+        offered = {(key, value > 0) for k in places for key, value in rows[k][0].items()}
+        counts = Counter(key for k in places for key in rows[k][0])
+        offered |= {
+            (key, value < 0) for k in places if rows[k][1] == "=" for key, value in rows[k][0].items()
+        }
+        if any((key, value > 0) not in offered for key, value in target.items()):
+            return None
+        kept = [
+            k
+            for k in places
+            if all(
+                key in target or (counts[key] > 1 and (key, value < 0) in offered)
+                for key, value in rows[k][0].items()
+            )
+        ]
+        if kept == places:
+            return places
+        places = kept
 
 
 def _values(model: z3.ModelRef) -> Iterator[tuple[str, Fraction]]:
@@ -173,7 +202,11 @@ class _Programme:
         if self.frame.summed:
             yield self.elemental(0, outer) + self.elemental(1, everything)
             return
-        for within in dict.fromkeys([reduce(or_, (subset for _, subset in own), 0), outer]):
+        least = reduce(or_, (subset for _, subset in own), 0)
+        names = {name for atom, bit in self.frame.atoms.items() if bit & least for name in atom.free}
+        alike = sum(bit for atom, bit in self.frame.atoms.items() if atom.free <= names)
+        plain = sum(bit for atom, bit in self.frame.atoms.items() if bit & alike and not atom.children)
+        for within in dict.fromkeys([least, least | plain, alike, outer]):
             yield self.elemental(0, within)
 
     def advice(self, goal: _Constraint, givens: Sequence[_Constraint]) -> Advice | None:

@@ -69,6 +69,8 @@ class Maxima(Theory):
         if not isinstance(node, Extremum) or is_analytic(node) or at.entry or INFINITY in node.walk():
             return None
         lowering = self.lowering
+        if self.sorts.lenient and node.index not in node.body.free:  # it may depend on the index unseen
+            return None
         if self.sorts.of(node.body) != "number" or not all(
             self.sorts.is_integer(end, at.indices) or not self.sorts.lenient for end in (node.low, node.high)
         ):
@@ -196,7 +198,7 @@ class Analysis(Theory):
             return None
         terms = []
         for factors, coefficient in monomials(_without_divisors(node.body), self.sorts).items():
-            constant = [factor for factor in factors if node.index not in factor.free]
+            constant = [factor for factor in factors if factor.is_scalar and node.index not in factor.free]
             varying = [factor for factor in factors if factor not in constant] or [ONE]
             body = Mul(tuple(varying)) if varying[1:] else varying[0]
             inside = node.rebound(body, node.index, lambda limit: limit)

@@ -9,16 +9,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
-from typing import Any
 
 from flint import fmpz_mat
 
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import Apply, Indicator, Inner, Nodes, Norm
-from symbolic.syntax.tree import Add, Call, Div, Mul, Neg, Node, Pow, Rel, Var, literal
+from symbolic.syntax.tree import Add, Call, Div, Indexed, Mul, Neg, Node, Pow, Rel, Var, literal
 
 Combination = dict[Node, Fraction]
+Vector = tuple[int, ...]
 
 
 class Determination:
@@ -28,14 +29,22 @@ class Determination:
         self.terms, self.sorts, self.families = terms, sorts, families
         self.operands: dict[Node, list[Combination]] = {}
         """For each leaf, what it is built from. Nothing, if it is a function of nothing that is known."""
-        self.combinations = [self.combination(term) for term in terms]
-        self.is_free = self.combinations == [{term: 1} for term in terms] and not any(self.operands.values())
+        combinations = [self.combination(term) for term in terms]
+        self.is_free = combinations == [{term: 1} for term in terms] and not any(self.operands.values())
+        self.vectors = [self.vector(combination) for combination in combinations]
+        self.rules = [
+            (self.vector({leaf: Fraction(1)}), [*map(self.vector, operands)])
+            for leaf, operands in self.operands.items()
+            if operands
+        ]
+        """Each leaf with its operands, which come before it."""
         self._closures: dict[int, int] = {}
 
     def combination(self, node: Node) -> Combination:
         """Without its constant part."""
         lenient = self.sorts.lenient
-        if not node.free or not (lenient or self.sorts.is_random(node) or node.free & self.families):
+        may_be_random = node.free or not node.is_scalar if lenient else self.sorts.is_random(node)
+        if not may_be_random and node.free.isdisjoint(self.families):
             return {}
         scaled: list[tuple[Fraction, Node]] = []
         match node:
@@ -59,7 +68,7 @@ class Determination:
     def built_from(self, node: Node) -> Nodes:
         """The terms of which it is certainly a function. A superscript in a paper may be a mere label."""
         match node:
-            case Apply(function, args) if not self.sorts.role(function).random and function not in self.terms:
+            case Apply(function, args) if self.is_deterministic(function, args):
                 return *args, *(index for index in function.children if not self.sorts.is_integer(index))
             case Pow(base) if self.sorts.lenient or (isinstance(base, Var) and base.name in self.families):
                 return ()
@@ -67,31 +76,42 @@ class Determination:
                 return node.children
         return ()
 
-    def basis(self, combinations: Sequence[Combination]) -> Any:
-        """A normal form of all that they span: over the integers in a paper, and else over the rationals."""
-        rows = []
-        for combination in combinations:
-            scale = lcm(*(c.denominator for c in combination.values()))
-            rows.append([int(scale * combination.get(leaf, 0)) for leaf in self.operands])
-        if not rows or not self.operands:
-            return ()
-        if self.sorts.lenient:
-            return tuple(tuple(row) for row in fmpz_mat(rows).hnf().tolist() if any(row))
-        reduced, scale, rank = fmpz_mat(rows).rref()
-        return tuple(tuple(Fraction(int(c), int(scale)) for c in row) for row in reduced.tolist()[:rank])
+    def is_deterministic(self, function: Node, args: Nodes) -> bool:
+        """In a paper, A(S) may be the output of a randomised algorithm, and x(1) a value of a process."""
+        role = self.sorts.role(function)
+        if role.random or function in self.terms or not isinstance(function, Var | Indexed):
+            return False
+        return not self.sorts.lenient or (function.name.islower() and any(map(self.combination, args)))
 
-    def chosen(self, subset: int) -> list[Combination]:
-        return [combination for k, combination in enumerate(self.combinations) if subset >> k & 1]
+    def vector(self, combination: Combination) -> Vector:
+        """Its coefficients, or outside a paper a multiple of them."""
+        scale = lcm(*(c.denominator for c in combination.values()))
+        return tuple(int(scale * combination.get(leaf, 0)) for leaf in self.operands)
+
+    def spans(self, basis: Sequence[Vector], vector: Vector) -> bool:
+        """By elimination: over the integers in a paper, and else over the rationals."""
+        for row in basis:
+            pivot, entry = next((a, b) for a, b in zip(row, vector, strict=True) if a)
+            if self.sorts.lenient and entry % pivot:
+                return False
+            keep, take = (1, entry // pivot) if self.sorts.lenient else (pivot, entry)
+            if take:
+                vector = tuple(keep * b - take * a for a, b in zip(row, vector, strict=True))
+        return not any(vector)
+
+    def basis(self, subset: int) -> tuple[Vector, ...]:
+        return _hermite(tuple(vector for k, vector in enumerate(self.vectors) if subset >> k & 1))
 
     def closure(self, subset: int) -> int:
         """All the terms that these determine. The two sets have one entropy."""
         if not self.is_free and subset not in self._closures:
-            known = self.chosen(subset)
-            for leaf, operands in self.operands.items():  # operands come first
-                if operands and self.basis([*known, *operands]) == self.basis(known):
-                    known.append({leaf: Fraction(1)})
-            span = self.basis(known)
-            inside = (k for k, term in enumerate(self.combinations) if self.basis([*known, term]) == span)
+            known = self.basis(subset)
+            for leaf, operands in self.rules:
+                if all(self.spans(known, operand) for operand in operands):
+                    known = _hermite((*known, leaf))
+            inside = (
+                k for k, vector in enumerate(self.vectors) if subset >> k & 1 or self.spans(known, vector)
+            )
             self._closures[subset] = sum(1 << k for k in inside)
         return self._closures.get(subset, subset)
 
@@ -100,5 +120,12 @@ class Determination:
 
         Such sets have one differential entropy.
         """
-        span = self.basis(self.chosen(subset)) if subset and not self.is_free else ()
-        return span if span and len(span) == subset.bit_count() else subset
+        basis = self.basis(subset) if self.sorts.lenient else ()
+        return basis if basis and len(basis) == subset.bit_count() else subset
+
+
+@lru_cache(maxsize=1 << 12)
+def _hermite(vectors: tuple[Vector, ...]) -> tuple[Vector, ...]:
+    """The one basis in echelon form of their integer combinations."""
+    rows = fmpz_mat(list(vectors)).hnf().tolist() if any(map(any, vectors)) else []
+    return tuple(tuple(map(int, row)) for row in rows if any(row))

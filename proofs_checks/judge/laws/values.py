@@ -75,7 +75,9 @@ def bounds(term: Node, scope: Scope) -> Bounds:
     match term:
         case Derivative(at=point) if point not in ENDS:
             found = _exactly(_derivative(term, scope))
-        case Limit(Big("Sum", f, k, low, Var(n)), index, end) if end is INFINITY and index == n not in f.free | low.free:
+        case Limit(Big("Sum", f, k, low, Var(n)), index, end) if (
+            end is INFINITY and index == n not in f.free | low.free
+        ):
             return bounds(Big("Sum", f, k, low, INFINITY), scope)
         case Limit():
             found = _exactly(_limit(term, scope))

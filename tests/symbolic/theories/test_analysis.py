@@ -147,7 +147,11 @@ def test_the_standard_values(name):
     def f(x):
         return evaluate(parse(body), {**at, "x": Fraction(float(x))}, 20)
 
-    direct = mpmath.quad(f, [0, 1, 40]) if name in INTEGRALS else sum(map(f, range(start, 400 if "Euler" in name else 30)))
+    direct = (
+        mpmath.quad(f, [0, 1, 40])
+        if name in INTEGRALS
+        else sum(map(f, range(start, 400 if "Euler" in name else 30)))
+    )
     assert float(direct) == pytest.approx(float(evaluate(parse(total), at)), rel=2e-3)
 
 

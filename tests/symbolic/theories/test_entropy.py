@@ -20,9 +20,9 @@ from proofs_checks.run import certificates
 from symbolic import Claim, ReadError
 from symbolic.sorts.parser import parse_formula
 from symbolic.sorts.setting import Premise, Setting
-from symbolic.sorts.terms import Entropy, Measure
+from symbolic.sorts.terms import Apply, Entropy, Measure, Notation
 from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import lift
+from symbolic.syntax.tree import Var, lift, rel
 from symbolic.theories.entropy import Entropies
 from symbolic.theories.shannon import ShannonFrame
 
@@ -147,6 +147,20 @@ def in_a_paper(show, *premises, differential=False):
 )
 def test_a_paper_may_mean_any_group_or_a_density(show, discrete, differential):
     assert (in_a_paper(show), in_a_paper(show, differential=True)) == (discrete, differential)
+
+
+@pytest.mark.parametrize(
+    ("operand", "verdict"),
+    [
+        (Apply(Var("g"), (Var("X"),)), "proved"),
+        (Apply(Var("A"), (Var("X"),)), "unknown"),
+        (Apply(Var("x"), (lift(1),)), "unknown"),
+        (Notation(r"\star", ()), "unknown"),
+    ],
+)
+def test_what_a_paper_may_mean_to_be_random_is_not_determined(operand, verdict):
+    show = rel(Entropy((operand,), (Var("X"),)), "=", 0)
+    assert decide(Claim("c", within=Setting(lenient=True), show=show), 60).verdict == verdict
 
 
 def test_an_altered_certificate_is_refused():
