@@ -1,16 +1,32 @@
-"""What decides: `check` a statement, `verify` a claim, a bound or a paper."""
+"""What decides: `check` a statement, `verify` a claim, a bound or a paper; `optimize`, `solve`, `unroll`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from proofs_checks.api import check, strategy, verify
+    from proofs_checks.deriving.answers import Optimum, Solution, Unrolled
+    from proofs_checks.deriving.functions import optimize, solve, unroll
     from proofs_checks.judge.decide import InternalError
     from proofs_checks.results import Result
 
-__all__ = ["InternalError", "Result", "check", "strategy", "verify"]
+__all__ = [
+    "InternalError",
+    "Optimum",
+    "Result",
+    "Solution",
+    "Unrolled",
+    "check",
+    "optimize",
+    "solve",
+    "strategy",
+    "unroll",
+    "verify",
+]
 
 _HOMES = {"InternalError": "judge.decide", "Result": "results"}
+_HOMES |= dict.fromkeys(("Optimum", "Solution", "Unrolled"), "deriving.answers")
+_HOMES |= dict.fromkeys(("optimize", "solve", "unroll"), "deriving.functions")
 
 
 def __getattr__(name: str) -> Any:

@@ -9,6 +9,7 @@ from proofs_checks.inputs.statements import claim_from
 from proofs_checks.results import Result
 from proofs_checks.run import targets
 from proofs_checks.run.judging import Options, judge_all
+from symbolic.bounds import Bound
 from symbolic.claims import Checkable, Claim
 from symbolic.papers import Paper
 from symbolic.syntax.errors import ReadError
@@ -58,12 +59,17 @@ def verify(
     return judge_all([entry], options)[0]
 
 
-def strategy(claim: Claim) -> SearchStrategy[dict[str, Any]]:
-    """A Hypothesis strategy of exact points, each a value by name, that satisfy the claim's givens."""
+def strategy(claim: Claim | Bound) -> SearchStrategy[dict[str, Any]]:
+    """A Hypothesis strategy of exact points, each a value by name, that satisfy the givens.
+
+    Those of a bound can be passed to its `evaluate`.
+    """
     from proofs_checks import refute
 
+    if isinstance(claim, Bound):
+        return refute.strategy(claim.points)
     if not isinstance(claim, Claim):
-        raise TypeError(f"strategy takes a symbolic.Claim, not {type(claim).__name__}")
+        raise TypeError(f"strategy takes a symbolic.Claim or a Bound, not {type(claim).__name__}")
     if claim.statement is None:
         raise ReadError(f"{claim.name} is cited in prose, so it has no variables")
     return refute.strategy(claim.statement)

@@ -14,7 +14,19 @@ import typer
 from proofs_checks.cli.output import BAD_INPUT, INTERNAL_ERROR, complain, emit
 from symbolic.syntax.errors import ReadError
 
-COMMANDS = ("verify", "check", "show", "latex", "bound", "plot", "distort", "replay")
+COMMANDS = (
+    "verify",
+    "check",
+    "optimize",
+    "solve",
+    "unroll",
+    "show",
+    "latex",
+    "bound",
+    "plot",
+    "distort",
+    "replay",
+)
 
 
 def _version(wanted: bool) -> None:
@@ -41,7 +53,7 @@ def _application(arguments: list[str]) -> typer.Typer:
     app.callback()(_top)
     for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
         # A statement may begin with a minus sign.
-        settings = {"ignore_unknown_options": name == "check"}
+        settings = {"ignore_unknown_options": name in ("check", "optimize", "solve", "unroll")}
         app.command(name, context_settings=settings)(import_module(f"proofs_checks.cli.{name}").command)
     return app
 

@@ -9,6 +9,7 @@ import typer
 
 from proofs_checks.cli import setting
 from proofs_checks.cli.output import emit
+from symbolic import Bound, catalog
 from symbolic.syntax.errors import ReadError
 
 KINDS = ("figure-1", "figure-2", "sweep", "map")
@@ -17,7 +18,13 @@ MEASURES = ("generalization", "nats", "pac-bayes")
 
 
 def command(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="figure-1, figure-2, sweep or map.")],
+    kind: Annotated[
+        str, typer.Argument(metavar="KIND", help="figure-1, figure-2, sweep, map, or any bound.")
+    ],
+    at: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A variable of that bound; one is LOW:HIGH."),
+    ] = None,
     n: Annotated[str | None, typer.Option("--n", metavar="N", help="The number of samples.")] = None,
     alphabet: Annotated[str | None, typer.Option(metavar="Z", help="The size of the alphabet.")] = None,
     epsilon: setting.Epsilon = None,
@@ -39,7 +46,7 @@ def command(
         typer.Option("--output", "-o", metavar="FILE", help="A .png, .pdf or .svg; KIND.png if absent."),
     ] = None,
 ) -> None:
-    """Draw the generalization bounds.
+    """Draw the generalization bounds, or any bound of the catalogue or of a .py file.
 
     figure-1 and figure-2 are the paper's. A sweep takes one setting as a range LOW:HIGH, and a map
     of the best bound takes two:
@@ -47,18 +54,24 @@ def command(
     \b
       lemmata plot sweep --n 10:1e6 --alphabet 100 --epsilon 0.1
       lemmata plot map --n 10:1e8 --alphabet 100 --epsilon 1e-4:10
+      lemmata plot mine.py::risk --at L=3 --at n=1:1e6
     """
     for name, value, known in (("KIND", kind, KINDS), ("--of", of, MEASURES)):
-        if value not in known:
+        if value not in known and not (at and name == "KIND"):
             raise ReadError(f"{name} must be one of {', '.join(known)}, not {value!r}")
-    output = output or Path(f"{kind}.png")
+    output = output or Path("bound.png" if at else f"{kind}.png")
     suffix = output.suffix.lower().removeprefix(".")
     if suffix not in FORMATS:
         raise ReadError(f"{output}: the name must end in {', '.join('.' + known for known in FORMATS)}")
     if points is not None and not 2 <= points <= 2000:
         raise ReadError(f"--points must be from 2 to 2,000, not {points}")
     given = {"n": n, "alphabet": alphabet, "epsilon": epsilon, "mu": mu, "renyi": renyi, "phi": phi}
-    if kind.startswith("figure"):
+    if at:
+        if kind in KINDS or any(value is not None for value in given.values()):
+            raise ReadError(
+                "--at goes with a bound, such as mine.py::risk, and takes the place of --n and the like"
+            )
+    elif kind.startswith("figure"):
         for name in (name for name, value in given.items() if value is not None):
             raise ReadError(f"{kind} has the paper's own settings; for --{name}, draw a sweep")
     elif n is None or alphabet is None:
@@ -70,7 +83,9 @@ def command(
     sharper = sharper if sharper is not None else kind != "map" or renyi is not None or phi is not None
     style = plots.Style(of.replace("-", "_"), sharper, linear, points)
     loss = {"sigma": sigma, "beta": beta}
-    if kind.startswith("figure"):
+    if at:
+        figure = _bound(kind).plot(dict(map(_setting, at)), points=points or 200, linear=linear)
+    elif kind.startswith("figure"):
         figure = plots.paper_figure(int(kind[-1]), loss, style)
     else:
         chosen = {name: value for name, value in given.items() if isinstance(value, str) and name != "phi"}
@@ -78,3 +93,22 @@ def command(
         figure = draw(chosen | loss, style, setting.stability(renyi, phi))
     write_whole(output, plots.encoded(figure, suffix))
     emit(f"wrote {output}")
+
+
+def _setting(written: str) -> tuple[str, str | list[str]]:
+    name, is_set, value = written.partition("=")
+    if not is_set:
+        raise ReadError(f"--at takes NAME=VALUE or NAME=LOW:HIGH, not {written!r}")
+    return name.strip(), value.split(":") if ":" in value else value
+
+
+def _bound(target: str) -> Bound:
+    from proofs_checks.run.targets import resolve
+
+    found = catalog.find(target)
+    bounds = (
+        [found] if found else [entry.subject for entry in resolve(target) if isinstance(entry.subject, Bound)]
+    )
+    if len(bounds) != 1:
+        raise ReadError(f"{target} holds {len(bounds)} bounds; name exactly one, as in mine.py::risk")
+    return bounds[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from symbolic.bounds.values import demands
+from symbolic.bounds.values import demands, is_objective
 from symbolic.content.bounds import BoundContent, Regime
 from symbolic.numeric.arrays import Grid
 from symbolic.syntax.domain import integral
@@ -48,7 +48,7 @@ def values(bound: BoundContent, arrays: Mapping[str, Any]) -> Any:
         if bound.is_integer(name):
             inside &= whole(grid, name)
     inside = _all_hold(grid, conditions, inside)
-    if bound.target is not None and not bound.regimes:
+    if bound.target is not None and is_objective(bound, arrays):
         return grid.evaluate(bound.unfold(bound.target), inside).reshape(grid.shape)
     found = np.full(grid.size, np.nan)
     for regime, mask in regimes_on(bound, grid, inside, {}):

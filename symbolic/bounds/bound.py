@@ -6,9 +6,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from symbolic.bounds.derived import derived_regimes, value_at
 from symbolic.claims import Claim, Typeset
-from symbolic.content.bounds import BoundContent, Value
+from symbolic.content.bounds import BoundContent, Regime, Value
 from symbolic.content.proofs import Proof
+from symbolic.derive.questions import NoAnswer
+from symbolic.syntax.statement import Statement, Variable
+from symbolic.syntax.tree import ONE, ZERO, Node, Rel
 
 
 class Bound(BoundContent, Typeset):
@@ -17,8 +21,28 @@ class Bound(BoundContent, Typeset):
     `on` is a term, or a new name for a quantity outside the language, such as a mutual information.
     For a term the first step is a claim too; for a name it is the premise, and the claims begin at
     the objective. `gives` is short for one regime with no condition. `relaxed` is the real range of
-    `optimum`; by default it keeps the sign and the strict limits of `over`.
+    `optimum`; by default it keeps the sign and the strict limits of `over`. A bound with an objective
+    and no regimes derives them, within all the limits of `over`.
     """
+
+    @cached_property
+    def _derived(self) -> tuple[tuple[Regime, ...], str]:
+        try:
+            return tuple(regime._read(self) for regime in derived_regimes(self)), ""
+        except NoAnswer as error:
+            return (), str(error)
+
+    def _value_at(self, objective: Node, when: tuple[Node, ...], choices: tuple[Node, ...]) -> Node:
+        return value_at(self, objective, when, choices)
+
+    @property
+    def points(self) -> Statement:
+        """A statement whose admissible points are those that `evaluate` takes."""
+        chosen = [self.parameter] if self.parameter and not self.regimes else []
+        limits = [self.unfold(limit) for limit in self.limits] if chosen else []
+        read = Statement.of(Rel("<=", ZERO, ONE), [*self.domain, *limits])
+        variables = tuple(Variable(name, self.is_integer(name)) for name in (*self.variables, *chosen))
+        return Statement(variables, read.givens, read.goal)
 
     @cached_property
     def optimum(self) -> dict[str, Any]:
@@ -66,3 +90,17 @@ class Bound(BoundContent, Typeset):
         from symbolic.bounds.arrays import values
 
         return values(self, {**(point or {}), **arrays})
+
+    def plot(
+        self,
+        point: Mapping[str, Any] | None = None,
+        /,
+        *,
+        points: int = 200,
+        linear: bool = False,
+        **values: Any,
+    ) -> Any:
+        """A Matplotlib figure. One variable is a range, as in `N=(10, 1e6)`, and the others are numbers."""
+        from symbolic.bounds.figure import figure
+
+        return figure(self, {**(point or {}), **values}, points, linear)

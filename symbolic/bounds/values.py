@@ -13,13 +13,20 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
 
 
+def is_objective(bound: BoundContent, given: Collection[str]) -> bool:
+    """Whether the caller chooses the parameter, as one may where no regime is stated."""
+    return not bound.stated and (bound.parameter in given or not bound.regimes)
+
+
 def demands(bound: BoundContent, given: Collection[str]) -> tuple[Node, ...]:
     """What a point must satisfy, apart from integrality, once its names are found to be right."""
-    # A bound with no regime is its objective, at whichever parameter the caller chooses.
-    chosen = [bound.parameter] if bound.parameter and not bound.regimes else []
+    chosen = [bound.parameter] if bound.parameter and is_objective(bound, given) else []
     names = [*bound.variables, *chosen]
     if sorted(given) != sorted(names):
-        raise ReadError(f"{bound.name} takes {', '.join(names)}, but got {', '.join(given) or 'nothing'}")
+        why = f"; {bound.parameter} was not derived: {bound.reason}" if set(chosen) - set(given) else ""
+        raise ReadError(
+            f"{bound.name} takes {', '.join(names)}, but got {', '.join(given) or 'nothing'}{why}"
+        )
     return (*bound.domain, *map(bound.unfold, bound.limits if chosen else ()))
 
 
@@ -32,7 +39,7 @@ def evaluate(bound: BoundContent, values: Mapping[str, Any], digits: int) -> Val
     for condition in conditions:
         if not precise.holds(condition, point):
             raise ReadError(f"{bound.name} needs {text(condition)}")
-    if not bound.regimes:
+    if is_objective(bound, values):
         regime = Regime(gives=bound.target)._read(bound)
         choices = {name: _simplest(point[name]) for name in point if name == bound.parameter}
     elif (found := regime_at(bound, point)) is not None:

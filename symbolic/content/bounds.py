@@ -54,7 +54,8 @@ class Regime:
     """Where one formula of a bound applies, and why.
 
     Any other keyword chooses the bound's parameter, as in `t="ceil(eps*N)"`; of a tuple of
-    candidates the best is taken. `by` hands the regime to another bound, and `objective` replaces
+    candidates the best is taken. Without `gives`, the formula is the objective at that choice.
+    `by` hands the regime to another bound, and `objective` replaces
     the bound's own here. `proof` shows that the objective at the choice is within `gives`.
     """
 
@@ -78,16 +79,18 @@ class Regime:
         """A copy, read in the names of `bound`."""
         read, setting = copy(self), bound.setting
         when, gives, objective, choices = self._written
-        read._settle(
-            setting,
-            read_givens(when, setting),
-            self._formula(gives, setting),
-            None if _absent(objective) else _term(objective, setting),
-            {
-                name: tuple(_term(c, setting) for c in (chosen if isinstance(chosen, tuple) else (chosen,)))
-                for name, chosen in choices.items()
-            },
-        )
+        conditions = read_givens(when, setting)
+        own = None if _absent(objective) else _term(objective, setting)
+        candidates = {
+            name: tuple(_term(c, setting) for c in (chosen if isinstance(chosen, tuple) else (chosen,)))
+            for name, chosen in choices.items()
+        }
+        start = own or bound.target
+        if self.by is None and _absent(gives) and start and bound.parameter in candidates:
+            formula = bound._value_at(start, conditions, candidates[bound.parameter])
+        else:
+            formula = self._formula(gives, setting)
+        read._settle(setting, conditions, formula, own, candidates)
         if self.by is not None and not self.label:
             read.label = self.by.regimes[0].label
         return read
@@ -96,7 +99,9 @@ class Regime:
         if self.by is None and not _absent(gives):
             return _term(gives, setting)
         if not isinstance(self.by, BoundContent) or not _absent(gives):
-            raise ReadError("a regime takes either gives=FORMULA or by=BOUND")
+            raise ReadError(
+                "a regime takes either gives=FORMULA or by=BOUND, or else a choice of the parameter"
+            )
         if len(self.by.regimes) != 1:
             raise ReadError(f"by= takes a bound with one formula, unlike {self.by.name}; see Bound.regime")
         return self.by.unfold(self.by.regimes[0].formula)
@@ -187,7 +192,8 @@ class BoundContent(ABC):
             # Everything from here on is a tree, as written.
             self.givens += read_givens(given, self.setting)
             self.target = None if _absent(objective) else _term(objective, self.setting)
-            self.regimes = tuple(regime._read(self) for regime in regimes)
+            self.stated = tuple(regime._read(self) for regime in regimes)
+            """The regimes that the author wrote."""
             taken = (*self.variables, *self.setting.named, *self.setting.defined, self.parameter)
             self.quantity = Var(fresh("B", taken)) if _absent(on) else _term(on, self.setting)
             self._validate()
@@ -226,12 +232,12 @@ class BoundContent(ABC):
         self.relaxed = read_givens(relaxed, self.setting)
 
     def _validate(self) -> None:
-        if self.target is None and not self.regimes:
+        if self.target is None and not self.stated:
             raise ReadError("a bound needs gives=, regimes= or objective=")
         if self.parameter and (self.target is None or self.parameter not in self.target.free):
             raise ReadError(f"the objective does not depend on the parameter {self.parameter}")
         stated = [self.quantity, *self.givens]
-        for regime in self.regimes:
+        for regime in self.stated:
             for name in regime.candidates:
                 if name != self.parameter:
                     near = get_close_matches(
@@ -280,7 +286,7 @@ class BoundContent(ABC):
     def variables(self) -> tuple[str, ...]:
         """The names that a point gives values to."""
         nodes = [*self.domain, *self.limits, *([] if self.target is None else [self.target])]
-        nodes += [node for regime in self.regimes for node in (regime.formula, *regime.conditions)]
+        nodes += [node for regime in self.stated for node in (regime.formula, *regime.conditions)]
         return tuple(sorted({name for node in nodes for name in self.unfold(node).free} - {self.parameter}))
 
     @property
@@ -304,6 +310,23 @@ class BoundContent(ABC):
         return sympy.Piecewise(*[(regime.gives, regime.when) for regime in self.regimes])
 
     @property
+    def regimes(self) -> tuple[Regime, ...]:
+        """Those that are stated, or else those derived from the objective."""
+        return self.stated or self._derived[0]
+
+    @property
+    def reason(self) -> str:
+        """Why it has no regimes, if it has none."""
+        return "" if self.stated else self._derived[1]
+
+    @cached_property
+    @abstractmethod
+    def _derived(self) -> tuple[tuple[Regime, ...], str]: ...
+
+    @abstractmethod
+    def _value_at(self, objective: Node, when: tuple[Node, ...], choices: tuple[Node, ...]) -> Node: ...
+
+    @property
     @abstractmethod
     def claims(self) -> Sequence[ClaimContent]: ...
 
@@ -324,7 +347,7 @@ class BoundContent(ABC):
         other = self.renamed(label, id)
         other.__dict__.pop("expr", None)
         other.givens = (*self.givens, *(part for part in first if all(part in case for case in rest)))
-        other.regimes, other.proofs = kept, {}
+        other.stated, other.proofs = kept, {}
         return other
 
     def __repr__(self) -> str:

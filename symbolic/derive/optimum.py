@@ -47,7 +47,7 @@ Forms = tuple[tuple[Node, tuple[Node, ...]], ...]
 
 
 @dataclass(frozen=True)
-class Optimum:
+class RelaxedOptimum:
     expr: Any
     forms: Forms
     range: tuple[Node, ...]
@@ -72,7 +72,7 @@ def real_range(bound: BoundContent) -> tuple[Node, ...]:
 
 
 @lru_cache(maxsize=256)
-def derive(bound: BoundContent) -> Optimum | None:
+def derive(bound: BoundContent) -> RelaxedOptimum | None:
     if bound.target is None or not bound.parameter:
         return None
     target, limits = bound.unfold(bound.target), real_range(bound)
@@ -102,7 +102,7 @@ def derive(bound: BoundContent) -> Optimum | None:
             alone = all(score is None for row in table if row is not scores for score in row)
             involved = factor.is_polynomial(t) and len(sympy.Poly(factor, t).terms()) > 2
             equation = from_sympy(_plain(sympy.collect(factor, t))) if alone and involved else None
-            return Optimum(expr, forms, limits, equation)
+            return RelaxedOptimum(expr, forms, limits, equation)
     return None
 
 

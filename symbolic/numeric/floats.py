@@ -130,7 +130,7 @@ class Floats:
 
     def _call(self, node: Call) -> Array:
         entry = FUNCTIONS[node.name]
-        if entry.floats is None:
+        if entry.floats is None or len(node.args) > entry.arity:
             return self.value(unfold(node))
         found = entry.floats(*map(self.value, node.args))
         return np.where(self.holds(_domain(node)), found, np.nan) if entry.domain else found

@@ -135,7 +135,9 @@ class Samples:
                 return self._through(divide, node)
             case Pow():
                 return self._through(power, node)
-            case Call(name) if function := FUNCTIONS[name].floats:
+            case Call(name, args) if (function := FUNCTIONS[name].floats) and len(args) == FUNCTIONS[
+                name
+            ].arity:
                 return self._through(function, node)
             case Call():
                 return error(unfold(node))

@@ -152,7 +152,7 @@ def test_evaluation_is_exact_at_a_boundary():
     [
         ({"regimes": [Regime(gives="a", t=1, lable="x")]}, "did you mean label"),
         ({"regimes": [Regime(gives="a")]}, "chooses no t"),
-        ({"regimes": [Regime("a > 1", t=1)]}, "either gives"),
+        ({"regimes": [Regime("a > 1")]}, "either gives"),
         ({"regimes": [Regime(gives="a*t", t=1)]}, "only the objective"),
         ({"regimes": [Regime(by=Bound("other", on="S", gives="a"))]}, "does not bound R"),
         ({"regimes": ["a > 1"]}, "list of Regime"),
