@@ -242,3 +242,6 @@ jensen_shannon_as_kl = Claim(
     show="skewJS(a, p, q) = a*KL(p, m) + (1 - a)*KL(q, m)",
     proof=[each("x", _mixture_term.at(u="p[x]", v="q[x]")), termwise()],
 )
+
+MATCHED = (gibbs, cauchy_schwarz, jensen_log, jensen_exp, log_sum, abs_of_sum, minkowski, entropy_range)
+"""Those that search instantiates by itself, wherever the terms of their sums match those of a goal."""

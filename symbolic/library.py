@@ -12,7 +12,7 @@ from typing import Any
 from symbolic import facts
 from symbolic.claims import Claim
 from symbolic.content.claims import smaller
-from symbolic.content.proofs import calc, cases, each, have, induct, one_term, termwise
+from symbolic.content.proofs import calc, cases, each, givens_at, have, induct, one_term, termwise
 
 __all__ = [
     "abs_bounds",
@@ -22,11 +22,15 @@ __all__ = [
     "binomial_theorem",
     "digamma_bounds",
     "exp_below",
+    "geometric_sum",
+    "hoeffding_lemma",
     "log_above",
     "positive_mean",
     "product_as_sum",
     "stirling_formula",
     "sum_first",
+    "sum_of_means",
+    "sum_triangle",
     "young",
 ]
 
@@ -128,6 +132,56 @@ sum_first = _lemma(
     let=_RANGE,
     proof=facts.sum_split.at(c="a"),
 )
+geometric_sum = _lemma(
+    "geometric-sum",
+    "a <= b + 1, r != 1, for all i in a..b: f[i + 1] = r*f[i]",
+    "Sum(f[i], (i, a, b)) = (f[a] - f[b + 1])/(1 - r)",
+    let=_RANGE,
+    proof=induct("b - a + 1", cases("a = b + 1", ("a <= b", smaller(b="b - 1"), givens_at("b")))),
+)
+sum_triangle = _lemma(
+    "sum-triangle",
+    "",
+    "Sum(Sum(f[i, j], (j, a - c, i - c)), (i, a, b)) = Sum(column(j, b), (j, a - c, b - c))",
+    let="a, b, c: integer; f[i, j]: real",
+    where={"column(j, m)": "Sum(f[i, j], (i, j + c, m))"},
+    proof=induct(
+        "b - a + 1",
+        cases(
+            "b < a",
+            otherwise=[
+                smaller(b="b - 1"),
+                have(
+                    "Sum(column(j, b), (j, a - c, b - c)) = Sum(column(j, b - 1) + f[b, j], (j, a - c, b - c))",
+                    termwise(),
+                ),
+            ],
+        ),
+    ),
+)
+_two_means = _lemma(
+    "two-geometric-means",
+    "u >= 0, v >= 0, x >= 0, y >= 0, w^2 <= u*v, z^2 <= x*y",
+    "(w + z)^2 <= (u + x)*(v + y)",
+    proof=["(w*z)^2 <= (u*y)*(v*x)", "(2*w*z)^2 <= (u*y + v*x)^2", "2*w*z <= u*y + v*x"],
+)
+sum_of_means = _lemma(
+    "sum-of-geometric-means",
+    "for all i in a..b: f[i] >= 0, for all i in a..b: g[i] >= 0, for all i in a..b: h[i]^2 <= f[i]*g[i]",
+    "H(b)^2 <= F(b)*G(b)",
+    let="a, b: integer; f[i], g[i], h[i]: real",
+    where={f"{name.upper()}(m)": f"Sum({name}[i], (i, a, m))" for name in "fgh"},
+    proof=induct(
+        "b - a + 1",
+        cases(
+            "b < a",
+            otherwise=[
+                smaller(b="b - 1"),
+                _two_means.at(u="F(b - 1)", v="G(b - 1)", w="H(b - 1)", x="f[b]", y="g[b]", z="h[b]"),
+            ],
+        ),
+    ),
+)
 product_as_sum = _lemma(
     "product-as-sum",
     "for all i in a..b: f[i] > 0",
@@ -222,6 +276,56 @@ BOUNDS: dict[str, tuple[Claim, ...]] = {
 am_gm = _lemma("am-gm", "u > 0, v > 0, 0 <= t <= 1", "u^t*v^(1 - t) <= t*u + (1 - t)*v")
 young = _lemma("young", "u >= 0, v >= 0, p > 1, q > 1, 1/p + 1/q = 1", "u*v <= u^p/p + v^q/q")
 
+exp_above_tangent = _lemma(
+    "exp-above-tangent", "", "exp(u) >= exp(v)*(1 + u - v)", proof=facts.exp_tangent.at(u="u - v")
+)
+log_below_tangent = _lemma(
+    "log-below-tangent", "u > 0, v > 0", "log(u) <= log(v) + (u - v)/v", proof=facts.log_tangent.at(u="u/v")
+)
+exp_markov = _lemma(
+    "exp-markov",
+    "s = 0 or (s = 1 and u >= v)",
+    "s*exp(v) <= exp(u)",
+    proof=cases("s = 0", otherwise=["s = 1", "u >= v"]),
+)
+exp_chord = _lemma(
+    "exp-chord",
+    "a <= u <= b",
+    "(b - a)*exp(t*u) <= (b - u)*exp(t*a) + (u - a)*exp(t*b)",
+    proof=[
+        have("(b - u)*exp(t*a) >= (b - u)*exp(t*u)*(1 + t*a - t*u)", exp_above_tangent.at(u="t*a", v="t*u")),
+        have("(u - a)*exp(t*b) >= (u - a)*exp(t*u)*(1 + t*b - t*u)", exp_above_tangent.at(u="t*b", v="t*u")),
+    ],
+)
+_coin = _lemma("hoeffding-coin", "0 <= q <= 1, u > 0", "log(1 - q + q*u) <= q*log(u) + log(u)^2/8")
+_two_points = _lemma(
+    "hoeffding-two-points",
+    "a < b, a <= m <= b",
+    "(b - m)*exp(t*a) + (m - a)*exp(t*b) <= (b - a)*exp(t*m + t^2*(b - a)^2/8)",
+    where={"q": "(m - a)/(b - a)", "h": "t*(b - a)", "coin": "1 - q + q*exp(h)", "bound": "q*h + h^2/8"},
+    proof=have(
+        "coin <= exp(bound)", _coin.at(q="q", u="exp(h)"), facts.exp_order.at(u="bound", v="log(coin)")
+    ),
+)
+hoeffding_lemma = _lemma(
+    "hoeffding-lemma",
+    "sum(w[i], i) = 1, for all i: a <= f[i] <= b",
+    "M <= exp(t*m + t^2*(b - a)^2/8)",
+    let="i: index; w[i]: nonnegative; f[i]: real",
+    where={"m": "sum(w[i]*f[i], i)", "M": "sum(w[i]*exp(t*f[i]), i)"},
+    proof=[
+        have("a <= m", termwise()),
+        have("m <= b", termwise()),
+        cases(
+            (
+                "a < b",
+                have("(b - a)*M <= (b - m)*exp(t*a) + (m - a)*exp(t*b)", termwise(exp_chord.at(u="f[i]"))),
+                _two_points.at(m="m"),
+            ),
+            otherwise=["a = b", "m = a", have("M = exp(t*a)", termwise("f[i] = a"))],
+        ),
+    ],
+)
 
 binomial_theorem = _lemma(
     "binomial-theorem",

@@ -16,6 +16,7 @@ from proofs_checks.search.forms import (
     positive,
 )
 from proofs_checks.search.polynomial import by_arithmetic, directly
+from proofs_checks.search.recall import recall
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import sign_of_sum
@@ -23,9 +24,8 @@ from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, RESTA
 from proofs_checks.search.tactics.kinds import Tactic
 from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
 from symbolic.syntax.domain import conditions
-from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at
-from symbolic.syntax.tree import FALSE, NEGATED, And, Big, ForAll, Indexed, Node, Or, Rel, Var, rel
+from symbolic.syntax.tree import FALSE, NEGATED, And, Big, ForAll, Node, Or, Rel, rel
 
 
 def prove(space: Workspace, goal: Node, depth: int) -> bool:
@@ -92,34 +92,6 @@ def _simplified_alternatives(space: Workspace, goal: Node) -> bool:
     return shown and simplifier.conclude(goal)
 
 
-def _recall_members(space: Workspace, goal: Node) -> None:
-    """Take what is known of a whole family at those members that the goal mentions."""
-    opened = {index for index, _ in space.context.members}
-    for atom in atoms_of(goal):
-        if (
-            isinstance(atom, Indexed)
-            and not opened.issuperset(atom.indices)
-            and f"at {text(atom)}" not in space.marks
-        ):
-            space.marks |= {f"at {text(atom)}"}
-            for known in space.hypotheses:
-                if terms := _matching_indices(known, atom):
-                    space.keep(*space.instances([known], terms))
-
-
-def _matching_indices(known: Node, member: Indexed) -> list[Node]:
-    """The values of the quantified indices at which `known` mentions the member."""
-    bound = []
-    while isinstance(known, ForAll) and member.name in known.free:
-        bound.append(Var(known.index))
-        known = known.body
-    mentions = [part for part in known.walk() if isinstance(part, Indexed) and part.name == member.name]
-    # A recursion would be unrolled without end, so that is left to the author.
-    if not bound or len(mentions) != 1 or not set(bound) <= set(mentions[0].indices):
-        return []
-    return [member.indices[mentions[0].indices.index(index)] for index in bound]
-
-
 def _contradiction(space: Workspace, depth: int) -> bool:
     if any(by_arithmetic(space, FALSE, level, FAIR) for level in (0, 1, 2)):
         return True
@@ -137,7 +109,7 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
     if not goal.free and by_evaluation(space, goal):
         space.note("{} holds in ball arithmetic", goal)
         return True
-    _recall_members(space, goal)
+    recall(space, goal)
     if depth == PLAIN:
         form = excess(goal)
         if goal.op != "=" and (len(form.factors) > 1 or (form.factors and form.factors[0][1] != 1)):
@@ -153,7 +125,7 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
         return True
     simplifier = simplify(space, goal)
     simple = simplifier.rewritten(goal)
-    _recall_members(space, simple)
+    recall(space, simple)
     assert isinstance(simple, Rel)
     if space.knows(simple) and not space.context.contradictory:
         same = not excess(simple).coefficient

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from proofs_checks.kernel.algebra import Form, Normalizer, normal
-from proofs_checks.kernel.context import is_integer
+from proofs_checks.kernel.context import is_integer, range_of
 from proofs_checks.kernel.signs import SignTable
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.forms import (
@@ -122,7 +122,10 @@ class Simplifier:
             if len(open_factors) != 1:
                 continue
             zero = of_factor(open_factors[0])
-            for atom in sorted(zero.atoms, key=lambda a: (a is not equation.left, -a.size, text(a))):
+            coarse = _coarse_sums(zero.atoms)
+            for atom in sorted(
+                zero.atoms, key=lambda a: (a is not equation.left, a not in coarse, -a.size, text(a))
+            ):
                 if self._solve_for(atom, zero, equation):
                     self.solved[equation] = atom
                     return True
@@ -207,6 +210,16 @@ class Simplifier:
         return result
 
 
+def _coarse_sums(atoms: Sequence[Node]) -> list[Node]:
+    """The sums that another refines, by an inner sum over a range of its own, as in the tower rule."""
+    ranges = {a: {range_of(p) for p in a.walk() if isinstance(p, Big)} for a in atoms if isinstance(a, Big)}
+    return [
+        atom
+        for atom, own in ranges.items()
+        if any(own < theirs and range_of(other) == range_of(atom) for other, theirs in ranges.items())
+    ]
+
+
 def _tightened(space: Workspace, hypothesis: Node) -> Node:
     """n > 0 as n >= 1."""
     if isinstance(hypothesis, Rel) and is_strict(hypothesis):
@@ -248,7 +261,7 @@ def simplify(space: Workspace, *nodes: Node) -> Simplifier:
     """
     names = frozenset[str]().union(*(node.free for node in nodes))
     seeds = [*union(map(atoms_of, nodes)), *map(Var, names)]
-    related = connected(space.hypotheses, seeds)
+    related = connected(dict.fromkeys((*space.hypotheses, *space.weights)), seeds)
     equations = [h for h in related if isinstance(h, Rel) and h.op == "="]
     simplifier = Simplifier(space, [*nodes, *related], equations)
     restated: dict[Node, list[Node]] = {}
@@ -264,7 +277,7 @@ def simplify(space: Workspace, *nodes: Node) -> Simplifier:
     for equation, atom in simplifier.solved.items():
         hidden = any(isinstance(a, Big) and atom.free & a.body.free for n in remaining for a in atoms_of(n))
         if isinstance(atom, Big):
-            space.weights += (simplifier.equations[atom],)
+            space.weights = tuple(dict.fromkeys((*space.weights, simplifier.equations[atom])))
         elif hidden or not isinstance(atom, Var | Indexed):
             restated[equation] = [simplifier.equations[atom]]
     kept = union(restated.get(h, []) if h in related else [h] for h in space.hypotheses)

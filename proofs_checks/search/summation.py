@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.context import range_of
 from proofs_checks.search.forms import atoms_of, positive
 from proofs_checks.search.workspace import PLAIN, Workspace
-from symbolic import facts
+from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Rel, Var, rel
+from symbolic.theories.probability import OUTCOMES
 
 COMPARING_FACTS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 
 
 def is_sum(atom: Node) -> bool:
     return isinstance(atom, Big) and atom.kind == "Sum"
+
+
+def is_expectation(atom: Node) -> bool:
+    """Whether it is a sum over the outcomes that stand for a distribution. This only steers search."""
+    return isinstance(atom, Big) and isinstance(atom.high, Var) and atom.high.name.startswith(OUTCOMES)
 
 
 def over(big: Big, index: str, body: Node) -> Big:
@@ -38,7 +45,9 @@ def enter_body(space: Workspace, big: Big) -> tuple[Workspace, Var]:
         sums = [atom for atom in atoms_of(hypothesis) if isinstance(atom, Big)]
         return all(atom.size < big.size and atom.free <= held | {index.name} for atom in sums)
 
-    inner.hypotheses = tuple(filter(bears, inner.hypotheses))
+    inner.hypotheses, inner.weights = (
+        tuple(filter(bears, known)) for known in (inner.hypotheses, inner.weights)
+    )
     return inner, index
 
 
@@ -64,6 +73,27 @@ def informative(equations: Sequence[Node]) -> list[Node]:
     return [eq for eq in equations if normal(eq.children[0]) != normal(eq.children[1])]
 
 
+def summed(space: Workspace, model: Big, show: Callable[[Workspace, Var], Node | None]) -> Rel | None:
+    """Add up over the model's range. `show` returns the `term >= 0` or `term = 0` that it has shown."""
+    inner, index = space.enter(model)
+    with inner.quietly():
+        each = show(inner, index)
+    if not isinstance(each, Rel):
+        return None
+    space.leave(inner, index, model, each)
+    zero, term = (Lambda((index.name,), body) for body in (ZERO, each.left))
+    compared = space.use(facts.get(COMPARING_FACTS[each.op]), f=zero, g=term, a=model.low, b=model.high)
+    shown = Rel(each.op, over(model, index.name, each.left), ZERO)
+    return shown if space.arith(shown, [compared], distribute(space, model, index.name, [])) else None
+
+
+def weights_over(space: Workspace, model: Big) -> list[Big]:
+    """The sums over the model's range that are known to be 1."""
+    equations = (h for h in (*space.hypotheses, *space.weights) if isinstance(h, Rel) and h.op == "=")
+    sums = dict.fromkeys(normal(h.left).node for h in equations if normal(h.right).node is ONE)
+    return [big for big in sums if isinstance(big, Big) and is_sum(big) and range_of(big) == range_of(model)]
+
+
 def _positive_terms(space: Workspace, big: Big, strict: bool, depth: int) -> bool:
     if strict and not space.prove(rel(big.low, "<=", big.high), PLAIN):
         return False
@@ -77,6 +107,19 @@ def _positive_terms(space: Workspace, big: Big, strict: bool, depth: int) -> boo
     return space.arith(positive(big, strict), [compared], distribute(space, big, index.name, []))
 
 
+def _positive_mean(space: Workspace, big: Big) -> bool:
+    """Some weights may vanish, but not all."""
+    for weights in weights_over(space, big):
+        inner, index = enter_body(space, big)
+        body, weight = (normal(body_at(total, index)) for total in (big, weights))
+        each = positive(body * weight**-1)
+        if set(weight.factors) <= set(body.factors) and inner.prove(each, PLAIN):
+            space.leave(inner, index, big, each)
+            w, f = (Lambda((index.name,), term) for term in (weight.node, each.left))
+            space.use(library.positive_mean, PLAIN, w=w, f=f, size_i=big.high)
+    return space.knows(positive(big))
+
+
 def sign_of_sum(space: Workspace, atom: Big, depth: int = PLAIN) -> None:
     """Show a sum not to be negative, and then positive, if each term is so at this depth."""
     plain = tuple(h for h in space.hypotheses if h.free & atom.free and not any(map(is_sum, atoms_of(h))))
@@ -84,5 +127,7 @@ def sign_of_sum(space: Workspace, atom: Big, depth: int = PLAIN) -> None:
         for strict in (False, True) if atom.kind == "Sum" else ():
             goal = positive(atom, strict)
             work = partial(_positive_terms, big=atom, strict=strict, depth=depth)
+            if strict and is_expectation(atom):
+                work = partial(_positive_mean, big=atom)
             if not (space.knows(goal) or space.attempt(work, once=(plain, goal, depth))):
                 break

@@ -40,6 +40,8 @@ QUICK, FAIR, HARD = 20_000, 150_000, 3_000_000
 """Z3's resource limits for a question that should be easy, for most, and for a last try."""
 PLAIN = -1
 """The depth of a proof that rewrites nothing. Depth 0 rewrites; each tactic on top costs more."""
+RECALLED = "recalled "
+"""Begins the mark of an instance that search has been given once."""
 Prover = Callable[["Workspace", Node, int], bool]
 Work = Callable[["Workspace"], object]
 
@@ -326,7 +328,7 @@ class Workspace:
         key = (statement, measure)
         if key not in self.effort.lemmas:
             inner = Workspace(statement, self.effort, measure)
-            inner.marks = self.marks
+            inner.marks = frozenset(mark for mark in self.marks if not mark.startswith(RECALLED))
             if not inner.attempt(work):
                 return None
             self.effort.lemmas[key] = Lemma("", statement, tuple(inner.steps), measure), inner.notes

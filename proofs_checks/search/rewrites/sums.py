@@ -3,17 +3,54 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import integer_gap, separate, summands
-from proofs_checks.search.summation import arguments, combination, distribute, enter_body, informative, over
+from proofs_checks.search.forms import (
+    atoms_of,
+    integer_gap,
+    is_call,
+    is_opaque,
+    linear_in,
+    separate,
+    summands,
+)
+from proofs_checks.search.nesting import flat_form, inner_sums, lifted, paths
+from proofs_checks.search.summation import (
+    arguments,
+    combination,
+    distribute,
+    enter_body,
+    informative,
+    is_expectation,
+    is_sum,
+    over,
+)
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
+from symbolic.syntax.printer import text
+from symbolic.syntax.statement import arities
 from symbolic.syntax.substitution import Lambda, body_at, fresh
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Pow, Var, rel
 
 _MAX_UNROLLED, _MAX_SHIFT, _MAX_PARTS = 12, 3, 40
+
+
+def _without_powers_of_steps(form: Form) -> Form:
+    """An indicator equals its powers."""
+    return Form.of(
+        form.coefficient, [(f, min(n, 1) if is_call(f.node, "step") else n) for f, n in form.factors]
+    )
+
+
+def _is_same(inner: Workspace, same: Node, expanded: Node, rewriting: Sequence[Node]) -> bool:
+    """`same` says that a term, which simplifies to `expanded`, equals a sum of parts."""
+    last = rel(expanded, "=", same.children[1])
+    if not normal(expanded - same.children[1]).coefficient:
+        return inner.arith(same, (), rewriting)
+    steps = [inner.use(facts.step_cases, u=a.children[0]) for a in atoms_of(last) if is_call(a, "step")]
+    return inner.define(last) and inner.arith(last, steps) and inner.arith(same, [last], rewriting)
 
 
 def _linear(space: Workspace, atom: Big) -> Node | None:
@@ -21,17 +58,18 @@ def _linear(space: Workspace, atom: Big) -> Node | None:
     body = body_at(atom, index)
     inner.context.require_defined(body)
     simplifier = space.effort.simplify(inner, body)
-    outside, inside = separate(simplifier.form(body), index.name)
+    expanded = simplifier.form(body)
+    outside, inside = separate(expanded, index.name)
     groups: dict[Node, list[Form]] = {}
     for term in summands(inside) if outside.coefficient else ():
-        factor, rest = separate(term, index.name)
+        factor, rest = separate(_without_powers_of_steps(term), index.name)
         groups.setdefault(rest.node, []).append(factor * outside)
     parts = [(total(factors).node, rest) for rest, factors in groups.items()]
     value = Add(tuple(factor * over(atom, index.name, rest) for factor, rest in parts)) if parts else ZERO
     if len(parts) > _MAX_PARTS or normal(value).node is atom:
         return None
     same = rel(body, "=", combination(parts))
-    if not (simplifier.define(same) and inner.arith(same, (), simplifier.rewriting)):
+    if not (simplifier.define(same) and _is_same(inner, same, expanded.node, simplifier.rewriting)):
         return None
     space.leave(inner, index, atom, same)
     new = Lambda((index.name,), combination(parts))
@@ -50,10 +88,42 @@ def _short(space: Workspace, atom: Big) -> Node | None:
     return None
 
 
+def _geometric(space: Workspace, atom: Big) -> Node | None:
+    exponents = (a.children[-1] for a in atoms_of(atom.body) if is_call(a, "exp") or isinstance(a, Pow))
+    if is_opaque(atom) or not any(atom.index in exponent.free for exponent in exponents):
+        return None
+    if not space.prove(rel(atom.low, "<=", atom.high + 1), PLAIN):
+        return None
+    inner, index = enter_body(space, atom)
+    term, following = body_at(atom, index), body_at(atom, index + 1)
+    if not inner.define(following, PLAIN):
+        return None
+    simplifier = space.effort.simplify(inner, term, following)
+    ratio = (simplifier.form(following) * simplifier.form(term) ** -1).node
+    step = rel(following, "=", ratio * term)
+    if index.name in ratio.free or not (
+        simplifier.define(step) and inner.arith(step, (), simplifier.rewriting)
+    ):
+        return None
+    space.leave(inner, index, atom, step)
+    return space.use(library.geometric_sum, r=ratio, **arguments(atom))
+
+
+def _inwards(space: Workspace, atom: Big) -> Node | None:
+    """The expectation of a sum is the sum of the expectations."""
+    body = normal(atom.body)
+    inner = inner_sums(body, atom.index) if is_expectation(atom) else []
+    places = [k for k, big in enumerate(inner) if atom.index in big.free and not is_expectation(big)]
+    if len(places) != 1 or linear_in(body, inner[places[0]]) is None:
+        return None
+    same = lifted(space, atom, (places[0],))
+    return same if same and not is_expectation(same.children[1]) else None
+
+
 def _sum(space: Workspace, atom: Big) -> Node | None:
     if atom.body is ONE and space.prove(rel(atom.low, "<=", atom.high + 1), PLAIN):
         return space.use(facts.sum_constant, c=1, a=atom.low, b=atom.high)
-    return _short(space, atom) or _linear(space, atom)
+    return _short(space, atom) or _linear(space, atom) or _geometric(space, atom) or _inwards(space, atom)
 
 
 def _product(space: Workspace, atom: Big) -> Node | None:
@@ -82,5 +152,77 @@ def _align(space: Workspace, atom: Big, atoms: Sequence[Node]) -> Node | None:
     return None
 
 
+def _is_before(first: Node, second: Node) -> bool:
+    """Of two equal sums only the later is rewritten, so that rewriting ends."""
+    return (first.size, text(first)) < (second.size, text(second))
+
+
+def _reindexed(space: Workspace, atom: Big, other: Big) -> Node | None:
+    """Shift by a variable, reverse, or split, to meet another sum."""
+    index = Var(fresh("i", space.context.variables))
+    theirs = normal(body_at(other, index))
+    if normal(body_at(atom, index)) == theirs:
+        return _split(space, atom, other)
+    if not _is_before(other, atom):
+        return None
+    for shift in (normal(atom.low - other.low), normal(atom.high - other.high)):
+        if shift.factors and normal(body_at(atom, index + shift.node)) == theirs:
+            return space.use(facts.sum_shift, c=shift.node, **arguments(atom))
+    for offset in (0, 1, -1):
+        if normal(body_at(atom, atom.low + atom.high - index + offset)) == theirs:
+            return space.use(facts.sum_reversed, **arguments(atom))
+    return None
+
+
+def _split(space: Workspace, atom: Big, other: Big) -> Node | None:
+    if integer_gap(atom.low, other.low) == 0 and integer_gap(atom.high, other.high) is None:
+        cut, whole = other.high, rel(atom.high, "<=", other.high)
+    elif integer_gap(atom.high, other.high) == 0 and integer_gap(atom.low, other.low) is None:
+        cut, whole = other.low - 1, rel(other.low, "<=", atom.low)
+    else:
+        return None
+    if space.prove(rel(cut, "<=", atom.high), PLAIN) and space.prove(rel(atom.low - 1, "<=", cut), PLAIN):
+        if _is_before(other, atom) or not space.prove(whole, PLAIN):
+            return space.use(facts.sum_split, c=cut, **arguments(atom))
+    return None
+
+
+def _renested(space: Workspace, atom: Big, other: Big) -> Node | None:
+    """Two multiple sums that differ only in their nesting are equal."""
+    if not _is_before(other, atom) or flat_form(atom) is None or flat_form(atom) != flat_form(other):
+        return None
+    goal = rel(atom, "=", other)
+
+    def work(trial: Workspace, path: tuple[int, ...]) -> bool:
+        same = lifted(trial, atom, path) if path else rel(atom, "=", atom)
+        turned = same and same.children[1]
+        if not same or not isinstance(turned, Big) or flat_form(turned, True) != flat_form(other, True):
+            return False
+        inner, index = enter_body(trial, other)
+        each = rel(body_at(turned, index), "=", body_at(other, index))
+        if not inner.prove(each):
+            return False
+        trial.leave(inner, index, other, each)
+        equal = trial.use(facts.sum_equal, g=Lambda((other.index,), other.body), **arguments(turned))
+        return trial.arith(goal, [same, equal])
+
+    return goal if space.first(partial(work, path=path) for path in ((), *paths(atom))) else None
+
+
+def _among(space: Workspace, atom: Big, atoms: Sequence[Node]) -> Node | None:
+    if aligned := _align(space, atom, atoms):
+        return aligned
+    for other in atoms:
+        if isinstance(other, Big) and is_sum(other) and other is not atom:
+            found = other.free == atom.free and _renested(space, atom, other)
+            if found or (_families(other) == _families(atom) and (found := _reindexed(space, atom, other))):
+                return found
+    return None
+
+
+def _families(big: Big) -> set[str]:
+    return {name for name, arity in arities(big) if arity}
+
+
 LOCAL = {"Sum": _sum, "Product": _product}
-RELATIVE = {"Sum": _align, "Product": _align}
+RELATIVE = {"Sum": _among, "Product": _align}

@@ -11,6 +11,7 @@ import numpy as np
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.search.forms import is_opaque, replace
 from proofs_checks.search.samples import Array, Samples
+from proofs_checks.search.summation import is_expectation
 from proofs_checks.search.workspace import Workspace
 from symbolic.claims import Claim
 from symbolic.syntax.printer import text
@@ -71,7 +72,7 @@ def _matches(claim: Claim, sums: list[Big], index: Var) -> Iterator[dict[str, No
 
 def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
     """Takes the goal as it was written, since simplification expands the sums."""
-    sums = [big for big in _sums(goal) if is_opaque(big) and big.low is ONE]
+    sums = [big for big in _sums(goal) if is_opaque(big) and big.low is ONE and not is_expectation(big)]
     if not sums or "classical" in space.marks or goal.op in ("=", "!="):
         return False
     from symbolic import information
@@ -85,16 +86,7 @@ def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
         trial.note("by " + claim.name.replace("{", "").replace("}", ""))
         return trial.prove(goal, depth - 1)
 
-    for claim in (
-        information.gibbs,
-        information.cauchy_schwarz,
-        information.jensen_log,
-        information.jensen_exp,
-        information.log_sum,
-        information.abs_of_sum,
-        information.minkowski,
-        information.entropy_range,
-    ):
+    for claim in information.MATCHED:
         matches = islice(_matches(claim, sums, index), 2)
         if space.first(partial(work, claim=claim, values=values) for values in matches):
             return True

@@ -16,6 +16,8 @@ from proofs_checks.search.forms import (
     linear_in,
     variables_of,
 )
+from proofs_checks.search.recall import members_of, recall, recurring
+from proofs_checks.search.summation import is_expectation
 from proofs_checks.search.tactics.elimination import by_subtracting
 from proofs_checks.search.tactics.substitution import by_lemma, identity, related
 from proofs_checks.search.workspace import Workspace
@@ -28,10 +30,18 @@ _MAX_BASES = 3
 def _recurs(atom: Node, name: str) -> bool:
     """Whether the atom at n is simply related to the atom at n - 1."""
     if isinstance(atom, Big):
-        return name in atom.low.free | atom.high.free
+        return name in atom.low.free | atom.high.free and not is_expectation(atom)
     if isinstance(atom, Pow):
         return name in atom.exponent.free
     return name in atom.free and is_call(atom, "loggamma", "binomial", "exp")
+
+
+def _is_unrolled(space: Workspace, goal: Rel, name: str) -> bool:
+    """Whether a recursion is known for a member whose index holds the variable."""
+    families = frozenset[str]().union(*map(recurring, space.hypotheses))
+    return any(
+        family in families and any(i and name in i.free for i in at) for family, at in members_of(goal)
+    )
 
 
 def _lower_limits(space: Workspace, variable: Var) -> Iterator[Node]:
@@ -50,6 +60,7 @@ def _cases(space: Workspace, variable: Var, least: Node, bases: int, depth: int)
     def step(inner: Workspace) -> bool:
         before = inner.instantiate(Smaller(), {**identity(statement), variable.name: variable - 1})
         inner.keep(before)
+        recall(inner, statement.goal)
         inner.note("assume it for {}", variable - 1)
         if is_inequality(before) and not any(
             isinstance(a, Pow) and _recurs(a, variable.name) for a in atoms_of(before)
@@ -79,7 +90,8 @@ def by_induction(space: Workspace, goal: Rel, depth: int) -> bool:
     starts = [
         (variable, least)
         for variable in variables_of(goal)
-        if variable.name in space.context.integers and any(_recurs(a, variable.name) for a in atoms_of(goal))
+        if variable.name in space.context.integers
+        if any(_recurs(a, variable.name) for a in atoms_of(goal)) or _is_unrolled(space, goal, variable.name)
         for least in sorted(dict.fromkeys(_lower_limits(space, variable)), key=lambda limit: not limit.free)
     ]
     if "induction" in space.marks:  # one within another seldom helps, so it waits for a deep search
@@ -101,7 +113,8 @@ def for_sums_and_factorials(space: Workspace, goal: Rel, depth: int) -> bool:
 
 
 def for_families(space: Workspace, goal: Rel, depth: int) -> bool:
-    return is_opaque(goal) and by_induction(space, goal, depth - 1)
+    is_unrolled = any(_is_unrolled(space, goal, name) for name in goal.free & space.context.integers)
+    return is_opaque(goal) and by_induction(space, goal, depth - (not is_unrolled))
 
 
 def for_powers(space: Workspace, goal: Rel, depth: int) -> bool:

@@ -9,16 +9,17 @@ from itertools import permutations
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
 from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call
+from proofs_checks.search.nesting import inner_sums, lifted, transposed
 from proofs_checks.search.summation import (
     COMPARING_FACTS,
-    arguments,
     combination,
     distribute,
-    informative,
+    is_expectation,
     is_sum,
     over,
+    weights_over,
 )
-from proofs_checks.search.workspace import Workspace
+from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import Lambda, body_at
 from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Add, Big, Node, Op, Pow, Rel, Var, rel
@@ -39,17 +40,20 @@ def _linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
     return parts, form
 
 
-def _weights(space: Workspace, model: Big) -> list[Big]:
-    """The sums over the model's range that are known to be 1."""
-    equations = (h for h in (*space.hypotheses, *space.weights) if isinstance(h, Rel) and h.op == "=")
-    sums = dict.fromkeys(normal(h.left).node for h in equations if normal(h.right).node is ONE)
-    return [big for big in sums if isinstance(big, Big) and is_sum(big) and range_of(big) == range_of(model)]
+def _is_weighted(big: Big, weights: Big) -> bool:
+    index = Var("#index")
+    return set(normal(body_at(weights, index)).factors) <= set(normal(body_at(big, index)).factors)
 
 
-def _shares(space: Workspace, remainder: Form, model: Big, pairs: bool) -> Iterator[list[Part]]:
+def _shares(space: Workspace, remainder: Form, parts: list[Part], pairs: bool) -> Iterator[list[Part]]:
     """Ways to spread the remainder over the terms, by known weights or evenly, and to add a sum that is 0."""
+    model = parts[0][1]
+    common = [big for big in weights_over(space, model) if all(_is_weighted(part, big) for _, part in parts)]
+    if common and (not pairs or is_expectation(model)):
+        yield [(remainder.node, common[0])] if remainder.coefficient else []
+        return
     even = ONE / (model.high - model.low + 1), over(model, model.index, ONE)
-    units = [*((ONE, big) for big in _weights(space, model)), even]
+    units = [*((ONE, big) for big in weights_over(space, model)), even]
     spreads = [[(remainder.node * share, big)] for share, big in units] if remainder.coefficient else []
     yield from (*spreads, [])
     for (plus, more), (minus, less) in permutations(units[:3] if pairs else (), 2):
@@ -84,62 +88,63 @@ def compare_terms(space: Workspace, goal: Rel, work: InnerWork, pairs: bool = Fa
     models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
     for model in reversed(models.values()) if op in COMPARING_FACTS else ():
         parts, remainder = _linear_parts(form, model)
-        for share in _shares(space, remainder, model, pairs) if parts else ():
+        for share in _shares(space, remainder, parts, pairs) if parts else ():
             if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):
                 return True
     return False
 
 
 def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
-    return compare_terms(
-        space, goal, lambda inner, each, _: inner.prove(each, depth - (depth < 3)), depth > 1
-    )
+    def work(inner: Workspace, each: Rel, index: Var) -> bool:
+        # Going down to the expectations in the terms takes away a sum, so it costs no depth.
+        if any(is_expectation(atom) and index.name in atom.free for atom in atoms_of(each)):
+            return inner.prove_within(each, depth)
+        return inner.prove(each, depth - (depth < 3))
+
+    return compare_terms(space, goal, work, depth > 1)
 
 
 def termwise_as_written(space: Workspace, goal: Rel, depth: int) -> bool:
     """Before simplification expands a square among the terms."""
     sums = [atom for atom in excess(goal).atoms if is_sum(atom)]
+    # The expectation of a sum is also rewritten, into a sum of expectations.
     return (
         depth == 1
-        and any(isinstance(part, Pow) or is_call(part, "abs") for big in sums for part in big.walk())
-        and termwise(space, goal, depth)
+        and any(
+            isinstance(part, Pow) or is_call(part, "abs") or (is_expectation(big) and is_sum(part))
+            for big in sums
+            for part in big.body.walk()
+        )
+        and compare_terms(space, goal, lambda inner, each, _: inner.prove(each))
     )
 
 
-def swapped(space: Workspace, outer: Big) -> Node | None:
-    """The equation that swaps a sum with one that is a factor of its terms."""
-    inner, index = space.enter(outer)
-    body = normal(body_at(outer, index))
-    for atom in body.atoms:
-        if not isinstance(atom, Big) or not is_sum(atom) or index.name in atom.low.free | atom.high.free:
-            continue
-        by_degree = coefficients(body, atom)
-        if list(by_degree) == [1] and index.name in atom.free:
-            scaled = inner.use(facts.sum_scaled, c=by_degree[1].node, **arguments(atom))
-            nested = scaled.children[0]
-            assert isinstance(nested, Big)
-            same = rel(body_at(outer, index), "=", nested)
-            if not inner.arith(same, (), informative([scaled])):
-                return None
-            space.leave(inner, index, outer, same)
-            equal = space.use(facts.sum_equal, g=Lambda((index.name,), nested), **arguments(outer))
-            table = Lambda((index.name, nested.index), nested.body)
-            swap = space.use(facts.sum_swapped, f=table, a=outer.low, b=outer.high, c=atom.low, d=atom.high)
-            goal = rel(outer, "=", swap.children[1])
-            return goal if space.arith(goal, [equal, swap]) else None
-    return None
-
-
 def by_swapping(space: Workspace, goal: Rel, depth: int) -> bool:
-    def swap(trial: Workspace, atom: Big) -> bool:
-        equation = swapped(trial, atom)
+    def swap(trial: Workspace, atom: Big, place: int | None) -> bool:
+        equation = transposed(trial, atom) if place is None else lifted(trial, atom, (place,))
         if equation is None:
             return False
         trial.note("swap the order of summation in {}", atom)
         trial.keep(equation)
         return trial.prove(goal, depth - 1)
 
+    def places(atom: Big) -> list[int | None]:
+        inner = inner_sums(normal(atom.body), atom.index)
+        return [k for k, big in enumerate(inner[:2]) if not is_expectation(big)] if inner else [None]
+
     nested = [
         a for a in atoms_of(goal) if isinstance(a, Big) and is_sum(a) and any(map(is_sum, a.body.walk()))
     ]
-    return space.first(partial(swap, atom=atom) for atom in nested)
+    return space.first(partial(swap, atom=atom, place=place) for atom in nested for place in places(atom))
+
+
+def on_emptiness(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Split off the case that a sum has no terms, in which the rules for the others fail."""
+    for big in dict.fromkeys(atom for atom in atoms_of(goal) if isinstance(atom, Big)):
+        empty, proper = rel(big.high, "<", big.low), rel(big.low, "<=", big.high)
+        if not (
+            space.knows(empty)
+            or space.prove(proper if depth > 2 else rel(big.low, "<=", big.high + 1), PLAIN)
+        ):
+            return space.split(goal, [empty, proper], lambda inner: inner.prove_within(goal, depth))
+    return False

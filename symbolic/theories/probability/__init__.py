@@ -31,11 +31,11 @@ from symbolic.theories.lowering import TOP, TRUE, Lowering, Position, Theory
 from symbolic.theories.probability.dependence import has_average, subscripts, varies
 from symbolic.theories.probability.events import Events
 from symbolic.theories.probability.independence import Independence
-from symbolic.theories.probability.outcomes import Outcomes
+from symbolic.theories.probability.outcomes import OUTCOMES, Outcomes
 from symbolic.theories.probability.tables import OutcomeTable
 from symbolic.theories.probability.tower import add_tower_laws
 
-__all__ = ["Probabilities"]
+__all__ = ["OUTCOMES", "Probabilities"]
 
 _BEYOND = 2
 """How far a premise about all integers is kept beyond those that the claim mentions."""

@@ -15,6 +15,7 @@ from symbolic.syntax.tree import (
     ONE,
     And,
     Big,
+    Call,
     ForAll,
     Indexed,
     Mul,
@@ -98,6 +99,9 @@ class Events:
     def _of_extreme(self, event: Rel, at: Position) -> Node | None:
         """A maximum is large if some member is, and small if all are."""
         extreme = event.left
+        if isinstance(extreme, Call) and extreme.name in ("max", "min"):
+            parts = tuple(Rel(event.op, arg, event.right) for arg in extreme.args)
+            return self.indicator((Or if (extreme.name == "max") == (event.op[0] == ">") else And)(parts), at)
         if not isinstance(extreme, Extremum) or extreme.kind not in ("Maximum", "Minimum"):
             return None
         low, high = (self.lowering.lower(limit, at) for limit in (extreme.low, extreme.high))

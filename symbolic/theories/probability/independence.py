@@ -146,8 +146,13 @@ class Independence:
                     self.model.add_law(law, at, mean)
                 for terms in self.groups if mean.is_in_goal else ():
                     if any(self._is_mixed(factor, terms, mean, at) for factor in factors):
-                        unsplit += [(mean, (term,)) for term in terms[:2]]
+                        unsplit.append((mean, (max(terms, key=self._is_averaged_alone),)))
         return unsplit
+
+    def _is_averaged_alone(self, term: Node) -> bool:
+        """Whether the goal averages a function of it, which is then best compared at each of its values."""
+        operands = (mean.node.operand for mean in self.model.means if mean.is_in_goal)
+        return any(is_function_of(operand, (term,), self.sorts, frozenset()) for operand in operands)
 
     def _is_mixed(self, factor: Node, terms: Nodes, mean: Mean, at: Position) -> bool:
         sources = self._sources(factor, mean.inner.spans[-1].index) or []

@@ -14,7 +14,7 @@ from symbolic.sorts.terms import Expectation, Nodes, Notation
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ONE, Big, Call, ForAll, Indexed, Node, Rel, Var, conjuncts, lift, rel
-from symbolic.theories.lowering import Lowering, Position, Unsupported
+from symbolic.theories.lowering import TOP, Lowering, Position, Unsupported
 from symbolic.theories.probability.dependence import has_average, is_function_of, varies
 from symbolic.theories.templates import abstracted
 
@@ -85,19 +85,23 @@ class Outcomes:
         lowering = self.lowering
         if not node.condition and not node.law:
             inner = self.anywhere(at)
-            weight = lowering.variable("weights", "Pr", *inner.outcome)
+            weight, top = lowering.variable("weights", "Pr", *inner.outcome), self.anywhere(TOP)
+            self._require_weights(lowering.variable("weights", "Pr", *top.outcome), top)
         elif at.outcome:
             lowering.gaps[node] = None
             inner, weight = self._below(node, at)
+            self._require_weights(weight, inner)
         else:
             return None
         mean = Mean(node, at, weight, lowering.lower(node.operand, inner), inner, self.is_in_goal)
-        span = inner.spans[-1]
-        assert span.high
-        lowering.law(rel(weight, ">=", 0), inner)
-        lowering.law(rel(Big("Sum", weight, span.index, ONE, span.high), "=", 1), at)
         self.means.append(mean)
         return mean.of(mean.value)
+
+    def _require_weights(self, weight: Node, at: Position) -> None:
+        span = at.spans[-1]
+        assert span.high
+        self.lowering.law(rel(weight, ">=", 0), at)
+        self.lowering.law(rel(Big("Sum", weight, span.index, ONE, span.high), "=", 1), at)
 
     def _below(self, node: Expectation, at: Position) -> tuple[Position, Node]:
         lowering, condition = self.lowering, tuple(sorted(set(node.condition), key=text))

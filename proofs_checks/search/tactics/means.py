@@ -1,0 +1,284 @@
+"""The inequalities for means: Jensen, Cauchy-Schwarz, Markov, and those of bounded terms, with Hoeffding's.
+
+Each is instantiated at the terms that the goal and its hypotheses average, and proved there. From the mean of
+exp(X[w]), Jensen's gives `exp(E(X)) <= E(exp(X))`. What is left is a goal about a few numbers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+
+from proofs_checks.kernel.algebra import Form, normal
+from proofs_checks.kernel.calculus import derivative
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.averages import Average, averages
+from proofs_checks.search.forms import (
+    atoms_of,
+    constant,
+    excess,
+    is_call,
+    is_inequality,
+    linear_in,
+    of_factor,
+    positive,
+    replace,
+    union,
+)
+from proofs_checks.search.polynomial import by_arithmetic
+from proofs_checks.search.summation import is_sum
+from proofs_checks.search.workspace import FAIR, Workspace
+from symbolic import library
+from symbolic.syntax.substitution import Lambda
+from symbolic.syntax.tree import ONE, ZERO, Add, Indexed, Node, Pow, Rel, Var, call, literal, rel
+
+Found = Iterator[Node | None]
+_MOST_TERMS, _MOST_FACTS = 10, 8
+
+
+def _exponent(term: Form) -> Node | None:
+    """u, if the term is a product of exponentials that comes to exp(u)."""
+    if not all(is_call(factor.node, "exp") for factor, _ in term.factors):
+        return None
+    return normal(Add(tuple(power * factor.node.children[0] for factor, power in term.factors))).node
+
+
+def _has_positive_mean(space: Workspace, average: Average, term: Node) -> bool:
+    with suppress(Rejected):
+        space.keep(space.use(library.positive_mean, **average.arguments(term)))
+    return space.prove(positive(average.of(term)))
+
+
+def _jensen(space: Workspace, average: Average) -> Found:
+    """A convex function lies above its tangent at the mean, and a maximum above each of its arguments."""
+    for term in average.terms:
+        node, (first, power) = term.node, term.factors[0]
+        is_concave = is_call(node, "min", "log")
+        if not (average.wants(term, -1 if is_concave else 1) or isinstance(node, Pow)):
+            continue
+        if is_call(node, "abs", "max", "min"):
+            for side in (*node.children, -node.children[0])[:2]:
+                yield average.holds(space, rel(node, "<=" if is_call(node, "min") else ">=", side))
+        elif (inside := _exponent(term)) or is_call(node, "log"):
+            lemma, u = (
+                (library.exp_above_tangent, inside)
+                if inside
+                else (library.log_below_tangent, node.children[0])
+            )
+            if space.define(average.of(u)) and (inside or _has_positive_mean(space, average, u)):
+                yield average.by_lemma(space, lemma, u=u, v=average.of(u))
+        elif len(term.factors) == 1 and power not in (1, 2):
+            yield _by_tangent(space, average, Var("#u") ** power, first.node)
+        elif is_call(node, "xlogx") or (
+            isinstance(node, Pow) and term.atoms == (node,) and not average.depends(node.exponent)
+        ):
+            u = node.children[0]
+            yield _by_tangent(space, average, replace(node, {u: Var("#u")}), u)
+        elif len(term.factors) == 2:
+            for u in (
+                a.children[0] for a in term.atoms if is_call(a, "log") and normal(a.children[0] * a) == term
+            ):
+                yield _by_tangent(space, average, Var("#u") * call("log", Var("#u")), u)
+
+
+def _by_tangent(space: Workspace, average: Average, function: Node, term: Node) -> Node | None:
+    mean, slope = average.of(term), derivative(function, "#u")
+    tangent = replace(function + slope * (term - Var("#u")), {Var("#u"): mean})
+    if not (
+        space.define(mean)
+        and (space.define(replace(slope, {Var("#u"): mean})) or _has_positive_mean(space, average, term))
+    ):
+        return None
+    value = replace(function, {Var("#u"): term})
+    return average.holds(space, rel(value, ">=", tangent), 1) or average.holds(
+        space, rel(value, "<=", tangent), 1
+    )
+
+
+def _plain(form: Form) -> Form:
+    """A product of two terms, as far as its size goes."""
+    result = constant(1)
+    for factor, power in form.factors:
+        if is_call(factor.node, "abs"):
+            result *= normal(factor.node.children[0]) ** power
+        else:
+            result *= of_factor(factor) ** (1 if is_call(factor.node, "step") else power)
+    return Form(Fraction(1), normal(result.node).factors)
+
+
+def _schwarz(space: Workspace, average: Average, f: Node, g: Node, h: Node) -> Node | None:
+    bodies = {
+        name: Lambda((average.index.name,), average.total(term).body)
+        for name, term in zip("fgh", (f, g, h), strict=True)
+    }
+    with suppress(Rejected):
+        return space.use(library.sum_of_means, a=average.model.low, b=average.model.high, **bodies)
+    return None
+
+
+def _cauchy_schwarz(space: Workspace, average: Average) -> Found:
+    """For three terms of which one is the geometric mean of the others."""
+    terms = [constant(1), *list(average.terms)[:_MOST_TERMS]]
+    for h in terms:
+        for f, g in combinations([term for term in terms if term != h], 2):
+            if _plain(h * h) == _plain(f * g) and average.in_goal.keys() & {f, g, h}:
+                yield _schwarz(space, average, f.node, g.node, h.node)
+    for term in terms[1:]:
+        # A square is at least that of its mean, even where the goal has only the square.
+        if all(power % 2 == 0 for _, power in term.factors) and not average.is_even:
+            root = Form(Fraction(1), tuple((factor, power // 2) for factor, power in term.factors))
+            if root not in terms and average.wants(term, 1):
+                yield _schwarz(space, average, ONE, term.node, root.node)
+
+
+def _bounded(space: Workspace, average: Average) -> Found:
+    """The premises that hold at each index, and the product of a lower bound with an upper one."""
+    plain = (atom for term in average.terms for atom in term.atoms if not is_call(atom, "exp"))
+    names = frozenset[str]().union(*(atom.free for atom in plain))
+    for premise in average.premises(space):
+        if all(
+            atom.free <= names | {average.index.name} for atom in atoms_of(premise) if average.depends(atom)
+        ):
+            yield average.holds(space, premise)
+    for low, term, high in average.ranges(space):
+        if term.free <= names:
+            yield average.holds(space, positive((term - low) * (high - term), strict=False))
+
+
+def _bounded_exponents(space: Workspace, average: Average) -> Iterator[tuple[Node, dict[str, Node]]]:
+    """Each u of which exp(t*u) is averaged, with t and the ends a and b of its range."""
+    for low, u, high in average.ranges(space):
+        for exponent in filter(None, (_exponent(term) for term in average.terms if average.wants(term, -1))):
+            line = linear_in(normal(exponent), u)
+            if line and not average.depends(line[0].node + line[1].node):
+                yield u, {"a": low, "b": high, "t": line[0].node}
+
+
+def _chord(space: Workspace, average: Average) -> Found:
+    for u, ends in _bounded_exponents(space, average):
+        yield average.by_lemma(space, library.exp_chord, u=u, **ends)
+
+
+def _hoeffding(space: Workspace, average: Average) -> Found:
+    for u, ends in _bounded_exponents(space, average):
+        with suppress(Rejected):
+            yield space.use(library.hoeffding_lemma, **average.arguments(u), **ends)
+
+
+def _events(average: Average) -> list[Node]:
+    return [atom for atom in union(atoms_of(term.node) for term in average.in_goal) if is_call(atom, "step")]
+
+
+def _markov(space: Workspace, average: Average) -> Found:
+    """Where u >= a, so is each increasing function of u that something else averages."""
+    for step in _events(average):
+        gap = normal(step.children[0])
+        level = normal(replace(gap.node, {a: ZERO for a in gap.atoms if average.depends(a)})).node
+        moving = normal(gap.node - level).node
+        for event, u, a in ((step, moving, -level), (1 - step, -moving, level)):
+            u = normal(u).node
+            for exponent in filter(None, map(_exponent, average.terms)):
+                if not average.depends(rate := normal(exponent / u).node) and 1 in space.signs(rate):
+                    yield average.by_lemma(space, library.exp_markov, s=event, u=exponent, v=rate * a)
+            if normal(u).coefficient > 0 and not any(map(_exponent, average.terms)):
+                yield average.holds(space, rel(a * event, "<=", u))
+                root = u.children[0] if is_call(u, "abs") else u
+                for power in sorted(
+                    {2, *(n for term in average.terms for _, n in term.factors if n % 2 == 0 < n)}
+                ):
+                    yield average.holds(space, rel(a**power * event, "<=", root**power))
+
+
+def _second_moments(space: Workspace, average: Average) -> Found:
+    """On an event and off it, the sign of the gap that defines it, and Cauchy-Schwarz."""
+    members = union([a for a in term.atoms if isinstance(a, Indexed)] for term in average.terms)
+    for step in _events(average)[:1]:
+        gap = step.children[0]
+        for member in [member for member in members if linear_in(normal(gap), member)][:1]:
+            for event, signed in ((step, gap), (1 - step, -gap)):
+                yield average.holds(space, positive(event * signed, strict=False))
+                yield average.holds(space, positive(event, strict=False))
+                yield average.holds(space, positive(event * member**2, strict=False))
+                yield _schwarz(space, average, event, event * member**2, event * member)
+
+
+Kind = Callable[[Workspace, Average], Found]
+_NAMES: dict[Kind, str] = {
+    _markov: "Markov's inequality",
+    _jensen: "Jensen's inequality",
+    _cauchy_schwarz: "the Cauchy-Schwarz inequality",
+    _bounded: "averaging the bounds",
+    _chord: "the convexity of exp",
+    _hoeffding: "Hoeffding's lemma",
+    _second_moments: "the Cauchy-Schwarz inequality on the event and off it",
+}
+
+
+def _choices(space: Workspace, goal: Rel, own: Sequence[Node], depth: int) -> list[tuple[Kind, ...]]:
+    """The kinds to try, alone and then together."""
+    lines = [linear_in(excess(goal), big) for big in own]
+    is_linear = all(line and not any(map(is_sum, atoms_of(line[0].node))) for line in lines)
+    is_bounded = any(is_inequality(known) and any(map(is_sum, atoms_of(known))) for known in space.hypotheses)
+    # Hoeffding's lemma takes a second to prove, and gives a bound with a square in it.
+    exponential: list[Kind] = [_chord, _hoeffding]
+    if any(isinstance(part, Pow) and literal(part.exponent) == 2 for part in goal.walk()):
+        exponential.reverse()
+    kinds = [_markov, _jensen, _cauchy_schwarz, _bounded, *exponential, _second_moments]
+    if depth == 1 and is_linear and not is_bounded:
+        kinds = [_jensen, *exponential]  # comparing terms, which comes next, mostly does the rest
+    together = [(_markov, _jensen, _cauchy_schwarz, _bounded), (_markov, _hoeffding)] if depth > 1 else []
+    return [*((kind,) for kind in kinds), *together]
+
+
+def _closes(space: Workspace, goal: Rel, depth: int) -> bool:
+    def by_numbers(trial: Workspace) -> bool:
+        simplifier = space.effort.simplify(trial, goal)
+        simple = simplifier.rewritten(goal)
+        return by_arithmetic(trial, simple, 0, FAIR) and simplifier.conclude(goal)
+
+    def as_written(trial: Workspace) -> bool:
+        """Splitting an exponential can hide the estimate that applies to the whole."""
+        space.effort.simplify(trial, *filter(is_sum, atoms_of(goal)))
+        return by_arithmetic(trial, goal, 1)
+
+    if depth:
+        return space.prove(goal, depth)
+    if not any(is_call(atom, "exp", "log") for atom in atoms_of(goal)):
+        return space.attempt(by_numbers)
+    return space.attempt(as_written) or space.prove(goal)
+
+
+def _by_kinds(
+    space: Workspace, goal: Rel, found: Sequence[Average], kinds: Sequence[Kind], depth: int
+) -> bool:
+    shown = 0
+    for kind in kinds:
+        with space.quietly():
+            new = [fact for average in found for fact in kind(space, average) if fact][:_MOST_FACTS]
+        space.keep(*new)
+        shown += bool(new)
+        if new:
+            space.note(f"by {_NAMES[kind]}")
+    return shown >= min(len(kinds), 2) and _closes(space, goal, depth)
+
+
+def by_inequalities(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Takes the goal as it was written, since simplification expands the sums."""
+    own = [atom for atom in atoms_of(goal) if is_sum(atom)]
+    if not own or not is_inequality(goal) or not space.marks.isdisjoint(("classical", "means")):
+        return False
+    space.marks |= {"means"}
+    found = averages(space, goal, union(map(atoms_of, (*space.hypotheses, *space.weights))))
+    if depth == 1 and all(linear_in(excess(goal), big) for big in own):
+        found = [average for average in found if not average.is_even]
+    return bool(found) and any(
+        space.attempt(
+            partial(_by_kinds, goal=goal, found=found, kinds=kinds, depth=rest),
+            once=("means", space.hypotheses, goal, kinds, rest),
+        )
+        for rest in dict.fromkeys((0, max(depth - 2, 0)))
+        for kinds in _choices(space, goal, own, depth)
+    )
