@@ -142,9 +142,9 @@ geometric_sum = _lemma(
 sum_triangle = _lemma(
     "sum-triangle",
     "",
-    "Sum(Sum(f[i, j], (j, a - c, i - c)), (i, a, b)) = Sum(column(j, b), (j, a - c, b - c))",
+    "Sum(Sum(f[i, j], (j, a - c, i - c)), (i, a, b)) = columns",
     let="a, b, c: integer; f[i, j]: real",
-    where={"column(j, m)": "Sum(f[i, j], (i, j + c, m))"},
+    where={"column(j, m)": "Sum(f[i, j], (i, j + c, m))", "columns": "Sum(column(j, b), (j, a - c, b - c))"},
     proof=induct(
         "b - a + 1",
         cases(
@@ -152,7 +152,7 @@ sum_triangle = _lemma(
             otherwise=[
                 smaller(b="b - 1"),
                 have(
-                    "Sum(column(j, b), (j, a - c, b - c)) = Sum(column(j, b - 1) + f[b, j], (j, a - c, b - c))",
+                    "columns = Sum(column(j, b - 1) + f[b, j], (j, a - c, b - c))",
                     termwise(),
                 ),
             ],

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import integer_gap, linear_in, union
+from proofs_checks.search.forms import integer_gap, linear_in
 from proofs_checks.search.workspace import RECALLED, Workspace
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at
@@ -97,9 +97,9 @@ def _instances(
             continue  # taken when the sum was entered
         if mark in space.marks and not isinstance(instance, ForAll):
             continue
-        if present is not None and member[0] in recurring(known):
-            if not _leads_somewhere(known, value, member, present):
-                continue
+        is_recursion = member[0] in recurring(known)
+        if present is not None and is_recursion and not _leads_somewhere(known, value, member, present):
+            continue
         if not space.context.is_integer(value) and value not in member[1]:
             continue
         with space.quietly():
@@ -136,4 +136,4 @@ def recall(space: Workspace, *nodes: Node, freely: bool = False) -> list[Node]:
                         m for m in dict.fromkeys(m for n in new for m in members_of(n)) if m not in pending
                     ]
     space.keep(*found)
-    return list(union([found]))
+    return found

@@ -26,6 +26,7 @@ from proofs_checks.search.forms import (
     union,
 )
 from proofs_checks.search.rewrites import LOCAL_RULES, RELATIVE_RULES, kind_of
+from proofs_checks.search.summation import is_expectation
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
 from symbolic.syntax.domain import conditions
@@ -122,10 +123,10 @@ class Simplifier:
             if len(open_factors) != 1:
                 continue
             zero = of_factor(open_factors[0])
-            coarse = _coarse_sums(zero.atoms)
-            for atom in sorted(
-                zero.atoms, key=lambda a: (a is not equation.left, a not in coarse, -a.size, text(a))
-            ):
+            # A law about an expectation says on its right side what that comes to.
+            stated = [atom for atom in self.form(equation.left).atoms if is_expectation(atom)]
+            first = (equation.left,), stated, _coarse_sums(zero.atoms)
+            for atom in sorted(zero.atoms, key=lambda a: ([a not in f for f in first], -a.size, text(a))):
                 if self._solve_for(atom, zero, equation):
                     self.solved[equation] = atom
                     return True

@@ -7,12 +7,12 @@ from functools import partial
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, positive
+from proofs_checks.search.forms import atoms_of, excess, positive
+from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
-from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Rel, Var, rel
-from symbolic.theories.probability import OUTCOMES
+from symbolic.syntax.substitution import Lambda, body_at, substitute
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Node, Rel, Var, rel
 
 COMPARING_FACTS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 
@@ -23,7 +23,7 @@ def is_sum(atom: Node) -> bool:
 
 def is_expectation(atom: Node) -> bool:
     """Whether it is a sum over the outcomes that stand for a distribution. This only steers search."""
-    return isinstance(atom, Big) and isinstance(atom.high, Var) and atom.high.name.startswith(OUTCOMES)
+    return isinstance(atom, Big) and is_outcome_count(atom.high)
 
 
 def over(big: Big, index: str, body: Node) -> Big:
@@ -85,6 +85,20 @@ def summed(space: Workspace, model: Big, show: Callable[[Workspace, Var], Node |
     compared = space.use(facts.get(COMPARING_FACTS[each.op]), f=zero, g=term, a=model.low, b=model.high)
     shown = Rel(each.op, over(model, index.name, each.left), ZERO)
     return shown if space.arith(shown, [compared], distribute(space, model, index.name, [])) else None
+
+
+def summed_given(space: Workspace, model: Big, known: ForAll, factor: Node) -> Rel | None:
+    """The sum of a known relation times `factor`, a term in the model's index that is not negative."""
+
+    def at_index(inner: Workspace, index: Var) -> Node | None:
+        found = inner.instances([known], [index])
+        if len(found) != 1 or not isinstance(each := found[0], Rel):
+            return None
+        term = substitute(factor, {model.index: index}) * excess(each).node
+        shown = rel(term, "=" if each.op == "=" else ">=", 0)
+        return shown if inner.prove(shown) else None
+
+    return summed(space, model, at_index)
 
 
 def weights_over(space: Workspace, model: Big) -> list[Big]:

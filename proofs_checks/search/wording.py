@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from symbolic.sorts.terms import Expectation, Indicator, Probability
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at, fresh
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Div, Mul, Neg, Node, Rel, Var, literal
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Call, Div, Indexed, Mul, Neg, Node, Rel, Var, literal
+from symbolic.theories.probability import OUTCOMES, WEIGHTS
 
 _MAX_LENGTH = 200
 
@@ -54,6 +56,45 @@ def _readable(node: Node) -> Node:
     return node
 
 
-def brief(node: Node) -> str:
-    written = text(_readable(node))
+def is_outcome_count(limit: Node | None) -> bool:
+    return isinstance(limit, Var) and limit.name.startswith(OUTCOMES)
+
+
+def _is_weight(node: Node, outcomes: frozenset[str]) -> bool:
+    is_named = isinstance(node, Indexed) and node.name.startswith(WEIGHTS)
+    return is_named and not outcomes.isdisjoint(node.children[-1].free)
+
+
+def _random(node: Node, outcomes: frozenset[str]) -> Node:
+    """With its sums over outcomes as expectations, and without the indices that stand for outcomes."""
+    match node:
+        case Big("Sum", body, index, _, high) if is_outcome_count(high):
+            names = (
+                part.name
+                for part in body.walk()
+                if isinstance(part, Indexed) and _is_weight(part, frozenset([index]))
+            )
+            condition = tuple(map(Var, next(names, "").partition(" | ")[2][:-1].split(", ")))
+            condition = condition if condition[0].name else ()
+            operand = _readable(_random(body, outcomes | {index}))
+            if isinstance(operand, Indicator):
+                return Probability(operand.event, condition)
+            return Expectation(operand, condition)
+        case Indexed(name, indices):
+            places = [
+                k for k, index in enumerate(indices) if isinstance(index, Var) and index.name in outcomes
+            ]
+            if _is_weight(node, outcomes):
+                return ONE
+            if places:
+                kept = (*indices[: places[0]], *indices[places[-1] + 1 :])
+                return Indexed(name.rstrip("'"), kept) if kept else Var(name.rstrip("'"))
+        case Call("step", (gap,)) if not outcomes.isdisjoint(gap.free):
+            return Indicator(_readable(Rel(">", _readable(_random(gap, outcomes)), ZERO)))
+    return node.map(lambda child: _random(child, outcomes))
+
+
+def brief(node: Node, outcomes: frozenset[str] = frozenset()) -> str:
+    """`outcomes` are the open indices that stand for outcomes."""
+    written = text(_readable(_random(node, outcomes)))
     return written if len(written) <= _MAX_LENGTH else written[:_MAX_LENGTH] + " ..."

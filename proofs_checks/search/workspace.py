@@ -26,7 +26,7 @@ from proofs_checks.kernel.steps import (
     Step,
     Use,
 )
-from proofs_checks.search.wording import brief
+from proofs_checks.search.wording import brief, is_outcome_count
 from symbolic import facts
 from symbolic.claims import Claim
 from symbolic.syntax.domain import conditions, integral
@@ -198,7 +198,9 @@ class Workspace:
         return any(self.prove(goal, less) for less in range(min(depth, 0), depth + 1))
 
     def note(self, template: str, *terms: Node) -> None:
-        self.notes.append(template.format(*map(brief, terms)))
+        opened = (index for index, (_, high) in self.context.members if is_outcome_count(high))
+        outcomes = frozenset[str]().union(*(index.free for index in opened))
+        self.notes.append(template.format(*(brief(term, outcomes) for term in terms)))
 
     @contextmanager
     def quietly(self) -> Iterator[None]:

@@ -17,6 +17,7 @@ from proofs_checks.search.forms import (
     summands,
 )
 from proofs_checks.search.nesting import flat_form, inner_sums, lifted, paths
+from proofs_checks.search.recall import recall
 from proofs_checks.search.summation import (
     arguments,
     combination,
@@ -57,6 +58,7 @@ def _linear(space: Workspace, atom: Big) -> Node | None:
     inner, index = enter_body(space, atom)
     body = body_at(atom, index)
     inner.context.require_defined(body)
+    recall(inner, body)
     simplifier = space.effort.simplify(inner, body)
     expanded = simplifier.form(body)
     outside, inside = separate(expanded, index.name)
@@ -181,10 +183,12 @@ def _split(space: Workspace, atom: Big, other: Big) -> Node | None:
         cut, whole = other.low - 1, rel(other.low, "<=", atom.low)
     else:
         return None
-    if space.prove(rel(cut, "<=", atom.high), PLAIN) and space.prove(rel(atom.low - 1, "<=", cut), PLAIN):
-        if _is_before(other, atom) or not space.prove(whole, PLAIN):
-            return space.use(facts.sum_split, c=cut, **arguments(atom))
-    return None
+    if not all(
+        space.prove(side, PLAIN) for side in (rel(cut, "<=", atom.high), rel(atom.low - 1, "<=", cut))
+    ):
+        return None
+    may_split = _is_before(other, atom) or not space.prove(whole, PLAIN)
+    return space.use(facts.sum_split, c=cut, **arguments(atom)) if may_split else None
 
 
 def _renested(space: Workspace, atom: Big, other: Big) -> Node | None:

@@ -17,12 +17,12 @@ from proofs_checks.search.forms import (
     separate,
 )
 from proofs_checks.search.recall import members_of, recall, recurring, solved
-from proofs_checks.search.summation import arguments, is_sum, summed, weights_over
+from proofs_checks.search.summation import arguments, is_sum, summed_given, weights_over
 from proofs_checks.search.tactics import means, sums
 from proofs_checks.search.tactics.kinds import Tactics
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts
-from symbolic.syntax.substitution import body_at, substitute
+from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import Big, ForAll, Node, Rel, Var, rel
 
 _MOST_TRIES = 3
@@ -57,16 +57,8 @@ def _multiplier(big: Big, known: ForAll) -> Node | None:
 def by_summing(space: Workspace, goal: Rel, depth: int) -> bool:
     """Add up a given over the range of a sum in the goal, with its weights, or so that it telescopes."""
 
-    def at_index(inner: Workspace, index: Var, big: Big, known: ForAll, factor: Node) -> Node | None:
-        found = inner.instances([known], [index])
-        if len(found) != 1 or not isinstance(each := found[0], Rel):
-            return None
-        term = substitute(factor, {big.index: index}) * excess(each).node
-        shown = rel(term, "=" if each.op == "=" else ">=", 0)
-        return shown if inner.prove(shown) else None
-
     def work(trial: Workspace, big: Big, known: ForAll, factor: Node) -> bool:
-        total = summed(trial, big, partial(at_index, big=big, known=known, factor=factor))
+        total = summed_given(trial, big, known, factor)
         if total is None:
             return False
         trial.marks |= {"summed"}

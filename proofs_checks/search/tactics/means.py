@@ -29,11 +29,12 @@ from proofs_checks.search.forms import (
     union,
 )
 from proofs_checks.search.polynomial import by_arithmetic
-from proofs_checks.search.summation import is_sum
+from proofs_checks.search.summation import is_expectation, is_sum, summed_given
+from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import FAIR, Workspace
 from symbolic import library
 from symbolic.syntax.substitution import Lambda
-from symbolic.syntax.tree import ONE, ZERO, Add, Indexed, Node, Pow, Rel, Var, call, literal, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Pow, Rel, Var, call, literal, rel
 
 Found = Iterator[Node | None]
 _MOST_TERMS, _MOST_FACTS = 10, 8
@@ -262,7 +263,16 @@ def _by_kinds(
         shown += bool(new)
         if new:
             space.note(f"by {_NAMES[kind]}")
-    return shown >= min(len(kinds), 2) and _closes(space, goal, depth)
+    if shown < min(len(kinds), 2):
+        return False
+    for known in space.hypotheses:
+        # A bound on each of several expectations bounds their sum.
+        if not isinstance(known, ForAll) or not known.high or is_outcome_count(known.high):
+            continue
+        if is_inequality(known.body) and any(map(is_expectation, atoms_of(known.body))):
+            model = Big("Sum", ONE, known.index, known.low, known.high)
+            space.keep(*filter(None, [summed_given(space, model, known, ONE)]))
+    return _closes(space, goal, depth)
 
 
 def by_inequalities(space: Workspace, goal: Rel, depth: int) -> bool:
@@ -279,6 +289,6 @@ def by_inequalities(space: Workspace, goal: Rel, depth: int) -> bool:
             partial(_by_kinds, goal=goal, found=found, kinds=kinds, depth=rest),
             once=("means", space.hypotheses, goal, kinds, rest),
         )
-        for rest in dict.fromkeys((0, max(depth - 2, 0)))
+        for rest in dict.fromkeys((0, depth - 1))
         for kinds in _choices(space, goal, own, depth)
     )

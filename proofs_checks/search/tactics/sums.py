@@ -69,7 +69,7 @@ def _compare(space: Workspace, goal: Rel, parts: list[Part], op: Op, work: Inner
     each = Rel(op, combination(terms), ZERO)
     if not work(inner, each, index):
         return False
-    space.note("compare the sums term by term:")
+    space.note("compare at each outcome:" if is_expectation(model) else "compare the sums term by term:")
     inner.notes = [f"  {note}" for note in inner.notes]
     space.leave(inner, index, model, each)
     zero, summand = (Lambda((index.name,), body) for body in (ZERO, each.left))
@@ -113,7 +113,7 @@ def termwise_as_written(space: Workspace, goal: Rel, depth: int) -> bool:
         and any(
             isinstance(part, Pow) or is_call(part, "abs") or (is_expectation(big) and is_sum(part))
             for big in sums
-            for part in big.body.walk()
+            for part in big.children[0].walk()
         )
         and compare_terms(space, goal, lambda inner, each, _: inner.prove(each))
     )

@@ -28,14 +28,14 @@ from symbolic.sorts.terms import (
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Big, Binder, ForAll, Formula, Indexed, Node, Var, conjunction, conjuncts, rel
 from symbolic.theories.lowering import TOP, TRUE, Lowering, Position, Theory
-from symbolic.theories.probability.dependence import has_average, subscripts, varies
+from symbolic.theories.probability.dependence import Average, has_average, subscripts, varies
 from symbolic.theories.probability.events import Events
 from symbolic.theories.probability.independence import Independence
-from symbolic.theories.probability.outcomes import OUTCOMES, Outcomes
+from symbolic.theories.probability.outcomes import OUTCOMES, WEIGHTS, Outcomes
 from symbolic.theories.probability.tables import OutcomeTable
 from symbolic.theories.probability.tower import add_tower_laws
 
-__all__ = ["OUTCOMES", "Probabilities"]
+__all__ = ["OUTCOMES", "WEIGHTS", "Probabilities"]
 
 _BEYOND = 2
 """How far a premise about all integers is kept beyond those that the claim mentions."""
@@ -150,7 +150,16 @@ class Probabilities(Theory):
                     self._averaged[name] = Var(self.lowering.new_name(f"{name}'"))
                     self.sorts.roles[self._averaged[name].name, 0] = replace(role, random=True)
                 changes[name] = self._averaged[name]
-        return substitute(node.operand, changes)
+
+        def visit(part: Node) -> Node:
+            """An average under the same law makes its own stand-ins."""
+            if not any(isinstance(inner, Average) and inner.law == node.law for inner in part.walk()):
+                return substitute(part, changes)
+            is_closed = isinstance(part, Average) and part.law == node.law
+            return part if is_closed else part.map(visit)
+
+        is_shadowed = any(isinstance(part, Binder) and part.index in changes for part in node.operand.walk())
+        return substitute(node.operand, changes) if is_shadowed or not changes else visit(node.operand)
 
     def up_to_horizon(self, formula: Node) -> Node:
         """A "for all" with no end, about expectations, is cut at an integer of any size."""

@@ -12,6 +12,7 @@ from symbolic.sorts.terms import Extremum, Indicator, Not, Notation, Occurs, Ove
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
     MIRRORED,
+    NEGATED,
     ONE,
     And,
     Big,
@@ -62,7 +63,13 @@ class Events:
             return event
         if isinstance(event, And | Or | Not):
             return event.map(lambda part: self.uncertain(part, at))
-        return event if varies(event, self.sorts, at.indices) else Occurs(Notation("#1", (event,), False))
+        if varies(event, self.sorts, at.indices):
+            return event
+        if isinstance(event, Rel) and event.op in ("<=", ">=", "!="):
+            return Not(self.uncertain(Rel(NEGATED[event.op], event.left, event.right), at))
+        if isinstance(event, Rel) and event.op == ">":
+            event = Rel("<", event.right, event.left)
+        return Occurs(Notation("#1", (event,), False))
 
     def indicator(self, event: Node, at: Position) -> Node:
         lowering = self.lowering

@@ -18,7 +18,8 @@ from symbolic.theories.lowering import TOP, Lowering, Position, Unsupported
 from symbolic.theories.probability.dependence import has_average, is_function_of, varies
 from symbolic.theories.templates import abstracted
 
-OUTCOMES = "outcomes"
+OUTCOMES, WEIGHTS = "outcomes", "Pr"
+"""How the names begin of the numbers of outcomes, and of their weights."""
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,8 @@ class Outcomes:
         lowering = self.lowering
         if not node.condition and not node.law:
             inner = self.anywhere(at)
-            weight, top = lowering.variable("weights", "Pr", *inner.outcome), self.anywhere(TOP)
-            self._require_weights(lowering.variable("weights", "Pr", *top.outcome), top)
+            weight, top = lowering.variable("weights", WEIGHTS, *inner.outcome), self.anywhere(TOP)
+            self._require_weights(lowering.variable("weights", WEIGHTS, *top.outcome), top)
         elif at.outcome:
             lowering.gaps[node] = None
             inner, weight = self._below(node, at)
@@ -107,7 +108,9 @@ class Outcomes:
         lowering, condition = self.lowering, tuple(sorted(set(node.condition), key=text))
         slots = [f"#{k + 1}" for k in range(len(node.law) + len(condition))]
         under, given = ", ".join(slots[: len(node.law)]), ", ".join(slots[len(node.law) :])
-        label = Notation(f"Pr{under and f'[{under}]'}(.{given and f' | {given}'})", (*node.law, *condition))
+        label = Notation(
+            f"{WEIGHTS}{under and f'_({under})'}(.{given and f' | {given}'})", (*node.law, *condition)
+        )
         template, holes = abstracted(label, self.sorts, at.indices)
         number = self._numbers.setdefault(template, len(self._numbers) + 1)
         inner, outcome = lowering.inside(at, "w", lowering.size(f"{OUTCOMES}_{number}"))

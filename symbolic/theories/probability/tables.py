@@ -20,7 +20,7 @@ from symbolic.syntax.tree import ONE, Big, ForAll, Indexed, Mul, Node, Var, conj
 from symbolic.theories.lowering import TOP, Lowering, Position
 from symbolic.theories.probability.dependence import Average
 from symbolic.theories.probability.events import indicator_of
-from symbolic.theories.probability.outcomes import OUTCOMES
+from symbolic.theories.probability.outcomes import OUTCOMES, WEIGHTS
 
 _MOST_AXES = 4
 
@@ -77,7 +77,7 @@ class OutcomeTable:
         return self._over(inner, Mul((*weights, value)), lambda *fields: Big("Sum", *fields))
 
     def _weight(self, axis: int, index: Node) -> Node:
-        return self.lowering.variable(("weights", axis), "Pr", index)
+        return self.lowering.variable(("weights", axis), WEIGHTS, index)
 
     def surely(self, formula: Node, at: Position) -> Node:
         inner = self._anywhere(at)
