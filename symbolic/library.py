@@ -27,6 +27,7 @@ __all__ = [
     "log_above",
     "positive_mean",
     "product_as_sum",
+    "product_at_most",
     "stirling_formula",
     "sum_first",
     "sum_of_means",
@@ -181,6 +182,13 @@ sum_of_means = _lemma(
             ],
         ),
     ),
+)
+product_at_most = _lemma(
+    "product-at-most",
+    "for all i in a..b: f[i] >= 0, for all i in a..b: f[i] <= g[i]",
+    "0 <= Product(f[i], (i, a, b)) <= Product(g[i], (i, a, b))",
+    let="a, b: integer; f[i], g[i]: real",
+    proof=induct("b - a + 1", cases("b < a", ("b >= a", smaller(b="b - 1")))),
 )
 product_as_sum = _lemma(
     "product-as-sum",

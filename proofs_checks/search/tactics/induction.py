@@ -17,9 +17,9 @@ from proofs_checks.search.forms import (
     variables_of,
 )
 from proofs_checks.search.recall import members_of, recall, recurring
-from proofs_checks.search.summation import is_expectation
 from proofs_checks.search.tactics.elimination import by_subtracting
 from proofs_checks.search.tactics.substitution import by_lemma, identity, related
+from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Big, Node, Pow, Rel, Var, rel
@@ -30,7 +30,7 @@ _MAX_BASES = 3
 def _recurs(atom: Node, name: str) -> bool:
     """Whether the atom at n is simply related to the atom at n - 1."""
     if isinstance(atom, Big):
-        return name in atom.low.free | atom.high.free and not is_expectation(atom)
+        return name in atom.low.free | atom.high.free
     if isinstance(atom, Pow):
         return name in atom.exponent.free
     return name in atom.free and is_call(atom, "loggamma", "binomial", "exp")
@@ -90,7 +90,7 @@ def by_induction(space: Workspace, goal: Rel, depth: int) -> bool:
     starts = [
         (variable, least)
         for variable in variables_of(goal)
-        if variable.name in space.context.integers
+        if variable.name in space.context.integers and not is_outcome_count(variable)
         if any(_recurs(a, variable.name) for a in atoms_of(goal)) or _is_unrolled(space, goal, variable.name)
         for least in sorted(dict.fromkeys(_lower_limits(space, variable)), key=lambda limit: not limit.free)
     ]

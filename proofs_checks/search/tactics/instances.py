@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 
 from proofs_checks.kernel.algebra import normal
@@ -15,14 +16,15 @@ from proofs_checks.search.forms import (
     is_opaque,
     linear_in,
     separate,
+    union,
 )
 from proofs_checks.search.recall import members_of, recall, recurring, solved
 from proofs_checks.search.summation import arguments, is_sum, summed_given, weights_over
 from proofs_checks.search.tactics import means, sums
 from proofs_checks.search.tactics.kinds import Tactics
 from proofs_checks.search.workspace import Workspace
-from symbolic import facts
-from symbolic.syntax.substitution import body_at
+from symbolic import facts, library
+from symbolic.syntax.substitution import Lambda, body_at
 from symbolic.syntax.tree import Big, ForAll, Node, Rel, Var, rel
 
 _MOST_TRIES = 3
@@ -83,6 +85,34 @@ def by_summing(space: Workspace, goal: Rel, depth: int) -> bool:
     )
 
 
+def by_bounding_factors(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Replace the factors of a product, in the goal or in an equation, by a given bound on them."""
+
+    def work(trial: Workspace, big: Big, bound: Node) -> bool:
+        trial.marks |= {"factors"}
+        trial.keep(trial.use(library.product_at_most, g=Lambda((big.index,), bound), **arguments(big)))
+        trial.note("bound each factor of {}", big)
+        return trial.prove_within(goal, depth - 1)
+
+    def bounds(big: Big) -> Iterator[Node]:
+        for known in space.hypotheses:
+            if isinstance(known, ForAll) and is_inequality(known.body) and big.index not in known.free:
+                each, factor = body_at(known, Var(big.index)), normal(big.body)
+                assert isinstance(each, Rel)
+                small, large = each.children if "<" in each.op else each.children[::-1]
+                if normal(small) == factor:
+                    yield large
+
+    equations = (known for known in space.hypotheses if isinstance(known, Rel) and known.op == "=")
+    atoms = (
+        union(map(atoms_of, (goal, *equations)))
+        if is_inequality(goal) and "factors" not in space.marks
+        else ()
+    )
+    products = [atom for atom in atoms if isinstance(atom, Big) and not is_sum(atom)]
+    return space.first(partial(work, big=big, bound=bound) for big in products for bound in bounds(big))
+
+
 def by_one_term(space: Workspace, goal: Rel, depth: int) -> bool:
     """A sum of terms that are not negative is at least one that the goal mentions."""
 
@@ -119,6 +149,6 @@ def on_steps(space: Workspace, goal: Rel, depth: int) -> bool:
     return space.split(goal, cases, [partial(work, value=1), partial(work, value=0)])
 
 
-AS_WRITTEN: Tactics = ((1, by_summing), (1, means.by_inequalities))
+AS_WRITTEN: Tactics = ((1, by_summing), (1, by_bounding_factors), (1, means.by_inequalities))
 STRUCTURAL: Tactics = ((1, on_steps), (1, by_further_instances), (1, by_one_term), (1, sums.on_emptiness))
 LAST: Tactics = ()

@@ -126,7 +126,13 @@ def by_swapping(space: Workspace, goal: Rel, depth: int) -> bool:
             return False
         trial.note("swap the order of summation in {}", atom)
         trial.keep(equation)
-        return trial.prove(goal, depth - 1)
+        # A swap that lets two sums be compared term by term costs no depth, once.
+        spans = [range_of(other) for other in atoms_of(goal) if isinstance(other, Big) and other is not atom]
+        turned = equation.children[1]
+        assert isinstance(turned, Big)
+        is_free = range_of(turned) in spans and range_of(atom) not in spans and "swapped" not in trial.marks
+        trial.marks |= {"swapped"}
+        return trial.prove_within(goal, depth) if is_free else trial.prove(goal, depth - 1)
 
     def places(atom: Big) -> list[int | None]:
         inner = inner_sums(normal(atom.body), atom.index)

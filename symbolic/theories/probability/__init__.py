@@ -103,11 +103,11 @@ class Probabilities(Theory):
             return lowering.unknown(written, at)
         lowering.assumed["the expectations are finite"] = None
         if self.lenient:
-            node = Expectation(self.with_law_averaged(node, at), node.condition, node.law)
+            operand = self.with_law_averaged(node, at)
             # A paper seldom averages a constant, so more likely a random symbol was not recognised.
-            if node.operand.free and not varies(node.operand, self.sorts, at.indices):
+            if operand is None or (operand.free and not varies(operand, self.sorts, at.indices)):
                 return None
-            return self.model.mean(node, at)
+            return self.model.mean(Expectation(operand, node.condition, node.law), at)
         events: list[Node] = [part for part in node.condition if isinstance(part, Formula)]
         terms = tuple(c for c in node.condition if c not in events and self.sorts.is_random(c, at.indices))
         if not events:
@@ -130,7 +130,7 @@ class Probabilities(Theory):
         """The variables through which one term stands for infinitely many expectations."""
         return self.continuous | {span.index for span in at.spans if span.high is None}
 
-    def with_law_averaged(self, node: Expectation, at: Position) -> Node:
+    def with_law_averaged(self, node: Expectation, at: Position) -> Node | None:
         """The operand, with a random stand-in for each symbol under the sign that is not a time."""
         times = {
             name
@@ -150,6 +150,9 @@ class Probabilities(Theory):
                     self._averaged[name] = Var(self.lowering.new_name(f"{name}'"))
                     self.sorts.roles[self._averaged[name].name, 0] = replace(role, random=True)
                 changes[name] = self._averaged[name]
+        plain = (part for part in node.operand.walk() if isinstance(part, Average) and not part.law)
+        if any(not part.free.isdisjoint(changes) for part in plain):
+            return None  # the inner one may or may not average that symbol too
 
         def visit(part: Node) -> Node:
             """An average under the same law makes its own stand-ins."""
