@@ -1,4 +1,4 @@
-"""Sums are made linear, brought to common limits, and unrolled when short. Products become sums."""
+"""Sums are made linear, brought to common limits and one nesting, and evaluated if short or geometric."""
 
 from __future__ import annotations
 

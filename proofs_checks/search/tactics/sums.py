@@ -1,4 +1,4 @@
-"""Comparing sums term by term, and swapping them."""
+"""Comparing sums term by term, swapping them, and splitting off the empty one."""
 
 from __future__ import annotations
 

@@ -11,7 +11,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice, product
+from operator import mul
 
 from symbolic.sorts.canonical import monomials
 from symbolic.sorts.terms import Expectation, Nodes, Occurs, Property
@@ -236,7 +238,7 @@ class Independence:
 
 def _split(factors: Nodes, places: Sequence[object], mean: Mean) -> Node | None:
     groups = [
-        Mul(tuple(f for f, p in zip(factors, places, strict=True) if p == one))
+        reduce(mul, (f for f, p in zip(factors, places, strict=True) if p == one))
         for one in dict.fromkeys(places)
     ]
     return rel(mean.of(Mul(factors)), "=", Mul(tuple(map(mean.of, groups)))) if len(groups) > 1 else None

@@ -31,6 +31,7 @@ from symbolic.sorts.terms import (
     Occurs,
     Probability,
 )
+from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
     Add,
     And,
@@ -188,7 +189,9 @@ def test_every_law_holds_and_the_term_keeps_its_value(term, table):
     table = table | {"R": [directly(node, table, outcome) for outcome in range(4)]}
     setting = BASE.extended(given="independent(X, Y), independent(F), Z <= 2")
     statement = lower(setting, rel(node, "=", Var("R"))).statement
-    assert all(as_lowered(formula, table) for formula in (*statement.givens, statement.goal))
+    for formula in (*statement.givens, statement.goal):
+        assert as_lowered(formula, table)
+        assert parse(text(formula)) is formula  # certificates store it as text
 
 
 def decided(show, given=(), let=LET):
@@ -321,7 +324,7 @@ def test_a_certificate_replays_and_a_mutated_one_is_refused(lemmata, tmp_path):
     assert lemmata("verify", "c.toml", "--strict", "--certificates", "proofs").returncode == 0
     path = tmp_path / "proofs" / "c.json"
     written = path.read_text()
-    for text, verdict in ((written, "proved"), (written.replace('"independent"', '"markov"'), "unknown")):
-        path.write_text(text)
+    for stored, verdict in ((written, "proved"), (written.replace('"independent"', '"markov"'), "unknown")):
+        path.write_text(stored)
         (replayed,) = json.loads(lemmata("replay", "proofs", "--json").stdout)["results"]
         assert replayed["verdict"] == verdict
