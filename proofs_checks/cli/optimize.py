@@ -15,7 +15,7 @@ from symbolic.syntax.errors import ReadError
 def command(
     objective: Annotated[str, typer.Argument(metavar="OBJECTIVE", help="A term, in text or LaTeX.")],
     over: Annotated[list[str], typer.Option(metavar="NAME...", help="The unknowns to choose.")],
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="NAME")] = None,
     maximize: Annotated[bool, typer.Option("--maximize", help="Seek the maximum, not the minimum.")] = False,
     given: Givens = None,
     integer: Integers = None,

@@ -134,7 +134,9 @@ class Regime:
         return _sympy(scalar(self._setting, self.formula))
 
     def __repr__(self) -> str:
-        return f"Regime({self._written[0]!r}, gives={self._written[1]!r})"
+        when, gives = self._written[:2]
+        when = ", ".join(map(text, self.conditions)) if hasattr(self, "conditions") else when
+        return f"Regime({when!r}, gives={text(self.formula) if hasattr(self, 'formula') else gives!r})"
 
 
 @dataclass(frozen=True)

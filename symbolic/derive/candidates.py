@@ -96,7 +96,7 @@ def _choose(
                 stages = (value, *rest.stages) if later else ()
                 yield Contender({t: point.xreplace(rest.at), **rest.at}, rest.value, needs, stages)
     if limits and not later:
-        for point, towards in ends(constraints, t, region):
+        for point, towards in (*ends(constraints, t, region), *_poles(objective, t, region)):
             if (
                 towards in ("oo", "-oo")
                 or not region.is_real(objective.xreplace({t: point}))
@@ -127,6 +127,12 @@ def _points(
         for root in roots(constraint.expr, t, region) if constraint.op == ">=" else ():
             inward = (constraint.expr.diff(t) * slope).xreplace({t: root})
             yield root, True, [Requirement(inward, ">=")] if region.is_real(inward) else []
+
+
+def _poles(objective: Expr, t: Expr, region: Region) -> list[tuple[Expr, Towards]]:
+    """The zeros of the denominator inside the range, as 0 is for log(cosh(t))/t^2."""
+    zeros = roots(sympy.denom(sympy.together(objective)), t, region)
+    return [(zero, "from above") for zero in zeros if region.sign(t - zero) is None]
 
 
 def _is_open(constraints: Sequence[Requirement], t: Expr, point: Expr) -> bool:

@@ -87,6 +87,8 @@ def _winners(found: list[Contender], region: Region) -> list[_Case]:
 
 def _formulas(need: Requirement, region: Region) -> list[Rel]:
     """The requirement without its factors of known sign. A root in it requires a radicand first."""
+    if need.expr.has(sympy.nan, sympy.zoo):
+        return []
     form, rest = factored(need.expr), sympy.S.One
     if form == 0 or region.sign(form) == 0:
         return [TRUE if need.op in (">=", "=") else FALSE]

@@ -92,3 +92,13 @@ def test_latex_of_a_bound_and_of_a_file(command, tmp_path):
     assert r"\log(1 + x) \le x" in command("latex", "c.toml")[1]
     assert command("latex", "c.toml", "-o", "c.toml")[0] == 2
     assert (tmp_path / "c.toml").read_text() == claims
+
+
+def test_a_users_own_bound_is_plotted(lemmata, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from symbolic import Bound\n"
+        'risk = Bound("risk", on="R", given="a > 0", objective="a/t + t", over="t: real, t >= 1")\n'
+    )
+    done = lemmata("plot", "mine.py", "--at", "a=0.1:10")
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "bound.png").read_bytes().startswith(b"\x89PNG")

@@ -124,6 +124,18 @@ def test_a_recurrence(recurrence, given, bound):
     assert text(propose_terms(question_of(recurrence, given, (), ""))[0].bound) == bound
 
 
+@pytest.mark.parametrize(
+    ("statement", "given", "condition"),
+    [
+        ("cosh(x) <= exp(C*x^2)", (), "C >= 1/2"),
+        ("x*(1 - x)^n <= C", "0 <= x <= 1, n >= 1", "C >= n^n/(1 + n)^(1 + n)"),
+    ],
+)
+def test_a_constant_whose_worst_case_is_singular(statement, given, condition):
+    found = propose_condition(solving(statement, "C", "x", given, (), "")).condition
+    assert text(found) == condition
+
+
 def risk(**more):
     return Bound(
         "risk", **{"on": "R", "given": "a > 0", "objective": "a/t + t", "over": "t: real, t >= 1"} | more
