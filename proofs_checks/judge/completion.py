@@ -51,7 +51,7 @@ def completed(claim: Claim, seconds: float) -> Completion:
     if lowered is None or lowered.lowering is None or claim.cited:
         return done
     end, lenient = time.monotonic() + seconds, claim.setting.lenient
-    search, found = Searching(end - (0.7 if lenient else 0.45) * seconds), dict[Node, Bounds]()
+    search, found = Searching(end - (0.7 if lenient else 0.3) * seconds), dict[Node, Bounds]()
     for variable, term in analytic_terms(lowered).items():
         try:
             found[variable] = search.value(variable, term, lowered)

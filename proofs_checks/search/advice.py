@@ -17,8 +17,8 @@ from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.limits import limit, plain
 from proofs_checks.kernel.steps import Rejected
-from proofs_checks.search.forms import is_call, is_opaque, linear_in, numerator, of_factor, replace, summands
-from proofs_checks.search.primitives import antiderivative, antidifference, by_sympy
+from proofs_checks.search.forms import is_call, is_opaque, linear_in, numerator, replace, summands
+from proofs_checks.search.primitives import antiderivative, antidifference, by_sympy, isolated
 from proofs_checks.search.samples import Samples
 from symbolic.sorts.terms import INFINITY, Extremum, Integral
 from symbolic.syntax.domain import fill
@@ -79,14 +79,12 @@ class Adviser:
                 yield from stage()
 
     def roots(self, node: Node) -> Iterator[Node]:
-        """Those of its linear factors, and then SymPy's."""
-        form = numerator(normal(node))
-        lines = [linear_in(of_factor(factor), self.x) for factor, _ in form.factors]
-        yield from (normal(-line[1].node / line[0].node).node for line in lines if line)
-        if any(
-            not line and self.x.name in f.node.free for line, (f, _) in zip(lines, form.factors, strict=True)
-        ):
-            yield from self.sympy(lambda sympy, f, x: sympy.solve(f, x, check=False), form.node)
+        for factor, _ in numerator(normal(node)).factors:
+            if self.x.name in factor.node.free and not (factor.is_atom and is_call(factor.node, "exp")):
+                found = isolated(factor.node, self.x)
+                yield from found or self.sympy(
+                    lambda sympy, f, x: sympy.solve(f, x, check=False), factor.node
+                )
 
     def pieces(self) -> Iterator[Proposal]:
         """Remove an absolute value, a minimum or the like, or cut the range where it changes."""

@@ -6,16 +6,20 @@ The commonest are found directly, since importing SymPy takes longer than most p
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.limits import plain
-from proofs_checks.search.forms import coefficients, is_call, linear_in, separate, summands
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.forms import coefficients, integer_gap, is_call, linear_in, separate, summands
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, PI, ZERO, Add, Node, Pow, Var, call
+
+_WIDEST = 12
 
 
 def by_sympy(work: Callable[..., Any], f: Node, x: Var, positive: Collection[str]) -> list[Node]:
@@ -114,11 +118,57 @@ def antiderivative(f: Node, x: Var) -> Node | None:
     return total(plain(part) for part in parts if part).node if all(parts) else None
 
 
+def isolated(term: Node, x: Var) -> list[Node]:
+    """Its roots, if x stands in one place: alone, squared, or under exp or log."""
+    form = normal(term)
+    atoms = [atom for atom in form.atoms if x.name in atom.free]
+    powers = coefficients(form, atoms[0]) if len(atoms) == 1 else {}
+    if powers.keys() - {0} not in ({1}, {2}):
+        return []
+    value = (-powers.get(0, Form(Fraction(0))) * powers[max(powers)] ** -1).node
+    values = [value] if 1 in powers else [call("sqrt", value), -call("sqrt", value)]
+    if atoms[0] is x:
+        return [plain(value).node for value in values]
+    if not is_call(atoms[0], "exp", "log"):
+        return []
+    inside, level = atoms[0].children[0], normal(values[0])
+    if is_call(atoms[0], "log"):
+        return isolated(inside - call("exp", level.node), x)
+    if level.factors and all(power < 0 for _, power in level.factors):  # log(n), rather than -log(1/n)
+        return isolated(inside + call("log", (level**-1).node), x)
+    return isolated(inside - call("log", level.node), x)
+
+
+def _telescoped(form: Form, x: Var) -> Node | None:
+    """For partial fractions c/(x + a) whose a differ by integers, and whose c add up to 0."""
+    poles = [
+        isolated(factor.node, x) for factor, power in form.factors if power < 0 and x.name in factor.node.free
+    ]
+    if not poles or any(len(roots) != 1 for roots in poles):
+        return None
+    gaps = [integer_gap(poles[0][0], roots[0]) for roots in poles]
+    steps = [gap for gap in gaps if gap is not None and abs(gap) < _WIDEST]
+    if len(steps) < len(poles):
+        return None
+    found = ZERO
+    for (pole,), step in zip(poles, steps, strict=True):
+        residue = substitute(normal(form.node * (x - pole)).node, {x.name: pole})
+        for shift in range(min(steps), step):
+            found += residue / (x - poles[0][0] + shift)
+    return (
+        normal(found).node
+        if not normal(substitute(found, {x.name: x + 1}) - found - form.node).coefficient
+        else None
+    )
+
+
 def antidifference(f: Node, x: Var) -> Node | None:
-    """F with F(x + 1) - F(x) = f, for a polynomial times a geometric sequence."""
+    """F with F(x + 1) - F(x) = f, for a polynomial times a geometric sequence, or for partial fractions."""
     form = normal(f)
     exponent, polynomial = _exponential(form, x) or (ZERO, form)
     if not linear_in(normal(exponent), x):
+        with suppress(Rejected):  # a pole of higher order
+            return _telescoped(form, x)
         return None
     wave, ratio, found = form * polynomial**-1, ONE, ZERO
     for factor, power in wave.factors:

@@ -38,7 +38,7 @@ def by_extreme_term(space: Workspace, goal: Rel, depth: int) -> bool:
     found: list[Node] = []
     if _MARK in space.marks:
         return False
-    space.marks |= {_MARK}
+    space.marks |= {_MARK, "classical"}
     for big in sums:
         for best in _extremes(space, big):
             term, family = body_at(big, best), Lambda((big.index,), big.body)

@@ -51,9 +51,7 @@ def test_search_proves_it_and_cites_nothing(name):
 def test_the_library_is_proved_or_cited(lemma):
     result = decide(lemma, AMPLE)
     assert result.verdict == ("cited" if lemma.cited else "proved")
-    assert result.rests_on == (
-        ["library/stirling-formula"] if "stirling" in lemma.name and not lemma.cited else []
-    )
+    assert result.rests_on == []
 
 
 def test_an_explanation_gives_the_anchor_and_the_derivative():
