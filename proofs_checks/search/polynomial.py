@@ -7,13 +7,13 @@ from contextlib import suppress
 from itertools import combinations, permutations
 from math import floor
 
-from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.boxes import enclose
 from proofs_checks.search.forms import atoms_of, connected, excess, is_algebraic, is_call, union
 from proofs_checks.search.summation import sign_of_sum
-from proofs_checks.search.workspace import PLAIN, QUICK, Workspace
+from proofs_checks.search.workspace import HARD, PLAIN, QUICK, Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
 from symbolic.syntax.tree import Big, Call, ForAll, Indexed, Node, Pow, Rel, Var, rel
@@ -30,6 +30,7 @@ _DEFINING = {
     "erf": "erf_range",
 }
 _MAX_PAIRED = 5
+_MOST_TERMS, _MOST_DEGREE = 30, 5
 
 
 def _at(space: Workspace, claim: Claim, *arguments: Node) -> Iterator[Node]:
@@ -110,8 +111,21 @@ def _is_linear(formula: Node) -> bool:
     return len(factors) == 1 and factors[0][1] == 1 and all(sum(row) <= 1 for row, _ in factors[0][0].terms)
 
 
+def _is_beyond_z3(goal: Node) -> bool:
+    """On a long polynomial of high degree in several variables it fails, and ignores its limits meanwhile."""
+    return isinstance(goal, Rel) and any(
+        len(factor.terms) > _MOST_TERMS
+        and len(factor.atoms) > 2
+        and all(isinstance(atom, Var) or root_degree(atom) for atom in factor.atoms)
+        and max(sum(row) for row, _ in factor.terms) > _MOST_DEGREE * (1 + any(map(root_degree, factor.atoms)))
+        for factor, _ in excess(goal).factors
+    )
+
+
 def directly(space: Workspace, goal: Node) -> bool:
     """With no rewriting and no facts, from the hypotheses that bring in nothing but variables."""
+    if _is_beyond_z3(goal):
+        return False
     own = atoms_of(goal)
     usable = [
         h for h in space.hypotheses if all(a in own or isinstance(a, Var | Indexed) for a in atoms_of(h))
@@ -134,6 +148,8 @@ def by_arithmetic(
     space: Workspace, goal: Node, level: int, effort: int = QUICK, extra: Sequence[Node] = ()
 ) -> bool:
     """Level 0 adds the defining facts of the atoms, 1 their estimates, and 2 compares them."""
+    if effort < HARD and _is_beyond_z3(goal):
+        return False
     own = union(map(atoms_of, (goal, *extra)))
     extra = [*extra, *_rounding_gap(space, goal)]
     usable = [h for h in space.hypotheses if not isinstance(h, ForAll)]

@@ -2,7 +2,8 @@
 
 Each operation is replaced by its definition in coordinates, so the lowering is exact. A proof for every
 finite dimension also holds in any real inner product space, since a claim's vectors span a finite one.
-A symmetric matrix equals its transpose, and a positive semidefinite one is B^T B for some square B.
+A symmetric matrix is B + B^T, and a positive semidefinite one is B^T B, for some square B. The max-norm is
+the absolute value of an entry that no other exceeds.
 """
 
 from __future__ import annotations
@@ -10,13 +11,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from symbolic.sorts.inference import SHAPES, product_sort
+from symbolic.sorts.canonical import canonical
+from symbolic.sorts.inference import SHAPES, Sorts, product_sort
 from symbolic.sorts.roles import Sort
-from symbolic.sorts.terms import TWO, Inner, Norm, Trace, Transpose
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import INFINITY, TWO, Inner, Norm, Trace, Transpose, symbol_of
+from symbolic.syntax.parser import parse_term
+from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
     ONE,
     ZERO,
     Add,
+    And,
     Big,
     Div,
     ForAll,
@@ -31,27 +38,41 @@ from symbolic.syntax.tree import (
     literal,
     rel,
 )
-from symbolic.theories.lowering import Position, Theory
+from symbolic.theories.lowering import Lowering, Position, Theory
 
-_DIMENSION = "dimension"
+DIMENSION = "dimension"
 
 
 class Vectors(Theory):
+    def __init__(self, lowering: Lowering) -> None:
+        super().__init__(lowering)
+        self.factors: dict[str, tuple[str, str]] = {}
+        """By the name of each factor B, the name and the kind of its matrix."""
+        self.hidden: set[str] = set()
+
     def total(self, at: Position, term: Callable[[Position, Var], Node]) -> Node:
         """The sum of `term` over the coordinates."""
-        inner, k = self.lowering.inside(at, "k", self.lowering.size(_DIMENSION))
+        inner, k = self.lowering.inside(at, "k", self.lowering.size(DIMENSION))
         return Big("Sum", term(inner, k), k.name, ONE, inner.spans[-1].high)  # type: ignore[arg-type]
 
     def every(self, at: Position, count: int, formula: Callable[[Position], Node]) -> Node:
         """`formula` at every entry that has `count` coordinates."""
         if len(at.entry) == count:
             return formula(at)
-        inner, k = self.lowering.inside(at, "k", self.lowering.size(_DIMENSION))
+        inner, k = self.lowering.inside(at, "k", self.lowering.size(DIMENSION))
         return ForAll(self.every(inner.at(*at.entry, k), count, formula), k.name, ONE, inner.spans[-1].high)
 
     def part(self, node: Node, at: Position) -> Node | None:
         lower, sort = self.lowering.lower, self.sorts.of
         match node:
+            case Inner(left, Mul((Var() | Indexed() as matrix, right))) | Inner(
+                Mul((Var() | Indexed() as matrix, left)), right
+            ) if self.is_psd(matrix) and self.are_vectors(left, right):
+                return self.weighted(left, matrix, right, at)
+            case Mul((Transpose(left), Var() | Indexed() as matrix, right)) if self.is_psd(
+                matrix
+            ) and self.are_vectors(left, right):
+                return self.weighted(left, matrix, right, at)
             case Inner(left, right) if self.are_vectors(left, right):
                 return self.total(at, lambda inner, k: lower(left, inner.at(k)) * lower(right, inner.at(k)))
             case Pow(Norm(operand, order), power) if order is power is TWO and self.are_vectors(operand):
@@ -60,6 +81,8 @@ class Vectors(Theory):
                 return call("sqrt", lower(node**2, at))
             case Norm(operand, order) if order is ONE and self.are_vectors(operand):
                 return self.total(at, lambda inner, k: call("abs", lower(operand, inner.at(k))))
+            case Norm(operand, order) if order is INFINITY and self.are_vectors(operand):
+                return self.largest(node, at)
             case Trace(operand) if sort(operand) == "matrix":
                 return self.total(at, lambda inner, k: lower(operand, inner.at(k, k)))
             case Rel("=" | "!=") if count := self.coordinates(node.children):
@@ -70,6 +93,9 @@ class Vectors(Theory):
 
     def are_vectors(self, *nodes: Node) -> bool:
         return all(self.sorts.of(node) == "vector" for node in nodes)
+
+    def is_psd(self, node: Node) -> bool:
+        return self.sorts.role(node).kind == "psd"
 
     def fits(self, node: Node, at: Position) -> bool:
         return sum(SHAPES.get(self.sorts.of(node), ())) == len(at.entry)
@@ -125,20 +151,83 @@ class Vectors(Theory):
             ),
         )
 
-    def structured(self, matrix: Var | Indexed, at: Position) -> Node:
-        """An entry of B + B^T or of B^T B, where B is any matrix."""
+    def factor(self, matrix: Var | Indexed, at: Position, *entry: Node) -> Node:
+        """An entry of B."""
         own = [self.lowering.lower(index, at.at()) for index in matrix.children]
-        outcome = at.outcome * self.sorts.role(matrix).random
+        role = self.sorts.role(matrix)
+        indices = [*own, *at.outcome * role.random, *entry]
+        found = self.lowering.variable(("factor", symbol_of(matrix)), f"B_{matrix.name}", *indices)
+        assert isinstance(found, Indexed)
+        self.factors[found.name] = matrix.name, role.kind
+        return found
+
+    def structured(self, matrix: Var | Indexed, at: Position) -> Node:
         i, j = at.entry
+        if not self.is_psd(matrix):
+            return self.factor(matrix, at, i, j) + self.factor(matrix, at, j, i)
+        return self.total(at, lambda _, k: self.factor(matrix, at, k, i) * self.factor(matrix, at, k, j))
 
-        def factor(*entry: Node) -> Node:
-            return self.lowering.variable(("factor", matrix.name), f"B_{matrix.name}", *own, *outcome, *entry)
+    def weighted(self, left: Node, matrix: Var | Indexed, right: Node, at: Position) -> Node:
+        """u^T B^T B v, as the inner product of B u and B v."""
 
-        if self.sorts.role(matrix).kind == "symmetric":
-            return factor(i, j) + factor(j, i)
-        return self.total(at, lambda _, k: factor(k, i) * factor(k, j))
+        def image(vector: Node, row: Node, at: Position) -> Node:
+            lower = self.lowering.lower
+            return self.total(
+                at, lambda inner, k: self.factor(matrix, at, row, k) * lower(vector, inner.at(k))
+            )
+
+        return self.total(at, lambda inner, k: image(left, k, inner) * image(right, k, inner))
+
+    def largest(self, norm: Norm, at: Position) -> Node:
+        """The max-norm. The refuter cannot choose an index, so it gets the last of the running maxima."""
+        lowering, size = self.lowering, self.lowering.size(DIMENSION)
+        inner, k = lowering.inside(at, "k", size)
+        entry = call("abs", lowering.lower(norm.operand, inner.at(k)))
+        bound = lowering.unknown(norm, at.at())
+        assert isinstance(bound, Var | Indexed)
+        own = lowering.variable(
+            ("largest", bound.name),
+            f"largest of {bound.name}",
+            *bound.children,
+            *[k] * lowering.refuting,
+            integer=not lowering.refuting,
+        )
+        assert isinstance(own, Var | Indexed)
+        self.hidden.add(own.name)
+        if lowering.refuting:
+            first, previous, last = (substitute(own, {k.name: place}) for place in (ZERO, k - 1, size))
+            lowering.law(And((rel(first, "=", 0), rel(bound, "=", last))), at)
+            lowering.law(rel(own, "=", call("max", previous, entry)), inner)
+            del lowering.gaps[norm]
+        else:
+            lowering.law(rel(entry, "<=", bound), inner)
+            attained = rel(bound, "=", substitute(entry, {k.name: own}))
+            for law in (rel(bound, ">=", 0), rel(own, ">=", 1), rel(own, "<=", size), attained):
+                lowering.law(law, at)
+        return bound
 
     def witness(self, point: dict[str, Any]) -> dict[str, Any]:
-        """The lengths of the lists show the dimension."""
-        hidden = self.lowering.name_of(_DIMENSION)
-        return {name: value for name, value in point.items() if name != hidden}
+        """The lengths of the lists show the dimension, and each matrix takes the place of its factor."""
+        shown = {}
+        for name, value in point.items():
+            if name in self.factors:
+                matrix, kind = self.factors[name]
+                shown[matrix] = _from_factor(value, kind == "psd")
+            elif name not in self.hidden and name != self.lowering.name_of(DIMENSION):
+                shown[name] = value
+        return shown
+
+
+def _from_factor(table: Any, is_psd: bool) -> Any:
+    """B^T B or B + B^T, for each B in a table of texts."""
+    if isinstance(table, dict):
+        return {index: _from_factor(member, is_psd) for index, member in table.items()}
+    if not table or not table[0] or not isinstance(table[0], list) or not isinstance(table[0][0], str):
+        return [_from_factor(member, is_psd) for member in table]
+    rows, places = [[*map(parse_term, row)] for row in table], range(len(table))
+
+    def entry(i: int, j: int) -> str:
+        terms = [row[i] * row[j] for row in rows] if is_psd else [rows[i][j], rows[j][i]]
+        return text(canonical(Add(tuple(terms)), Sorts(Setting())))
+
+    return [[entry(i, j) for j in places] for i in places]

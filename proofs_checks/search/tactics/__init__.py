@@ -12,6 +12,7 @@ from proofs_checks.search.tactics import (
     cases,
     classical,
     concavity,
+    coordinates,
     elimination,
     induction,
     instances,
@@ -19,15 +20,23 @@ from proofs_checks.search.tactics import (
     limits,
     logarithms,
     monotone,
+    polynomials,
     roots,
     series,
     substitution,
     sums,
+    vectors,
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
 
 AS_WRITTEN: Tactics = (
     *calculus.AS_WRITTEN,
+    (0, vectors.by_inner_products),
+    (1, coordinates.coordinatewise),
+    (1, coordinates.by_vanishing_norm),
+    (1, vectors.by_removing_a_norm),
+    (1, coordinates.by_summing_a_law),
+    (1, polynomials.under_equations),
     (1, sums.termwise_as_written),
     *instances.AS_WRITTEN,
     (2, classical.by_matching),
@@ -35,7 +44,10 @@ AS_WRITTEN: Tactics = (
 )
 """These alone get the goal before it is simplified."""
 STRUCTURAL: Tactics = (
+    (0, vectors.by_inner_products),
     (0, arithmetic.with_facts),
+    (0, coordinates.by_reordering),
+    (1, coordinates.coordinatewise),
     (1, cases.on_pieces),
     (1, cases.on_few_integers),
     (1, substitution.pointwise),
@@ -57,6 +69,8 @@ EQUALITY: Tactics = (
     *calculus.LAST,
 )
 INEQUALITY: Tactics = (
+    (1, polynomials.by_differences),
+    (1, polynomials.by_sums_of_squares),
     (1, elimination.by_hypothesis),
     (1, induction.for_families),
     (0, substitution.by_naming),

@@ -1,0 +1,1 @@
+"""Inequalities among inner products and norms, which are sums over the coordinates."""

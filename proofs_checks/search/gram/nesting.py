@@ -1,0 +1,121 @@
+"""Reordering nested sums: Sum(w[i]*Sum(x[i, k]^2, k), i) is Sum(Sum(w[i]*x[i, k]^2, i), k).
+
+Each function proves its argument equal to the term that it returns, or raises `Rejected`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+
+from proofs_checks.kernel.algebra import Form, normal
+from proofs_checks.kernel.context import range_of
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.forms import coefficients, constant
+from proofs_checks.search.gram.frame import compare_sums
+from proofs_checks.search.summation import arguments, combination, is_sum, over
+from proofs_checks.search.workspace import Workspace
+from symbolic import facts
+from symbolic.syntax.substitution import Lambda, body_at, fresh
+from symbolic.syntax.tree import ONE, Big, Node, Var, rel
+
+
+def _chain(space: Workspace, *terms: Node) -> None:
+    """Equate the first term with the last, where each is known to equal the next."""
+    links = [rel(left, "=", right) for left, right in pairwise(terms)]
+    if not space.arith(rel(terms[0], "=", terms[-1]), links):
+        raise Rejected("the sums are not equal")
+
+
+def _under(space: Workspace, big: Big, change: Callable[[Workspace, Node], Node]) -> Big:
+    inner, index = space.enter(big)
+    body = body_at(big, index)
+    new = change(inner, body)
+    space.leave(inner, index, big, rel(body, "=", new))
+    space.use(facts.sum_equal, g=Lambda((index.name,), new), **arguments(big))
+    return over(big, index.name, new)
+
+
+def _swapped(space: Workspace, outer: Big) -> Big:
+    inner = outer.body
+    if not isinstance(inner, Big) or outer.index in inner.low.free | inner.high.free:
+        raise Rejected("the sums cannot be swapped")
+    table = Lambda((outer.index, inner.index), inner.body)
+    space.use(facts.sum_swapped, f=table, a=outer.low, b=outer.high, c=inner.low, d=inner.high)
+    return over(inner, inner.index, over(outer, outer.index, inner.body))
+
+
+def holds_range(node: Node, model: Big) -> bool:
+    return any(isinstance(p, Big) and is_sum(p) and range_of(p) == range_of(model) for p in node.walk())
+
+
+def linear_parts(form: Form, model: Big) -> tuple[list[tuple[Node, Big]], Form]:
+    """The sums that hold one over the model's range, largest first, with their coefficients; and the rest."""
+    parts: list[tuple[Node, Big]] = []
+    for atom in sorted(form.atoms, key=lambda atom: -atom.size):
+        if isinstance(atom, Big) and is_sum(atom) and holds_range(atom, model):
+            by_degree = coefficients(form, atom)
+            for degree, factor in by_degree.items():
+                parts += [((factor * normal(atom) ** (degree - 1)).node, atom)] * bool(degree)
+            form = by_degree.get(0, constant(0)) if by_degree else form
+    return parts, form
+
+
+def hoisted(space: Workspace, big: Big, model: Big) -> Big:
+    """With the sum over the model's range outermost."""
+    if range_of(big) == range_of(model):
+        return big
+    middle = _under(space, big, partial(_gathered, model=model))
+    result = _swapped(space, middle)
+    _chain(space, big, middle, result)
+    return result
+
+
+def _gathered(space: Workspace, term: Node, model: Big) -> Big:
+    """A combination of sums as one sum over the model's range."""
+    parts, rest = linear_parts(normal(term), model)
+    if rest.coefficient:
+        raise Rejected("a term is no sum over the coordinates")
+    moved = [(factor, hoisted(space, big, model)) for factor, big in parts]
+    inner, index = space.enter(model)
+    result = over(model, index.name, combination([(factor, body_at(big, index)) for factor, big in moved]))
+    same = compare_sums(space, inner, index, [*moved, (-ONE, result)], "=")
+    moves = [rel(old, "=", new) for (_, old), (_, new) in zip(parts, moved, strict=True) if old is not new]
+    if not space.arith(rel(term, "=", result), [same, *moves]):
+        raise Rejected("the sums are not equal")
+    return result
+
+
+def flattened(space: Workspace, term: Node) -> Node:
+    """A product of sums as one sum inside the next, with all factors in the innermost."""
+    form = normal(term)
+    big = next((f.node for f, power in form.factors if is_sum(f.node) and power > 0), None)
+    if not isinstance(big, Big):
+        return term
+    factor, index = (form * normal(big) ** -1).node, Var(fresh("j", term.free))
+    space.use(facts.sum_scaled, c=factor, **arguments(big))
+    middle = over(big, index.name, factor * body_at(big, index))
+    result = _under(space, middle, flattened)
+    _chain(space, term, middle, result)
+    return result
+
+
+def _to_front(space: Workspace, nest: Node, place: int) -> Big:
+    assert isinstance(nest, Big)
+    if not place:
+        return nest
+    middle = _under(space, nest, partial(_to_front, place=place - 1))
+    result = _swapped(space, middle)
+    _chain(space, nest, middle, result)
+    return result
+
+
+def reordered(space: Workspace, nest: Node, order: Sequence[int]) -> Node:
+    """With the sum at place `order[0]` outermost, and so on."""
+    if list(order) == sorted(order):
+        return nest
+    middle = _to_front(space, nest, order[0])
+    result = _under(space, middle, partial(reordered, order=[p - (p > order[0]) for p in order[1:]]))
+    _chain(space, nest, middle, result)
+    return result

@@ -1,0 +1,189 @@
+"""Vectors and matrices entry by entry: a claim on norm(Sum(x[i], i))^2 becomes one on Sum(x[i, k], i)^2."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, permutations
+
+from proofs_checks.kernel.algebra import Form, normal, total
+from proofs_checks.kernel.context import range_of
+from proofs_checks.search.forms import (
+    atoms_of,
+    coefficients,
+    excess,
+    is_inequality,
+    is_strict,
+    linear_in,
+    positive,
+    separate,
+)
+from proofs_checks.search.gram.frame import compare_sums, coordinate_sum, is_dimension
+from proofs_checks.search.gram.nesting import flattened, hoisted, holds_range, linear_parts, reordered
+from proofs_checks.search.gram.norms import cauchy_schwarz
+from proofs_checks.search.multipliers.combinations import add_up
+from proofs_checks.search.summation import arguments, combination, is_sum, over
+from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic import facts
+from symbolic.syntax.substitution import body_at, fresh
+from symbolic.syntax.tree import ONE, ZERO, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
+
+_MOST_NESTED, _MOST_LAWS = 6, 3
+
+
+def _squared_sums(space: Workspace, each: Rel, index: Var) -> Iterator[Node]:
+    """The Cauchy-Schwarz inequality for each sum that is squared, with the weights that it has."""
+    form = excess(each)
+    for atom in form.atoms:
+        if isinstance(atom, Big) and is_sum(atom) and max(coefficients(form, atom), default=0) > 1:
+            member = Var(fresh("i", space.context.variables))
+            weight, value = (part.node for part in separate(normal(body_at(atom, member)), index.name))
+            if space.prove(ForAll(positive(weight, False), member.name, atom.low, atom.high), PLAIN):
+                yield cauchy_schwarz(space, atom, member.name, ONE, value, weight)[-1]
+            yield cauchy_schwarz(space, atom, member.name, ONE, weight * value)[-1]
+
+
+def _single_terms(space: Workspace, factors: list[Node], model: Big, index: Var) -> Iterator[Node]:
+    """That a sum among the factors is at least its term at this coordinate."""
+    for atom in dict.fromkeys(atom for factor in factors for atom in atoms_of(factor)):
+        if isinstance(atom, Big) and is_sum(atom) and range_of(atom) == range_of(model):
+            signed = ForAll(positive(atom.body, False), atom.index, atom.low, atom.high)
+            if space.prove(signed, PLAIN):
+                yield space.use(facts.sum_one_term, k=index, **arguments(atom))
+
+
+def coordinatewise(space: Workspace, goal: Rel, depth: int) -> bool:
+    """For a sum over the coordinates that stands inside another sum, or is a factor of one."""
+    model = coordinate_sum(part for atom in excess(goal).atoms if is_sum(atom) for part in atom.walk())
+    if model is None or goal.op == "!=":
+        return False
+    parts, rest = linear_parts(excess(goal), model)
+    is_plain = all(
+        range_of(big) == range_of(model) and not holds_range(factor, model) for factor, big in parts
+    )
+    is_nested = any(is_sum(part) and not is_dimension(part) for _, big in parts for part in big.walk())
+    if (
+        not parts
+        or not any(range_of(big) == range_of(model) for _, big in parts)
+        or (is_plain and not is_nested)
+    ):
+        return False
+    op: Op = "=" if goal.op == "=" else ">="
+    remainder = rel(rest.node, ">" if is_strict(goal) else op, 0)
+    if not space.prove(remainder, 0) or not space.define(combination(parts)):
+        return False
+    moved = [(factor, hoisted(space, big, model)) for factor, big in parts]
+    inner, index = space.enter(model)
+    each = Rel(op, combination([(factor, body_at(big, index)) for factor, big in moved]), ZERO)
+    inner.note("in each coordinate:")
+    if op != "=" and inner.define(each):
+        inner.keep(
+            *_squared_sums(inner, each, index), *_single_terms(inner, [f for f, _ in parts], model, index)
+        )
+    if not inner.prove_within(each, depth):
+        return False
+    shown = compare_sums(space, inner, index, moved, op)
+    moves = [rel(old, "=", new) for (_, old), (_, new) in zip(parts, moved, strict=True) if old is not new]
+    return space.arith(goal, [shown, remainder], moves) or space.arith(goal, [shown, remainder, *moves])
+
+
+def by_vanishing_norm(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Two vectors have the same coordinate if the norm of their difference is at most 0."""
+    model = coordinate_sum(atom for known in space.hypotheses for atom in atoms_of(known))
+    members = [index for index, span in space.context.members if model and span == range_of(model)]
+    index = next((m for m in members if isinstance(m, Var) and m.name in goal.free), None)
+    if model is None or index is None or goal.op != "=":
+        return False
+    square = Big("Sum", excess(goal).node ** 2, index.name, model.low, model.high)
+    if not space.prove(vanishes := rel(square, "<=", 0), depth):
+        return False
+    return space.arith(goal, [vanishes, space.use(facts.sum_one_term, k=index, **arguments(square))])
+
+
+def by_summing_a_law(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Replace the values of a function under a sum by their bound from a law, as in Jensen's inequality."""
+
+    def is_value(atom: Node) -> bool:
+        return isinstance(atom, Indexed) and "(" in atom.name
+
+    def bounded(trial: Workspace, law: Rel, multiplier: Form) -> bool:
+        assert model
+        inside = inner.branch()
+        inside.steps = list(inner.steps)
+        smaller = over(model, index.name, total([term, -multiplier * excess(law)]).node)
+        each = positive(term.node - smaller.body, strict=False)
+        if not (inside.define(each) and inside.arith(each, [add_up(inside, [(multiplier.node, law)])])):
+            return False
+        trial.note("under the sum, use {}", law)
+        if not trial.define(smaller):
+            return False
+        shown = compare_sums(trial, inside, index, [*parts, (-ONE, smaller)], ">=")
+        left = positive(smaller + rest.node, is_strict(goal))
+        return trial.prove_within(left, depth) and trial.arith(goal, [shown, left])
+
+    sums = [
+        atom
+        for atom in excess(goal).atoms
+        if isinstance(atom, Big) and is_sum(atom) and not is_dimension(atom)
+    ]
+    model = next((big for big in sums if any(map(is_value, atoms_of(big.body)))), None)
+    if model is None or not is_inequality(goal) or "law" in space.marks:
+        return False
+    space.marks |= {"law"}
+    parts, rest = linear_parts(excess(goal), model)
+    inner, index = space.enter(model)
+    term = normal(combination([(factor, body_at(big, index)) for factor, big in parts]))
+    if any(range_of(big) != range_of(model) for _, big in parts) or not space.define(combination(parts)):
+        return False
+    value = next((atom for atom in term.atoms if is_value(atom) and index.name in atom.free), None)
+    if value is None or (line := linear_in(term, value)) is None:
+        return False
+    works = []
+    for law in inner.hypotheses:
+        if isinstance(law, Rel) and is_inequality(law) and (own := linear_in(excess(law), value)):
+            multiplier = line[0] * own[0] ** -1
+            if inner.define(multiplier.node, PLAIN) and inner.prove(positive(multiplier, False), PLAIN):
+                works.append(partial(bounded, law=law, multiplier=multiplier))
+    return space.first(sorted(works, key=lambda work: work.keywords["law"].size)[:_MOST_LAWS])
+
+
+def _innermost(nest: Node, order: tuple[int, ...]) -> Node:
+    """The term of a flattened sum, with each index named by its place in `order`."""
+    for place in range(len(order)):
+        assert isinstance(nest, Big)
+        nest = body_at(nest, Var(f"#{order.index(place)}"))
+    return normal(nest).node
+
+
+def _count(nest: Node) -> int:
+    return 1 + _count(nest.body) if isinstance(nest, Big) and is_dimension(nest) else 0
+
+
+def by_reordering(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Equate the products of matrices that differ only in the order of their sums, as trace(A*B) does."""
+    formulas = [goal, *(h for h in space.hypotheses if h.free & goal.free)]
+    sums = dict.fromkeys(a for f in formulas for a in atoms_of(f) if isinstance(a, Big) and is_dimension(a))
+    nested = [big for big in sums if holds_range(big.body, big)]
+    alike = [pair for pair in combinations(nested, 2) if pair[0].free == pair[1].free]
+    if not alike or "reordered" in space.marks:
+        return False
+    flat = {big: flattened(space, big) for big in dict.fromkeys(big for pair in alike for big in pair)}
+    equal: dict[Node, Rel] = {}
+    for first, second in alike:
+        count = _count(flat[first])
+        if first in equal or second in equal or count != _count(flat[second]) or count > _MOST_NESTED:
+            continue
+        wanted = _innermost(flat[first], tuple(range(count)))
+        order = next((o for o in permutations(range(count)) if _innermost(flat[second], o) is wanted), None)
+        if order is not None:
+            links = [
+                (first, flat[first]),
+                (second, flat[second]),
+                (flat[second], reordered(space, flat[second], order)),
+            ]
+            if space.arith(same := rel(second, "=", first), [rel(left, "=", right) for left, right in links]):
+                equal[second] = same
+    space.marks |= {"reordered"}
+    space.keep(*equal.values())
+    space.note("reorder the sums over the coordinates")
+    return bool(equal) and (space.arith(goal, (), equal.values()) or space.prove(goal, depth))
