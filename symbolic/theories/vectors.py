@@ -40,7 +40,8 @@ from symbolic.syntax.tree import (
 )
 from symbolic.theories.lowering import Lowering, Position, Theory
 
-DIMENSION = "dimension"
+DIMENSION, LARGEST = "dimension", "largest of "
+"""How the names of the dimension, and of the place of a largest entry, begin."""
 
 
 class Vectors(Theory):
@@ -73,6 +74,10 @@ class Vectors(Theory):
                 matrix
             ) and self.are_vectors(left, right):
                 return self.weighted(left, matrix, right, at)
+            case Inner(left, Mul((Add(terms), right))) if any(map(self.is_psd, terms)) and self.are_vectors(left, right):
+                return lower(Add(tuple(Inner(left, term * right) for term in terms)), at)
+            case Inner(left, Mul((Transpose(matrix), same, right))) if matrix is same and sort(matrix) == "matrix":
+                return lower(Inner(matrix * left, matrix * right), at) if self.are_vectors(left, right) else None
             case Inner(left, right) if self.are_vectors(left, right):
                 return self.total(at, lambda inner, k: lower(left, inner.at(k)) * lower(right, inner.at(k)))
             case Pow(Norm(operand, order), power) if order is power is TWO and self.are_vectors(operand):
@@ -187,7 +192,7 @@ class Vectors(Theory):
         assert isinstance(bound, Var | Indexed)
         own = lowering.variable(
             ("largest", bound.name),
-            f"largest of {bound.name}",
+            f"{LARGEST}{bound.name}",
             *bound.children,
             *[k] * lowering.refuting,
             integer=not lowering.refuting,
@@ -201,7 +206,7 @@ class Vectors(Theory):
             del lowering.gaps[norm]
         else:
             lowering.law(rel(entry, "<=", bound), inner)
-            attained = rel(bound, "=", substitute(entry, {k.name: own}))
+            attained = rel(bound, "<=", substitute(entry, {k.name: own}))
             for law in (rel(bound, ">=", 0), rel(own, ">=", 1), rel(own, "<=", size), attained):
                 lowering.law(law, at)
         return bound

@@ -18,13 +18,17 @@ from proofs_checks.search.forms import (
     positive,
     separate,
 )
+from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.gram.frame import compare_sums, coordinate_sum, is_dimension
 from proofs_checks.search.gram.nesting import flattened, hoisted, holds_range, linear_parts, reordered
 from proofs_checks.search.gram.norms import cauchy_schwarz
 from proofs_checks.search.multipliers.combinations import add_up
 from proofs_checks.search.summation import arguments, combination, is_sum, over
 from proofs_checks.search.workspace import PLAIN, Workspace
+from proofs_checks.search.forms import union
+from proofs_checks.search.polynomial import by_arithmetic
 from symbolic import facts
+from symbolic.theories.vectors import LARGEST
 from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import ONE, ZERO, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
 
@@ -43,7 +47,7 @@ def _squared_sums(space: Workspace, each: Rel, index: Var) -> Iterator[Node]:
             yield cauchy_schwarz(space, atom, member.name, ONE, weight * value)[-1]
 
 
-def _single_terms(space: Workspace, factors: list[Node], model: Big, index: Var) -> Iterator[Node]:
+def _single_terms(space: Workspace, factors: list[Node], model: Big, index: Node) -> Iterator[Node]:
     """That a sum among the factors is at least its term at this coordinate."""
     for atom in dict.fromkeys(atom for factor in factors for atom in atoms_of(factor)):
         if isinstance(atom, Big) and is_sum(atom) and range_of(atom) == range_of(model):
@@ -100,6 +104,21 @@ def by_vanishing_norm(space: Workspace, goal: Rel, depth: int) -> bool:
     return space.arith(goal, [vanishes, space.use(facts.sum_one_term, k=index, **arguments(square))])
 
 
+def at_largest_entries(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Where a max-norm is attained, each entry is within its max-norm, and each term within its sum."""
+    own = atoms_of(goal)
+    near = [h for h in space.hypotheses if not set(own).isdisjoint(atoms_of(h))]
+    places = [a for a in union(map(atoms_of, near)) if isinstance(a, Var | Indexed) and a.name.startswith(LARGEST)]
+    if not places:
+        return False
+    for place in places:
+        space.keep(*space.instances([h for h in space.hypotheses if h.free & goal.free], [place]))
+        if model := coordinate_sum(own):
+            space.keep(*_single_terms(space, [goal], model, place))
+    explain(space, "look at the largest entry")
+    return by_arithmetic(space, goal, 0)
+
+
 def by_summing_a_law(space: Workspace, goal: Rel, depth: int) -> bool:
     """Replace the values of a function under a sum by their bound from a law, as in Jensen's inequality."""
 
@@ -114,7 +133,7 @@ def by_summing_a_law(space: Workspace, goal: Rel, depth: int) -> bool:
         each = positive(term.node - smaller.body, strict=False)
         if not (inside.define(each) and inside.arith(each, [add_up(inside, [(multiplier.node, law)])])):
             return False
-        trial.note("under the sum, use {}", law)
+        explain(trial, "under the sum, use {}", law)
         if not trial.define(smaller):
             return False
         shown = compare_sums(trial, inside, index, [*parts, (-ONE, smaller)], ">=")
@@ -185,5 +204,5 @@ def by_reordering(space: Workspace, goal: Rel, depth: int) -> bool:
                 equal[second] = same
     space.marks |= {"reordered"}
     space.keep(*equal.values())
-    space.note("reorder the sums over the coordinates")
+    explain(space, "reorder the sums over the coordinates")
     return bool(equal) and (space.arith(goal, (), equal.values()) or space.prove(goal, depth))

@@ -132,59 +132,47 @@ def _on_orthant(space: Workspace, problem: _Polynomials, divisions: int | None) 
     return False
 
 
-def _homogeneous(space: Workspace, problem: _Polynomials) -> tuple[_Polynomials, Poly, Poly] | None:
-    """A form, an equation of two degrees, and a positive scale: the form then equals the scaled target."""
-    parts = by_degree(problem.target)
-    for equation in (by_degree(p) for p in problem.zero):
-        step = max(equation) - min(equation)
-        if len(equation) == 2 and all((degree - min(parts)) % step == 0 for degree in parts):
-            low, top = equation.values()
-            low, top = (low, -top) if low.leading_coefficient() > 0 else (-low, top)
-            form = sum(
-                p * top ** ((max(parts) - d) // step) * low ** ((d - min(parts)) // step)
-                for d, p in parts.items()
-            )
-            if space.prove(positive(problem.ring.node(low)), PLAIN):
-                signed = [*filter(is_homogeneous, problem.signed)]
-                return (
-                    _Polynomials(problem.ring, form, signed, []),
-                    top - low,
-                    low ** ((max(parts) - min(parts)) // step),
-                )
-    return None
+def _by_homogenizing(space: Workspace, problem: _Polynomials) -> bool:
+    """By a form that differs from a multiple of the target by a multiple of a constraint of two degrees."""
+    ring, parts = problem.ring, by_degree(problem.target)
+    for constraint in (*problem.zero, *problem.signed):
+        own = by_degree(constraint)
+        step, least, most = max(own) - min(own), min(parts), max(parts)
+        if len(own) != 2 or least == most or any((degree - least) % step for degree in parts):
+            continue
+        low, top = own.values()
+        low, top = (low, -top) if low.leading_coefficient() > 0 else (-low, top)
+        form = sum(p * top ** ((most - d) // step) * low ** ((d - least) // step) for d, p in parts.items())
+        scale = low ** ((most - least) // step)
+        multiplier = ring.factored((scale * problem.target - form) / constraint) / ring.factored(scale)
+        known = rel(ring.node(constraint), "=" if constraint in problem.zero else ">=", 0)
+        if not form or not space.prove(positive(ring.node(low)), PLAIN):
+            continue
+        graded = _Polynomials(ring, form, [*filter(is_homogeneous, problem.signed)], [])
+        if (known.op == "=" or space.knows(positive(multiplier, strict=False))) and (
+            _on_orthant(space, graded, _FEW_DIVISIONS) or _on_orthant(space, graded, None)
+        ):
+            add_up(space, [(1 / ring.factored(scale), rel(ring.node(form), ">=", 0)), (multiplier, known)])
+            return True
+    return False
 
 
-def under_equations(space: Workspace, goal: Rel, depth: int) -> bool:
+def under_constraints(space: Workspace, goal: Rel, depth: int) -> bool:
     """Before simplification solves an equation that is not linear, which would spoil the symmetry."""
-    if not any(isinstance(h, Rel) and h.op == "=" for h in space.hypotheses):
-        return False
 
     def work(trial: Workspace) -> bool:
         problem = _problem(trial, goal)
-        if problem is None or len(problem.ring.atoms) < 3 or all(p.total_degree() < 2 for p in problem.zero):
+        if problem is None or all(p.total_degree() < 2 for p in (*problem.zero, *problem.signed)):
             return False
-        ring, found = problem.ring, _homogeneous(trial, problem)
-        if (
-            found
-            and found[0].target
-            and (_on_orthant(trial, found[0], _FEW_DIVISIONS) or _on_orthant(trial, found[0], None))
-        ):
-            form, equation, scale = found[0].target, found[1], found[2]
-            quotient, below = ring.node((scale * problem.target - form) / equation), ring.factored(scale)
-            add_up(
-                trial,
-                [
-                    (1 / below, rel(ring.node(form), ">=", 0)),
-                    (quotient / below, rel(ring.node(equation), "=", 0)),
-                ],
-            )
+        if _by_homogenizing(trial, problem):
             return trial.knows(goal)
         trial.note("{} by a sum of squares", goal)
-        return bool(by_squares(trial, ring, problem.target, problem.signed, problem.zero)) and trial.knows(
-            goal
-        )
+        ring, rises = problem.ring, (0, 1) if problem.zero else ()
+        shown = any(by_squares(trial, ring, problem.target, problem.signed, problem.zero, rise) for rise in rises)
+        return shown and trial.knows(goal)
 
-    return space.attempt(work, once=("equations", space.hypotheses, goal))
+    is_candidate = len(goal.free) >= 3 and _is_polynomial(goal)
+    return is_candidate and space.attempt(work, once=("constraints", space.hypotheses, goal))
 
 
 def by_differences(space: Workspace, goal: Rel, depth: int) -> bool:

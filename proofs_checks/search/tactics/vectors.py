@@ -10,6 +10,7 @@ from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.search.forms import atoms_of, excess, is_inequality, is_strict, positive, replace, summands
 from proofs_checks.search.gram import norms as known_of
 from proofs_checks.search.gram.estimation import Estimation
+from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.gram.frame import Frame, coordinate_sum
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import is_sum
@@ -56,7 +57,7 @@ def _at_equal_points(space: Workspace, frame: Frame) -> bool:
 def _by_squares(space: Workspace, frame: Frame, goal: Rel) -> bool:
     read = frame.read(excess(goal))
     is_identity = read and not frame.at_coordinate(read).coefficient
-    space.note("expand the inner products" if is_identity else "complete the square in {}", goal)
+    explain(space, "expand the inner products" if is_identity else "complete the square in {}", goal)
     return frame.conclude(space, goal)
 
 
@@ -68,9 +69,9 @@ def _estimate(space: Workspace, frame: Frame, goal: Rel, known: Sequence[Node], 
         used = Estimation(space, frame, goal, usable[-_MOST_KNOWN:]).solve(level)
     if used is None:
         return False
-    space.note("{} is a sum of squared norms, plus multiples of:" if used else "{} by a sum of squares", goal)
+    explain(space, "{} is a sum of squared norms, plus multiples of:" if used else "{} by a sum of squares", goal)
     for formula in dict.fromkeys(formula for _, formula in used if formula.free):
-        space.note("  {}", formula)
+        explain(space, "  {}", formula)
     return True
 
 
@@ -101,7 +102,7 @@ def _by_squaring(space: Workspace, frame: Frame, goal: Rel, known: Sequence[Node
     bounds = [
         b for both in products if len(both) == 2 for b in known_of.product_bounds(space, frame, norms, *both)
     ]
-    space.note("square both sides" + ", and use the Cauchy-Schwarz inequality" * bool(bounds))
+    explain(space, "square both sides" + ", and use the Cauchy-Schwarz inequality" * bool(bounds))
     return (
         space.attempt(partial(_by_squares, frame=frame, goal=squares))
         or _estimate(space, frame, squares, [*known, *bounds], level)
@@ -119,7 +120,7 @@ def by_removing_a_norm(space: Workspace, goal: Rel, depth: int) -> bool:
     for norm, vector in norms.items() if "classical" not in space.marks else ():
         if bound := known_of.bound_by_terms(space, frame, norm, vector):
             rest = positive(replace(excess(goal).node, {norm: bound.right}), is_strict(goal))
-            space.note("{} by the triangle inequality", bound)
+            explain(space, "{} by the triangle inequality", bound)
             if space.prove(rest, max(depth, 1)):
                 space.keep(bound, rest)
                 return by_arithmetic(space, goal, 0)
@@ -127,7 +128,7 @@ def by_removing_a_norm(space: Workspace, goal: Rel, depth: int) -> bool:
     if not pair or all(frame.body(atom) for atom in atoms_of(goal) if is_sum(atom)):
         return False
     squares = positive(normal(pair[0] ** 2 - pair[1] ** 2), is_strict(goal))
-    space.note("square both sides")
+    explain(space, "square both sides")
     return (
         not frame.norms(squares)
         and space.prove(positive(pair[0], strict=False), 0)
@@ -157,9 +158,9 @@ def _by_norms(space: Workspace, frame: Frame, goal: Rel, known: Sequence[Node], 
     ]
     for facts, name in ((triangles, "triangle"), (direct, "Cauchy-Schwarz")):
         if facts and by_arithmetic(space, goal, 0, extra=facts):
-            space.note(f"{{}} by the {name} inequality", goal)
+            explain(space, f"{{}} by the {name} inequality", goal)
             return True
-    space.note(
+    explain(space, 
         "use the triangle and Cauchy-Schwarz inequalities"
         if triangles
         else "use the Cauchy-Schwarz inequality"
