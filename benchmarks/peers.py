@@ -33,6 +33,7 @@ from symbolic import Claim, ReadError
 
 FORMAT = 1
 HERE = Path(__file__).resolve().parent
+SETS = {name: HERE.parent / f"tests/data/claims/{name}.toml" for name in ("literature", "olympiad")}
 # Each peer's distribution, and the module and function that its workers call.
 PEERS = {
     "z3": ("z3-solver", "comparison.smt", "ask_z3"),
@@ -77,7 +78,13 @@ def read_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("claims", nargs="?", type=Path, default=HERE.parent / "tests/data/claims/literature.toml")
+    add(
+        "claims",
+        nargs="?",
+        type=lambda name: SETS.get(name) or Path(name),
+        default="literature",
+        help=f"a file of scalar claims, or one of {', '.join(SETS)} (default: %(default)s)",
+    )
     add(
         "--tools",
         default="lemmata,z3,cvc5,sympy,hypothesis",

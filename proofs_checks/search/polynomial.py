@@ -117,7 +117,8 @@ def _is_beyond_z3(goal: Node) -> bool:
         len(factor.terms) > _MOST_TERMS
         and len(factor.atoms) > 2
         and all(isinstance(atom, Var) or root_degree(atom) for atom in factor.atoms)
-        and max(sum(row) for row, _ in factor.terms) > _MOST_DEGREE * (1 + any(map(root_degree, factor.atoms)))
+        and max(sum(row) for row, _ in factor.terms)
+        > _MOST_DEGREE * (1 + any(map(root_degree, factor.atoms)))
         for factor, _ in excess(goal).factors
     )
 

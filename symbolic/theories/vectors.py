@@ -74,10 +74,16 @@ class Vectors(Theory):
                 matrix
             ) and self.are_vectors(left, right):
                 return self.weighted(left, matrix, right, at)
-            case Inner(left, Mul((Add(terms), right))) if any(map(self.is_psd, terms)) and self.are_vectors(left, right):
+            case Inner(left, Mul((Add(terms), right))) if any(map(self.is_psd, terms)) and self.are_vectors(
+                left, right
+            ):
                 return lower(Add(tuple(Inner(left, term * right) for term in terms)), at)
-            case Inner(left, Mul((Transpose(matrix), same, right))) if matrix is same and sort(matrix) == "matrix":
-                return lower(Inner(matrix * left, matrix * right), at) if self.are_vectors(left, right) else None
+            case Inner(left, Mul((Transpose(matrix), same, right))) if (
+                matrix is same and sort(matrix) == "matrix"
+            ):
+                return (
+                    lower(Inner(matrix * left, matrix * right), at) if self.are_vectors(left, right) else None
+                )
             case Inner(left, right) if self.are_vectors(left, right):
                 return self.total(at, lambda inner, k: lower(left, inner.at(k)) * lower(right, inner.at(k)))
             case Pow(Norm(operand, order), power) if order is power is TWO and self.are_vectors(operand):

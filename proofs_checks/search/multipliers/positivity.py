@@ -23,7 +23,7 @@ def is_homogeneous(polynomial: Poly) -> bool:
 
 
 def _halves(ring: PolynomialRing, target: Poly, weight: Poly, directions: np.ndarray) -> list[Poly]:
-    """The monomials whose squares, times the weight, reach past the target in no direction."""
+    """The monomials whose weighted squares reach past the target in no direction."""
     room = (np.array([*terms_of(target)]) @ directions.T).max(0) - (
         np.array([*terms_of(weight)]) @ directions.T
     ).max(0)
@@ -32,7 +32,7 @@ def _halves(ring: PolynomialRing, target: Poly, weight: Poly, directions: np.nda
 
 
 def _weights(signed: Sequence[Poly]) -> Iterator[tuple[Poly, ...]]:
-    """All products of the linear ones, or of two where they are many; each times at most one of the others."""
+    """The products of the linear ones, or of two if they are many; each times at most one other."""
     linear, others = ([p for p in signed if (p.total_degree() == 1) == wanted] for wanted in (True, False))
     for count in range(len(linear) + 1 if len(linear) <= 4 else 3):
         for chosen in combinations(linear, count):

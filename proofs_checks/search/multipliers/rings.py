@@ -41,15 +41,19 @@ class PolynomialRing:
         return self._grouped(terms_of(polynomial), 0) if polynomial else ZERO
 
     def _grouped(self, terms: dict[Exponents, Any], start: int) -> Node:
-        """In the atoms from `start` on. A long sum is grouped by powers, which the kernel reads much faster."""
+        """In the atoms from `start` on. The kernel reads a long sum faster if it is grouped by powers."""
         if len(terms) > _LONGEST_SUM:
             groups: dict[int, dict[Exponents, Any]] = {}
             for row, value in terms.items():
                 groups.setdefault(row[start], {})[row] = value
-            return Add(tuple(self.atoms[start] ** n * self._grouped(group, start + 1) for n, group in groups.items()))
+            return Add(
+                tuple(self.atoms[start] ** n * self._grouped(group, start + 1) for n, group in groups.items())
+            )
 
         def term(row: Exponents, value: Any) -> Node:
-            powers = [atom if n == 1 else atom**n for atom, n in [*zip(self.atoms, row, strict=True)][start:] if n]
+            powers = [
+                atom if n == 1 else atom**n for atom, n in [*zip(self.atoms, row, strict=True)][start:] if n
+            ]
             return Mul((lift(to_fraction(value)), *powers))
 
         return Add(tuple(term(row, value) for row, value in terms.items()))

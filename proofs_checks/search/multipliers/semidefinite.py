@@ -86,7 +86,7 @@ def _pruned(target: Column, blocks: Sequence[Squares], free: Sequence[Column]) -
 def _solve(
     target: Column, blocks: Sequence[Squares], free: Sequence[Column], costs: Sequence[float] = ()
 ) -> tuple[float, Any] | None:
-    """The least eigenvalue and the entries, the free ones first. With `costs`, the cheapest traces instead."""
+    """The least eigenvalue and the entries, the free ones first. With `costs`, the cheapest traces."""
     import clarabel
     from scipy.sparse import bmat, csc_matrix, eye
 

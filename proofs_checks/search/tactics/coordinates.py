@@ -17,20 +17,20 @@ from proofs_checks.search.forms import (
     linear_in,
     positive,
     separate,
+    union,
 )
-from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.gram.frame import compare_sums, coordinate_sum, is_dimension
 from proofs_checks.search.gram.nesting import flattened, hoisted, holds_range, linear_parts, reordered
 from proofs_checks.search.gram.norms import cauchy_schwarz
+from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.multipliers.combinations import add_up
+from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import arguments, combination, is_sum, over
 from proofs_checks.search.workspace import PLAIN, Workspace
-from proofs_checks.search.forms import union
-from proofs_checks.search.polynomial import by_arithmetic
 from symbolic import facts
-from symbolic.theories.vectors import LARGEST
 from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import ONE, ZERO, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
+from symbolic.theories.vectors import LARGEST
 
 _MOST_NESTED, _MOST_LAWS = 6, 3
 
@@ -108,7 +108,9 @@ def at_largest_entries(space: Workspace, goal: Rel, depth: int) -> bool:
     """Where a max-norm is attained, each entry is within its max-norm, and each term within its sum."""
     own = atoms_of(goal)
     near = [h for h in space.hypotheses if not set(own).isdisjoint(atoms_of(h))]
-    places = [a for a in union(map(atoms_of, near)) if isinstance(a, Var | Indexed) and a.name.startswith(LARGEST)]
+    places = [
+        a for a in union(map(atoms_of, near)) if isinstance(a, Var | Indexed) and a.name.startswith(LARGEST)
+    ]
     if not places:
         return False
     for place in places:

@@ -168,7 +168,9 @@ def under_constraints(space: Workspace, goal: Rel, depth: int) -> bool:
             return trial.knows(goal)
         trial.note("{} by a sum of squares", goal)
         ring, rises = problem.ring, (0, 1) if problem.zero else ()
-        shown = any(by_squares(trial, ring, problem.target, problem.signed, problem.zero, rise) for rise in rises)
+        shown = any(
+            by_squares(trial, ring, problem.target, problem.signed, problem.zero, rise) for rise in rises
+        )
         return shown and trial.knows(goal)
 
     is_candidate = len(goal.free) >= 3 and _is_polynomial(goal)

@@ -78,22 +78,34 @@ def by_hoelder(space: Workspace, goal: Rel, depth: int) -> bool:
         terms = [(roots, c) for roots, c in signed if space.context.signs.of(roots * c) == {1}]
         limit = total([*(roots * c for roots, c in terms), constant(-sign) * excess(goal)])
         # A single root is for squaring, which however needs samples.
-        if not bool(points.count) < len(terms) <= _MOST_TERMS or any(map(root_degree, atoms_of(limit.node**k))):
+        if not bool(points.count) < len(terms) <= _MOST_TERMS or any(
+            map(root_degree, atoms_of(limit.node**k))
+        ):
             continue
         with space.quietly():
             lemma = _hoelder(space, len(terms), k, sign > 0)
-        for weights in dict.fromkeys(zip(*(_weights(*term, k) for term in terms), strict=True)) if lemma else ():
+        for weights in (
+            dict.fromkeys(zip(*(_weights(*term, k) for term in terms), strict=True)) if lemma else ()
+        ):
             assert lemma
             values = {f"t{i}": (roots * c).node for i, (roots, c) in enumerate(terms)}
             values |= {f"s{i}": weight.node for i, weight in enumerate(weights)} | {_LIMIT.name: limit.node}
             needed = substitute(lemma.statement.givens[-1], values)
             if not points.fails(needed).any():
-                works.append(partial(_apply, goal=goal, lemma=lemma, values=values, needed=needed, depth=depth))
-    return space.attempt(lambda trial: trial.first(works[:_MOST_TRIES]), once=("hoelder", space.hypotheses, goal))
+                works.append(
+                    partial(_apply, goal=goal, lemma=lemma, values=values, needed=needed, depth=depth)
+                )
+    return space.attempt(
+        lambda trial: trial.first(works[:_MOST_TRIES]), once=("hoelder", space.hypotheses, goal)
+    )
 
 
-def _apply(space: Workspace, goal: Rel, lemma: Lemma, values: dict[str, Node], needed: Node, depth: int) -> bool:
+def _apply(
+    space: Workspace, goal: Rel, lemma: Lemma, values: dict[str, Node], needed: Node, depth: int
+) -> bool:
     assert isinstance(needed, Rel)
     weights = [value for name, value in values.items() if name.startswith("s")]
     space.note(f"by Hoelder's inequality with the weights {', '.join(['{}'] * len(weights))}:", *weights)
-    return space.prove(positive(excess(needed), strict=False), depth) and bool(space.instantiate(lemma, values))
+    return space.prove(positive(excess(needed), strict=False), depth) and bool(
+        space.instantiate(lemma, values)
+    )

@@ -10,8 +10,8 @@ from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.search.forms import atoms_of, excess, is_inequality, is_strict, positive, replace, summands
 from proofs_checks.search.gram import norms as known_of
 from proofs_checks.search.gram.estimation import Estimation
-from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.gram.frame import Frame, coordinate_sum
+from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import is_sum
 from proofs_checks.search.tactics.substitution import related
@@ -69,7 +69,9 @@ def _estimate(space: Workspace, frame: Frame, goal: Rel, known: Sequence[Node], 
         used = Estimation(space, frame, goal, usable[-_MOST_KNOWN:]).solve(level)
     if used is None:
         return False
-    explain(space, "{} is a sum of squared norms, plus multiples of:" if used else "{} by a sum of squares", goal)
+    explain(
+        space, "{} is a sum of squared norms, plus multiples of:" if used else "{} by a sum of squares", goal
+    )
     for formula in dict.fromkeys(formula for _, formula in used if formula.free):
         explain(space, "  {}", formula)
     return True
@@ -160,10 +162,11 @@ def _by_norms(space: Workspace, frame: Frame, goal: Rel, known: Sequence[Node], 
         if facts and by_arithmetic(space, goal, 0, extra=facts):
             explain(space, f"{{}} by the {name} inequality", goal)
             return True
-    explain(space, 
+    explain(
+        space,
         "use the triangle and Cauchy-Schwarz inequalities"
         if triangles
-        else "use the Cauchy-Schwarz inequality"
+        else "use the Cauchy-Schwarz inequality",
     )
     everything = [*known, *products, *triangles]
     if norms and space.attempt(

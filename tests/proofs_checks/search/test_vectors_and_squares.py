@@ -39,7 +39,11 @@ def test_it_gets_its_verdict(name):
 
 @pytest.mark.parametrize(
     ("name", "old", "new"),
-    [("polyak-lojasiewicz", "2*mu", "3*mu"), ("triangle", "+ norm(y)", "+ norm(y)/2"), ("567-P90", "21/2", "10")],
+    [
+        ("polyak-lojasiewicz", "2*mu", "3*mu"),
+        ("triangle", "+ norm(y)", "+ norm(y)/2"),
+        ("567-P90", "21/2", "10"),
+    ],
 )
 def test_a_mutated_certificate_is_refused(name, old, new):
     lemma = decide(claim_of(name), 120).certificate
@@ -57,7 +61,12 @@ def test_stored_certificates_replay(lemmata, tmp_path):
     tables = (CLAIMS / "vectors.toml").read_text(encoding="utf-8").split("[[claim]]")
     kept = [table for table in tables if '"polyak-lojasiewicz"' in table or '"cauchy-schwarz"' in table]
     (tmp_path / "c.toml").write_text("[[claim]]".join(["", *kept]))
-    assert lemmata("verify", "c.toml", "--strict", "--timeout", "120", "--jobs", "1", "--certificates", "proofs").returncode == 0
+    assert (
+        lemmata(
+            "verify", "c.toml", "--strict", "--timeout", "120", "--jobs", "1", "--certificates", "proofs"
+        ).returncode
+        == 0
+    )
     assert lemmata("replay", "proofs").returncode == 0
 
 

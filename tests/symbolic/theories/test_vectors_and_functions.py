@@ -65,7 +65,10 @@ def huber(x):
 
 Q, SADDLE = np.array([[2, 1], [1, 2]]), np.array([[0, 3], [3, 0]])
 FUNCTIONS = {
-    "smooth(f, 3), strongly_convex(f, 1), minimizes(s, f)": (lambda x: Fraction(int(x @ Q @ x), 2), lambda x: Q @ x),
+    "smooth(f, 3), strongly_convex(f, 1), minimizes(s, f)": (
+        lambda x: Fraction(int(x @ Q @ x), 2),
+        lambda x: Q @ x,
+    ),
     "smooth(f, 3)": (lambda x: Fraction(int(x @ SADDLE @ x), 2), lambda x: SADDLE @ x),
     "smooth(f, 1), convex(f), lipschitz(f, 3), minimizes(s, f)": (huber, lambda x: x.clip(-2, 2)),
     "smooth(f, 1), concave(f)": (lambda x: -huber(x), lambda x: -x.clip(-2, 2)),
@@ -93,7 +96,8 @@ def numbers(value):
 
 def test_a_counterexample_shows_a_function_of_the_class():
     claim = Claim(
-        "c", let="f: function(vector); x: vector", where={"y": "x - grad(f, x)"}, given="smooth(f, 1), convex(f)",
+        "c", let="f: function(vector); x: vector", where={"y": "x - grad(f, x)"},
+        given="smooth(f, 1), convex(f)",
         show="f(y) <= f(x) - 2/3*norm(grad(f, x))^2 + 0*norm(grad(f, y))^2",
     )  # fmt: skip
     witness = {name: numbers(value) for name, value in decide(claim, 60).witness.items()}
@@ -120,7 +124,11 @@ def test_a_counterexample_shows_the_users_matrices():
         ("h: function(real)", [], "h(1/a) = h(1/a)"),
         ("h: function(real)", ["convex(h)"], "2*h(0) <= h(1/a) + h(-1/a)"),
         ("h: function(real)", ["increasing(h)"], "h(0) < h(1)"),
-        ("h[i]: function(real); n: integer", ["for all i in 1..n: smooth(h[i], L)"], "L + 0*Sum(h[i](0), (i, 1, n)) >= 0"),
+        (
+            "h[i]: function(real); n: integer",
+            ["for all i in 1..n: smooth(h[i], L)"],
+            "L + 0*Sum(h[i](0), (i, 1, n)) >= 0",
+        ),
         ("h[i]: function(real)", ["for all i in 1..2: increasing(h[i])"], "h[3](0) <= h[3](1)"),
         ("h[i]: function(real)", ["for all i in 1..2: increasing(h[i])"], "h[1](0) <= h[2](1)"),
     ],
