@@ -15,7 +15,7 @@ from proofs_checks.search.multipliers.semidefinite import Squares, decompose
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.tree import Mul, Node, lift, rel
 
-_LARGEST_BASIS, _MOST_MONOMIALS = 36, 100_000
+_LARGEST_BASIS, _MOST_ENTRIES, _MOST_MONOMIALS = 36, 2000, 100_000
 
 
 def is_homogeneous(polynomial: Poly) -> bool:
@@ -67,6 +67,8 @@ def by_squares(
         Squares(w, basis, chosen) for w, chosen in weights if (basis := _halves(ring, reach, w, directions))
     ]
     if not blocks or max(len(block.basis) for block in blocks) > _LARGEST_BASIS:
+        return None
+    if sum(len(block.pairs) for block in blocks) > _MOST_ENTRIES:
         return None
     free = [(m, p) for p in zero for m in _halves(ring, reach**2, p**2, directions)]
     found = decompose(target, blocks, [monomial * p for monomial, p in free], space.effort.check)

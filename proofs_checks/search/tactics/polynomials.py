@@ -25,7 +25,7 @@ from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.tree import ONE, Indexed, Node, Rel, Var, rel
 
 _MOST_VARIABLES, _MOST_ORDERED, _MOST_TERMS, _MOST_BASES = 8, 5, 3000, 200
-_FEW_DIVISIONS, _MANY_DIVISIONS, _BUDGET = 2, 5, 20_000
+_FEW_DIVISIONS, _MANY_DIVISIONS, _BUDGET, _LATE = 2, 5, 20_000, 4
 
 
 @dataclass
@@ -192,6 +192,8 @@ def by_sums_of_squares(space: Workspace, goal: Rel, depth: int) -> bool:
         problem = _problem(trial, goal)
         if problem is None or not samples(trial, goal).count:
             return False
+        if len(problem.signed) > len(problem.ring.atoms) + 1 and depth < _LATE:
+            return False  # in a box, intervals and derivatives are quicker
         is_polyhedral = all(p.total_degree() == 1 for p in problem.signed) and next(_orthants(problem), None)
         if is_polyhedral and _on_orthant(trial, problem, None):
             return trial.knows(goal)
@@ -206,4 +208,4 @@ def by_sums_of_squares(space: Workspace, goal: Rel, depth: int) -> bool:
             for rise in rises
         ) and trial.knows(goal)
 
-    return space.attempt(work, once=("squares", space.hypotheses, goal))
+    return space.attempt(work, once=("squares", space.hypotheses, goal, depth < _LATE))
