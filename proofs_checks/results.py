@@ -42,6 +42,8 @@ class Result:
     line: int | None = None
     let: str = ""
     """The kinds of the variables, as in "n: integer; p[x]: positive". The others are real."""
+    certificate: Lemma | None = field(default=None, repr=False, compare=False)
+    """The proof that the kernel accepted."""
     role: str = ""
     """For a step of a document: `claim`, `definition`, `assumption` or `other`. Only a claim is judged."""
     label: str = ""
@@ -58,5 +60,3 @@ class Result:
     """For an undecided step, a smaller statement from which the kernel proved it."""
     internal_error: bool = False
     """Whether lemmata itself failed on it."""
-    certificate: Lemma | None = field(default=None, repr=False, compare=False)
-    """The proof that the kernel accepted."""

@@ -64,11 +64,11 @@ def _is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def screen(*, strict: bool = False) -> Screen:
+def screen(*, strict: bool = False, suspects: bool = False) -> Screen:
     terminal = _is_terminal(sys.stdout)
     width = max(shutil.get_terminal_size().columns, 20) if terminal or "COLUMNS" in os.environ else None
     colour = (terminal or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
-    return Screen(width, colour, strict)
+    return Screen(width, colour, strict, suspects)
 
 
 @contextmanager
@@ -86,9 +86,15 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def finish(results: Iterable[Result], failures: Iterable[Exception] = (), *, strict: bool = False) -> None:
+def finish(
+    results: Iterable[Result],
+    failures: Iterable[Exception] = (),
+    *,
+    strict: bool = False,
+    suspects: bool = False,
+) -> None:
     """End the command with the status that its results call for."""
     for failure in failures:
         raise failure
-    if any(is_finding(result, strict=strict) for result in results):
+    if any(is_finding(result, strict=strict, suspects=suspects) for result in results):
         raise typer.Exit(FINDING)

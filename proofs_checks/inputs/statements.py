@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from symbolic.claims import Claim
-from symbolic.sorts.parser import Vocabulary, parse_formula, parse_formulas, parse_term
+from symbolic.sorts.parser import parse_formula, parse_formulas, parse_term
 from symbolic.sorts.setting import Premise, Setting
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import shared_bounds
@@ -29,6 +30,16 @@ def is_latex(source: str) -> bool:
     return looks_like_latex(source)
 
 
+@contextmanager
+def _reading(part: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        fault = PartError(error.cause, error.text, error.position)
+        fault.part = part
+        raise fault from None
+
+
 def claim_from(
     name: str,
     statement: Any,
@@ -38,29 +49,39 @@ def claim_from(
     where: Mapping[str, str] | None = None,
 ) -> Claim:
     """One string may stand wherever a list is usual."""
-    part = "let"
-    try:
-        declared = Setting().extended(let=let)
-        part = "where"
-        vocabulary = declared.extended(where=where).vocabulary
-        part = "statement"
-        (goal,) = _formulas(statement, vocabulary, several=False)
-        part = "given"
-        givens = [formula for item in _listed(given) for formula in _formulas(item, vocabulary, several=True)]
-        part = "integers"
-        names = [name for item in _listed(integers) for name in _names(item)]
-    except ReadError as error:
-        fault = PartError(error.cause, error.text, error.position)
-        fault.part = part
-        raise fault from None
-    indices = dict(
-        pair for formula in (*givens, goal) if isinstance(formula, Node) for pair in arities(formula)
-    )
-    heads = [
-        _head(name, indices.get(name, 0)) for name in dict.fromkeys(names) if name not in declared.integers
-    ]
-    let = "; ".join(filter(None, [let, f"{', '.join(heads)}: integer" * bool(heads)]))
-    return Claim(name, let=let, where=where or {}, given=givens, show=goal)
+    with _reading("let"):
+        setting = Setting().extended(let=let)
+    with _reading("where"):
+        setting = setting.extended(where=where)
+    with _reading("integers"):
+        names = [name for item in _listed(integers) for name in _names(item) if name not in setting.integers]
+    sources = [statement, *_listed(given)]
+    pasted = {source for source in sources if isinstance(source, str) and is_latex(source)}
+    read: dict[str, list[Node]] = {}
+    kinds, perhaps = [let], list[Node]()
+    if pasted:
+        from proofs_checks.inputs.pasted import Pasted
+
+        latex = Pasted(setting, pasted)
+        for source in (source for source in sources if isinstance(source, str) and source in pasted):
+            with _reading("statement" if source is statement else "given"):
+                latex.read(source, several=source is not statement)
+        with _reading("statement"):
+            read, perhaps = latex.formulas(statement)
+        kinds += latex.kinds
+    with _reading("statement"):
+        (goal,) = _formulas(statement, read, setting, several=False)
+    with _reading("given"):
+        givens = [
+            formula for source in sources[1:] for formula in _formulas(source, read, setting, several=True)
+        ]
+    trees = [formula for formula in (*givens, goal) if isinstance(formula, Node)]
+    givens += [Premise(formula, certain=False) for formula in perhaps]
+    indices = dict(pair for formula in trees for pair in arities(formula))
+    kinds += [
+        f"{', '.join(_head(name, indices.get(name, 0)) for name in dict.fromkeys(names))}: integer"
+    ] * bool(names)
+    return Claim(name, let="; ".join(filter(None, kinds)), where=where or {}, given=givens, show=goal)
 
 
 def _listed(items: Any) -> Iterable[Any]:
@@ -69,16 +90,18 @@ def _listed(items: Any) -> Iterable[Any]:
     return items if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
 
 
-def _formulas(source: Any, vocabulary: Vocabulary, *, several: bool) -> Sequence[Any]:
+def _formulas(
+    source: Any, read: Mapping[str, list[Node]], setting: Setting, *, several: bool
+) -> Sequence[Any]:
     """Text as trees. Anything else is left for `Claim` to convert."""
     if not isinstance(source, str):
         return [source]
-    if not is_latex(source):
-        found = parse_formulas(source, vocabulary) if several else [parse_formula(source, vocabulary)]
-        return [*found, *(Premise(formula, certain=False) for formula in shared_bounds(found))]
-    from symbolic.latex import parse_latex, parse_latex_formulas
-
-    return parse_latex_formulas(source) if several else [parse_latex(source)]
+    if source in read:
+        return read[source]
+    if not several:
+        return [parse_formula(source, setting.vocabulary)]
+    found = parse_formulas(source, setting.vocabulary)
+    return [*found, *(Premise(formula, certain=False) for formula in shared_bounds(found))]
 
 
 def _names(source: Any) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +45,7 @@ def value_text(value: Any) -> str:
 def evidence(result: Result) -> Iterator[str]:
     """Why the result has its verdict, a line for each kind of evidence."""
     if result.reason:
-        yield result.reason
+        yield result.reason.removeprefix("suspect: ")
     if result.witness:
         yield "at " + ", ".join(f"{name} = {value_text(value)}" for name, value in result.witness.items())
     if result.failing and result.sides is None:
@@ -57,8 +57,40 @@ def evidence(result: Result) -> Iterator[str]:
         yield f"right side: {result.sides[1]}"
     if result.verdict == "tested" and not any(f"{result.points:{s}}" in result.reason for s in ("", ",")):
         yield f"{result.points:,} admissible points tried"
+    if result.fix:
+        yield f"fix: {result.fix}"
+    if result.needs:
+        yield f"it follows from: {result.needs}"
     if result.note:
         yield f"note: {result.note}"
+
+
+def grounds(step: Result) -> Iterator[str]:
+    """What the proof of a step leans on."""
+    for premise in step.premises:
+        where = (
+            f"line {premise['line']}"
+            if premise["file"] == step.file
+            else f"{premise['file']}:{premise['line']}"
+        )
+        yield f"from {premise['statement']} ({where})"
+    if step.assumes:
+        yield f"assuming {', '.join(step.assumes)}"
+    if step.rests_on:
+        yield f"rests on {', '.join(step.rests_on)}"
+    if step.note:
+        yield f"note: {step.note}"
+
+
+def _share_proved(steps: Sequence[Result]) -> str:
+    claims = [step for step in steps if step.role in ("claim", "")]
+    proved, suspects = sum(s.verdict == "proved" for s in claims), sum(s.suspect for s in claims)
+    told = (
+        f"{proved:,} of {len(claims):,} claims proved"
+        + f", {suspects:,} suspect{'s' * (suspects > 1)}" * bool(suspects)
+    )
+    others = len(steps) - len(claims)
+    return told + f"; {others:,} other formula{' is' if others == 1 else 's are'} not judged" * bool(others)
 
 
 def expectation(result: Result) -> str:
@@ -77,32 +109,46 @@ class Screen:
     width: int | None = None
     colour: bool = False
     strict: bool = False
+    suspects: bool = False
 
-    def table(
-        self, results: Sequence[Result], steps: Sequence[Result] = (), *, whole: bool = False
-    ) -> Iterator[str]:
+    def is_finding(self, result: Result) -> bool:
+        return is_finding(result, strict=self.strict, suspects=self.suspects)
+
+    def table(self, results: Sequence[Result], *, whole: bool = False) -> Iterator[str]:
         """A row for each result, with the evidence under those that need attention.
 
-        The `steps` of documents are each led by their place, as a compiler's messages are.
         With `whole`, every statement that its row cuts short is repeated in full.
         """
         id_width = min(max((len(result.id) for result in results), default=0), _MAX_ID_WIDTH)
         for result in results:
             yield from self._row(result, id_width, whole)
+
+    def steps(self, steps: Sequence[Result], *, everything: bool) -> Iterator[str]:
+        """Each led by its place, as a compiler's messages are. By default those to look at, worst first."""
+        if not everything:
+            noted = [step for step in steps if self.is_finding(step) or step.witness or step.internal_error]
+            steps = sorted(
+                noted, key=lambda step: (step.verdict not in FAULTS, not step.suspect, not step.fix)
+            )
         for step in steps:
             read = step.verdict != "skipped"
             statement = _one_line(step.statement) if read else self._shortened(step.statement, None)
-            yield f"{place(step)}: {self._verdict(step)}: {statement}"
+            label = f"{_one_line(step.label)}: " if step.label else ""
+            yield f"{place(step)}: {self._verdict(step)}: {label}{statement}"
             if step.verdict != "proved":
-                yield from self._facts(step, 4, given=step.verdict in FAULTS)
-            elif step.note:
-                yield from self._wrapped(f"note: {step.note}", 4)
+                yield from self._facts(step, 4, given=bool(step.witness))
+            for line in grounds(step) if step.verdict == "proved" else ():
+                yield from self._wrapped(line, 4)
+
+    def warnings(self, warnings: Iterable[tuple[str, int, str]]) -> Iterator[str]:
+        for file, line, message in warnings:
+            yield f"{_one_line(file)}:{line}: {self._painted('warning', _YELLOW)}: {_one_line(message)}"
 
     def _row(self, result: Result, id_width: int, whole: bool) -> Iterator[str]:
         name = _one_line(result.id).ljust(id_width)
         lead = f"{self._verdict(result, _VERDICT_WIDTH)}  {name}  "
         room = self.width and self.width - _VERDICT_WIDTH - len(name) - 4
-        finding = is_finding(result, strict=self.strict)
+        finding = self.is_finding(result)
         statement = self._shortened(result.statement, room) if room is None or room >= 12 else ""
         yield (lead + statement).rstrip()
         indent = _VERDICT_WIDTH + 2 if (self.width or 80) >= 70 else 2
@@ -151,8 +197,7 @@ class Screen:
     ) -> Iterator[str]:
         everything = [*results, *steps]
         if steps or not results:
-            checked = sum(step.verdict != "skipped" for step in steps)
-            yield f"{checked:,} of {len(steps):,} steps checked"
+            yield from self._wrapped(_share_proved(steps), 0)
         counts = Counter(result.verdict for result in everything)
         expected = Counter(result.verdict for result in everything if result.expect == result.verdict)
         parts = [
@@ -162,7 +207,7 @@ class Screen:
         if parts:
             reused = f"; {cached:,} proof{'s' * (cached > 1)} replayed from the cache" if cached else ""
             yield from self._wrapped(", ".join(parts) + reused, 0)
-        findings = sum(is_finding(result, strict=self.strict) for result in everything)
+        findings = sum(map(self.is_finding, everything))
         total = f"{findings:,} finding{'s' * (findings > 1)}" if findings else "no findings"
         yield self._painted(total, _RED if findings else _GREEN)
 
@@ -175,13 +220,14 @@ class Screen:
             yield from self._wrapped(line, indent)
 
     def _verdict(self, result: Result, width: int = 0) -> str:
-        if is_finding(result, strict=self.strict):
+        if self.is_finding(result):
             colour = _RED
         elif result.verdict in UNDECIDED:
             colour = _YELLOW
         else:
             colour = {"proved": _GREEN, "cited": _BLUE}.get(result.verdict, _MAGENTA)
-        return self._painted(result.verdict, colour) + " " * (width - len(result.verdict))
+        word = "suspect" if result.suspect else result.verdict
+        return self._painted(word, colour) + " " * (width - len(word))
 
     def _painted(self, text: str, colour: str) -> str:
         return f"\x1b[{colour}m{text}\x1b[0m" if self.colour else text

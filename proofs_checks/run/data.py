@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from proofs_checks.results import Result
+
+if TYPE_CHECKING:
+    from proofs_checks.documents.tex.blocks import Caveat
 
 FORMAT = 1
 
 
-def document(results: Iterable[Result]) -> dict[str, Any]:
+def document(results: Iterable[Result], warnings: Iterable[Caveat] = ()) -> dict[str, Any]:
     """What `--json` prints."""
-    return {"format": FORMAT, "results": [to_data(result) for result in results]}
+    noted = [{"file": w.file, "line": w.line, "message": w.message} for w in warnings]
+    return {"format": FORMAT, "results": [to_data(result) for result in results], "warnings": noted}
 
 
 def to_data(result: Result) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from proofs_checks.run.cache_folder import cache_folder
 from proofs_checks.run.outcomes import Outcome, combined
 from proofs_checks.run.packing import pack
 from proofs_checks.run.serve import Lost
+from proofs_checks.run.settling import settled
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -82,9 +83,12 @@ def run(
             schedule.record(*crew.wait())
     reported = dict.fromkeys(job for entry in entries for job in _jobs(entry))
     outcomes = [schedule.outcomes[job] for job in reported]
+    results = settled([schedule.result_of(entry) for entry in entries])
+    void = {result.id for result in results if result.role and result.verdict != "proved"}
+    proved = [o for o in outcomes if o.result.verdict == "proved" and o.result.id not in void]
     return Batch(
-        [schedule.result_of(entry) for entry in entries],
-        [(o.result.id, o.certificate) for o in outcomes if o.certificate and o.result.verdict == "proved"],
+        results,
+        [(outcome.result.id, outcome.certificate) for outcome in proved if outcome.certificate],
         sum(outcome.cached for outcome in outcomes),
         schedule.failures,
     )
@@ -165,5 +169,6 @@ def _unknown(job: Job, lost: Lost) -> Result:
         result.statement = "; ".join(map(text, job.shows.values())) or job.prose
         result.given = [text(given) for given in job.givens]
     else:
-        result.statement = cast("DocumentStep", job.subject).statement
+        step = cast("DocumentStep", job.subject)
+        result.statement, result.role, result.label = step.statement, step.role, step.label
     return result

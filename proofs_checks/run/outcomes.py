@@ -22,13 +22,14 @@ class Outcome:
     cached: bool = False
 
 
-def is_finding(result: Result, *, strict: bool = False) -> bool:
+def is_finding(result: Result, *, strict: bool = False, suspects: bool = False) -> bool:
     """Whether the result makes the exit status 1."""
     if any(step.expect and is_finding(step) for step in result.steps):
         return True
     if result.expect:
         return result.verdict != result.expect
-    return result.verdict in FAULTS or (strict and result.verdict in UNDECIDED)
+    is_undecided = result.verdict in UNDECIDED and result.role not in ("definition", "assumption")
+    return result.verdict in FAULTS or (strict and is_undecided) or (suspects and result.suspect)
 
 
 def combined(name: str, parts: Sequence[Result]) -> Result:

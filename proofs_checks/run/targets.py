@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,11 +19,13 @@ from symbolic.syntax.errors import ReadError
 
 if TYPE_CHECKING:
     from proofs_checks.documents import DocumentStep
+    from proofs_checks.documents.tex.blocks import Caveat
 
 SECONDS_UNAIDED = 10.0
 SECONDS_WITH_PROOF = 60.0
 SUFFIXES = (".py", ".toml", ".tex")
 _NOT_SOURCES = ("__pycache__", "node_modules", "site-packages")
+_MAIN_FILE = re.compile(r"^[^%\n]*\\documentclass(?!.*\{(?:subfiles|standalone)\})", re.MULTILINE)
 _IMPORTS_SYMBOLIC = re.compile(
     r"^[ \t]*(from[ \t]+|import[ \t]+([\w., \t]*,[ \t]*)?)symbolic\b", re.MULTILINE
 )
@@ -42,33 +44,44 @@ class Entry:
     tags: tuple[str, ...] = ()
 
 
-def resolve_all(targets: Iterable[str]) -> list[Entry]:
+@dataclass
+class Sources:
+    """Where documents may be read from, and what reading them found."""
+
+    root: Path | None = None
+    warnings: list[Caveat] = field(default_factory=list)
+    files: set[str] = field(default_factory=set)
+
+
+def resolve_all(targets: Iterable[str], sources: Sources | None = None) -> list[Entry]:
     """The entries of all the targets, each once."""
     found: dict[object, Entry] = {}
     real: dict[str | None, str | None] = {None: None}
     for target in targets:
-        for entry in resolve(target):
+        for entry in resolve(target, sources):
             if entry.file not in real:
                 real[entry.file] = os.path.realpath(entry.file or "")
             found.setdefault((entry.id, real[entry.file], entry.line), entry)
     return list(found.values())
 
 
-def resolve(target: str) -> list[Entry]:
-    """A paper, `paper/result`, a file, `file::id` or a folder."""
+def resolve(target: str, sources: Sources | None = None) -> list[Entry]:
+    """A paper, `paper/result`, a file, `file::id` or a folder. In a document, also a line or a label."""
+    sources = sources or Sources()
     if os.path.isfile(target) and (Path(target).suffix or target not in papers.installed()):
-        return _of_file(Path(target))
+        return _of_file(Path(target), sources)
     file, separator, key = target.partition("::")
     if separator:
-        return [_chosen(resolve(file), key, file)]
+        entries = resolve(file, sources)
+        return [entry for entry in entries if _stands_at(entry, file, key)] or [_chosen(entries, key, file)]
     name, _, key = target.partition("/")
     if name in papers.installed() and not (key and os.path.isdir(target)):
         entries = of_paper(papers.load(name))
         return [_chosen(entries, f"{papers.load(name).id}/{key}", name)] if key else entries
     if os.path.isdir(target):
-        return _of_folder(Path(target))
+        return _of_folder(Path(target), sources)
     if os.path.exists(target) or target.lower().endswith(SUFFIXES):
-        return _of_file(Path(target))
+        return _of_file(Path(target), sources)
     known = sorted(papers.installed())
     advice = suggestion(name, known) or f"; the papers are {', '.join(known)}"
     if re.search("[<=>≤≥]", target):
@@ -107,6 +120,12 @@ def _place(subject: Checkable) -> tuple[str | None, int | None]:
     return next(((getattr(p, "file", None), getattr(p, "line", None)) for p in places), (None, None))
 
 
+def _stands_at(entry: Entry, file: str, place: str) -> bool:
+    names = getattr(entry.subject, "names", None)
+    is_in_file = names is not None and os.path.realpath(entry.file or "") == os.path.realpath(file)
+    return place in (names or ()) or (is_in_file and place == str(entry.line))
+
+
 def _chosen(entries: list[Entry], wanted: str, where: str) -> Entry:
     for entry in entries:
         if entry.id == wanted:
@@ -114,14 +133,17 @@ def _chosen(entries: list[Entry], wanted: str, where: str) -> Entry:
     raise ReadError(f"{where} has no result {wanted!r}{suggestion(wanted, (e.id for e in entries))}")
 
 
-def _of_file(path: Path, *, may_be_empty: bool = False) -> list[Entry]:
+def _of_file(path: Path, sources: Sources, *, may_be_empty: bool = False) -> list[Entry]:
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise ReadError(f"{path}: expected a file that ends in {', '.join(SUFFIXES)}")
     if suffix == ".tex":
-        from proofs_checks.documents import read_steps
+        from proofs_checks.documents import read_document
 
-        return [Entry(step.id, step, file=str(step.file), line=step.line) for step in read_steps(path)]
+        document = read_document(path, sources.root)
+        sources.warnings += [warning for warning in document.warnings if warning not in sources.warnings]
+        sources.files.update(map(os.path.realpath, document.files))
+        return [Entry(step.id, step, file=str(step.file), line=step.line) for step in document.steps]
     source = read_text(path)
     if suffix == ".toml":
         claims = read_claims(source, str(path))
@@ -152,7 +174,7 @@ def _files(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _of_folder(folder: Path) -> list[Entry]:
+def _of_folder(folder: Path, sources: Sources) -> list[Entry]:
     """A folder also holds settings and scripts, which are neither read as claims nor run."""
     entries: list[Entry] = []
     documents: list[tuple[Path, str]] = []
@@ -161,15 +183,12 @@ def _of_folder(folder: Path) -> list[Entry]:
         if suffix == ".tex":
             documents.append((path, source))
         elif holds_claims(source) if suffix == ".toml" else _IMPORTS_SYMBOLIC.search(source):
-            entries += _of_file(path, may_be_empty=True)
+            entries += _of_file(path, sources, may_be_empty=True)
     # Alone, a file that another includes would lack that one's macros and givens.
-    included: set[Path] = set()
-    documents.sort(key=lambda item: ("\\documentclass" not in item[1], "\\input" not in item[1]))
+    documents.sort(key=lambda item: (not _MAIN_FILE.search(item[1]), "\\input" not in item[1]))
     for path, _ in documents:
-        if path.resolve() not in included:
-            steps = _of_file(path)
-            included |= {Path(file).resolve() for file in {step.file for step in steps} if file}
-            entries += steps
+        if os.path.realpath(path) not in sources.files:
+            entries += _of_file(path, sources)
     if not entries and not documents:
         raise ReadError(f"{folder}: the folder holds no claims file, derivation or .tex file")
     return _without_repeats(entries)

@@ -72,7 +72,7 @@ class Cursor:
         decimal = self.next.text == "." and is_digit(self.peek(1).text)
         if last and is_digit(item.text) and (is_digit(self.next.text) or decimal) and not self.next.gap:
             raise self.refusal(f"{owner.text} takes only the first digit: put the number in braces", item)
-        if isinstance(item, Bracket) and not item.items:
+        if isinstance(item, Bracket) and not item.items and owner.text not in ("_", "^"):
             raise self.refusal(f"the argument of {owner.text} is empty", item)
         return item
 
@@ -86,7 +86,7 @@ class Cursor:
             if sign.text == "'":
                 found.primes += 1
             elif sign.text == "_":
-                found.sub = self.argument(sign)
+                found.sub = script if unbraced(script := self.argument(sign)) else None
             else:
                 script = self.argument(sign)
                 rest = list(unbraced(script))

@@ -1,39 +1,32 @@
-"""Relations, lists of them, and the entry points that read LaTeX from a string."""
+"""Relations, events and lists of assumptions: `x, y \\in (0, 1]` is four relations."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
-from symbolic.latex.atoms import Reading
-from symbolic.latex.families import Naming, counted
+from symbolic.latex.binders import integer_span
 from symbolic.latex.groups import Bracket, Item, joined, nest, spelling, split, unbraced
-from symbolic.latex.layout import clean
-from symbolic.latex.operators import integer_span
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS, RELATIONS
-from symbolic.latex.terms import Parser
-from symbolic.latex.tokens import PROSE, SPACED, Refusal, Token, lex, too_deep, written
+from symbolic.latex.terms import TermGrammar
+from symbolic.latex.tokens import PROSE, SPACED, Refusal, Token, too_deep, written
+from symbolic.sorts.terms import Apply, Member, Not, Occurs, Tends
 from symbolic.syntax.domain import integral
-from symbolic.syntax.errors import MAX_NESTING, check_length
-from symbolic.syntax.tree import ForAll, Formula, Node, Op, Or, Rel, Var, conjunction, rel
+from symbolic.syntax.errors import MAX_NESTING
+from symbolic.syntax.parser import shared_bounds
+from symbolic.syntax.tree import And, ForAll, Formula, Indexed, Node, Op, Or, Rel, Var, conjunction, rel
 
 _INFINITE = ((r"\infty",), ("+", r"\infty"), ("-", r"\infty"))
 _NUMBER_SET = re.compile(r"\\mathbb\{([RZN])\}(?:[_^]\{(.*)\})?")
 _LOWER_BOUNDS: dict[str, tuple[Op, int]] = {
-    "+": (">", 0), "++": (">", 0), ">0": (">", 0), r"\ge 0": (">=", 0), "0": (">=", 0), r"\ge 1": (">=", 1),
+    "+": (">=", 0), "++": (">", 0), ">0": (">", 0), r"\ge 0": (">=", 0), "0": (">=", 0),
+    r"\ge 1": (">=", 1), "*": (">", 0),
 }  # fmt: skip
-_WRAPPED = re.compile(
-    r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)"
-    r"|\\begin\{(?P<name>(?:equation|displaymath|align|gather)\*?)\}(.*)\\end\{(?P=name)\})[\s.,]*",
-    re.DOTALL,
-)
 _NO_RELATION = r"expected a relation such as x \le y"
+_NAMES = Var | Indexed | Apply
+_KEEP_AN_EVENT_WHOLE = (r"\exists", r"\forall", ":", r"\dots", r"\implies", r"\iff", ";")
 _CONNECTIVES = {"and": r"\land", "or": r"\lor"}
-
-
-def one_epsilon(tokens: Sequence[Token]) -> list[Token]:
-    return [t._replace(text=r"\epsilon") if t.text == r"\varepsilon" else t for t in tokens]
 
 
 def items_of(tokens: Sequence[Token]) -> tuple[Item, ...]:
@@ -52,17 +45,14 @@ def items_of(tokens: Sequence[Token]) -> tuple[Item, ...]:
     return unbraced(items[0]) if len(items) == 1 else items
 
 
-class FormulaReader:
-    def __init__(self, reading: Reading, end: int) -> None:
-        self.reading, self.end, self.depth = reading, end, 0
-
-    def term(self, items: Sequence[Item], end: int | None = None) -> Node:
-        return Parser(items, self.end if end is None else end, self.reading).whole()
+class FormulaGrammar(TermGrammar):
+    def side(self, items: Sequence[Item], end: int) -> Node:
+        return type(self)(items, end, self.reading, self).whole()
 
     def anything(self, items: Sequence[Item]) -> Node:
         self.depth += 1
         if self.depth > 3 * MAX_NESTING:
-            raise too_deep(items[0].at if items else self.end)
+            raise too_deep(items[0].at if items else self.end.at)
         node = self._anything(items)
         self.depth -= 1
         return node
@@ -80,15 +70,16 @@ class FormulaReader:
             return self.anything(group.items)
         sides, signs = split(items, RELATIONS)
         if not signs:
-            return self.term(items)
+            return type(self)(items, self.end.at, self.reading).whole()
+        ends = [*(sign.at for sign in signs), self.end.at]
+        if [sign.text for sign in signs] == [r"\to"]:
+            return Tends(*map(self.side, sides, ends))
         for sign in signs:
             if sign.text not in COMPARISONS:
                 raise Refusal(
                     rf"{sign.text} is {OTHER_RELATIONS[sign.text]}: write =, <, \le or the like", sign.at
                 )
-        ends = [*(sign.at for sign in signs), self.end]
-        terms = [self.term(side, end) for side, end in zip(sides, ends, strict=True)]
-        links = zip(signs, pairwise(terms), strict=True)
+        links = zip(signs, pairwise(map(self.side, sides, ends)), strict=True)
         return conjunction([Rel(COMPARISONS[sign.text], left, right) for sign, (left, right) in links])
 
     def formula(self, items: Sequence[Item]) -> Node:
@@ -101,23 +92,71 @@ class FormulaReader:
         colon = next((k for k, item in enumerate(items) if item.text == ":"), 0)
         sides, signs = split(items[1:colon], {r"\in", r"\ge"})
         if len(signs) == 1 and isinstance(index := self.term(sides[0]), Var):
-            body = self.formula(items[colon + 1 :])
+            inner = self.within(())
+            inner.indices += (index.name,)
+            body = inner.formula(items[colon + 1 :])
             if signs[0].text == r"\ge":
                 return ForAll(body, index.name, self.term(sides[1]), None)
-            if span := integer_span(Parser((), self.end, self.reading), sides[1]):
+            if span := integer_span(self, sides[1]):
                 return ForAll(body, index.name, *span)
         raise Refusal(r"write a quantifier as \forall i \in \{1, \dots, n\}: ...", items[0].at)
 
+    def event(self, items: Sequence[Item]) -> Node:
+        items = _with_connectives(items)
+        if not items:
+            raise self.refusal("an event is empty")
+        if self.reading.in_document and any(item.text in _KEEP_AN_EVENT_WHOLE for item in items):
+            return Occurs(self.kept(items, "event"))
+        marks = {item.text for item in items}
+        has_relation = not marks.isdisjoint(RELATIONS)
+        either = {r"\lor", *([] if has_relation else [r"\cup", r"\vee"])} & marks
+        both = {",", r"\land", *([] if has_relation else [r"\cap", r"\wedge"])} & marks
+        pieces = split(items, either | both)[0]
+        is_listed = not has_relation or all(any(i.text in RELATIONS for i in piece) for piece in pieces)
+        if bool(either) != bool(both) and all(pieces) and is_listed:
+            return (Or if either else And)(tuple(map(self.event, pieces)))
+        first = items[0]
+        if (
+            len(items) == 1
+            and isinstance(first, Bracket)
+            and first.text in ("(", r"\{", "{")
+            and _is_formula(first)
+        ):
+            return self.event(first.items)
+        if first.text in (r"\neg", r"\lnot") and not has_relation and not either | both:
+            return Not(self.event(items[1:]))
+        if (
+            len(items) > 2
+            and spelling(items[-2:]) == ("^{", "c", "}")
+            and not has_relation
+            and not either | both
+        ):
+            return Not(self.event(items[:-2]))
+        sides, signs = split(items, RELATIONS)
+        if [sign.text for sign in signs] in ([r"\in"], [r"\notin"]) and all(sides) and not either | both:
+            member = Member(*map(self.loosely, sides))
+            return member if signs[0].text == r"\in" else Not(member)
+        if not self.reading.in_document:
+            return self.formula(items) if signs else Occurs(self.term(items))
+        found = self.tried(lambda: self.formula(items)) if signs and not either | both else None
+        return found or Occurs(self.loosely(items))
+
     def membership(self, member: Node, where: Sequence[Item], at: int) -> list[Node]:
         if found := _NUMBER_SET.fullmatch(joined(spelling(where))):
-            bound = found[2] or (r"\ge 1" if found[1] == "N" else "")
-            if not bound or bound in _LOWER_BOUNDS:
+            bound = found[2] or ("0" if found[1] == "N" else "")
+            if not bound or (bound in _LOWER_BOUNDS and (bound != "*" or found[1] == "N")):
+                # Authors differ on whether 0 belongs to these. A comment's N starts at 1.
+                if bound == "+" or (found[1] == "N" and not found[2]):
+                    self.reading.perhaps.append(rel(member, ">", 0))
+                    bound = bound if self.reading.is_prose or (bound == "+" and found[1] != "N") else r"\ge 1"
                 whole = [] if found[1] == "R" else [integral(member)]
                 return [*whole, *([rel(member, *_LOWER_BOUNDS[bound])] if bound else [])]
-        if span := integer_span(Parser((), self.end, self.reading), where):
+        if span := integer_span(self, where):
             return [integral(member), rel(span[0], "<=", member), rel(member, "<=", span[1])]
         group = where[0] if len(where) == 1 else None
-        if isinstance(group, Bracket):
+        if isinstance(group, Bracket) and not any(
+            item.text in (r"\dots", ":", r"\mid", "|") for item in group.items
+        ):
             ends = split(group.items, {","})[0]
             if group.text == r"\{":
                 choices = [rel(member, "=", self.term(end)) for end in ends]
@@ -128,6 +167,8 @@ class FormulaReader:
                     (op, end) for op, end in zip(ops, ends, strict=True) if spelling(end) not in _INFINITE
                 ]
                 return [rel(member, op, self.term(end)) for op, end in finite]
+        if self.reading.is_prose:
+            return [Member(member, self.loosely(where))]
         raise Refusal(
             r"after \in write an interval, a list of numbers, \mathbb{R}, \mathbb{Z} or \mathbb{N}", at
         )
@@ -137,22 +178,27 @@ class FormulaReader:
         found: list[Node] = []
         waiting: list[Node] = []
         before: Rel | None = None  # the last formula, if it is like 0 < x
+        sides, signs = split(items, RELATIONS)
+        is_listed = [sign.text for sign in signs] == ["="] and any(item.text == r"\dots" for item in sides[1])
+        if is_listed and integer_span(self, sides[1]):  # as in i = 1, ..., n
+            names = split(sides[0], {","})[0]
+            return [f for name in names for f in self.membership(self.term(name), sides[1], 0)]
         for piece in filter(None, split(items, {",", ";"})[0]):
             sides, signs = split(piece, RELATIONS)
             if len(signs) == 1 and signs[0].text == r"\in":
-                for member in (*waiting, self.term(sides[0], signs[0].at)):
+                for member in (*waiting, self.side(sides[0], signs[0].at)):
                     found += self.membership(member, sides[1], signs[0].at)
                 waiting, before = [], None
                 continue
             is_finite = bool(signs) and signs[-1].text == "<" and spelling(sides[-1]) in _INFINITE[:2]
             node = self.anything(piece[: piece.index(signs[-1])] if is_finite else piece)
             if not isinstance(node, Formula):
-                if not is_finite and not isinstance(node, Var):
+                if not is_finite and not isinstance(node, _NAMES):
                     raise Refusal(_NO_RELATION, piece[0].at)
                 waiting = [] if is_finite else [*waiting, node]
                 continue
-            if isinstance(node, Rel) and isinstance(node.left, Var):
-                if before and node.op in ("<", "<=") and not node.right.free:
+            if isinstance(node, Rel) and isinstance(node.left, _NAMES):
+                if before and node.op in ("<", "<=") and not node.right.free and not self.reading.is_prose:
                     cause = "it is unclear whether both bounds hold for both names: give each name its own"
                     raise Refusal(cause, piece[0].at)
                 found += [Rel(node.op, name, node.right) for name in waiting]
@@ -162,11 +208,21 @@ class FormulaReader:
             waiting, before = [], node if isinstance(node, Rel) and _is_lower_bound(node) else None
         if waiting and before is None:
             raise Refusal(_NO_RELATION, items[-1].at)
+        self.reading.perhaps += shared_bounds(found)
         return found + [Rel(before.op, before.left, name) for name in waiting if before]
 
 
+def _with_connectives(items: Sequence[Item]) -> list[Item]:
+    """With "and" and "or" as their signs, and without wide spaces."""
+    spelt = [
+        _CONNECTIVES.get(written(i.inner)) if isinstance(i, Token) and i.text == PROSE else None
+        for i in items
+    ]
+    return [Token(s, i.at) if s else i for s, i in zip(spelt, items, strict=True) if i.text != r"\quad"]
+
+
 def _is_lower_bound(node: Rel) -> bool:
-    return node.op in ("<", "<=") and not node.left.free and isinstance(node.right, Var)
+    return node.op in ("<", "<=") and not node.left.free and isinstance(node.right, _NAMES)
 
 
 def _is_formula(group: Bracket) -> bool:
@@ -174,55 +230,3 @@ def _is_formula(group: Bracket) -> bool:
     if isinstance(only, Bracket):
         return only.text == "(" and _is_formula(only)
     return any(item.text in RELATIONS or item.text in _CONNECTIVES.values() for item in group.items)
-
-
-def is_one_atom(name: str) -> bool:
-    """Whether `name` is LaTeX that a document's reader takes for one term with this very name."""
-    reading = Reading(in_document=True)
-    try:
-        node = FormulaReader(reading, 0).term(items_of(clean(lex(name))))
-    except Refusal:
-        return False
-    return isinstance(node, Var) and reading.atoms[node.name].name == name
-
-
-def looks_like_latex(text: str) -> bool:
-    """Whether a statement is LaTeX: it holds a backslash or a brace, or stands between dollar signs."""
-    outside_quotes = re.sub(r"`[^`]*`", "", text)
-    return bool(re.search(r"[\\{}]|^\s*\$.*\$\s*$", outside_quotes, re.DOTALL))
-
-
-def _read(text: str, rule: Callable[[FormulaReader, Sequence[Item]], list[Node]]) -> list[Node]:
-    check_length(text)
-    wrapped = _WRAPPED.fullmatch(text)
-    start, end = wrapped.span(wrapped.lastindex or 0) if wrapped else (0, len(text))
-    tokens = lex(text[start:end], start)
-    reading = Reading()
-    try:
-        for before, token in pairwise(tokens):
-            if token.text[0] == "%" and before.text.isdigit():
-                raise Refusal(r"% starts a comment: for a percentage write \%", token.at)
-        if not any(token.text == r"\epsilon" for token in tokens):
-            tokens = one_epsilon(tokens)
-        cleaned = clean(tokens)
-        # The alignment mark of a row that was pasted from a display.
-        marks = [k for k, token in enumerate(cleaned) if token.text == "&"]
-        near = {k for k in marks if k == 0 or {t.text for t in cleaned[k - 1 : k + 2]} & RELATIONS}
-        cleaned = [token for k, token in enumerate(cleaned) if k not in near]
-        while cleaned and (cleaned[-1].text == "\\\\" or text.startswith(r"\tag", cleaned[-1].at)):
-            cleaned.pop()
-        formulas = rule(FormulaReader(reading, end), items_of(cleaned))
-    except Refusal as refusal:
-        raise refusal.error(text) from None
-    naming = Naming(reading, formulas, counted(reading, formulas))
-    return [naming.named(formula) for formula in formulas]
-
-
-def parse_latex(text: str) -> Node:
-    """A term or a chain of relations. Whatever is ambiguous, malformed or opaque is refused."""
-    return _read(text, lambda reader, items: [reader.anything(items)])[0]
-
-
-def parse_latex_formulas(text: str) -> list[Node]:
-    """A list of relations between commas or semicolons, which may be empty."""
-    return _read(text, FormulaReader.assumptions)

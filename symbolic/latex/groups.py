@@ -92,7 +92,7 @@ def _barred(opener: str, items: Sequence[Item], first: Item, end: int) -> Bracke
     return Bracket(opener, first.text, tuple(items), first.at, first.gap, end)
 
 
-def _pair_bars(items: list[Item], bars: Sequence[str] = tuple(BARS)[::-1]) -> tuple[Item, ...]:
+def pair_bars(items: list[Item], bars: Sequence[str] = tuple(BARS)[::-1]) -> tuple[Item, ...]:
     """Bars that pair up in exactly one way become groups. The others stay, for the parser to refuse."""
     if not bars:
         return tuple(items)
@@ -100,7 +100,7 @@ def _pair_bars(items: list[Item], bars: Sequence[str] = tuple(BARS)[::-1]) -> tu
     places = [k for k, item in enumerate(items) if item.text == bar and isinstance(item, Token)]
     opening = _opening_bars(items, places) if places else None
     if opening is None:
-        return _pair_bars(items, bars[1:])
+        return pair_bars(items, bars[1:])
     opens = dict(zip(places, opening, strict=True))
     levels: list[list[Item]] = [[]]
     for k, item in enumerate(items):
@@ -110,8 +110,8 @@ def _pair_bars(items: list[Item], bars: Sequence[str] = tuple(BARS)[::-1]) -> tu
             levels.append([item])
         else:
             first, *inner = levels.pop()
-            levels[-1].append(_barred(BARS[bar], _pair_bars(inner, bars[1:]), first, item.at))
-    return _pair_bars(levels[0], bars[1:])
+            levels[-1].append(_barred(BARS[bar], pair_bars(inner, bars[1:]), first, item.at))
+    return pair_bars(levels[0], bars[1:])
 
 
 def _with_cardinalities(tokens: Sequence[Token]) -> list[Token]:
@@ -142,12 +142,12 @@ def nest(tokens: Sequence[Token]) -> tuple[Item, ...]:
             if isinstance(first, Token) and first.text == r"\begin":
                 inner.insert(0, first._replace(text=f"{{{first.remark}}}"))
             levels[-1].append(
-                Bracket(first.text, token.text, _pair_bars(inner), first.at, first.gap, token.at)
+                Bracket(first.text, token.text, pair_bars(inner), first.at, first.gap, token.at)
             )
     if len(levels) > 1:
         first = levels[-1][0]
         raise Refusal(f"{first.text} is never closed: add {BRACKETS[first.text]}", first.at)
-    return _pair_bars(levels[0])
+    return pair_bars(levels[0])
 
 
 def split(

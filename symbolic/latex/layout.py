@@ -79,7 +79,7 @@ _PAIRS = {
 _LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".", "!"}
 _BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
 _DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
-_QUALIFYING = re.compile(r"[?!dDpP]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
+_QUALIFYING = re.compile(r"[?!A-Za-z+]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
 _DIMENSION = re.compile(rf" *([-+]?(?:\d+\.?\d*|\.\d+)) *({'|'.join(_UNITS)})")
 _MISSPELT = re.compile(
     "(?:{})$|^(?:ln|pi|eps|{})$".format(
@@ -207,6 +207,12 @@ class _Cleaner:
             self.stacked(token)
         elif text in (PROSE, r"\mathrm", r"\mathit", r"\operatorname"):
             self.word(token, text)
+        elif text == r"\textbf":
+            inner = self.argument(token)
+            font = r"\mathbf" if len(inner) == 1 else PROSE
+            self.ahead += reversed(
+                [token._replace(text=font), Token("{", token.at), *inner, Token("}", token.at)]
+            )
         elif text == r"\texttt":
             name = "".join(inner.text for inner in self.argument(token))
             self.keep(rf"\texttt{{{name}}}", token.at, remark=unescape(name))
@@ -216,9 +222,11 @@ class _Cleaner:
             self.ahead.append(Token(_SWITCHES[text], token.at))
         elif text in (r"\begin", r"\end"):
             self.keep(text, token.at, remark=token.remark or written(self.argument(token)))
-        elif text in (r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\tag"):
+        elif text in (r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\tag"):
             self.options(token)
-            self.keep(PROSE, token.at, [Token("(", token.at), *self.argument(token), Token(")", token.at)])
+            inner = self.argument(token)
+            label = "".join(part.text for part in inner) if text != r"\tag" else ""
+            self.keep(PROSE, token.at, [Token("(", token.at), *inner, Token(")", token.at)], label)
         elif text not in _IGNORED:
             self.keep(text, token.at, remark=token.remark)
 
@@ -268,14 +276,17 @@ class _Cleaner:
         label, base = self.argument(token), self.cleaned(self.argument(token))
         base = [part for part in base if part.text not in ("{", "}")]
         if len(base) != 1 or base[0].text not in RELATIONS:
-            raise Refusal(f"{token.text} is read only over a relation sign", token.at)
+            script = Token("_" if token.text == r"\underset" else "^", token.at)
+            self.kept += [*(part._replace(gap=self.gap) for part in base[:1]), *base[1:], script]
+            self.ahead += reversed([Token("{", token.at), *label, Token("}", token.at)])
+            return
         note = re.sub(r"\\(?:text|math|script|tiny|mbox|rm)[a-z]*|[{} ]", "", written(label))
         text = base[0].text
         if text == "=" and _DEFINING.fullmatch(note):
             text = r"\coloneqq"
         elif text in COMPARISONS and _QUALIFYING.fullmatch(note.replace(r"\rightarrow", r"\to ")):
             text = r"\not"
-        self.keep(text, base[0].at)
+        self.keep(text, base[0].at, label)
 
     def word(self, token: Token, font: str) -> None:
         self.options(token)
@@ -339,7 +350,8 @@ def _with_words(tokens: list[Token]) -> list[Token]:
             cause = (
                 f"{found[0]} would be a product of letters: write \\{found[0]}, or put blanks between them"
             )
-            joined.append(first._replace(text=BROKEN, remark=cause))
+            meant = (first._replace(text="\\" + run),) if found[0] == run else ()
+            joined.append(first._replace(text=BROKEN, inner=meant, remark=cause))
         else:
             joined += tokens[start:end]
         start = end

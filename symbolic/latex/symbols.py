@@ -29,7 +29,7 @@ SYNONYMS = _spellings(
         r"\ne": r"\neq ≠",
         "<": r"\lt \lneq",
         ">": r"\gt \gneq",
-        r"\coloneqq": r"\coloneq \triangleq \eqqcolon \eqcolon \Coloneqq \doteq ≔ ≜",
+        r"\coloneqq": r"\coloneq \triangleq \eqqcolon \eqcolon \Coloneqq \doteq \defeq \eqdef ≔ ≜",
         r"\approx": "≈",
         r"\in": "∈",
         r"\to": r"\rightarrow \longrightarrow →",
@@ -61,8 +61,9 @@ SYNONYMS = _spellings(
         r"\mathcal": r"\cal",
         r"\boldsymbol": r"\bm \pmb",
         r"\mathbb": r"\mathbbm \mathds \Bbb",
-        r"\text": r"\textrm \textnormal \textup \textit \textbf \textsf \textsc \mbox \hbox \emph",
+        r"\text": r"\textrm \textnormal \textup \textit \textsf \textsc \mbox \hbox \emph",
         r"\mathrm": r"\mathsf \mathtt",
+        r"\emptyset": r"\varnothing",
     }
 )
 COMPARISONS: dict[str, Op] = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", r"\ge": ">=", ">": ">"}
@@ -82,7 +83,12 @@ RELATIONS = frozenset((*COMPARISONS, *OTHER_RELATIONS))
 SIGNS = words("+ -")
 TIMES = words(r"\cdot \times *")
 DIVIDED = words(r"/ \div")
-OPERATORS = SIGNS | TIMES | DIVIDED | commands("pm mp circ otimes oplus odot cup cap setminus wedge vee")
+SET_OPERATORS = commands("cup cap setminus backslash triangle sqcup")
+TIGHT_OPERATORS = commands("circ otimes odot star bullet")
+"""Products that have no meaning here."""
+LOOSE_OPERATORS = SET_OPERATORS | commands("oplus ominus wedge vee bmod mod pmod")
+OPERATORS = SIGNS | TIMES | DIVIDED | TIGHT_OPERATORS | LOOSE_OPERATORS | commands("pm mp")
+EXPECTATIONS = frozenset(rf"\{font}{{E}}" for font in ("mathbb", "mathrm", "mathbf", "operatorname"))
 SEPARATORS = words(r", ; : \mid")
 BRACKETS = {
     "{": "}", "(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\lVert": r"\rVert",
@@ -95,8 +101,10 @@ ACCENTS = commands("hat bar tilde overline underline check breve dot ddot vec ma
 MARKS = words(r"* \star \dagger \ddagger \circ \sharp \flat \natural \bullet \perp \diamond + -")
 """Superscripts that are part of a name."""
 BIG = commands("sum prod")
-BINDERS = commands("min max sup inf lim limsup liminf int iint iiint oint")
-OPAQUE_OPERATORS = commands("det dim deg gcd ker arg Re Im nabla partial")
+BINDERS = commands(
+    "min max sup inf lim limsup liminf int iint iiint oint bigcup bigcap bigoplus bigotimes bigwedge bigvee"
+)
+OPAQUE_OPERATORS = commands("det dim deg gcd ker arg Re Im")
 OPERATOR_WORDS = words("tr Tr trace rank sign sgn diag det vol Vol Var var Cov cov Re Im argmin argmax")
 STOP_WORDS = words(
     """and or for if when whenever where with since by because as so then hence thus therefore all any

@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from abc import ABC
 
-from symbolic.latex import letters, operators
-from symbolic.latex.atoms import Reading, Words
-from symbolic.latex.cursor import Cursor, Scripts
-from symbolic.latex.groups import Bracket, Item, function_of, spelling, split, unbraced
+from symbolic.latex import binders, brackets, letters, operators
+from symbolic.latex.cursor import Scripts
+from symbolic.latex.dots import spelt_out
+from symbolic.latex.grammar import ENDS_A_PRODUCT, Grammar, product_of
+from symbolic.latex.groups import Bracket, function_of, spelling, split, unbraced
+from symbolic.latex.names import Spelling
+from symbolic.latex.scripts import decorated
 from symbolic.latex.symbols import (
     ACCENTS,
     BIG,
     BINDERS,
     DIVIDED,
     FONTS,
+    LOOSE_OPERATORS,
     OPAQUE_OPERATORS,
-    OPERATORS,
-    RELATIONS,
-    SEPARATORS,
     SIGNS,
+    TIGHT_OPERATORS,
     TIMES,
 )
-from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter, too_deep
+from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter, too_deep, word_of
+from symbolic.sorts.terms import INFINITY, Indicator
 from symbolic.syntax.errors import MAX_NESTING
-from symbolic.syntax.tree import Add, Call, Div, Mul, Neg, Node, Num, Pow, Var, call, lift
+from symbolic.syntax.tree import Add, Div, Mul, Neg, Node, Num, Pow, call, lift
 
-_ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs"}
-_ENDS_A_PRODUCT = OPERATORS | RELATIONS | SEPARATORS | {""}
+_DOTS = r"\dots"
+_OPTIMISERS = {"argmin": "argmin", "argmax": "argmax", "esssup": "esssup", "essinf": "essinf"}
 _CAUSES = {
     "": "expected a term, but the formula ends",
     "|": r"it is unclear which bars belong together: write \lvert ... \rvert",
@@ -34,8 +37,6 @@ _CAUSES = {
     r"\pm": r"\pm stands for two formulas: write each of them",
     r"\mp": r"\mp stands for two formulas: write each of them",
     r"\dots": r"dots leave terms unsaid: write a \sum or a \prod",
-    r"\infty": r"\infty is not a real number: state a finite bound",
-    r"\begin": "cases and matrices are not read: state each case or entry alone",
     PROSE: "words inside a formula are not read: remove them",
     ",": "a comma inside a term: write one formula at a time, and 10\\,000 for thousands",
     "_": "this subscript belongs to no letter: remove it, or put it on a letter",
@@ -43,107 +44,118 @@ _CAUSES = {
 }
 
 
-def product_of(factors: Sequence[Node]) -> Node:
-    return factors[0] if len(factors) == 1 else Mul(tuple(factors))
+def _is_derivative(top: Spelling, bottom: Spelling) -> bool:
+    top, bottom = (part[1:-1] if part[:1] == ("{",) else part for part in (top, bottom))
+    if (
+        not top
+        or len(bottom) < 2
+        or top[0] != bottom[0]
+        or top[0] not in (*binders.DIFFERENTIALS, r"\partial")
+    ):
+        return False
+    return (is_letter(bottom[1]) or bottom[1] == "(") and top[1:2] not in (("+",), ("-",), ("_{",))
 
 
-class Parser(Cursor):
-    def __init__(
-        self, items: Sequence[Item], end: int, reading: Reading, outer: Parser | None = None
-    ) -> None:
-        super().__init__(items, end)
-        self.reading = reading
-        self.depth: int = outer.depth if outer else 0
-        self.indices: tuple[Words, ...] = outer.indices if outer else ()
-        self.open: list[tuple[Item, tuple[Words, ...]]] = []
-        """The operators in the present term whose reach no bracket ends, with their indices."""
+def _is_argument(before: str) -> bool:
+    """Whether braces after this are surely meant to group, though they do not show."""
+    return before in DIVIDED or bool(function_of(before))
 
-    def within(self, item: Item | Sequence[Item]) -> Parser:
-        """A parser for the content of a bracket, for an argument, or for a run of items."""
-        if isinstance(item, Bracket):
-            return Parser(item.items, item.end, self.reading, self)
-        if isinstance(item, Token):
-            return Parser([item], item.at + len(item.text), self.reading, self)
-        return Parser(item, self.next.at, self.reading, self)
 
-    def term(self, item: Item | Sequence[Item]) -> Node:
-        return self.within(item).whole()
-
+class TermGrammar(Grammar, ABC):
     def unexpected(self) -> Refusal:
         item = self.next
         if isinstance(item, Token) and item.text == BROKEN and item.remark:
             return self.refusal(item.remark)
         if item.text in _CAUSES:
             return self.refusal(_CAUSES[item.text])
-        if item.text[0] == "\\" and item.text[1:].isalpha() and item.text not in _ENDS_A_PRODUCT:
+        if item.text[0] == "\\" and item.text[1:].isalpha() and item.text not in ENDS_A_PRODUCT:
             return self.refusal(f"{item.text} is not a known command: define it, or write out what it means")
         return self.refusal(f"{item.text} cannot stand here: remove it, or complete the term")
 
     def whole(self) -> Node:
         pieces, between = split(self.items, {r"\over", r"\choose"})
         if len(between) == 1:
-            top, bottom = (Parser(piece, between[0].at, self.reading, self).whole() for piece in pieces)
+            top, bottom = (type(self)(piece, between[0].at, self.reading, self).whole() for piece in pieces)
             return Div(top, bottom) if between[0].text == r"\over" else call("binomial", top, bottom)
         node = self.sum()
+        if self.next.text in LOOSE_OPERATORS and self.reading.in_document:
+            # How tightly these bind is not known, so nothing is taken apart.
+            return self.kept(self.items)
         if self.next.text:
             raise self.unexpected()
         if node.depth > 4 * MAX_NESTING:
             raise too_deep(self.items[0].at)
         return node
 
-    def skip_empty(self) -> None:
-        while self.next.text == "{" and not unbraced(self.next):
-            self.k += 1
-
     def sum(self) -> Node:
         terms: list[Node] = []
-        reaching: list[tuple[Item, tuple[Words, ...]]] = []
+        dots: list[int] = []
         while not terms or self.next.text in SIGNS:
             self.skip_empty()
             negative = self.next.text in SIGNS and self.pop().text == "-"
+            if terms and not negative and self.next.text == _DOTS and self.peek(1).text == "+":
+                dots.append(len(terms))
+                self.k += 1
+                continue
             before, self.open = self.open, []
             term = self.signed_product() if terms else self.product()
-            for operator, indices in reaching:
-                if any(self.reading.depends(term, index) for index in indices if index not in self.indices):
-                    raise self.refusal(operators.unclear_reach(operator), operator)
             if before and not self.open:
-                self.reading.doubt(operators.unclear_reach(before[0][0]), before[0][0].at)
-            reaching = list({indices: (item, indices) for item, indices in (*reaching, *self.open)}.values())
+                self.reading.doubt(binders.unclear_reach(before[0]), before[0].at)
             terms.append(Neg(term) if negative else term)
+        for place in reversed(dots):
+            terms = spelt_out("Sum", terms[:place], terms[place:]) or self.unsaid()
         return terms[0] if len(terms) == 1 else Add(tuple(terms))
 
-    def signed_product(self) -> Node:
-        self.skip_empty()
-        if self.next.text == "-":
-            self.k += 1
-            return Neg(self.product())
-        return self.product()
-
-    def continues(self) -> bool:
-        """Whether another factor is written directly after the last."""
-        self.skip_empty()
-        return self.next.text not in _ENDS_A_PRODUCT
+    def unsaid(self) -> list[Node]:
+        raise self.refusal(_CAUSES[_DOTS], next(item for item in self.items if item.text == _DOTS))
 
     def product(self, stop: frozenset[str] = frozenset()) -> Node:
-        factors = [self.factor()]
+        factors, dots = [self.factor()], list[int]()
         while not (self.next.text in stop or (self.next.text in TIMES and self.peek(1).text in stop)):
-            if self.continues():
+            if _DOTS in (self.next.text, self.next.text in TIMES and self.peek(1).text):
+                self.k += 1 + (self.next.text != _DOTS)
+                dots.append(len(factors))
+                if not self.continues() and self.next.text not in TIMES:
+                    self.unsaid()
+            elif self.continues():
                 factors.append(self.juxtaposed(factors[-1]))
             elif self.next.text in TIMES:
                 self.k += 1
                 factors.append(self.signed_factor())
-            elif self.next.text in DIVIDED:
-                slash, braced = self.pop(), self.next.text == "{"
-                bottom = self.signed_factor()
-                if self.continues() or (braced and isinstance(bottom, Mul | Div) and self.was_bare_group()):
-                    cause = r"it is unclear how much stands under the slash: write \frac, or add brackets"
-                    raise self.refusal(cause, slash)
-                factors = [Div(product_of(factors), bottom)]
-                if factors[0].depth > 4 * MAX_NESTING:
-                    raise too_deep(slash.at)
+            elif self.next.text in DIVIDED and not dots:
+                factors = self.divided(product_of(factors))
+            elif self.next.text in TIGHT_OPERATORS and self.reading.in_document and not dots:
+                sign = self.pop().text
+                factors = [
+                    self.notation(f"#1 {sign} #2", product_of(factors), self.product(stop), sort="object")
+                ]
             else:
                 break
+        for place in reversed(dots):
+            factors = spelt_out("Product", factors[:place], factors[place:]) or self.unsaid()
         return product_of(factors)
+
+    def divided(self, top: Node) -> list[Node]:
+        """The factors so far, after a slash. By custom it reaches over a product with no sign, as in t/2L."""
+        slash, braced, start = self.pop(), self.next.text == "{", self.k
+        below = [self.signed_factor()]
+        reaches_on = self.items[start].text in BIG and any(
+            i.text in TIMES for i in self.items[start : self.k]
+        )
+        if (
+            self.continues()
+            or reaches_on
+            or (braced and isinstance(below[0], Mul | Div) and self.was_bare_group())
+        ):
+            self.reading.doubt(
+                r"it is unclear how much stands under the slash: write \frac, or add brackets", slash.at
+            )
+            is_coefficient = isinstance(top, Num) and isinstance(below[0], Num) and self.next.gap
+            while not is_coefficient and self.continues() and self.next.text not in BIG | {_DOTS}:
+                below.append(self.juxtaposed(below[-1]))
+        if top.depth > 4 * MAX_NESTING:
+            raise too_deep(slash.at)
+        return [Div(top, product_of(below))]
 
     def was_bare_group(self) -> bool:
         inner = unbraced(self.items[self.k - 1])
@@ -163,14 +175,17 @@ class Parser(Cursor):
         after_number = isinstance(before, Num) and last.text != "("
         after_letter = isinstance(node, Num) and is_letter(last.text) and not start.gap
         if (is_digit(first) or first == ".") and (after_number or after_letter):
-            raise self.refusal(r"a number follows with no sign: write \cdot, or _ for a subscript", start)
+            if after_number and not (start.gap and isinstance(node, Pow)):
+                raise self.refusal(r"a number follows another with no sign: write \cdot", start)
+            self.reading.doubt(r"a number follows with no sign: write \cdot, or _ for a subscript", start.at)
         is_fraction = isinstance(node, Div) and all(isinstance(part, Num) for part in node.children)
         if is_fraction and after_number and start.text in ("{", r"\frac"):
-            raise self.refusal(r"this could be a mixed number or a product: write + or \cdot", start)
+            self.reading.doubt(r"this could be a mixed number or a product: write + or \cdot", start.at)
         return node
 
     def factor(self) -> Node:
         self.skip_empty()
+        self.reading.count(self.next.at)
         self.depth += 1
         if self.depth > 2 * MAX_NESTING + 2:
             raise too_deep(self.next.at)
@@ -179,7 +194,7 @@ class Parser(Cursor):
             self.next.text == "{" and len(inner := unbraced(self.next)) == 1 and not is_digit(inner[0].text)
         ):
             self.items[self.k] = inner[0]
-        node = letters.transposed(self) or self.primary()
+        node = self.primary()
         if self.next.text == "!":
             if self.next.gap and self.peek(1).text == "=" and not self.peek(1).gap:
                 raise self.refusal(r"for 'differs' write \ne")
@@ -192,49 +207,78 @@ class Parser(Cursor):
         self.depth -= 1
         return node
 
-    def power(self, base: Node, scripts: Scripts) -> Node:
-        return Pow(base, self.term(scripts.sup)) if scripts.sup else base
-
-    def raised(self, base: Node) -> Node:
-        """`base` with the power that follows, where no other script makes sense."""
-        sign, scripts = self.next, self.scripts()
-        if scripts.label():
-            raise self.refusal("only a letter can carry a subscript or a prime: remove it", sign)
-        return self.power(base, scripts)
+    def raised(self, base: Node, scripts: Scripts | None = None) -> Node:
+        sign = self.next
+        return decorated(self, base, scripts or self.scripts(), sign)
 
     def primary(self) -> Node:
-        item = self.next
+        item, in_document = self.next, self.reading.in_document
+        if isinstance(item, Token) and item.text == BROKEN and item.inner and in_document:
+            item = self.items[self.k] = item.inner[0]  # a function without its backslash
         if isinstance(item, Bracket):
-            return self.bracket(item)
+            self.k += item.text != "{"
+            return self.braces(item) if item.text == "{" else brackets.bracket(self, item)
         if is_digit(item.text) or item.text == ".":
-            number = self.number()
-            if self.next.text == r"\%":
-                self.k += 1
-                return Div(number, lift(100))
-            return self.raised(number)
+            return self.numeral()
+        if item.text == r"\infty":
+            self.k += 1
+            return INFINITY
         if item.text in (r"\frac", r"\binom"):
             return self.fraction()
         if item.text == r"\sqrt":
             return self.root()
-        if item.text in BIG:
-            return operators.big(self)
-        if item.text in BINDERS or item.text in OPAQUE_OPERATORS:
-            return operators.binder(self)
+        if item.text in (r"\nabla", r"\partial"):
+            return letters.gradient(self)
+        if item.text == r"\arg" and self.peek(1).text in (r"\min", r"\max"):
+            self.k += 1
+            return binders.over(self, "arg" + self.next.text[1:])
+        if item.text in BIG | BINDERS or word_of(item.text) in _OPTIMISERS:
+            return self.binder(item)
         if function_of(item.text) or item.text == r"\lg":
             return operators.function(self)
-        if is_letter(item.text) or item.text in ACCENTS or item.text in FONTS or item.text == r"\Pr":
+        is_name = item.text in (PROSE, r"\#", r"\emptyset", r"\cdot") or item.text in OPAQUE_OPERATORS
+        if (
+            is_letter(item.text)
+            or item.text in ACCENTS | FONTS
+            or item.text == r"\Pr"
+            or (is_name and in_document and self.may_name(item))
+        ):
             return letters.letter(self)
         raise self.unexpected()
+
+    def may_name(self, item: Token) -> bool:
+        """Words name a quantity unless they hold a formula, and a dot stands for an argument only alone."""
+        return len(self.items) == 1 if item.text == r"\cdot" else not any(t.text == "$" for t in item.inner)
+
+    def numeral(self) -> Node:
+        number = self.number()
+        if self.next.text == r"\%":
+            self.k += 1
+            return Div(number, lift(100))
+        if number.digits == "1" and self.reading.in_document and self.next.text in (r"\{", "_"):
+            event = self.next if self.next.text != "_" else self.peek(1)
+            self.k += 1 + (event is not self.next)
+            return Indicator(self.event(event.items if isinstance(event, Bracket) else [event]))
+        return self.raised(number)
+
+    def binder(self, item: Token) -> Node:
+        if item.text in (r"\min", r"\max") and self.peek(1).text != "_":
+            return operators.function(self)
+        if "int" in item.text:
+            return binders.integral(self)
+        return (
+            binders.limit(self)
+            if "lim" in item.text
+            else binders.over(self, _OPTIMISERS.get(word_of(item.text), ""))
+        )
 
     def fraction(self) -> Node:
         start, command = self.k, self.pop()
         top, bottom = self.argument(command, last=False), self.argument(command)
         if command.text == r"\binom":
             return self.raised(call("binomial", self.term(top), self.term(bottom)))
-        if letters.is_derivative(spelling([top]), spelling([bottom])):
-            if self.continues():
-                return operators.opaque_rest(self, start)
-            return self.reading.opaque(spelling(self.items[start : self.k]), "opaque", command.at)
+        if _is_derivative(spelling([top]), spelling([bottom])):
+            return self.raised(binders.derivative(self, start, top, bottom))
         if self.next.text in ("^", "!"):
             raise self.refusal(
                 f"it is unclear what {self.next.text} applies to: put the fraction in brackets"
@@ -249,19 +293,6 @@ class Parser(Cursor):
             return self.raised(call("sqrt", radicand))
         return self.raised(Pow(radicand, Div(lift(1), degree)))
 
-    def bracket(self, group: Bracket) -> Node:
-        if group.text == r"\begin":
-            raise self.unexpected()
-        if group.text == "{":
-            return self.braces(group)
-        self.k += 1
-        if opaque := letters.opaque_bracket(self, group):
-            return opaque
-        if (group.text, group.closer) in (("(", "]"), ("[", ")")):
-            raise self.refusal(f"{group.text} is closed by {group.closer}: use one kind of bracket", group)
-        inner = self.term(group)
-        return self.raised(Call(_ROUNDING[group.text], (inner,)) if group.text in _ROUNDING else inner)
-
     def braces(self, group: Bracket) -> Node:
         """Braces do not show in print, so they are read only where they make no difference."""
         before = self.items[self.k - 1].text if self.k else "+"
@@ -271,12 +302,23 @@ class Parser(Cursor):
             return self.raised(self.term(items))
         inner = self.within(items)
         unclear = self.refusal("braces do not show in print: use round brackets, or remove them", group)
+        if (
+            self.reading.in_document
+            and self.next.text not in ("^", "_", "!", "'")
+            and not _is_argument(before)
+        ):
+            self.items[self.k - 1 : self.k], self.k = items, self.k - 1  # as it is printed
+            if any(item.text in SIGNS for item in items[1:]) and not (
+                before == "+" and self.peek(len(items)).text in ("", *SIGNS)
+            ):
+                self.reading.doubts.append(unclear.cause)
+            return self.signed_factor()
         if self.next.text not in ("^", "_", "!", "'"):
             node = inner.whole()
             self.open += inner.open
             signed = any(item.text in SIGNS for item in items) and isinstance(node, Add | Neg)
             alone = before == "+" and self.next.text in ("", *SIGNS)
-            if signed and not alone and not (isinstance(node, Neg) and before in _ENDS_A_PRODUCT):
+            if signed and not alone and not (isinstance(node, Neg) and before in ENDS_A_PRODUCT):
                 raise unclear
             return node
         node = inner.factor()
@@ -287,8 +329,13 @@ class Parser(Cursor):
             or is_power
             or function_of(items[0].text) in ("log", "sin", "cos", "tan")
         ):
-            raise unclear
-        if isinstance(node, Var) and self.next.text in ("_", "'"):
-            atom, scripts = self.reading.atoms[node.name], self.scripts()
-            return self.power(self.reading.add((*atom.words, *scripts.label()), atom.kind), scripts)
+            self.reading.doubt(unclear.cause, group.at)
+            node = self.term(items)
+        if (
+            is_letter(items[0].text)
+            and node in self.reading.spellings
+            and self.next.text not in (i.text for i in items)
+        ):
+            self.items[self.k - 1 : self.k], self.k = items, self.k - 1  # as in {x^*}_i, which is x^*_i
+            return self.primary()
         return self.raised(node)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from symbolic.latex.escaping import escape
-from symbolic.latex.formulas import is_one_atom
+from symbolic.latex.names import RAISED
+from symbolic.latex.sorted_writer import OPEN_ENDED, SortedWriter
+from symbolic.latex.strings import is_one_symbol
 from symbolic.latex.symbols import ACCENTS, FONTS, GREEK, commands
-from symbolic.sorts.terms import Apply
+from symbolic.sorts.terms import Apply, Infinity, Inner, Integral, Norm, Occurs
 from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.tree import (
     ONE,
@@ -21,6 +23,7 @@ from symbolic.syntax.tree import (
     Call,
     Const,
     Div,
+    Extension,
     ForAll,
     Indexed,
     Mul,
@@ -72,7 +75,7 @@ def _is_latex(name: str) -> bool:
     if _NAME.fullmatch(name) or not re.fullmatch(r"[-\w+*/=<>()\[\]{}|,;.' ^\\]+", name, re.ASCII):
         return False
     tame = set(re.findall(r"\\(?:[A-Za-z]+|.|$)", name)) <= _HARMLESS and not re.search(r"[_^](?!\{)", name)
-    return tame and is_one_atom(name)
+    return tame and is_one_symbol(name)
 
 
 def _word(word: str, font: str) -> str:
@@ -113,6 +116,8 @@ class _Writer:
                 return _SUM
             case Big():
                 return _OPEN
+            case _ if isinstance(node, (*OPEN_ENDED, Integral)):
+                return _SUM
             case Mul(factors):
                 return _OPEN if self.binding(factors[-1]) == _OPEN else _PRODUCT
             case Num(digits) if "e" in digits.lower():
@@ -122,6 +127,8 @@ class _Writer:
             case Call("abs" | "floor" | "ceiling" | "binomial"):
                 return _ATOM
             case Div() | Pow() | Call() | Apply():
+                return _FACTOR
+            case Extension() if not isinstance(node, Norm | Inner | Infinity):
                 return _FACTOR
         return _ATOM
 
@@ -211,7 +218,7 @@ class _Writer:
             if chained and word == "and" and isinstance(part, Rel):
                 latex += f" {_RELATIONS[part.op]} {self.write(part.right)}"
             else:
-                piece = self.write(part) if isinstance(part, Rel) else _bracket(self.write(part))
+                piece = self.write(part) if isinstance(part, Rel | Occurs) else _bracket(self.write(part))
                 latex += rf" \;\text{{{word}}}\; {piece}" if latex else piece
         return latex
 
@@ -226,6 +233,10 @@ class _Writer:
             case Var(name):
                 return self.name(name)
             case Indexed(name, indices):
+                if name.rstrip("()").endswith(RAISED):
+                    stem, _, marks = name.rpartition(RAISED)
+                    below = self.write(Indexed(stem, indices[:-1]) if indices[1:] else Var(stem))
+                    return f"{below}^{{{marks[:1]}{self.write(indices[-1])}{marks[1:]}}}"
                 head = self.name(name)
                 if "#" in head and name in self.notation:
                     return re.sub(r"#(\d)", lambda slot: self.write(indices[int(slot[1]) - 1]), head)
@@ -273,7 +284,8 @@ class _Writer:
                 return self.joined(parts, "or")
             case ForAll():
                 return self.quantified(node)
-        raise TypeError(f"not a tree: {node!r}")
+        factor, atom = (partial(self.at, binding=binding) for binding in (_PRODUCT, _ATOM))
+        return SortedWriter(self.write, factor, atom).latex(node)
 
 
 def to_latex(node: Node, notation: Mapping[str, str] | None = None, *, exact: bool = False) -> str:

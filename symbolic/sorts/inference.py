@@ -48,6 +48,7 @@ class Sorts:
 
     def __init__(self, setting: Setting) -> None:
         self.roles, self.lenient = dict(setting.roles), setting.lenient
+        self.has_randomness = any(role.random for role in self.roles.values())
         self._sorts: dict[Node, Sort] = {}
         self._random: dict[Node, bool] = {}
 
@@ -55,6 +56,8 @@ class Sorts:
         """That of a symbol, or of the function that is applied."""
         if isinstance(node, Apply):
             return self.role(node.function)
+        if isinstance(node, terms.Notation):
+            return self.roles.get((node.template, len(node.args)), Role(node.sort))
         return self.roles.get(symbol_of(node), Role()) if isinstance(node, Var | Indexed) else Role()
 
     def of(self, node: Node) -> Sort:
@@ -76,6 +79,8 @@ class Sorts:
         )
 
     def _infer(self, node: Node, inner: list[Sort]) -> Sort:
+        if isinstance(node, _AVERAGES) and node.free and not self.has_randomness:
+            self._misfit(node, 'nothing is declared to be random: declare it, as in "X: random"')
         match node:
             case Var() | Indexed():
                 return self.role(node).sort
@@ -85,7 +90,7 @@ class Sorts:
                     self._misfit(node, f"{text(function)} takes a {takes}, not a {inner[1]}")
                 return inner[0]
             case terms.Notation():
-                return "number" if node.is_number else "object"
+                return self.role(node).sort
             case Add(parts) | terms.Piecewise(parts):
                 return self._common(node, parts, "added")
             case Rel(op, left, right):
@@ -128,7 +133,7 @@ class Sorts:
                 return self.of(Var(index))
             case terms.Over("all" | "exists"):
                 return "event"
-            case Neg() | Binder() | terms.Expectation() | terms.Restricted():
+            case Neg() | Binder() | terms.Expectation() | terms.Restricted() | terms.Sealed():
                 return inner[0]
         return "number"
 
@@ -154,6 +159,8 @@ class Sorts:
     def _depends_on_outcome(self, node: Node, bound: frozenset[str]) -> bool:
         if isinstance(node, Var | Indexed) and node.name not in bound and self.role(node).random:
             return True
+        if isinstance(node, terms.Notation) and (not node.args or r"\text" in node.template):
+            return True  # words may name anything
         if isinstance(node, terms.Entropy | terms.Information | terms.Property):
             return False
         if isinstance(node, _AVERAGES):

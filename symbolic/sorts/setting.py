@@ -14,7 +14,7 @@ from typing import Literal
 from symbolic.sorts.matching import match
 from symbolic.sorts.parser import Vocabulary, parse_formulas, parse_term
 from symbolic.sorts.roles import NUMBER, SIGNS, Role, role_of_kind
-from symbolic.sorts.terms import Apply, Symbol, symbol_of
+from symbolic.sorts.terms import Apply, Sealed, Symbol, symbol_of
 from symbolic.syntax.errors import MAX_LENGTH, ReadError
 from symbolic.syntax.parser import shared_bounds
 from symbolic.syntax.printer import text
@@ -30,8 +30,8 @@ class Place:
     origin: Origin = "given"
     file: str = ""
     line: int = 0
-    id: str = ""
-    """For an earlier step, its id."""
+    steps: tuple[str, ...] = ()
+    """The ids of the earlier steps that together show it."""
 
 
 @dataclass(frozen=True)
@@ -305,6 +305,9 @@ class Setting:
                     index = fresh(index, incoming | body.free | self.defined.keys())
                     body = substitute(body, {part.index: Var(index)})
                 part = part.rebound(visit(body, bound | {index}), index, lambda limit: visit(limit, bound))
+            elif isinstance(part, Sealed):
+                inside = visit(part.children[-1], bound)
+                return part if inside is part.children[-1] else Sealed(part.notation, (inside,))
             else:
                 part = part.map(lambda child: visit(child, bound))
             for definition in self.defined.get(_name(part), ()) if _name(part) not in bound else ():

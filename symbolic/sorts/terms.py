@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from symbolic.sorts.roles import Sort
 from symbolic.syntax.printer import quoted, text
 from symbolic.syntax.tree import Binder, Extension, Formula, Indexed, Node, Var, lift
 
@@ -58,8 +59,8 @@ class Notation(Extension):
 
     template: str
     args: Nodes
-    is_number: bool = True
-    """Otherwise it may be a matrix, a set or anything else."""
+    sort: Sort = "number"
+    """What it is taken to be, unless the setting gives its template a role."""
 
     def spelt(self) -> str:
         template = self.template
@@ -69,6 +70,18 @@ class Notation(Extension):
 
     def _argument(self, slot: re.Match[str]) -> str:
         return text(self.args[int(slot[1]) - 1]).replace("`", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Sealed(Extension):
+    """Notation that may bind some of its letters, as a derivative does. So nothing is replaced inside it."""
+
+    notation: Node
+    unfolded: Nodes = ()
+    """The same with its definitions written out, which shows on what it depends."""
+
+    def spelt(self) -> str:
+        return text(self.notation)
 
 
 # Vectors and matrices

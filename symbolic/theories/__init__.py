@@ -11,6 +11,7 @@ from symbolic.syntax.tree import Node
 from symbolic.theories import analysis, entropy, functions
 from symbolic.theories.lowering import Lowered, Lowering, Theory
 from symbolic.theories.measures import Measures
+from symbolic.theories.notation import Notations
 from symbolic.theories.probability import Probabilities
 from symbolic.theories.vectors import Vectors
 
@@ -23,6 +24,7 @@ THEORIES: tuple[type[Theory], ...] = (
     Probabilities,
     *functions.THEORIES,
     Vectors,
+    Notations,
 )
 """Each node goes to the first that takes it."""
 

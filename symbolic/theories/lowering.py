@@ -43,7 +43,7 @@ from symbolic.syntax.tree import (
     conjuncts,
     rel,
 )
-from symbolic.theories.templates import abstracted
+from symbolic.theories.templates import abstracted, family_of, ranged_families, spelt_member
 
 TRUE = Rel("=", ZERO, ZERO)
 
@@ -154,6 +154,8 @@ class Lowering:
         self._free: set[str] = set()
         self._bound: set[str] = set()
         self._is_plain = False
+        self.ranged: set[object] = set()
+        """The families over which a sum or a quantifier runs."""
         self._done: dict[tuple[Node, Position], Node] = {}
         self.theories = [theory(self) for theory in theories]
 
@@ -179,6 +181,11 @@ class Lowering:
             self.variables[name] = Variable(name, integer, tuple(f"i_{k + 1}" for k in range(len(indices))))
         name = self._names[key, len(indices)]
         return Indexed(name, indices) if indices else Var(name)
+
+    def named(self, key: object, wanted: str) -> str:
+        """A new name, which `name_of` gives from now on."""
+        self._names[key, 0] = self.new_name(wanted)
+        return self._names[key, 0]
 
     def name_of(self, key: object, arity: int = 0) -> str | None:
         """The name that `variable` gave, if it was called."""
@@ -214,11 +221,11 @@ class Lowering:
         if any(isinstance(part, Order) for part in node.walk()):
             raise Unsupported("asymptotic notation may stand for another value each time")
         self.gaps[node] = None
-        template, holes = abstracted(node, self.sorts, at.indices)
+        template, holes = abstracted(node, self.sorts, at.indices, self.ranged)
         outcome = at.outcome if random or self.sorts.is_random(node, at.indices) else ()
         indices = [*(self.lower(hole, at.at()) for hole in holes), *outcome, *at.entry]
         key = (template, len(outcome), len(at.entry))
-        self.met[node, at] = self.variable(key, text(node).replace("`", ""), *indices, integer=integer)
+        self.met[node, at] = self.variable(key, spelt_member(node), *indices, integer=integer)
         return self.met[node, at]
 
     def whole(self, formula: Node, at: Position = TOP) -> Node:
@@ -259,7 +266,11 @@ class Lowering:
         )
 
     def _has_integer_indices(self, node: Var | Indexed, at: Position) -> bool:
-        return not self.setting.lenient or all(self.sorts.is_integer(i, at.indices) for i in node.children)
+        if not self.setting.lenient or isinstance(node, Var):
+            return True
+        return family_of(node) in self.ranged and all(
+            self.sorts.is_integer(i, at.indices) for i in node.children
+        )
 
     def _symbol(self, node: Var | Indexed, at: Position) -> Node:
         role, lenient = self.sorts.role(node), self.setting.lenient
@@ -313,6 +324,7 @@ class Lowering:
         self._bound = {part.index for node in self.claim for part in node.walk() if isinstance(part, Binder)}
         self._free = {name for node in self.claim for name in node.free}
         self._taken |= self._free | self._bound
+        self.ranged = {family for node in self.claim for family in ranged_families(node)}
         self._is_plain = not self.setting.lenient and all(
             role.sort == "number" and not role.random and not role.takes
             for role in self.setting.roles.values()

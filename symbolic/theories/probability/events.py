@@ -69,7 +69,7 @@ class Events:
             return Not(self.uncertain(Rel(NEGATED[event.op], event.left, event.right), at))
         if isinstance(event, Rel) and event.op == ">":
             event = Rel("<", event.right, event.left)
-        return Occurs(Notation("#1", (event,), False))
+        return Occurs(Notation("#1", (event,), "object"))
 
     def indicator(self, event: Node, at: Position) -> Node:
         lowering = self.lowering

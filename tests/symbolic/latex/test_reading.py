@@ -10,7 +10,7 @@ import sympy
 import symbolic
 from symbolic import ReadError
 from symbolic.latex import looks_like_latex, parse_latex, parse_latex_formulas
-from symbolic.syntax.parser import parse, parse_formulas
+from symbolic.sorts.parser import parse, parse_formulas
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Formula
 
@@ -33,7 +33,7 @@ def value(term, seed):
 
 @pytest.mark.parametrize(("latex", "means"), [form for form in FORMS if form[1]])
 def test_a_form_has_its_meaning(latex, means):
-    if isinstance(parse(means), Formula):
+    if isinstance(parse(means), Formula) or not parse(means).is_scalar:
         assert parse_latex(latex) is parse(means)
         return
     found, wanted = symbolic.read_latex(latex), symbolic.read(means)

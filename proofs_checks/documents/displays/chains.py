@@ -1,4 +1,8 @@
-"""Read the rows of a display as chains of relations, each with the conditions written beside it."""
+"""Read the rows of a display as chains of relations: `a &= b \\\\ &\\le c` is the two links a = b and b <= c.
+
+Every token ends up in a side, a condition or a listed kind of reason. Anything else leaves a doubt on the
+links beside it, or makes them unread.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from proofs_checks.documents.remarks import introduces_hypothesis, remark_of
-from proofs_checks.documents.rows import (
+from proofs_checks.documents.displays.remarks import references, remark_of
+from proofs_checks.documents.displays.rows import (
     AWAITS,
     LOGIC,
     SPACES,
@@ -16,23 +20,23 @@ from proofs_checks.documents.rows import (
     Unit,
     columns_of,
     relates,
-    rows_of,
     text_at,
 )
-from proofs_checks.documents.scanner import Display
-from symbolic.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, commands, words
+from symbolic.latex.symbols import BRACKETS, CLOSERS, COMPARISONS, OPERATORS, RELATIONS, commands, words
 from symbolic.latex.tokens import APART, BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
 
 _ENDS_OF_PROOF = commands("square Box blacksquare checkmark")
 _OF_ONE_FORMULA = words("multline multlined split equation displaymath dmath")
+_QUANTIFIERS = (r"\forall", r"\because")
 _LOOKAHEAD = 500
 _UNCLEAR_BREAK = "it is unclear whether a row continues the one before it"
 _UNCLEAR_SIGN = "it is unclear whether a minus sign after a wide space starts a new formula"
 _UNCLEAR_SPACE = r"it is unclear whether a space parts two formulas: write \quad, or \cdot for a product"
-_QUALIFIED = "words or symbols beside it may limit what it claims"
+_LONGER = "it is part of a longer statement, such as an implication"
+QUALIFIED = "words or symbols beside it may limit what it claims"
 
 
-@dataclass
+@dataclass(eq=False)
 class ChainLink:
     """One step: a relation sign with what stands on its two sides."""
 
@@ -40,10 +44,20 @@ class ChainLink:
     row: DisplayRow
     left: list[Token]
     right: list[Token] = field(default_factory=list)
-    first: bool = False
+    before: ChainLink | None = None
+    """The link whose right side is this one's left."""
     conditions: list[list[Token]] = field(default_factory=list)
+    others: list[list[Token]] = field(default_factory=list)
+    """The conditions beside other rows, which may be meant for this one too."""
+    general: list[list[Token]] = field(default_factory=list)
+    """What stands after a "for all"."""
     doubts: list[str] = field(default_factory=list)
     """Reasons why a failure need not be a slip."""
+    references: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    number: str = ""
+    is_clause: bool = False
+    """Whether the display does not assert it, as in an implication or a constraint."""
 
 
 def _flat(units: Sequence[Unit]) -> list[Token]:
@@ -55,12 +69,12 @@ def _broken(cause: str, near: Token) -> Token:
 
 
 def _opened(unit: Unit) -> list[Unit]:
-    """The content of a bracket that is a remark, such as (x > 0) or (\\text{by convexity}); or nothing."""
-    if unit[0].text not in ("(", "[") or unit[-1].text not in (")", "]"):
+    """What a bracket holds if it may be a remark, as in (x > 0) or (\\text{by convexity})."""
+    if unit[0].text not in ("(", "[") or unit[-1].text not in (")", "]") or len(unit) < 3:
         return []
     inner = unit[1:-1]
     only_words = all(word_of(token.text) for token in inner) and any(len(word_of(t.text)) > 3 for t in inner)
-    worded = any(token.text in (PROSE, r"\because", r"\forall") for token in inner) or only_words
+    worded = any(token.text in (PROSE, *_QUANTIFIERS) for token in inner) or only_words
     depth, has_sign = 0, False
     for token in inner:
         depth += (token.text in BRACKETS) - (token.text in CLOSERS)
@@ -68,8 +82,15 @@ def _opened(unit: Unit) -> list[Unit]:
     return [(token,) for token in inner] if worded or has_sign else []
 
 
-def _has_lone_side(units: Sequence[Unit], letters: set[str]) -> bool:
-    """Whether it bounds or sets a single one of `letters`, as the x > 0 after a formula does."""
+def _is_known_remark(units: Sequence[Unit]) -> bool:
+    return any(
+        u[0].text in _QUANTIFIERS or (u[0].text == PROSE and remark_of(u[0]).kind != "unknown")
+        for u in units[:1]
+    )
+
+
+def _is_range(units: Sequence[Unit]) -> bool:
+    """Whether it bounds one letter by numbers or puts it in a set, as the x > 0 after a formula does."""
     sides: list[list[Unit]] = [[]]
     for unit in units:
         if unit[0].text in RELATIONS:
@@ -77,7 +98,9 @@ def _has_lone_side(units: Sequence[Unit], letters: set[str]) -> bool:
         else:
             sides[-1].append(unit)
     bare = [side[1:-1] if text_at(side, 0) == text_at(side, -1) == "|" else side for side in sides]
-    return any(len(side) == 1 and side[0][0].text in letters and is_letter(side[0][0].text) for side in bare)
+    is_lone = [len(side) == 1 and is_letter(side[0][0].text) for side in bare]
+    is_number = [not any(is_letter(token.text) for unit in side for token in unit) for side in sides]
+    return any(is_lone) and (any(is_number) or any(unit[0].text in (r"\in", r"\dots") for unit in units))
 
 
 def _closes_angle(units: Sequence[Unit], separator: str) -> bool:
@@ -95,16 +118,20 @@ class _Chains:
         self.side_doubts: list[str] = []
         self.doubts: list[str] = []
         """Those that hold for the whole display."""
-        self.punctuated = False
+        self.is_clause = self.punctuated = False
         self.row_links: list[ChainLink] = []
         self.leading: list[ChainLink] = []
         """The chain of the first formula of the last row."""
+        self.opening: list[list[Token]] = []
+        """What a "for all" before the formulas ranges over."""
 
     @property
     def chain(self) -> list[ChainLink]:
         return self.chains[-1]
 
     def start_chain(self) -> None:
+        if self.side and not self.chain and len(self.chains) > 1 and self.chains[-2]:
+            self.chains[-2][-1].doubts.append(QUALIFIED)  # a term that belongs to no relation
         self.chains.append([])
         self.side, self.side_doubts = [], []
 
@@ -118,7 +145,7 @@ class _Chains:
 
     def qualify(self) -> None:
         for link in (*self.chain, *self.row_links):
-            link.doubts.append(_QUALIFIED)
+            link.doubts.append(QUALIFIED)
 
     def add(self, units: Sequence[Unit], row: DisplayRow) -> None:
         unclosed = False
@@ -130,8 +157,17 @@ class _Chains:
                 unclosed |= len(unit) == 1 and unit[0].text in BRACKETS
                 self.side += unit
             elif self.side or not self.chain or self.chain[-1].sign[0].text != unit[0].text or self.row_links:
-                link = ChainLink(unit, row, self.side, first=not self.chain, doubts=self.side_doubts)
+                link = ChainLink(
+                    unit, row, self.side, before=next(reversed(self.chain), None), doubts=self.side_doubts
+                )
                 link.doubts += ["it may stand inside a bracket that is not closed"] * unclosed
+                if unit[0].inner:  # what stands over the sign
+                    link.references += references(unit[0].inner)
+                    is_condition = any(
+                        token.text in RELATIONS | {r"\geq", r"\leq"} for token in unit[0].inner
+                    )
+                    over = remark_of(Token(PROSE, unit[0].at, inner=unit[0].inner))
+                    link.doubts += [QUALIFIED] * (is_condition or over.kind != "reason")
                 self.chain.append(link)
                 self.row_links.append(link)
                 self.side, self.side_doubts = link.right, []
@@ -165,8 +201,8 @@ class _Chains:
             goes_on = not self.chain and one_formula
             certain = not one_formula and not (wide and not aligned) and (bool(self.chain) or not indented)
         else:
-            goes_on = one_formula or (indented and not row.first and (wide or first in BRACKETS))
-            certain = row.first or not (indented or one_formula) or row.environment.startswith("multl")
+            goes_on = not row.first or one_formula
+            certain = row.first or row.environment.startswith("multl")
         if not certain:
             self.doubt_side(_UNCLEAR_BREAK)
         if not goes_on:
@@ -174,36 +210,51 @@ class _Chains:
             self.side_doubts += [_UNCLEAR_BREAK] * (not certain)
         return units
 
-    def condition(self, units: Sequence[Unit], formulas: Sequence[list[Token]] = ()) -> None:
+    def condition(
+        self, units: Sequence[Unit], formulas: Sequence[list[Token]] = (), *, general: bool = False
+    ) -> None:
         """The rest of a row, where it says for which values the row holds."""
         found = [*formulas, []]
         for token in _flat([part for unit in units for part in (_opened(unit) or [unit])]):
             remark = remark_of(token) if token.text == PROSE else None
+            general |= token.text == r"\forall" or bool(remark and remark.is_general)
             if remark is None and token.text != r"\forall":
                 found[-1].append(token)
                 continue
-            if remark and remark.kind in ("reason", "qualifier"):
+            if remark and remark.kind not in ("condition", "connective"):
                 self.qualify()
             found += [*(remark.formulas if remark else ()), []]
         stated = [tokens for tokens in found if any(token.text in RELATIONS for token in tokens)]
+        if not general and any(
+            token.text not in ",.;" for tokens in found if tokens not in stated for token in tokens
+        ):
+            self.qualify()
         for link in self.beside():
             link.conditions += stated
+            link.general += [tokens for tokens in found if tokens and general]
 
     def remark(self, units: Sequence[Unit]) -> None:
         """Words, and all that follows them in their row or bracket."""
         texts = [unit[0].text for unit in units]
+        for link in self.beside():
+            link.references += references(_flat(units))
         if PROSE not in texts and not word_of(texts[0]) and texts[0] != r"\because":
             self.condition(units)
             return
+        is_reason = texts[0] == r"\because"
         for k, unit in enumerate(units):
-            if unit[0].text == r"\forall":
+            if unit[0].text == r"\forall" and not is_reason:
                 self.condition(units[k:])
                 return
             if unit[0].text == PROSE or (k == 0 and word_of(unit[0].text)):
                 remark = remark_of(unit[0])
-                if remark.kind == "qualifier":
+                if remark.kind == "qualifier" or (remark.kind == "unknown" and not is_reason):
                     self.qualify()
-                self.condition(units[k + 1 :] if remark.goes_on else (), remark.formulas)
+                is_reason |= remark.kind == "reason"
+                if remark.formulas or remark.goes_on:
+                    self.condition(
+                        units[k + 1 :] if remark.goes_on else (), remark.formulas, general=remark.is_general
+                    )
                 if remark.goes_on:
                     return
 
@@ -228,38 +279,65 @@ class _Chains:
                     units[k] = (_broken(r"a comma between digits: write 10\,000, or 0.5", unit[0]),)
                 ends = text == "," and not is_digit(last)
             elif text == PROSE:
-                ends = not (last and awaited) and following.text not in OPERATORS - {"-"}
-            elif text in (",", ";", ".", r"\forall", r"\because") or text in LOGIC or text in _ENDS_OF_PROOF:
+                # Unknown words directly after a term are a factor, as in "2 OPT".
+                ends = (
+                    not awaited
+                    and following.text not in OPERATORS - {"-"}
+                    and (spaced or _is_known_remark([unit]))
+                )
+            elif text in (",", ";", ".", *_QUANTIFIERS) or text in LOGIC or text in _ENDS_OF_PROOF:
                 ends = True
             elif text == "-":
                 ends = spaced and not awaited and relates(units[start:k]) and relates(units[k:])
             else:
-                remark = bool(_opened(unit)) and (unit[0].gap >= SPACED or unit[1].text == PROSE)
+                is_apart = unit[0].gap >= APART or (unit[0].gap >= SPACED and not is_letter(last))
+                inner = _opened(unit)
+                remark = (
+                    bool(inner)
+                    and text == "("
+                    and (is_apart or (_is_known_remark(inner) and not is_letter(last)))
+                )
                 ends = not awaited and text not in AWAITS and (spaced or remark)
             if ends:
                 return k
             last, spaced = text, False
         return len(units)
 
+    def quantifier(self, units: list[Unit], start: int) -> int:
+        """Take a "for all" that opens a row, and give the place where the formula begins."""
+        ends = [k for k in range(start + 1, len(units)) if text_at(units, k) in (":", ",", ";", ".", *SPACES)]
+        ends = [k for k in ends if relates(units[k:]) and k > start + 1]
+        wide = [k for k in ends if text_at(units, k) != "," or text_at(units, k + 1) in (*SPACES, r"\forall")]
+        end = next(iter(wide or [k for k in ends if relates(units[start:k])][-1:] or ends[-1:]), len(units))
+        self.opening.append(_flat(units[start + 1 : end]))
+        return end + 1
+
     def read(self, row: DisplayRow) -> None:
         units, self.row_links = list(row.units), []
         k, begun, separator = 0, False, ""
         while k < len(units):
             unit, text = units[k], text_at(units, k)
-            if text in SPACES or text in _ENDS_OF_PROOF:
+            if text in SPACES or text in _ENDS_OF_PROOF or (text in ":," and not begun and self.opening):
                 k += 1
                 continue
             rest = [part for part in units[k + 1 : k + _LOOKAHEAD] if part[0].text not in SPACES]
+            if text == r"\forall" and not begun and not self.chain:
+                k = self.quantifier(units, k)
+                continue
             if text in LOGIC:
-                self.doubts.append("it is part of a longer statement, such as an implication")
+                self.doubts.append(_LONGER)
+                self.is_clause = True
                 self.start_chain()
                 k, separator = k + 1, "connective"
                 continue
             inner = _opened(unit) if begun or not rest or text_at(rest, 0) in RELATIONS else []
+            is_term = text_at(rest, 0) in (
+                OPERATORS if begun else AWAITS | {"(", "["}
+            ) and not _is_known_remark([unit])
             if (
-                (text == PROSE and text_at(rest, 0) not in OPERATORS - {"-"})
+                (text == PROSE and not is_term and text_at(rest, 0) not in OPERATORS - {"-"})
                 or inner
-                or text in (r"\forall", r"\because")
+                or text in _QUANTIFIERS
             ):
                 if not self.words(unit, inner, rest, begun):
                     break
@@ -267,7 +345,7 @@ class _Chains:
                 continue
             end = self.formula_end(units, k, sum(part[0].text == "&" for part in units[:k]))
             if end == k:
-                self.punctuated, k, separator = True, k + 1, separator or "comma"
+                self.punctuated, k, separator = True, k + 1, separator or text
                 continue
             formula = [part for part in units[k:end] if part[0].text not in SPACES]
             if not begun:
@@ -276,8 +354,19 @@ class _Chains:
             elif not self.later_formula(row, formula, units[k:], separator):
                 break
             k, begun, separator, self.punctuated = end, True, "", False
+        self.finish(row)
+
+    def finish(self, row: DisplayRow) -> None:
         for tag in row.tags:
             self.remark([(tag,)])
+        for link in self.beside():
+            link.labels += row.labels
+            link.number = row.number or link.number
+            if row.interlude:
+                link.references += references([row.interlude])
+                has_formula = any(token.text == "$" for token in row.interlude.inner)
+                is_plain = remark_of(row.interlude).kind in ("reason", "connective") and not has_formula
+                link.doubts += [QUALIFIED] * (not is_plain)
 
     def words(self, unit: Unit, inner: list[Unit], rest: list[Unit], begun: bool) -> bool:
         """Deal with a remark, and say whether formulas may follow it in its row."""
@@ -286,8 +375,11 @@ class _Chains:
         is_label = bool(inner) or (
             head.text == PROSE and bool(head.inner) and head.inner[0].text in ("(", "[")
         )
-        if kind == "qualifier" and rest:
-            self.doubts.append(_QUALIFIED)
+        if kind == "qualifier" and relates(rest):
+            self.doubts.append(QUALIFIED)
+            self.is_clause |= not begun or not re.match(
+                r"for|with|if", "".join(t.text for t in head.inner).strip()
+            )
         if text_at(rest, 0) in RELATIONS:
             self.remark(inner or [unit])
             if not begun and not is_label and kind != "connective":
@@ -297,8 +389,8 @@ class _Chains:
         if kind == "connective" or (not begun and relates(rest) and (kind != "condition" or not self.chain)):
             if rest:
                 self.start_chain()
-                self.side_doubts += [_QUALIFIED] * (kind != "connective" and not is_label)
-                self.doubts += [_QUALIFIED] * (kind == "condition")
+                self.side_doubts += [QUALIFIED] * (kind != "connective" and not is_label)
+                self.doubts += [QUALIFIED] * (kind == "condition")
             return True
         self.remark(inner or [unit, *rest])
         return bool(inner)
@@ -311,68 +403,78 @@ class _Chains:
             self.add(formula, row)
         elif not self.chain and self.side:
             # As in x, y > 0, or in <x, y> for an inner product.
-            self.start_chain()
-            self.side_doubts.append(_QUALIFIED)
+            self.side += [_broken("a list stands on one side: write each relation alone", tokens[0])]
             self.add(formula, row)
-        elif self.chain and self.chain[-1].sign[0].text == "<" and _closes_angle(formula, separator):
+        elif (
+            self.chain
+            and self.chain[-1].sign[0].text == "<"
+            and _closes_angle(formula, "comma" * (separator == ","))
+        ):
             self.side.append(_broken(r"for an inner product write \langle x, y \rangle", tokens[0]))
             return False
-        elif separator != "connective" and relates(rest) and _has_lone_side(formula, letters):
-            self.condition(rest)
+        elif separator != "connective" and self.states_a_range(rest, letters):
+            self.condition(rest, general=any(unit[0].text in (r"\in", r"\dots") for unit in rest))
             return False
         elif relates(formula):
+            is_lone = len(formula) < 4 or (
+                is_letter(text_at(formula, 0)) and text_at(formula, 1) in COMPARISONS.keys() - {"="}
+            )
             doubts = [_UNCLEAR_SIGN] if tokens[0].text == "-" and not separator else []
+            doubts += [QUALIFIED] * (is_lone and separator != "connective")
             for cause in doubts:
                 self.doubt_side(cause)
             self.start_chain()
             self.side_doubts = doubts
             self.add(formula, row)
-        elif separator:
+        elif separator == "connective" or (separator and relates(rest)):
             self.qualify()
+            self.side_doubts.append(QUALIFIED)
+            return separator == "connective"
         elif any(token.text == PROSE for token in _flat(rest)) and not relates(rest):
-            self.remark(rest)
+            self.remark([unit for unit in rest if unit[0].text not in SPACES])
             return False
+        elif all(word_of(token.text) for token in tokens):
+            self.remark(formula)
         elif not (
-            all(word_of(token.text) for token in tokens) or (len(tokens) == 3 and tokens[0].text == "(")
+            len(tokens) <= 5 and tokens[0].text == "(" and not any(t.text in OPERATORS for t in tokens)
         ):
+            cause = r"a wide space parts two terms: write \cdot, or \text for a remark"
             self.side.append(
-                _broken(r"a wide space parts two terms: write \cdot, or \text for a remark", tokens[0])
+                _broken("a term follows the end of the formula" if separator else cause, tokens[0])
             )
         return True
 
+    def states_a_range(self, rest: list[Unit], letters: set[str]) -> bool:
+        """Whether the rest of the row gives ranges to letters of the formula, as `x, y > 0` does."""
+        solid = [unit for unit in rest if unit[0].text not in (*SPACES, ".")]
+        commas = [k for k, unit in enumerate(solid) if unit[0].text == "," and not relates(solid[:k])]
+        first = solid[commas[-1] + 1 :] if commas else solid
+        is_listed = any(unit[0].text == r"\dots" for unit in first)
+        end = next(
+            (k for k, unit in enumerate(first) if unit[0].text in ("," * (not is_listed), ";", PROSE)), None
+        )
+        lone = {unit[0].text for unit in first[:end] if is_letter(unit[0].text)}
+        is_value = text_at(first, 1) == "=" and not is_listed
+        return _is_range(first[:end]) and not lone.isdisjoint(letters) and not is_value
 
-def _links(rows: list[DisplayRow], lead: str) -> Iterator[ChainLink]:
+
+def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
+    """The chains of a display. Conditions in a column of their own, beside a chain, are not one."""
     for column in columns_of(rows):
         reader = _Chains()
         for row in column:
             reader.read(row)
-        chains = [chain for chain in reader.chains if chain]
-        for chain in chains:
-            if introduces_hypothesis(lead, len(chain) == 1):
-                reader.doubts.append("the text offers it as an assumption or as an equation to solve")
-            # A condition beside one row may be meant for all the chain.
-            stated = [condition for link in chain for condition in link.conditions]
-            for link in chain:
-                link.conditions = link.conditions or stated
-                link.doubts = [*link.doubts, *reader.doubts[:1]]
-                yield link
-
-
-def _goes_on(before: list[DisplayRow], display: Display, rows: list[DisplayRow]) -> bool:
-    """Whether a display is the next row of the one before it, with at most a number between them."""
-    if not before or not rows or re.search(r"[A-Za-z]{2}", display.lead):
-        return False
-    return text_at(rows[0].solid, 0) in AWAITS or text_at(before[-1].solid, -1) in AWAITS
-
-
-def links_of(displays: Sequence[Display]) -> Iterator[list[ChainLink]]:
-    """The steps of each display."""
-    rows: list[DisplayRow] = []
-    lead = ""
-    for display in displays:
-        own = rows_of(display)
-        if not _goes_on(rows, display, own):
-            yield list(_links(rows, lead))
-            rows, lead = [], display.lead
-        rows += own
-    yield list(_links(rows, lead))
+        reader.start_chain()
+        links = [link for chain in reader.chains for link in chain]
+        stated = [condition for link in links for condition in link.conditions]
+        for link in links:
+            link.others = [condition for condition in stated if condition not in link.conditions]
+            if link.before and link.conditions and link.before.conditions not in ([], link.conditions):
+                link.doubts.append("its rows may be separate cases")
+            link.general += reader.opening
+            link.conditions += [
+                tokens for tokens in reader.opening if any(t.text in RELATIONS for t in tokens)
+            ]
+            link.doubts = [*link.doubts, *reader.doubts[:1]]
+            link.is_clause = reader.is_clause
+        yield from filter(None, reader.chains)

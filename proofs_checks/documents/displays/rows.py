@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofs_checks.documents.scanner import Display, ScopedComment
+from proofs_checks.documents.tex.blocks import COMMENT, NUMBER, Display
 from symbolic.latex.layout import clean
 from symbolic.latex.symbols import BRACKETS, CLOSERS, OPERATORS, RELATIONS, SYNONYMS, commands, words
-from symbolic.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token
+from symbolic.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token, is_letter
 
 Unit = tuple[Token, ...]
 SPACES = ("&", r"\quad")
-LOGIC = commands("implies iff exists land lor neg lnot pmod bmod mod") | {":"}
+LOGIC = commands("implies iff exists land lor neg lnot")
 _IN_COLUMNS = words("align alignat flalign xalignat")
 AWAITS = OPERATORS | RELATIONS
 _BREAK = "\\\\"
@@ -27,12 +27,16 @@ _BETWEEN_ROWS = commands("intertext shortintertext")
 @dataclass
 class DisplayRow:
     environment: str
-    comment: ScopedComment | None
+    comments: int
+    """How many of the display's comments stand before its end."""
     first: bool
     """Whether it is the first of its display."""
-    skipped: bool
     units: list[Unit] = field(default_factory=list)
     tags: list[Token] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    number: str = ""
+    interlude: Token | None = None
+    """The words of an \\intertext before it."""
 
     @property
     def solid(self) -> list[Unit]:
@@ -60,9 +64,9 @@ def _is_length(tokens: Sequence[Token]) -> bool:
 
 
 def _raw_rows(display: Display) -> Iterator[tuple[DisplayRow, list[Token]]]:
-    tokens, comments = display.tokens, iter(display.comments)
+    tokens = display.tokens
     balanced = not sum((token.text == "{") - (token.text == "}") for token in tokens)
-    row, found = DisplayRow(display.environment, next(comments), True, display.skipped), list[Token]()
+    row, found = DisplayRow(display.environment, 0, True), list[Token]()
     nested: list[bool] = []  # for each open environment, whether it is a part of the formula
     k = braces = 0
     last = ""
@@ -70,8 +74,13 @@ def _raw_rows(display: Display) -> Iterator[tuple[DisplayRow, list[Token]]]:
         token, k = tokens[k], k + 1
         text, inside = token.text, any(nested) or (balanced and braces > 0)
         braces += (text == "{") - (text == "}")
-        if text == "%":
-            row.comment = next(comments)
+        if text == COMMENT:
+            row.comments += 1
+        elif text == NUMBER:
+            row.number = token.remark
+        elif text == r"\label":
+            start, k = k, _past(tokens, k, "{", "}")
+            row.labels.append("".join(part.text for part in tokens[start:k]).replace(" ", "")[1:-1])
         elif text == r"\begin":
             name = token.remark.rstrip("*")
             nested.append(
@@ -95,14 +104,15 @@ def _raw_rows(display: Display) -> Iterator[tuple[DisplayRow, list[Token]]]:
                 row.tags.append(Token(PROSE, token.at, inner=tuple(tokens[start:k])))
             else:
                 yield row, found
-                row, found = DisplayRow(row.environment, row.comment, False, display.skipped), []
+                row, found = DisplayRow(row.environment, row.comments, False), []
+                row.interlude = Token(PROSE, token.at, inner=tuple(tokens[start:k]))
         elif text in (_BREAK, r"\cr", r"\newline") and not inside:
             k += k < len(tokens) and tokens[k].text == "*"
             start = k + (k < len(tokens) and tokens[k].text == " ")
             end = _past(tokens, start, "[", "]")
             k = end if _is_length(tokens[start:end]) else k
             yield row, found
-            row, found = DisplayRow(row.environment, row.comment, False, display.skipped), []
+            row, found = DisplayRow(row.environment, row.comments, False), []
         elif text == r"\MoveEqLeft":
             k = _past(tokens, k, "[", "]")
         else:
@@ -196,7 +206,14 @@ def rows_of(display: Display) -> list[DisplayRow]:
         elif not _only_spaces(tokens, k, units):
             units.append(_within_a_bracket(tokens[k:end]))
         k = end
-    return [row for row in rows if row.solid]
+    kept: list[DisplayRow] = []
+    for row in rows:
+        if row.solid or not kept:
+            kept.append(row)
+        else:  # a bracket has taken its content to the row where that opens
+            kept[-1].labels += row.labels
+            kept[-1].number = row.number or kept[-1].number
+    return [row for row in kept if row.solid]
 
 
 def text_at(units: Sequence[Unit], k: int) -> str:
@@ -221,6 +238,12 @@ def columns_of(rows: list[DisplayRow]) -> list[list[DisplayRow]]:
     def has_second_chain(row: DisplayRow, own: list[list[Unit]]) -> bool:
         if row.environment not in _IN_COLUMNS or len(own) < 4 or text_at(own[3], 0) not in RELATIONS:
             return False
+        if (
+            len(own[2]) == 1
+            and not any(is_letter(t.text) for unit in own[3] for t in unit)
+            and text_at(own[3], 0) != "="
+        ):
+            return False  # a range, such as x >= 1
         return relates(own[1]) and text_at(own[1], -1) not in AWAITS and text_at(own[2], 0) not in (
             "", PROSE, r"\forall", *(AWAITS - {"-"}), *LOGIC
         )  # fmt: skip

@@ -1,0 +1,341 @@
+"""Turn the links of a display into steps, and keep those that later steps may use."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from proofs_checks.documents.displays.chains import ChainLink, chains_of
+from proofs_checks.documents.displays.rows import rows_of
+from proofs_checks.documents.known import Known, definition_of, is_head, is_range
+from proofs_checks.documents.outline import Outline, Scope
+from proofs_checks.documents.parsing import Parsing, Said, side
+from proofs_checks.documents.prose.forces import Stance
+from proofs_checks.documents.prose.sentences import Math
+from proofs_checks.documents.steps import DocumentStep, StepRole, Typed
+from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of
+from proofs_checks.documents.tex.blocks import Comment, Display
+from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
+from symbolic.latex.tokens import BROKEN, Refusal, written
+from symbolic.sorts.setting import Place
+from symbolic.sorts.terms import Apply
+from symbolic.syntax.errors import MAX_LENGTH
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Indexed, Node, Op, Rel, Var
+
+_RECENT = 40
+_NOT_JUDGED = {
+    "definition": "it is a definition",
+    "assumption": "it is an assumption, a constraint or an equation to solve",
+    "other": "it is not asserted",
+}
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the sentence around a formula says of it."""
+
+    stance: Stance
+    references: Sequence[str]
+    doubts: Sequence[str]
+    cites: bool
+
+
+@dataclass
+class _Pending:
+    """A claim. What it may lean on is chosen last, since the proof of a statement comes after it."""
+
+    step: DocumentStep
+    held: tuple[Known, ...]
+    named: list[Known]
+    recent: list[Known]
+    scope: Scope
+    position: int
+
+
+def _joined(first: Op, second: Op) -> Op | None:
+    """The relation between the ends of two links."""
+    if "=" in (first, second):
+        return first if second == "=" else second
+    return min(first, second, key=len) if first[0] == second[0] != "!" else None
+
+
+def _family(node: Node) -> object:
+    return (
+        _family(node.function)
+        if isinstance(node, Apply)
+        else (node.name, len(node.children))
+        if isinstance(node, Var | Indexed)
+        else node
+    )
+
+
+class Assertions:
+    def __init__(
+        self,
+        outline: Outline,
+        parsing: Parsing,
+        place: Callable[[int], tuple[str, int]],
+        comment: Callable[[Comment], None],
+    ) -> None:
+        self.outline, self.parsing, self.place, self.comment = outline, parsing, place, comment
+        self.steps: list[DocumentStep] = []
+        self.skips_next = False
+        self._pending: list[_Pending] = []
+        self._results: list[Known] = []
+        self._labelled: dict[str, list[Known]] = {}
+        self._related: set[object] = set()
+        """The symbols that some relation has mentioned."""
+
+    def is_new(self, head: Node) -> bool:
+        return _family(head) not in self._related
+
+    def note(self, formula: Node | None) -> None:
+        self._related.update(
+            _family(part) for part in (formula.walk() if formula else ()) if isinstance(part, Var | Indexed)
+        )
+
+    def take(self, math: Math, inline: Said | None, context: Context) -> tuple[int, list[tuple[Known, bool]]]:
+        """How many claims the formula makes; and what it assumes, each with whether that is a definition."""
+        outline, first, stated = self.outline, len(self._pending), list[tuple[Known, bool]]()
+        if inline is not None:
+            is_claim = (
+                inline.relations
+                and not all(map(is_range, inline.relations))
+                and outline.scope.kind != "float"
+            )
+            if not is_claim or inline.is_defining:
+                found = [*inline.relations, *inline.perhaps]
+                outline.add(*(Known(f, Place("text", *self.place(math.at)), certain=False) for f in found))
+                return 0, []
+            math.chains = list(chains_of(rows_of(Display("displaymath", tuple(math.tokens), math.at))))
+        own, read, before = [c for display in math.displays for c in display.comments], 0, outline.held
+        skipped, self.skips_next = self.skips_next and not inline, self.skips_next and bool(inline)
+        skipped |= any(comment.keyword == "skip" for comment in own)
+        for chain in math.chains:
+            while read < chain[-1].row.comments:
+                self.comment(own[read])
+                read += 1
+            stated += self._chain(math, chain, context, skipped)
+        if own:
+            outline.held, self.skips_next = before, False
+        return len(self._pending) - first, stated
+
+    def _role(self, link: ChainLink, goal: Rel | None, context: Context) -> StepRole:
+        force, kind = context.stance.force, self.outline.scope.kind
+        if link.sign[0].text == r"\coloneqq":
+            return "definition"
+        if link.sign[0].text not in COMPARISONS or len(link.sign) > 1 or link.is_clause or kind == "float":
+            return "other"
+        is_equation = link.sign[0].text == "=" and link.before is None
+        could_define = is_equation and (goal is None or is_head(goal.left))
+        if force in ("define", "where") and is_equation:
+            return "definition"
+        if could_define and goal and (force == "introduce" or kind == "definition"):
+            return "definition"
+        is_consequence = (
+            link.before is not None
+            and link.before.sign[0].text in ("=", r"\coloneqq")
+            and force in ("define", "where", "introduce")
+        )
+        if force == "exists" and kind == "statement":
+            return "claim"
+        if (force not in ("assert", "goal") and not is_consequence) or (
+            kind in ("assumption", "definition") and not context.stance.is_cued
+        ):
+            return "assumption"
+        is_fresh = (
+            could_define
+            and goal
+            and self.is_new(goal.left)
+            and _family(goal.left) not in map(_family, goal.right.walk())
+        )
+        return "definition" if is_fresh and kind != "statement" and not context.stance.is_cued else "claim"
+
+    def _chain(
+        self, math: Math, chain: list[ChainLink], context: Context, skipped: bool
+    ) -> list[tuple[Known, bool]]:
+        outline, stated = self.outline, list[tuple[Known, bool]]()
+        whole: Rel | None = None
+        ids: list[str] = []
+        outer, results = outline.held, list[Known]()
+        for link in chain:
+            step = self._step(math, link, skipped)
+            goal, place = step.goal, Place("text", step.file, step.line)
+            step.role, step.is_alone = self._role(link, goal, context), len(chain) == 1
+            conditions, doubts = self._conditions(link, math.position, place)
+            if step.role != "claim":
+                is_comparison = link.sign[0].text in COMPARISONS and len(link.sign) == 1
+                kind = OTHER_RELATIONS.get(link.sign[0].text, OTHER_RELATIONS[r"\not"])
+                step.skipped = _NOT_JUDGED[step.role] if is_comparison else f"it is {kind}"
+                if goal and step.role != "other":
+                    known = self._stated(link, step, context, conditions, math.position)
+                    stated.append((known, step.role == "definition"))
+                    if (
+                        len(chain) > 1
+                        and step.role == "definition"
+                        and (made := definition_of(goal, place, surely=True))
+                    ):
+                        outer += (replace(known, definition=made, general=made.parameters),)
+            elif goal:
+                step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
+                held = (*outer, *conditions)
+                named = [
+                    known for label in (*link.references, *context.references) for known in self._named(label)
+                ]
+                recent = [known for known in self._results[-_RECENT:] if not self._is_awaited(known)]
+                self._pending.append(_Pending(step, held, named, recent, outline.scope, math.position))
+            is_usable = (
+                goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)
+            )
+            op = _joined(whole.op, goal.op) if whole and goal else None
+            ids = [*(ids if op else []), *[step.id] * (step.role == "claim")]
+            whole = (
+                (Rel(op, whole.left, goal.right) if op and whole else goal) if is_usable and goal else None
+            )
+            if whole and goal and ids:
+                under = (*outer, *(known for known in conditions if known.certain))
+                results = [Known(whole, replace(place, origin="step", steps=tuple(ids)), under=under)]
+                if whole is not goal and step.role == "claim":
+                    self._results.append(
+                        Known(goal, replace(results[0].place, steps=(step.id,)), under=under)
+                    )
+                for label in link.labels:
+                    self._labelled[label] = results
+                if link is chain[-1] or link.labels:
+                    self._results += results
+                    outline.scope.results += results
+            self.note(goal)
+        return stated
+
+    def _stated(
+        self, link: ChainLink, step: DocumentStep, context: Context, conditions: list[Known], position: int
+    ) -> Known:
+        assert step.goal
+        stance = context.stance
+        terms = [t for tokens in link.general for t in self.parsing.said(tokens, position, None).terms]
+        general = tuple(sorted({term.name for term in terms if isinstance(term, Var)}))
+        is_certain = not (stance.is_hedged or stance.is_denied or link.doubts) and stance.force not in (
+            "if",
+            "each",
+        )
+        provided = tuple(known.formula for known in conditions if known.formula and known.certain)
+        return Known(
+            step.goal, Place("text", step.file, step.line), is_certain, general=general, provided=provided
+        )
+
+    def _is_usable(self, link: ChainLink, context: Context, doubts: list[str]) -> bool:
+        """Not what is hedged, denied, or yet to be shown."""
+        stance = context.stance
+        is_plain = not (stance.is_hedged or stance.is_denied or context.doubts or doubts or link.doubts)
+        return is_plain and stance.force not in ("goal", "exists")
+
+    def _doubts(self, goal: Rel, context: Context) -> list[str]:
+        stance, found = context.stance, list(context.doubts)
+        if stance.is_hedged or stance.is_denied or stance.force == "exists":
+            found.append("its sentence may limit or deny it")
+        if goal.op == "!=":
+            found.append("it may say only that the two sides are not identical")
+        return found
+
+    def _conditions(self, link: ChainLink, position: int, place: Place) -> tuple[list[Known], list[str]]:
+        found, doubts = list[Known](), list[str]()
+        for tokens in (*link.conditions, *link.others):
+            said, is_own = (
+                self.parsing.said(tokens, position, self.outline.log_base),
+                tokens in link.conditions,
+            )
+            found += [Known(formula, place, certain=is_own) for formula in said.relations]
+            found += [Known(formula, place, certain=False) for formula in said.perhaps]
+            doubts += [f"the condition {written(tokens)} beside it was not read"] * (not said.is_read)
+        return found, doubts
+
+    def _is_awaited(self, known: Known) -> bool:
+        return any(known in statement.results for statement in self.outline.being_proved)
+
+    def _named(self, label: str) -> list[Known]:
+        scope = self.outline.labelled.get(label)
+        found = self._labelled.get(label) or (scope.results if scope and scope.kind == "statement" else [])
+        return [known for known in found if not self._is_awaited(known)]
+
+    def _step(self, math: Math, link: ChainLink, skipped: bool) -> DocumentStep:
+        sign = link.sign[0]
+        file, line = self.place(sign.at)
+        title = next((scope.title for scope in reversed(self.outline.scopes) if scope.title), "")
+        step = DocumentStep(
+            str(len(self.steps)),
+            file,
+            line,
+            "",
+            label=", ".join(filter(None, (title, link.number))),
+            is_inline=not math.displays,
+        )
+        scopes = [*self.outline.scopes, *self.outline.being_proved]
+        step.names = (
+            *link.labels,
+            *(name for name, scope in self.outline.labelled.items() if scope in scopes[1:]),
+        )
+        self.steps.append(step)
+        tokens = [*link.left, *link.sign, *link.right]
+        reading = self.parsing.reading(tokens, math.position, self.outline.log_base)
+        try:
+            unread = "a lemmata comment says to skip it" * skipped or "".join(
+                d.unread for d in math.displays[:1]
+            )
+            if unread:
+                raise Refusal(unread, sign.at)
+            op = "=" if sign.text == r"\coloneqq" else COMPARISONS.get(sign.text)
+            if op is None or len(link.sign) > 1:
+                raise Refusal("", sign.at)
+            left, right = side(link.left, reading, sign, "left"), side(link.right, reading, sign, "right")
+            is_reversed = sign.text == r"\coloneqq" and is_head(right) and not is_head(left)
+            step.goal = Rel(op, right, left) if is_reversed else Rel(op, left, right)
+            step.statement, step.doubts = text(step.goal), (*link.doubts, *reading.doubts)
+            letters = {name: reading.letters[name] for name in step.goal.free if name in reading.letters}
+            step.source = Typed(
+                tuple(link.left), sign, tuple(link.right), replace(reading, letters=letters, spellings={})
+            )
+        except Refusal as refusal:
+            where = self.place(refusal.at)
+            step.skipped = refusal.cause if where == (file, line) else f"line {where[1]}: {refusal.cause}"
+            step.statement = written([token for token in tokens if token.text != BROKEN][:MAX_LENGTH])
+        return step
+
+    def finished(self) -> list[DocumentStep]:
+        """The steps with ids in place of serial numbers. On one line, those of a display come first."""
+        rank = {
+            place: k for k, place in enumerate(dict.fromkeys((step.file, step.line) for step in self.steps))
+        }
+        steps, on_line = (
+            sorted(self.steps, key=lambda step: (rank[step.file, step.line], step.is_inline)),
+            Counter[str](),
+        )
+        for step in steps:
+            on_line[place := f"{step.file}:{step.line}"] += 1
+            step.id = place if on_line[place] == 1 else f"{place}#{on_line[place]}"
+        for pending in self._pending:
+            self._support(pending)
+        return steps
+
+    def _support(self, pending: _Pending) -> None:
+        step, held, recent, proof = pending.step, pending.held, pending.recent, pending.scope.proof
+        assert step.goal
+        if proof and pending.scope.kind == "statement":
+            held, recent = (*held, *filter(None, [proof.mark])), proof.results[-_RECENT:]
+        earlier = earlier_steps(step.goal, pending.named, recent, held)
+        step.earlier = tuple(
+            replace(k, place=replace(k.place, steps=tuple(self.steps[int(n)].id for n in k.place.steps)))
+            for k in earlier
+        )
+        names = step.goal.free.union(*(known.names for known in earlier[:4]))
+        step.givens = tuple(
+            dict.fromkeys(
+                (*bearing_on(step.goal.free, held), *(k for k in bearing_on(names, held) if k.certain))
+            )
+        )
+        formulas = [f for known in (*step.givens, *earlier) for f in (known.formula, *known.provided) if f]
+        step.habits = habits_of(
+            [step.goal, *formulas], self.parsing.usage, self.parsing.letters, pending.position
+        )
+        step.speaks_of_matrices = "matrices" in self.parsing.usage.topics

@@ -1,0 +1,125 @@
+"""The little that a proof may assume where the text is silent: that its terms have values, and some signs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from proofs_checks.documents.judging.instances import throughout
+from proofs_checks.documents.known import subjects
+from proofs_checks.documents.steps import Habit
+from symbolic.sorts.inference import Sorts
+from symbolic.sorts.terms import INFINITY, Expectation, Norm, Over, Property, Restricted, Symbol, symbol_of
+from symbolic.syntax.domain import integral, own_conditions
+from symbolic.syntax.tree import (
+    Big,
+    Binder,
+    Call,
+    Div,
+    Extension,
+    Indexed,
+    Mul,
+    Node,
+    Pow,
+    Rel,
+    Var,
+    literal,
+    rel,
+)
+
+
+def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node, tuple[Binder, ...]]]:
+    """The subtrees whose values matter, with the binders around them: not the arguments of an unknown."""
+    yield node, binders
+    is_open = (
+        not isinstance(node, Extension | Indexed)
+        or isinstance(node, Expectation | Norm | Restricted)
+        or type(node).__name__ in ("Inner", "Covariance", "Transpose", "Trace")
+    )
+    if is_open or (isinstance(node, Over) and node.kind in ("Sum", "Product")):
+        for k, child in enumerate(
+            node.children[: 1 if isinstance(node, Over | Expectation | Restricted | Norm) else None]
+        ):
+            yield from exposed(child, (*binders, node) if isinstance(node, Binder) and k == 0 else binders)
+
+
+def _factors(node: Node) -> Iterator[Node]:
+    if isinstance(node, Mul | Div):
+        yield from (factor for child in node.children for factor in _factors(child))
+    elif isinstance(node, Pow) and (literal(node.exponent) or 0) >= 1:
+        yield from _factors(node.base)
+    elif node.free:
+        yield node
+
+
+def _own(node: Node, sorts: Sorts) -> list[Node]:
+    if any(sorts.of(child) != "number" for child in node.children[isinstance(node, Div | Big) :]):
+        return []
+    match node:
+        case Div(_, bottom):
+            return [rel(factor, "!=", 0) for factor in _factors(bottom)]
+        case Pow(base, exponent) if literal(exponent) is None:
+            return [rel(base, ">", 0)] if base.free else []
+        case Call("gamma" | "factorial", (argument,)):
+            return [rel(argument, ">=" if node.name == "factorial" else ">", 0)]
+        case Big(_, _, _, low, high) if high is not INFINITY:
+            return [rel(high, ">=", low), *(integral(end) for end in (low, high) if isinstance(end, Div))]
+        case Call("binomial", (top, bottom)):
+            return [rel(bottom, ">=", 0), rel(top, ">=", bottom)]
+        case Call() | Pow():
+            return own_conditions(node)
+    return []
+
+
+def ranges_of_definition(goal: Node, sorts: Sorts) -> list[Node]:
+    """Conditions under which the terms of `goal` have values and its sums are not empty, innermost first."""
+    found: dict[Node, None] = {}
+    for node, binders in reversed(list(exposed(goal))):
+        for condition in _own(node, sorts):
+            if condition.free and (
+                whole := throughout(condition, binders, {binder.index for binder in binders})
+            ):
+                found[whole] = None
+    return list(found)
+
+
+def has_range(premises: Sequence[Node]) -> set[Symbol]:
+    """The symbols whose range some premise speaks of."""
+    found: set[Symbol] = set()
+    for premise in premises:
+        while isinstance(premise, Binder):
+            premise = premise.body
+        is_ordered = (
+            isinstance(premise, Rel) and premise.op != "!=" and premise.size <= 6 and len(premise.free) <= 2
+        )
+        is_lower = isinstance(premise, Rel) and (
+            premise.op == "=" or not (premise.right if premise.op[0] == ">" else premise.left).free
+        )
+        if (
+            (is_ordered and is_lower)
+            or (isinstance(premise, Property) and premise.name == "real")
+            or (
+                isinstance(premise, Rel)
+                and premise.op != "="
+                and any(literal(side) is not None and (literal(side) or 0) <= 0 for side in premise.children)
+            )
+        ):
+            found.update(symbol_of(s) for s in subjects(premise) if isinstance(s, Var | Indexed))
+    return found
+
+
+def signs(
+    goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit], ranged: set[Symbol], hinted: set[Symbol]
+) -> list[Node]:
+    """That a symbol is positive, where the text gives it no range here and uses it as positive elsewhere."""
+    found: dict[Node, None] = {}
+    for node, binders in exposed(goal):
+        if isinstance(node, Var | Indexed) and sorts.of(node) == "number" and symbol_of(node) not in ranged:
+            is_index = any(binder.index == node.name for binder in binders)
+            is_positive = habits.get(symbol_of(node), Habit()).is_positive or symbol_of(node) in hinted
+            if (
+                is_positive
+                and not is_index
+                and (whole := throughout(rel(node, ">", 0), binders, {b.index for b in binders}))
+            ):
+                found[whole] = None
+    return list(found)

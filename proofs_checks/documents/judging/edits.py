@@ -1,0 +1,244 @@
+"""The small edits that mend the usual slips, made on a step's own LaTeX, the likeliest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from proofs_checks.documents.parsing import side
+from proofs_checks.documents.steps import Typed
+from symbolic.latex.symbols import COMPARISONS
+from symbolic.latex.tokens import BLANK, Refusal, Token, is_digit, is_letter, lex, word_of, written
+from symbolic.syntax.tree import Rel
+
+Kind = Literal["direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor"]
+Tokens = tuple[Token, ...]
+_Change = tuple[int, int, Sequence[Token]]
+"""From where, up to where, and what goes there."""
+_REVERSED = {"<": ">", ">": "<", "<=": r"\ge", ">=": r"\le"}
+_OPPOSITE = {
+    r"\min": r"\max",
+    r"\max": r"\min",
+    r"\inf": r"\sup",
+    r"\sup": r"\inf",
+    r"\sin": r"\cos",
+    r"\cos": r"\sin",
+}
+_OPENING, _CLOSING = ("{", "(", "[", r"\{", r"\langle"), ("}", ")", "]", r"\}", r"\rangle")
+_FACTORS = ("2", r"\frac{1}{2}", "4", r"\frac{1}{4}", r"\sqrt{2}")
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: Kind
+    typed: Typed
+    told: str
+    """As in "2 for 1"."""
+
+    @property
+    def latex(self) -> str:
+        return " ".join(written(part) for part in (self.typed.left, [self.typed.sign], self.typed.right))
+
+    def goal(self) -> Rel | None:
+        """None if it is no formula, or is read with a doubt that the step did not have."""
+        typed = self.typed
+        reading = replace(typed.reading, doubts=[], spellings={}, perhaps=[], work=0)
+        try:
+            left, right = (side(tokens, reading, typed.sign, "") for tokens in (typed.left, typed.right))
+        except Refusal:
+            return None
+        is_plain = set(reading.doubts) <= set(typed.reading.doubts)
+        return Rel(COMPARISONS[typed.sign.text], left, right) if is_plain else None
+
+
+def _new(source: str) -> list[Token]:
+    return lex(source)
+
+
+def _end_of_group(tokens: Tokens, start: int) -> int:
+    """The place after the group, or the single token, that begins at `start`."""
+    depth = 0
+    for k in range(start, len(tokens)):
+        depth += (tokens[k].text in _OPENING) - (tokens[k].text in _CLOSING)
+        if depth <= 0:
+            return k + 1
+    return len(tokens)
+
+
+def _after_scripts(tokens: Tokens, k: int, scripts: str = "_^") -> int:
+    while k < len(tokens) and tokens[k].text in scripts:
+        k = _end_of_group(tokens, k + 1)
+    return k
+
+
+def _in_scripts(tokens: Tokens, script: str) -> set[int]:
+    return {
+        j
+        for k, token in enumerate(tokens)
+        if token.text == script
+        for j in range(k + 1, _end_of_group(tokens, k + 1))
+    }
+
+
+def _term_starts(tokens: Tokens) -> list[int]:
+    inside = _in_scripts(tokens, "_")
+    starts = [0, *(k + 1 for k, token in enumerate(tokens) if token.text in "+-" and k not in inside)]
+    return [k for k in starts if k < len(tokens) and tokens[k].text not in "+-"]
+
+
+def _braced(tokens: Tokens, k: int, source: str) -> list[Token]:
+    """What takes the place of one token, which may be a whole script or argument."""
+    is_alone = k and tokens[k - 1].text in ("^", "_", r"\sqrt", r"\frac") and len(source) > 1
+    return _new(f"{{{source}}}" if is_alone else source)
+
+
+def _signs(tokens: Tokens) -> Iterator[_Change]:
+    for k, token in enumerate(tokens):
+        is_leading = not k or tokens[k - 1].text in _OPENING
+        if token.text == "-" and is_leading:
+            yield k, k + 1, ()
+        elif token.text in "+-":
+            yield k, k + 1, [token._replace(text="-" if token.text == "+" else "+")]
+    inside = _in_scripts(tokens, "_")
+    for k, token in enumerate(tokens):
+        opens = (
+            not k
+            or tokens[k - 1].text in "(["
+            or (k > 1 and tokens[k - 2].text == "^" and tokens[k - 1].text == "{")
+        )
+        if opens and token.text != "-" and k not in inside:
+            yield k, k, _new("-")
+
+
+def _numbers(tokens: Tokens) -> Iterator[_Change]:
+    for k, token in enumerate(tokens):
+        if not is_digit(token.text) or (k and (is_digit(tokens[k - 1].text) or tokens[k - 1].text == ".")):
+            continue
+        end = k + 1
+        while (
+            end < len(tokens)
+            and is_digit(tokens[end].text)
+            and (not k or tokens[k - 1].text not in ("^", "_", r"\frac"))
+        ):
+            end += 1
+        if end - k <= 4 and "." not in [t.text for t in tokens[end : end + 1]]:
+            value = int("".join(digit.text for digit in tokens[k:end]))
+            for other in dict.fromkeys(
+                (value + 1, value - 1, 2 * value, value // 2, value * value, 4 * value, 1)
+            ):
+                if other != value and other >= 0:
+                    yield k, end, _braced(tokens, k, str(other))
+
+
+def _exponents(tokens: Tokens) -> Iterator[_Change]:
+    inside = _in_scripts(tokens, "_")
+    for k, token in enumerate(tokens):
+        if token.text == "^" and k not in inside:
+            yield k, _end_of_group(tokens, k + 1), ()
+        elif token.text == r"\sqrt":
+            yield k, k + 1, ()
+        elif k not in inside and (is_letter(token.text) or token.text in (")", "]", "|", r"\|")):
+            end = _after_scripts(tokens, k + 1, "_")
+            if _after_scripts(tokens, end) == end:
+                yield end, end, _new("^2")
+    for start, middle, end in _fractions(tokens):
+        for low, high in ((start, middle), (middle, end)):
+            if any(token.text in "+-" for token in tokens[low + 1 : high - 1]):
+                yield low, high, [*_new("{("), *tokens[low + 1 : high - 1], *_new(")^2}")]
+
+
+def _fractions(tokens: Tokens) -> Iterator[tuple[int, int, int]]:
+    for k, token in enumerate(tokens):
+        if token.text == r"\frac":
+            middle = _end_of_group(tokens, k + 1)
+            yield k + 1, middle, _end_of_group(tokens, middle)
+
+
+def _swaps(tokens: Tokens) -> Iterator[_Change]:
+    for start, middle, end in _fractions(tokens):
+        yield start, end, [*tokens[middle:end], *tokens[start:middle]]
+    for k, token in enumerate(tokens):
+        if token.text in _OPPOSITE:
+            yield k, k + 1, [token._replace(text=_OPPOSITE[token.text])]
+
+
+def _limits(tokens: Tokens) -> Iterator[_Change]:
+    """A script off by one."""
+    for k, token in enumerate(tokens):
+        if token.text in "_^":
+            end = _end_of_group(tokens, k + 1)
+            script = tokens[k + 2 : end - 1] if end > k + 2 else tokens[k + 1 : end]
+            if len(script) > 2 and script[-1].text == "1" and script[-2].text in "+-":
+                yield k + 1, end, [*_new("{"), *script[:-2], *_new("}")]
+            elif script and is_letter(script[-1].text) and not word_of(script[-1].text):
+                for step in ("-1", "+1"):
+                    yield k + 1, end, [*_new("{"), *script, *_new(step + "}")]
+
+
+def _factors(tokens: Tokens) -> Iterator[_Change]:
+    for k in _term_starts(tokens):
+        for factor in _FACTORS if not is_digit(tokens[k].text) else ():
+            yield k, k, _new(factor)
+            if k and tokens[k - 1].text in "+-" and factor == "2":
+                yield (
+                    k - 1,
+                    k,
+                    [tokens[k - 1]._replace(text="-" if tokens[k - 1].text == "+" else "+"), *_new(factor)],
+                )
+
+
+def _letters(known: Sequence[Token]) -> Callable[[Tokens], Iterator[_Change]]:
+    def changes(tokens: Tokens) -> Iterator[_Change]:
+        for k, token in enumerate(tokens):
+            if is_letter(token.text) and not word_of(token.text):
+                yield from (
+                    (k, k + 1, [token._replace(text=other.text)])
+                    for other in known
+                    if other.text != token.text
+                )
+
+    return changes
+
+
+def _told(old: Sequence[Token], new: Sequence[Token], before: Sequence[Token], after: Sequence[Token]) -> str:
+    if old and new:
+        return f"{written(new)} for {written(old)}"
+    if old:
+        return f"no {written(old)}"
+    return f"{written(new)} " + (
+        f"after {written(before[-1:])}" if new[0].text == "^" else f"before {written(after[:1])}"
+    )
+
+
+def edits(typed: Typed) -> Iterator[Edit]:
+    if opposite := _REVERSED.get(COMPARISONS[typed.sign.text]):
+        yield Edit(
+            "direction",
+            replace(typed, sign=typed.sign._replace(text=opposite)),
+            f"{opposite} for {typed.sign.text}",
+        )
+    letters = {t.text: t for t in (*typed.left, *typed.right) if is_letter(t.text) and not word_of(t.text)}
+    makers: dict[Kind, Callable[[Tokens], Iterator[_Change]]] = {
+        "sign": _signs,
+        "swap": _swaps,
+        "exponent": _exponents,
+        "number": _numbers,
+        "limit": _limits,
+        "factor": _factors,
+        "letter": _letters(list(letters.values())),
+    }
+    for kind, changes in makers.items():
+        for name, tokens in (("right", typed.right), ("left", typed.left)):
+            for start, end, new in changes(tokens):
+                spaced = [
+                    t._replace(gap=BLANK) if not k and start < len(tokens) and tokens[start].gap else t
+                    for k, t in enumerate(new)
+                ]
+                changed = (*tokens[:start], *spaced, *tokens[end:])
+                whole = replace(typed, right=changed) if name == "right" else replace(typed, left=changed)
+                yield Edit(
+                    kind,
+                    whole,
+                    f"{_told(tokens[start:end], new, tokens[:start], tokens[end:])} on the {name}",
+                )

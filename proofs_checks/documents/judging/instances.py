@@ -1,0 +1,133 @@
+"""The instances of a general hypothesis that a step needs.
+
+From "norm(grad(f, x)) <= G for all x" and a goal about grad(f, x[t]) under a sum over t, the instance is that
+bound at x[t], for all t in the sum's range.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from proofs_checks.documents.known import Known, subscript_letters
+from symbolic.latex.members import occurrences
+from symbolic.sorts.canonical import canonical
+from symbolic.sorts.inference import Sorts, binds_integer
+from symbolic.sorts.matching import match
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import INFINITY, Apply, Gradient, Member, Notation, Over, Property, Sealed
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import Add, Binder, ForAll, Indexed, Node, Var, literal
+
+Target = tuple[Node, tuple[Binder, ...]]
+_TRIGGERS = (Indexed, Apply, Gradient, Notation)
+_MOST_INSTANCES = 6
+
+
+@dataclass(frozen=True)
+class Instance:
+    known: Known
+    formula: Node
+    conditions: tuple[Node, ...] = ()
+    """What must be shown before it is used."""
+
+
+def targets_in(formulas: Sequence[Node]) -> list[Target]:
+    return list(
+        dict.fromkeys(p for formula in formulas for p in occurrences(formula) if isinstance(p[0], _TRIGGERS))
+    )
+
+
+def _shifted_match(trigger: Node, term: Node, variables: set[str]) -> dict[str, Node] | None:
+    """x[t + 1] matches x[T] at t = T - 1."""
+    if (found := match(trigger, term, variables)) is not None or not isinstance(trigger, Indexed):
+        return found
+    for k, index in enumerate(trigger.indices):
+        if (
+            isinstance(index, Add)
+            and len(index.terms) == 2
+            and isinstance(letter := index.terms[0], Var)
+            and letter.name in variables
+        ):
+            plain = Indexed(trigger.name, (*trigger.indices[:k], letter, *trigger.indices[k + 1 :]))
+            if literal(index.terms[1]) is not None and (found := match(plain, term, variables)):
+                return {
+                    **found,
+                    letter.name: canonical(found[letter.name] - index.terms[1], Sorts(Setting(lenient=True))),
+                }
+    return None
+
+
+def throughout(formula: Node, binders: Sequence[Binder], indices: set[str]) -> Node | None:
+    """`formula` at all values of those `indices` that the binders run over, if their ranges can be stated."""
+    indices = set(indices)
+    for binder in reversed(binders):
+        if binder.index not in indices or binder.index not in formula.free:
+            continue
+        indices |= {name for limit in binder.children[1:] for name in limit.free}
+        if binds_integer(binder) and INFINITY not in binder.children and len(binder.children) == 3:
+            formula = ForAll(formula, binder.index, *binder.children[1:])
+        elif isinstance(binder, Over) and binder.kind in ("Sum", "Product", "all"):
+            formula = Over("all", formula, binder.index, binder.within)
+        else:
+            return None
+    return formula
+
+
+def instances(
+    known: Known, targets: Sequence[Target], neighbours: Sequence[Known], *, freely: bool = False
+) -> Iterator[Instance]:
+    """Beyond its `general` names, a letter in its subscripts may run over a sum in that same letter.
+
+    `freely` lets such a letter take any value, which is what the text may mean. The `neighbours` are other
+    hypotheses, and those that limit a letter are conditions on giving it another value.
+    """
+    formula = known.formula
+    assert formula
+    sealed = {name for part in formula.walk() if isinstance(part, Sealed) for name in part.free}
+    general = (set(known.general) | (subscript_letters(formula) if freely else set())) - sealed
+    variables = general | (set() if known.is_supposed else subscript_letters(formula))
+    found: dict[tuple[Node, ...], Instance] = {
+        (formula,): Instance(known, formula, () if freely else known.provided)
+    }
+    triggers = [
+        part for part in formula.walk() if isinstance(part, _TRIGGERS) and not variables.isdisjoint(part.free)
+    ]
+    for term, binders in targets if triggers else ():
+        bound = {binder.index for binder in binders}
+        for trigger in triggers:
+            values = _shifted_match(trigger, term, variables) if type(trigger) is type(term) else None
+            moved = {
+                name for name, value in (values or {}).items() if value is not Var(name) or name in bound
+            }
+            if not values or not moved or any(n not in general and values[n] is not Var(n) for n in moved):
+                continue
+            indices = bound & {name for value in values.values() for name in value.free}
+            if not indices.isdisjoint(formula.free - values.keys()):
+                continue  # the sum would capture a letter that means something else here
+            limits = [
+                k.formula
+                for k in neighbours
+                if k.formula
+                and not moved.isdisjoint(
+                    k.names - subscript_letters(k.formula) if not k.is_supposed else k.names
+                )
+                and k is not known
+                and not moved.issubset(known.general if known.place.origin != "step" else ())
+            ]
+            needed = [
+                substitute(condition, values) for condition in (() if freely else (*known.provided, *limits))
+            ]
+            needed = [c for c in needed if not _is_met(c, binders)]
+            wrapped = [throughout(part, binders, indices) for part in (substitute(formula, values), *needed)]
+            if None not in wrapped and len(found) <= _MOST_INSTANCES:
+                instance, *conditions = filter(None, wrapped)
+                found.setdefault((instance,), Instance(known, instance, tuple(conditions)))
+    yield from found.values()
+
+
+def _is_met(condition: Node, binders: Sequence[Binder]) -> bool:
+    if isinstance(condition, Property) and condition.name == "real":
+        return True
+    ranges = [Member(Var(b.index), *b.within) for b in binders if isinstance(b, Over) and b.within]
+    return condition in ranges

@@ -1,0 +1,160 @@
+"""Prove a step from the least: from ranges alone, then with definitions, and last with earlier steps."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofs_checks.documents.judging.case import Case, is_marker
+from proofs_checks.documents.judging.instances import Instance
+from proofs_checks.documents.known import subscript_letters
+from proofs_checks.results import Result
+from symbolic.claims import Claim
+from symbolic.sorts.terms import Member
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.tree import Node, Rel, literal
+
+Decide = Callable[[Claim, float], Result]
+_SHARE = 0.2
+"""The share of a step's time for one attempt at it."""
+_BRIEF = 0.4
+"""The seconds for a question that should be easy."""
+_ORDER = {"step": 0, "assumption": 1}
+
+
+@dataclass
+class Proof:
+    result: Result
+    used: list[Instance]
+
+
+class Prover:
+    def __init__(self, case: Case, seconds: float, decide: Decide, *, is_declared: bool) -> None:
+        """Where comments declare every symbol, nothing is assumed, and the step gets all the time."""
+        self.case, self.decide, self.is_declared = case, decide, is_declared
+        self.patience = seconds * (0.7 if is_declared else _SHARE)
+        self.deadline = time.monotonic() + 0.9 * seconds
+        self.last: Result | None = None
+        """The result of the fullest attempt."""
+        self._last_used: list[Instance] = []
+        self._met: dict[Node, bool] = {}
+
+    @property
+    def left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def attempt(self, used: Sequence[Instance], seconds: float, goal: Node | None = None) -> Result:
+        try:
+            if self.left < 0.05:
+                raise ReadError("time ran out")
+            return self.decide(self.case.claim(used, goal), min(seconds, self.left))
+        except ReadError as error:
+            return Result("", "unknown", "", reason=error.cause)
+
+    def holds(self, condition: Node) -> bool:
+        """Whether the hypotheses at hand give a condition of an instance."""
+        case = self.case
+        if condition not in self._met:
+            plain = [instance for instance in case.premises if not instance.conditions]
+            is_said = is_marker(condition) or any(instance.formula is condition for instance in plain)
+            near = [
+                i
+                for i in plain
+                if not i.formula.free.isdisjoint(case.defined.reach(condition.free)) or i in case.ranges()
+            ]
+            self._met[condition] = is_said or (
+                not isinstance(condition, Member)
+                and self.attempt([*near, *case.definitions], _BRIEF, condition).verdict == "proved"
+            )
+        return self._met[condition]
+
+    def admitted(self, candidates: Sequence[Instance]) -> Iterator[Instance]:
+        """Those whose conditions hold. That an index with no range here starts where it must, is assumed."""
+        case = self.case
+        indices = subscript_letters(case.goal) - {
+            name
+            for k in case.certain
+            if not k.general and not k.definition and k.formula and k.formula.is_scalar
+            for name in k.names - subscript_letters(k.formula)
+        }
+        for instance in candidates:
+            starts = [c for c in instance.conditions if _starts(c, indices)]
+            if all(self.holds(condition) for condition in instance.conditions if condition not in starts):
+                yield replace(instance, conditions=tuple(starts))
+
+    def assumed(self, goal: Node) -> list[Instance]:
+        return [] if self.is_declared else self.case.assumed(goal)
+
+    @cached_property
+    def _fuller(self) -> list[Instance]:
+        return [*self.admitted(self.case.premises), *self.case.definitions]
+
+    @cached_property
+    def _earlier(self) -> list[Instance]:
+        return list(self.admitted(self.case.earlier))
+
+    def stages(self, goal: Node) -> Iterator[list[Instance]]:
+        tried: list[set[Node]] = []
+        for stage in range(self.is_declared, 3):
+            if stage:
+                used = [
+                    *self._fuller,
+                    *self.assumed(self.case.defined.unfold(goal)),
+                    *(self._earlier if stage == 2 else ()),
+                ]
+            else:
+                used = [*self.case.ranges(), *self.assumed(goal)]
+            if (formulas := {instance.formula for instance in used}) not in tried:
+                tried.append(formulas)
+                yield used
+
+    def prove(self) -> Proof | None:
+        for used in self.stages(self.case.goal):
+            start, result = time.monotonic(), self.attempt(used, self.patience)
+            self.last, self._last_used = result, used
+            if result.verdict == "proved":
+                return self.least(Proof(result, used), max(_BRIEF, 3 * (time.monotonic() - start)))
+            if result.verdict == "vacuous":
+                break
+        return None
+
+    def proves(self, goal: Node) -> bool:
+        """Whether the kernel proves another goal in the step's place."""
+        return any(self.attempt(used, 2 * _BRIEF, goal).verdict == "proved" for used in self.stages(goal))
+
+    def is_vacuous_by_comments(self) -> bool:
+        said = [instance for instance in self._last_used if instance.known.place.origin == "comment"]
+        return len(said) == len(self._last_used) or (
+            bool(said) and self.attempt(said, _BRIEF).verdict == "vacuous"
+        )
+
+    def least(self, proof: Proof, patience: float) -> Proof:
+        """Drop what the proof can do without: earlier steps first, then assumptions, then the text's own."""
+
+        def without(dropped: Sequence[Instance]) -> bool:
+            kept = [instance for instance in proof.used if instance not in dropped]
+            result = self.attempt(kept, patience)
+            if result.verdict == "proved":
+                proof.result, proof.used = result, kept
+            return result.verdict == "proved"
+
+        def halve(group: Sequence[Instance]) -> None:
+            if group and self.left > patience and not without(group) and len(group) > 1:
+                halve(group[: len(group) // 2])
+                halve(group[len(group) // 2 :])
+
+        if proof.used and not without(proof.used):
+            for rank in range(3):
+                halve([i for i in proof.used if _ORDER.get(i.known.place.origin, 2) == rank])
+        return proof
+
+
+def _starts(condition: Node, indices: set[str]) -> bool:
+    """Whether it is like t >= 0, of a letter in a subscript, or says that such a letter is an integer."""
+    if not isinstance(condition, Rel) or len(condition.free) != 1 or not condition.free <= indices:
+        return False
+    return (condition.op == "=" and condition.left.children == (condition.right,)) or literal(
+        condition.right if condition.op[0] == ">" else condition.left
+    ) is not None

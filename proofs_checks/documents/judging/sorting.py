@@ -1,0 +1,313 @@
+"""Give each symbol of a step one role: from comments and the document's habits, then from where it stands.
+
+In `norm(x - eta*g)` with eta a number, x and g are vectors.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from proofs_checks.documents.steps import Habit
+from symbolic.sorts import terms
+from symbolic.sorts.inference import Sorts
+from symbolic.sorts.roles import Role, Sort
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import Apply, Notation, Symbol, symbol_of
+from symbolic.syntax.tree import (
+    ONE,
+    Add,
+    Big,
+    Binder,
+    Call,
+    Div,
+    E,
+    ForAll,
+    Indexed,
+    Mul,
+    Neg,
+    Node,
+    Pow,
+    Rel,
+    Var,
+)
+
+AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability, terms.Entropy, terms.Information)
+_USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
+_TIMES = frozenset(("t", "k", "s", "n", "tau"))
+_MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
+_VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
+
+
+def key_of(node: Node) -> Symbol | None:
+    """The symbol whose role gives the sort of `node`."""
+    if isinstance(node, Apply):
+        return key_of(node.function)
+    if isinstance(node, Notation):
+        return node.template, len(node.args)
+    return symbol_of(node) if isinstance(node, Var | Indexed) else None
+
+
+def _outside(node: Node) -> Iterator[Node]:
+    """The subtrees that stand inside no expectation, and the expectations themselves."""
+    yield node
+    if not isinstance(node, AVERAGES):
+        for child in node.children:
+            yield from _outside(child)
+
+
+def _whole_parts(term: Node) -> Iterator[Node]:
+    """The symbols that a term such as N + K - 1 is made of."""
+    if isinstance(term, Add | Neg) or (isinstance(term, Mul) and len(term.free) == 1):
+        yield from (symbol for child in term.children for symbol in _whole_parts(child))
+    elif isinstance(term, Var | Indexed | Apply):
+        yield term
+
+
+class Sorting:
+    def __init__(
+        self, habits: Mapping[Symbol, Habit], formulas: Sequence[Node], speaks_of_matrices: bool
+    ) -> None:
+        """The first of the `formulas` is the goal. Their definitions are unfolded."""
+        self.habits, self.formulas, self.speaks_of_matrices = habits, formulas, speaks_of_matrices
+        self.parts = list(dict.fromkeys(part for formula in formulas for part in formula.walk()))
+        self.bound = {part.index for part in self.parts if isinstance(part, Big | ForAll)}
+        self.roles: dict[Symbol, Role] = {}
+        self.counted: dict[Node, None] = {}
+        """The symbols that only the notation shows to be integers."""
+        self.constants: list[Node] = []
+        """The symbols under an expectation that are taken not to be random."""
+        for symbol, habit in habits.items():
+            sort = (
+                "matrix"
+                if symbol[0] in _MATRIX_VALUED
+                else "vector"
+                if symbol[0] in _VECTOR_VALUED
+                else habit.sort
+            )
+            if sort not in (None, "number") and symbol[0] not in self.bound:
+                self.roles[symbol] = Role(sort)  # type: ignore[arg-type]
+        self._shapes()
+        self._randomness()
+        self._integers()
+
+    def change(self, symbol: Symbol, **fields: object) -> None:
+        self.roles[symbol] = replace(self.roles.get(symbol, Role()), **fields)  # type: ignore[arg-type]
+
+    def habit(self, node: Node) -> Habit:
+        return self.habits.get(key_of(node) or ("", 0), Habit())
+
+    # Vectors and matrices
+
+    def _shapes(self) -> None:
+        for _ in range(4):
+            before, self.sorts = dict(self.roles), Sorts(Setting(self.roles, lenient=True))
+            for part in self.parts:
+                self._constrain(part)
+            if self.roles == before:
+                break
+        for part in self.parts:
+            if (
+                isinstance(part, Apply | terms.Gradient)
+                and len(part.children) == 2
+                and (key := key_of(part.function))
+            ) and isinstance(part.function, Var | Indexed):
+                self.change(key, takes=self.sorts.of(part.children[1]))
+
+    def _constrain(self, node: Node) -> None:
+        match node:
+            case terms.Norm(operand) | terms.Transpose(operand):
+                self._make(
+                    operand,
+                    "matrix"
+                    if isinstance(node, terms.Transpose) and self.habit(operand).is_capital
+                    else "vector",
+                )
+            case terms.Inner():
+                for operand in node.children:
+                    self._make(operand, "vector")
+            case terms.Trace(operand):
+                self._make(operand, "matrix")
+            case terms.Over(_, _, _, (collection,)) | terms.Member(_, collection):
+                if isinstance(collection, Var | Indexed | Apply) and (key := key_of(collection)):
+                    self.change(key, sort="set")
+            case Add() | Rel("="):
+                for sort in ("matrix", "vector"):
+                    if sort in map(self.sorts.of, node.children):
+                        for child in node.children:
+                            self._make(child, sort, gently=True)
+                        break
+            case Mul(factors):
+                self._product(factors)
+            case Pow(base, exponent) if base is E:
+                for unit in exponent.free & {"i", "j"} - self.bound:
+                    if not any(isinstance(part, Indexed) and unit in part.free for part in self.parts):
+                        self.change((unit, 0), sort="object")  # the imaginary unit
+
+    def _product(self, factors: Sequence[Node]) -> None:
+        sorts = list(map(self.sorts.of, factors))
+        if "row" in sorts:
+            after = [f for f in factors[sorts.index("row") + 1 :] if not self._is_number(f)]
+            if after and "vector" not in sorts[sorts.index("row") :]:
+                self._make(Mul(tuple(after)), "vector")
+        # Capitals that nothing shows to be numbers need not commute, in a paper about matrices.
+        capitals = [
+            f
+            for f in factors
+            if self.habit(f).is_capital and not self._is_number(f) and key_of(f) not in self.roles
+        ]
+        has_array = any(sort in ("vector", "matrix") for sort in sorts)
+        if has_array or (self.speaks_of_matrices and len(set(capitals)) > 1):
+            for factor in capitals:
+                is_random = factor.free <= _USUALLY_RANDOM and not has_array
+                if (
+                    (key := key_of(factor))
+                    and not is_random
+                    and (has_array is False or factor is not factors[-1])
+                ):
+                    self.change(key, sort="matrix" if has_array else "object")
+
+    def _is_number(self, node: Node) -> bool:
+        """Whether it surely is one."""
+        if key_of(node):
+            return self.habit(node).sort == "number" or (isinstance(node, Var) and node.name in self.bound)
+        if isinstance(node, Add | Mul | Neg | Div | terms.Expectation | Big | terms.Over):
+            return all(map(self._is_number, node.children[: None if isinstance(node, Add | Mul) else 1])) or (
+                isinstance(node, Add) and any(not term.free for term in node.terms)
+            )
+        return not isinstance(node, terms.Gradient | terms.Transpose | terms.Sealed)
+
+    def _make(self, node: Node, sort: Sort, *, gently: bool = False) -> None:
+        """Give `node` that sort. `gently` does so only where nothing shows that it is a number."""
+        if isinstance(node, Notation) and node.sort == "object" and key_of(node) not in self.roles:
+            self.roles[node.template, len(node.args)] = Role(sort)
+        if self.sorts.of(node) not in ("number", "object"):
+            return
+        match node:
+            case Add() | Neg():
+                for child in node.children:
+                    self._make(child, sort, gently=gently)
+            case (
+                Div(operand) | terms.Expectation(operand) | terms.Restricted(operand) | terms.Sealed(operand)
+            ):
+                self._make(operand, sort, gently=gently)
+            case Big("Sum", body) | terms.Over("Sum", body):
+                self._make(body, sort, gently=gently)
+            case Mul(factors) if all(self.sorts.of(factor) in ("number", "object") for factor in factors):
+                unsure = [factor for factor in factors if not self._is_number(factor)]
+                for factor in unsure if sort == "matrix" else ():
+                    if self.habit(factor).is_capital:
+                        self._make(factor, sort, gently=gently)
+                if unsure or (not gently and factors[-1].free):
+                    self._make((unsure or factors)[-1], sort, gently=gently)
+            case _ if (key := key_of(node)) and self.sorts.of(node) == "number" and key[0] not in self.bound:
+                if not (gently and self._is_number(node)) and self.roles.get(key, Role()).sort == "number":
+                    self.change(key, sort=sort)
+
+    # Randomness
+
+    def _randomness(self) -> None:
+        """All under an expectation is random, unless the goal or the document shows that it is not."""
+        averages = [part for part in self.parts if isinstance(part, AVERAGES)]
+        if not averages:
+            return
+        drawn = {name for part in averages for name in _drawn(part)}
+        outside = [part for part in _outside(self.formulas[0]) if isinstance(part, Var | Indexed)]
+        counters = {
+            n
+            for part in self.parts
+            if isinstance(part, Indexed)
+            for i in part.indices
+            if not isinstance(i, Indexed)
+            for n in i.free
+            if n.islower() or n in "TNK"
+        }
+        limits = [
+            symbol
+            for part in self.parts
+            if isinstance(part, Big)
+            for end in part.children[1:]
+            for symbol in _whole_parts(end)
+        ]
+        functions = [part.function for part in self.parts if isinstance(part, terms.Gradient)]
+        fixed = {
+            key_of(s)
+            for s in (*outside, *limits, *functions, *map(Var, counters))
+            if not s.free & _USUALLY_RANDOM
+        }
+        fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
+        fixed = {
+            key
+            for key in fixed
+            if key and key[0] not in drawn and not self.habits.get(key, Habit()).is_random
+        }
+        for average in averages:
+            # Nobody takes the expectation of what holds nothing random.
+            inside = {
+                key_of(p)
+                for child in average.children[:1]
+                for p in _outside(child)
+                if isinstance(p, Var | Indexed)
+            }
+            if inside <= fixed:
+                fixed -= {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
+        for part in dict.fromkeys(part for average in averages for part in average.walk()):
+            key = key_of(part)
+            if (
+                isinstance(part, Var | Indexed)
+                and key
+                and (part.name not in self.bound or part.name in drawn)
+            ):
+                if key not in fixed:
+                    self.change(key, random=True)
+                elif not self.habit(part).is_fixed and part in outside and part.name not in counters:
+                    self.constants.append(part)
+        for symbol, habit in self.habits.items():
+            if habit.is_random and symbol[0] not in self.bound:
+                self.change(symbol, random=True)
+
+    # Integers
+
+    def _integers(self) -> None:
+        ranged = {
+            symbol_of(p)
+            for b in self.parts
+            if isinstance(b, Binder) and b.index in self.bound
+            for p in b.body.walk()
+            if isinstance(p, Indexed) and b.index in p.free
+        }
+        for part in self.parts:
+            found: Sequence[Node] = ()
+            match part:
+                case Big() | ForAll() | terms.Extremum("Maximum" | "Minimum"):
+                    found = part.children[1:]
+                case Call("factorial" | "binomial", args):
+                    found = args[-1:]
+                case Pow(Neg(base), exponent) if base is ONE:
+                    found = (exponent,)
+                case Indexed(_, indices) if symbol_of(part) in ranged:
+                    found = [index for index in indices if isinstance(index, Var | Add | Mul)]
+            for symbol in (symbol for term in found for symbol in _whole_parts(term)):
+                key = key_of(symbol)
+                if key and self.roles.get(key, Role()).sort == "number" and not self._is_only_bound(symbol):
+                    self.change(key, integer=True)
+                    self.counted[symbol] = None
+
+    def _is_only_bound(self, symbol: Node) -> bool:
+        return isinstance(symbol, Var) and not any(symbol.name in formula.free for formula in self.formulas)
+
+
+def _drawn(average: Node) -> Iterator[str]:
+    """The letters that it draws or conditions on, as the x of E_{x ~ P}. The t of E_t is a time."""
+    for law in getattr(average, "law", ()):
+        is_draw = isinstance(law, Notation) and r"\sim" in law.template
+        for part in (
+            law.children[: law.template.partition(r"\sim")[0].count("#")]
+            if is_draw and isinstance(law, Notation)
+            else [law]
+        ):
+            lead = [part.name] if isinstance(part, Var | Indexed) else part.free
+            yield from (name for name in lead if is_draw or name not in _TIMES)
+    for condition in getattr(average, "condition", ()):
+        if isinstance(condition, Var | Indexed):
+            yield condition.name

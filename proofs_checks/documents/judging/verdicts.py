@@ -1,0 +1,130 @@
+"""Judge a step: prove it from the least that the text gives, or accuse it under the most."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from proofs_checks.documents.judging import doubts, suspects
+from proofs_checks.documents.judging.assumptions import exposed
+from proofs_checks.documents.judging.case import ASSUMED, Case, whole_symbol
+from proofs_checks.documents.judging.failures import Failure, failure_of, is_declared
+from proofs_checks.documents.judging.instances import Instance
+from proofs_checks.documents.judging.needs import needs_of
+from proofs_checks.documents.judging.proving import Decide, Proof, Prover
+from proofs_checks.documents.steps import DocumentStep
+from proofs_checks.results import Result
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Node
+
+
+def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> Result:
+    """`rests_on` names each earlier step that the proof uses, until `settled` drops the proved ones."""
+    if decide is None:
+        from proofs_checks.judge.decide import decide as in_this_process
+
+        return judge(step, seconds, in_this_process)
+    start = time.monotonic()
+    result = Result("", "skipped", "", reason=step.skipped)
+    if step.goal and not step.skipped:
+        try:
+            result = _judged(Case(step), seconds, decide)
+        except ReadError as error:
+            result.reason = error.cause
+    place = {"id": step.id, "file": step.file, "line": step.line, "role": step.role, "label": step.label}
+    return replace(result, statement=step.statement, steps=[], seconds=time.monotonic() - start, **place)  # type: ignore[arg-type]
+
+
+def _judged(case: Case, seconds: float, decide: Decide) -> Result:
+    case.claim(())  # raises if no theory gives the step a meaning
+    prover = Prover(case, seconds, decide, is_declared=is_declared(case))
+    if proof := prover.prove():
+        return _proved(case, proof)
+    last = prover.last or Result("", "unknown", "")
+    if last.verdict == "vacuous":
+        if prover.is_vacuous_by_comments():
+            return last
+        return Result("", "unknown", "", reason="what the text seems to give here contradicts itself")
+    failure = failure_of(case, min(prover.left, seconds / 10))
+    if failure is None and last.verdict in ("refuted", "undefined"):
+        failure = failure_of(case, min(prover.left, seconds / 5), thorough=True)
+    result = _failed(prover, failure) if failure else Result("", "unknown", "", reason="no proof was found")
+    if last.verdict == "tested" and not failure:
+        result = replace(last, let="")
+    if result.verdict in ("unknown", "tested") and not result.suspect:
+        result.needs = needs_of(prover)
+    return result
+
+
+def _said(formula: Node) -> str:
+    symbol = whole_symbol(formula)
+    return f"{text(symbol)} is an integer" if symbol else text(formula)
+
+
+def _premise(instance: Instance) -> dict[str, Any]:
+    place = instance.known.place
+    return {
+        "statement": _said(instance.formula),
+        "file": place.file,
+        "line": place.line,
+        "origin": place.origin,
+    }
+
+
+def _proved(case: Case, proof: Proof) -> Result:
+    result, used = proof.result, proof.used
+    given = [instance for instance in used if instance.known is not ASSUMED]
+    told = {whole_symbol(known.formula) for known in case.certain if known.formula}
+    counted = [
+        symbol
+        for symbol in case.sorting.counted
+        if symbol not in told and symbol in {part for part, _ in exposed(case.unfolded)}
+    ]
+    assumes = [_said(f) for i in used for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
+    assumes += [f"{text(symbol)} is an integer" for symbol in counted]
+    lowered = case.claim(used).lowered
+    notes = list(lowered.assumed if lowered else ())
+    if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants)]:
+        notes.append(f"taking {', '.join(constants)} as not random")
+    notes += [f"in the reading shown, as {d.partition(':')[0]}" for d in case.step.doubts if "unclear" in d]
+    return replace(
+        result,
+        given=[text(instance.formula) for instance in used if not whole_symbol(instance.formula)],
+        premises=list(map(_premise, given)),
+        assumes=list(dict.fromkeys(assumes)),
+        rests_on=list(dict.fromkeys([*result.rests_on, *(s for i in given for s in i.known.place.steps)])),
+        note="; ".join(notes),
+    )
+
+
+def _failed(prover: Prover, failure: Failure) -> Result:
+    case, found = prover.case, failure.shown()
+    customs = [*case.step.doubts, *doubts.conventions(case, failure)]
+    silences = list(doubts.silences(case, failure))
+    given = [text(i.formula) for i in failure.used if i.known is not ASSUMED and not whole_symbol(i.formula)]
+    result = Result(
+        "",
+        "unknown",
+        "",
+        given,
+        witness=found.witness,
+        failing=found.failing,
+        sides=found.sides,
+        points=found.points,
+    )
+    fix = suspects.fix_of(prover, failure) if not customs and found.verdict == "refuted" else None
+    fault = "it fails" if found.verdict == "refuted" else "a term has no real value"
+    mended = f", and holds with {fix.edit.told}" if fix else ""
+    if found.verdict and not customs and not silences:
+        result.verdict, result.reason = found.verdict, f"{fault} at this point{mended}"
+    elif not customs and suspects.is_suspect(case, failure, fix):
+        result.suspect, result.reason = True, f"suspect: {fault} at this point{mended}"
+    elif customs or is_declared(case):
+        result.reason = f"{fault} at the point shown, but " + "; ".join([*customs, *silences])
+        return result
+    else:
+        return Result("", "unknown", "", reason="it does not follow from what was read here")
+    result.fix = fix.edit.latex if fix else ""
+    return result

@@ -1,0 +1,90 @@
+"""One thing that a document has said, with the conditions under which it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symbolic.sorts.matching import match
+from symbolic.sorts.setting import Definition, Place
+from symbolic.sorts.terms import Apply, Entropy, Expectation, Infinity, Order, Probability, Property
+from symbolic.syntax.tree import Binder, Call, Extension, Indexed, Node, Rel, Var, conjuncts
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    formula: Node | None
+    """None stands for a hypothesis in words that were not read, such as those of a lemma or a case."""
+    place: Place
+    certain: bool = True
+    """If not, the text only may be saying it here."""
+    definition: Definition | None = None
+    general: tuple[str, ...] = ()
+    """The names at all of whose values it holds, where `provided` does."""
+    provided: tuple[Node, ...] = ()
+    is_supposed: bool = False
+    """Whether it is made for the sake of an argument. Then a letter in its subscripts has one value."""
+    is_lasting: bool = False
+    """Whether it holds beyond its section."""
+    under: tuple[Known, ...] = ()
+    """For a step, the hypotheses that were in force."""
+
+    @property
+    def names(self) -> frozenset[str]:
+        if self.definition:
+            return self.definition.free | self.definition.head.free - set(self.definition.parameters)
+        return self.formula.free - set(self.general) if self.formula else frozenset()
+
+
+def has_any_value(symbol: Node) -> Node:
+    """That a symbol may be any real number, so that no sign may be assumed for it."""
+    return Property("real", (symbol,))
+
+
+def subscript_letters(node: Node) -> set[str]:
+    return {
+        name for part in node.walk() if isinstance(part, Indexed) for i in part.indices for name in i.free
+    } & node.free
+
+
+def subjects(formula: Node) -> Iterator[Node]:
+    """The symbols that stand alone on a side, as eta does in 0 < eta <= 1/L."""
+    for part in conjuncts(formula):
+        sides = part.children if isinstance(part, Rel) else part.children[:1]
+        yield from (side for side in sides if isinstance(side, Var | Indexed))
+
+
+def is_head(node: Node, *, surely: bool = False) -> bool:
+    """Whether a term is one that an equation could define. After `:=` almost any notation is."""
+    if surely and isinstance(node, Extension):
+        return not isinstance(node, Expectation | Probability | Entropy | Binder | Order | Infinity)
+    return isinstance(node, Var | Indexed | Apply)
+
+
+def definition_of(equation: Node, place: Place, *, surely: bool = False) -> Definition | None:
+    """`h(p) = -p log p` defines h at every p, and `eta_t = 1/t` defines eta at every t."""
+    if not isinstance(equation, Rel) or equation.op != "=" or not is_head(equation.left, surely=surely):
+        return None
+    head, body = equation.left, equation.right
+    arguments = (
+        [head.args] if isinstance(head, Apply) else [] if isinstance(head, Var | Indexed) else [head.children]
+    )
+    letters = {a.name for args in arguments for a in args if isinstance(a, Var) and "^" not in a.name}
+    if isinstance(head, Apply) and len(head.args) == 1 and isinstance(head.args[0], Extension):
+        letters |= {a.name for a in head.args[0].children if isinstance(a, Var)}
+    parameters = tuple(sorted((letters | subscript_letters(head)) & body.free))
+    parts = list(body.walk())
+    if any(match(head, part, parameters) is not None or isinstance(part, Order | Infinity) for part in parts):
+        return None
+    return Definition(head, parameters, body, place)
+
+
+def is_range(formula: Node) -> bool:
+    """Whether it only relates plain symbols by arithmetic, as 0 < eta <= 1/L does."""
+    return (
+        all(
+            isinstance(part, Rel) and part.size <= 12 and (any(subjects(part)) or isinstance(part.left, Call))
+            for part in conjuncts(formula)
+        )
+        and formula.is_scalar
+    )

@@ -1,0 +1,277 @@
+"""The scopes of a document, and what is in force at each point of it.
+
+A lemma's hypotheses end with the lemma and come back in its proof. A case ends where the next one begins.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal
+
+from proofs_checks.documents import patterns
+from proofs_checks.documents.known import Known, subjects
+from proofs_checks.documents.tex.blocks import Begin, Block, Mark, Words
+from symbolic.sorts.matching import match
+from symbolic.sorts.setting import Definition, Place
+from symbolic.syntax.tree import Indexed, Node, Var
+
+Kind = Literal["section", "statement", "proof", "assumption", "definition", "aside", "float", "layout"]
+Held = tuple[Known, ...]
+_FLOATS = re.compile(r"algo|figure|table|tabular|caption|pseudo|procedure|abstract|thebibliography")
+_MOST_HELD = 300
+
+
+@dataclass(eq=False)
+class Scope:
+    name: str
+    kind: Kind
+    outer: Held
+    """What was in force before it."""
+    title: str = ""
+    """As the PDF shows it, such as "Lemma 3"."""
+    log_base: Node | None = None
+    before_cases: Held | None = None
+    proves: Scope | None = None
+    mark: Known | None = None
+    """Stands for all that its words assume."""
+    hypotheses: Held = ()
+    """What is in force at its end."""
+    conditions: list[Held] = field(default_factory=list)
+    """For each sentence of a statement that has its own "if" or "for all", what those say."""
+    results: list[Known] = field(default_factory=list)
+    proof: Scope | None = None
+    exported: list[Known] = field(default_factory=list)
+    """The definitions that outlive it."""
+
+
+def _kind(block: Begin) -> Kind:
+    words = f"{block.heading} {block.name.rstrip('*')}".lower()
+    if "proof" in words:
+        return "proof"
+    tables: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+        ("statement", patterns.STATEMENTS), ("assumption", patterns.ASSUMPTIONS),
+        ("definition", patterns.DEFINITIONS),
+    )  # fmt: skip
+    found = next((kind for kind, pattern in tables if pattern.search(words)), None)
+    if _FLOATS.search(block.name):
+        return "float"
+    return found or (
+        "aside" if block.heading or re.search("example|remark|exercise|note", words) else "layout"
+    )
+
+
+def doubted(held: Iterable[Known]) -> list[Known]:
+    return [replace(known, certain=False) if known.certain else known for known in held if known.formula]
+
+
+def _is_redefined_by(new: Definition, old: Known) -> bool:
+    return bool(old.definition and match(new.head, old.definition.head, new.parameters) is not None)
+
+
+class Outline:
+    def __init__(self) -> None:
+        self.held: Held = ()
+        self.scopes = [Scope("", "section", ())]
+        self.labelled: dict[str, Scope] = {}
+        self.statements: list[Scope] = []
+        self.awaited: Scope | None = None
+        """The statement that the next proof is of, unless that names another."""
+        self.until_break: list[Known] = []
+        self.contradicted: Held | None = None
+        self.new_section()
+
+    @property
+    def scope(self) -> Scope:
+        """The innermost one that has a meaning."""
+        return next(scope for scope in reversed(self.scopes) if scope.kind != "layout")
+
+    @property
+    def log_base(self) -> Node | None:
+        return next((scope.log_base for scope in reversed(self.scopes) if scope.log_base), None)
+
+    @property
+    def being_proved(self) -> list[Scope]:
+        return [scope.proves for scope in self.scopes if scope.proves]
+
+    def add(self, *known: Known) -> None:
+        for new in known:
+            if new.definition and new.certain:
+                self.drop(partial(_is_redefined_by, new.definition))
+            self.held += (new,)
+
+    def drop(self, is_over: Callable[[Known], bool]) -> None:
+        self.held = tuple(known for known in self.held if not is_over(known))
+
+    def introduce(self, symbols: Sequence[Node], kept: Sequence[Node] = ()) -> None:
+        """A letter that is introduced anew loses what the prose said of it before."""
+        names = {symbol.name for symbol in symbols if isinstance(symbol, Var | Indexed)}
+        own = set(self.held) - set(self.scope.outer) if self.scope.kind in ("statement", "assumption") else ()
+
+        def is_shadowed(known: Known) -> bool:
+            if (
+                known.place.origin == "comment"
+                or known in own
+                or known.formula in kept
+                or (known.is_lasting and not known.definition)
+            ):
+                return False
+            if known.definition:
+                return known.definition.head in symbols
+            about = (
+                {part for part in known.formula.walk() if isinstance(part, Var | Indexed)}
+                if known.formula
+                else set()
+            )
+            return not about.isdisjoint(symbols) and not names.isdisjoint(known.names)
+
+        self.drop(is_shadowed)
+
+    def new_mark(self) -> Known:
+        self.add(mark := Known(None, Place("text")))
+        return mark
+
+    def new_section(self) -> None:
+        """Comments, notation and what holds "throughout" go on. The rest only may."""
+        while len(self.scopes) > 1 and self.scopes[-1].name == "":
+            self.end("")
+        if len(self.scopes) > 1:
+            return
+        self.end_cases()
+        lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
+        self.held = (*doubted(known for known in self.held if known not in lasting)[-_MOST_HELD:], *lasting)
+        self.awaited = None
+        self.new_mark()
+
+    def paragraph_ends(self) -> None:
+        if self.scope.kind == "section" and self.until_break:
+            ended = [known for known in self.until_break if known in self.held]
+            self.drop(ended.__contains__)
+            self.add(*doubted(ended))
+            self.until_break = []
+
+    def new_case(self) -> None:
+        scope = self.scopes[-1]
+        if scope.before_cases is None:
+            self.drop(lambda known: known.is_supposed and known not in scope.outer)
+            scope.before_cases = self.held
+        self.held = scope.before_cases
+        self.new_mark()
+
+    def end_cases(self) -> None:
+        scope = self.scopes[-1]
+        if scope.before_cases is not None:
+            self.held, scope.before_cases = scope.before_cases, None
+
+    def named_statement(self, title: Sequence[Block]) -> Scope | None:
+        """The one that a title such as "Proof of Lemma 3" names."""
+        for block in title:
+            if isinstance(block, Mark) and block.kind == "ref":
+                return self.labelled.get(block.argument.replace(" ", ""))
+        words = " ".join("".join(block.text for block in title if isinstance(block, Words)).lower().split())
+        return next(
+            (
+                s
+                for s in self.statements
+                if re.search(rf"\b{re.escape(s.title.lower())}(?![\d.]\d|\d)", words) and " " in s.title
+            ),
+            None,
+        )
+
+    def begin(self, block: Begin) -> None:
+        kind = _kind(block)
+        scope = Scope(block.name, kind, self.held, f"{block.heading} {block.number}".strip())
+        if kind == "proof":
+            names_one = any(
+                isinstance(b, Mark) or (isinstance(b, Words) and patterns.STATEMENTS.search(b.text.lower()))
+                for b in block.title
+            )
+            self.open_proof(scope, self.named_statement(block.title) if names_one else self.awaited)
+            return
+        self.scopes.append(scope)
+        if kind != "layout":
+            self.paragraph_ends()
+            scope.mark = self.new_mark()
+
+    def open_proof(self, scope: Scope, statement: Scope | None) -> None:
+        if (
+            len(self.scopes) > 1
+            and self.scopes[-1].name == ""
+            and statement in (None, self.scopes[-1].proves)
+        ):
+            statement = self.scopes[-1].proves
+        self.scopes.append(scope)
+        self.awaited = None
+        if statement and statement.kind == "statement":
+            scope.proves, scope.title, statement.proof = statement, f"Proof of {statement.title}", scope
+            # A deferred proof goes back to what held at its statement, with the notation made since.
+            defined = {k.definition.head for k in statement.hypotheses if k.definition}
+            since = [
+                k
+                for k in self.held
+                if k not in statement.hypotheses
+                and (
+                    k.place.origin == "comment"
+                    or (k.is_lasting and not (k.definition and k.definition.head in defined))
+                )
+            ]
+            conditions = [known for sentence in statement.conditions for known in sentence]
+            self.held = (*statement.hypotheses, *since)
+            if len(statement.conditions) == 1:
+                self.introduce(
+                    [
+                        symbol
+                        for known in conditions
+                        if known.formula and known.general
+                        for symbol in subjects(known.formula)
+                    ]
+                )
+                self.add(*(known for known in conditions))
+            else:
+                self.add(*doubted(conditions))
+        scope.mark = self.new_mark()
+
+    def end(self, name: str) -> None:
+        if not any(scope.name == name for scope in self.scopes[1:]):
+            return
+        while True:
+            scope = self.scopes.pop()
+            scope.hypotheses, inside = self.held, [k for k in self.held if k not in scope.outer]
+            self.held = scope.outer
+            if scope.kind == "layout":
+                kept = [k for k in inside if k.place.origin != "comment"]
+                self.add(*(kept if scope.before_cases is None else doubted(kept)))
+            elif scope.kind == "assumption":
+                self.add(*doubted(inside))
+            self.add(*scope.exported)
+            if scope.kind == "statement":
+                self.statements.append(scope)
+                self.awaited = scope
+            if scope.name == name:
+                return
+
+    def item(self) -> None:
+        """Items may be cases, or the parts of a theorem, so what one assumes only may hold in the next."""
+        scope = self.scopes[-1]
+        if scope.kind == "layout" and self.scope.kind != "assumption":
+            inside = [
+                k
+                for k in self.held
+                if k not in scope.outer and not k.is_lasting and k.place.origin != "comment"
+            ]
+            self.drop(inside.__contains__)
+            self.add(*doubted(inside))
+            scope.before_cases = self.held
+            self.new_mark()
+
+    def label(self, name: str) -> None:
+        if self.scope.kind != "section":
+            self.labelled.setdefault(name.replace(" ", ""), self.scope)
+
+    def invoke(self, labels: Iterable[str]) -> None:
+        """Bring in the assumptions that a sentence names."""
+        for scope in filter(None, map(self.labelled.get, labels)):
+            if scope.kind == "assumption":
+                self.add(*(k for k in scope.hypotheses if k not in scope.outer and k not in self.held))

@@ -1,0 +1,122 @@
+"""The trees of a document's formulas, read in the light of how the document uses their letters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from proofs_checks.documents.known import has_any_value, subjects
+from proofs_checks.documents.usage import Usage
+from symbolic.latex.formulas import FormulaGrammar, items_of
+from symbolic.latex.groups import split
+from symbolic.latex.names import name_of
+from symbolic.latex.reading import Reading
+from symbolic.latex.symbols import COMPARISONS, RELATIONS
+from symbolic.latex.tokens import Refusal, Token
+from symbolic.sorts.terms import Apply, Member, Notation, Property
+from symbolic.syntax.errors import MAX_LENGTH
+from symbolic.syntax.tree import Indexed, Node, Var, conjuncts
+
+_LETTERS_OF_LAWS = {
+    r"\mathcal{N}",
+    "Lap",
+    "Laplace",
+    "Unif",
+    "Bern",
+    "Bernoulli",
+    "Bin",
+    "Exp",
+    "Gumbel",
+    "Poisson",
+}
+
+
+@dataclass
+class Said:
+    """What a formula in the prose, or a condition beside a display, holds."""
+
+    relations: list[Node] = field(default_factory=list)
+    perhaps: list[Node] = field(default_factory=list)
+    terms: list[Node] = field(default_factory=list)
+    """The terms that it lists, or the symbols that its relations are about."""
+    is_read: bool = True
+    is_defining: bool = False
+
+
+class Parsing:
+    def __init__(self, usage: Usage) -> None:
+        self.usage = usage
+        self.letters: dict[str, str] = {}
+        """The letter that leads each name that has been read."""
+
+    def reading(self, tokens: Sequence[Token], position: int, log_base: Node | None) -> Reading:
+        reading = self.usage.reading(tokens, position, log_base)
+        reading.letters = self.letters
+        return reading
+
+    def said(
+        self, tokens: Sequence[Token], position: int, log_base: Node | None, *, is_chain: bool = False
+    ) -> Said:
+        reading, found = self.reading(tokens, position, log_base), Said()
+        found.is_defining = any(token.text == r"\coloneqq" for token in tokens)
+        try:
+            items = items_of([t._replace(text="=") if t.text == r"\coloneqq" else t for t in tokens])
+            grammar = FormulaGrammar((), tokens[-1].at if tokens else 0, reading)
+            sides, signs = split(items, RELATIONS | {":"})
+            texts = {sign.text for sign in signs}
+            if texts == {r"\to"} and len(signs) > 1 and is_chain:
+                found.relations = [Property("markov", tuple(grammar.loosely(side) for side in sides))]
+            elif texts and texts <= {*COMPARISONS, r"\in"}:
+                found.relations = [
+                    part for formula in grammar.assumptions(items) for part in conjuncts(formula)
+                ]
+                found.perhaps = reading.perhaps
+                if texts == {r"\in"} and not found.relations:
+                    found.relations = [
+                        has_any_value(grammar.term(piece)) for piece in split(sides[0], {","})[0]
+                    ]
+            else:
+                found.is_read = not texts
+            with suppress(Refusal):
+                pieces = [piece for piece in split(sides[0], {","})[0] if piece and piece[0].text != r"\dots"]
+                listed = [grammar.term(piece) for piece in pieces]
+                is_named = all(isinstance(term, Var | Indexed | Apply) for term in listed)
+                found.terms = (
+                    listed
+                    if is_named or not texts
+                    else list(dict.fromkeys(s for r in found.relations[:2] for s in subjects(r)))
+                )
+        except Refusal:
+            return Said(is_read=False)
+        if reading.doubts:
+            found.relations, found.perhaps = [], found.relations + found.perhaps
+        # Membership in a space only gives a sort, which the survey has taken.
+        found.relations = [
+            r for r in found.relations if not (isinstance(r, Member) and _is_space(r.collection))
+        ]
+        return found
+
+
+def _is_space(collection: Node) -> bool:
+    return any(name.startswith((r"\mathbb{R}", r"\mathbb{C}", r"\mathbf{R}")) for name in collection.free)
+
+
+def side(tokens: Sequence[Token], reading: Reading, sign: Token, which: str) -> Node:
+    """One side of a step. Raises Refusal."""
+    if len(tokens) > MAX_LENGTH:
+        raise Refusal(f"the formula is too long; the limit is {MAX_LENGTH:,} characters", sign.at)
+    items = items_of(tokens)
+    if not items:
+        raise Refusal(f"it has no {which} side", sign.at)
+    node = FormulaGrammar(items, items[-1].at, reading).whole()
+    for part in node.walk():
+        draws = [c for c in part.children if isinstance(c, Apply) and _is_law(c, reading)]
+        if draws and not isinstance(part, Apply | Notation) and type(part).__module__ == Var.__module__:
+            raise Refusal("a distribution in a formula stands for a new draw each time", sign.at)
+    return node
+
+
+def _is_law(node: Apply, reading: Reading) -> bool:
+    letters = {name_of((reading.letters.get(name, name),)) for name in node.function.free}
+    return not letters.isdisjoint(_LETTERS_OF_LAWS) or (letters == {"N"} and len(node.args) == 2)

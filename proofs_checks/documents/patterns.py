@@ -1,0 +1,216 @@
+"""All the English that lemmata knows, as data. To teach it a phrase, add it to a table here.
+
+Patterns are matched against lower-case text in which each formula is replaced by `@` and its number, and
+each reference by `§`. "Let $n$ be a positive integer" is "let @0 be a positive integer".
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+Force = Literal["introduce", "suppose", "define", "each", "if", "where", "exists", "assert", "goal", "solve"]
+"""What a sentence does with a formula. `each`, `if` and `where` hold within that sentence alone."""
+
+
+def _any(phrases: str) -> re.Pattern[str]:
+    """Alternatives between bars or line breaks, as whole words."""
+    alternatives = "|".join(line.strip() for line in phrases.strip().splitlines())
+    return re.compile(rf"(?<![\w-])(?:{alternatives})(?![\w-])")
+
+
+_INTENDS = "want|need|wish|aim|like|remains|suffices|enough|sufficient|have|going|goal is|order"
+# Before a formula, the last of these says what it is there for.
+CUES: dict[Force, re.Pattern[str]] = {
+    "introduce": _any(
+        r"let(?! us (?!assume|suppose|define|fix|consider|take|set))|fix|consider|pick|^\W*given|throughout"
+    ),
+    "suppose": _any(
+        r"""suppose|assume|assuming|we require|we impose|under the (?:assumption|condition|hypothesis) that
+        case \w+"""
+    ),
+    "define": _any(
+        r"""define|defining|defined (?:by|as|via)|(?:we|and|now|^\W*) ?(?:set|put)|setting|putting|denote
+        denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
+        (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking|iterates
+        updates?(?: rule)?(?: is| as)?|recursion|recurrence|abbreviate|for brevity"""
+    ),
+    "each": _any(
+        r"""for(?= *$)|for (?:all|any|every|each|arbitrary)(?: [a-z-]+){0,3}(?= *$)
+        (?:and|,) (?:all|any|every)(?: [a-z-]+){0,2}(?= *$)|over(?= *$)"""
+    ),
+    "if": _any(
+        r"""if(?! and only)|when|whenever|provided|as long as|as soon as|unless|in the case|on the event
+        subject to"""
+    ),
+    "where": _any(
+        r"where|with(?= (?:[a-z-]+ ){0,3} *$)|such that|satisf(?:y|ies|ying)|for which|here(?= *$)"
+    ),
+    "exists": _any(r"there (?:is|are|exists?)|for some"),
+    "assert": _any(
+        r"""then|hence|thus|therefore|so|consequently
+        we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
+        one (?:has|gets|obtains|finds)|gives|yields|implies|implying|leads to|shows
+        it (?:follows|holds)|follows that|(?:note|notice|observe|recall|fact) that|since|because
+        as(?= *$)|i\.e\.|that is|clearly|equivalently|becomes|means"""
+    ),
+    "goal": _any(
+        rf"""(?:{_INTENDS}) to (?:show|prove|verify|establish|check|have|get|ensure)(?: that)?
+        we (?:will |shall |now |first |next )*(?:claim|show|prove|want|need)(?: that)?
+        to (?:show|prove|see|ensure|guarantee) that|it suffices that"""
+    ),
+    "solve": _any(
+        r"""solv(?:e|es|ing)(?! this| it| for)
+        (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)|equivalent to
+        (?:root|solutions?) (?:of|to)(?=\W*$)|to (?:zero|0)\b.*|if and only if|iff|requires?
+        must (?:have|satisfy)"""
+    ),
+}
+CHOOSES = _any("choose|chosen|choosing|pick|select|set|take|small enough|large enough|sufficiently")
+"""After one of these, "so that" states a condition and not a consequence."""
+LEADS_ON = re.compile(r"(?:^\W*|\b(?:that|and|by|as|be|to|satisf\w+|conditions?|holds?|following)\W*)$")
+"""A display goes on with the sentence's hypothesis only after such words."""
+
+NEGATION = _any(
+    r"""not|n't|never|no longer|unlike|rather than|instead of|fails?|false|cannot|nor|wrong|incorrect
+    violat\w+|impossible"""
+)
+HEDGE = _any(
+    r"""may(?! (?:be )?(?:assume|writ))|might|would|could|should|typically|usually|often|sometimes|ideally
+    in practice|in general|e\.g\.|for (?:example|instance)|such as|say|regimes?|experiments?
+    simulations?|either|or(?!,? equivalently)|otherwise|whether|approximately|roughly|informally
+    intuitively|heuristically|conjecture|up to|ignoring|neglecting|dropping|omitting|sufficiently
+    (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
+    at least one"""
+)
+BY_CHANCE = _any(
+    r"""with (?:high |overwhelming )?probability(?! one)|w\.h\.p\.?|w\.p\.?
+    (?:on|under) (?:the|this|that) (?:good )?event"""
+)
+NEW_CASE = re.compile(
+    r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
+    r"|(?:now |next,? )?(?:suppose|assume)(?: now)? instead|on the other hand,? (?:if|suppose|assume)"
+    r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other))"
+)
+END_OF_CASES = _any(
+    r"""(?:in|for) (?:both|either|all|any|each|every)(?: of the)?(?: \w+)? cases?
+    (?:combining|putting) (?:the|these|both|all)(?: \w+)? cases|altogether"""
+)
+FOR_CONTRADICTION = _any(r"(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary")
+CONTRADICTION = _any(r"contradict\w*|absurd")
+EVERYWHERE = _any(
+    r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"
+)
+PROOF_OF = re.compile(r"\bproofs? (?:of|for)\b|\b(?:now|to) prove\b")
+LOG_BASE = re.compile(
+    r"\blog(?:arithm)?s?\b[^.]{0,50}?\bbase[ -](?:of )?(?:@(\d+)|(2|two|10))"
+    r"|\bbase[ -](?:@(\d+)|(2|two|10)) log|\b(binary) logarithm"
+)
+
+# Words about a symbol: "let @0 be WORDS", "@0 is WORDS" or "WORDS @0".
+Trait = Literal[
+    "positive", "nonnegative", "negative", "real", "integer", "count", "probability", "number", "vector",
+    "matrix", "object", "function", "set", "event", "random", "fixed", "iterate", "convex", "concave",
+    "increasing", "independent", "distribution", "minimiser",
+]  # fmt: skip
+TRAITS: dict[Trait, re.Pattern[str]] = {
+    "positive": _any(
+        r"""positive(?! (?:semi|definite|part|operator|matri|measure|label|class|example|correl))"""
+    ),
+    "nonnegative": _any(r"non-?negative(?! definite)"),
+    "negative": _any(r"negative(?= (?:real|number|integer|constant)|$)"),
+    "real": _any(r"reals?(?: numbers?)?$|real numbers?"),
+    "integer": _any(r"integers?$|natural numbers?$"),
+    "count": _any(r"^(?:the )?(?:total )?number of"),
+    "probability": _any(r"probabilit(?:y|ies)$"),
+    "number": _any(r"(?:scalars?|numbers?|constants?|reals?|integers?|step ?-?sizes?|rates?)$"),
+    "vector": _any(r"(?:eigen)?vectors?$"),
+    "matrix": _any(r"matri(?:x|ces)$|(?:semi-?)?definite$|symmetric$|invertible$|hessian$"),
+    "object": _any(
+        r"""operators?$|complex(?: numbers?)?$|complex-valued|tensors?$|permutations?$|group elements?$
+        quaternions?$"""
+    ),
+    "function": _any(
+        r"""(?:functions?|functionals?|maps?|mappings?|densit(?:y|ies)|c\.?d\.?f\.?|polic(?:y|ies))$
+        (?:convex|concave|smooth|differentiable|lipschitz)$"""
+    ),
+    "set": _any(r"(?:sub)?sets?$|alphabets?$"),
+    "event": _any(r"events?$"),
+    "random": _any(
+        r"""random|^(?:computed|drawn|sampled|chosen|estimated|a function)|stopping time|noisy
+        data-dependent|i\.i\.d\.|independent"""
+    ),
+    "fixed": _any(r"constants?|fixed|deterministic|non-?random"),
+    "iterate": _any(r"iterates?$|approximations?$|estimates? at"),
+    "convex": _any(
+        r"""(?<!ly )(?<!not )(?<!quasi )(?<!log )convex(?! (?:set|hull|comb|conj|body|subset|domain|cone))
+        strictly convex"""
+    ),
+    "concave": _any(r"(?<!not )(?<!quasi )(?<!log )concave"),
+    "increasing": _any(r"increasing|non-?decreasing"),
+    "independent": _any(r"^(?:mutually )?independent(?: random \w+)?$|^i\.i\.d\.(?: random \w+)?$"),
+    "distribution": _any(r"mass functions?$|p\.?m\.?f\.?s?$"),
+    "minimiser": _any(r"minimi[sz]er$"),
+}  # fmt: skip
+_LIST = r"@\d+(?:(?:,? and |, ?)@\d+)*"
+_STOP = (
+    "of|in|on|with|that|which|such|for|from|to|and|where|whose|satisfying|under|by|at|over|as|if|so|let|then"
+    "|given|when|since"
+)
+_WORD = rf"(?!(?:{_STOP})\b)(?:[a-z][a-z.-]*[a-z]|a|@\d+-[a-z]+)"
+DESCRIBED = re.compile(
+    rf"({_LIST}) (?:be|is|are|denotes?|to be) ({_WORD}(?:(?:,? and |,? ){_WORD})*(?: of)?)"
+)
+NAMED = re.compile(rf"((?:{_WORD},? ){{1,4}})({_LIST})(?!-)")
+DEPENDS = re.compile(rf"({_LIST}) (?:\w+ )?depends? on")
+BOUNDED = re.compile(
+    r"@(\d+) (?:is|be|are) (at least|at most|greater than|less than|larger than|smaller than) @(\d+)"
+)
+BOUNDS = {
+    "at least": ">=",
+    "at most": "<=",
+    "greater than": ">",
+    "larger than": ">",
+    "less than": "<",
+    "smaller than": "<",
+}
+CLASSES = {
+    "smooth": "smooth",
+    "strongly convex": "strongly_convex",
+    "strongly-convex": "strongly_convex",
+    "lipschitz": "lipschitz",
+}
+"""Classes of functions with a constant, as in "@0-smooth"."""
+
+# What a whole document speaks of, which decides how some notation is read.
+TOPICS = {
+    "entropy": _any("entrop(?:y|ies)|mutual information"),
+    "differential entropy": _any("differential entrop(?:y|ies)"),
+    "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
+    "matrices": _any("matri(?:x|ces)|linear operators?"),
+}
+STATEMENTS = _any(
+    "theorem|lemma|proposition|corollary|claim|fact|property|observation|result|thm|lem|prop|cor"
+)
+ASSUMPTIONS = _any("assumptions?|hypothesis|condition|axiom|setting")
+DEFINITIONS = _any("definitions?|notation|defn?")
+
+# Words beside a formula in a display.
+OPENS_A_REASON = _any(
+    "by|since|using|because|as(?! long| soon)|from|use|due to|via|see|cf|follows|recall|note|apply|applying"
+)
+NAMES_A_REASON = _any(
+    r"""inequality|identity|lemma|theorem|proposition|corollary|assumption|definition|def|eq|equation|rule
+    law|bound|property|convexity|concavity|smoothness|linearity|independence|symmetry|monotonicity
+    induction|unbiased\w*|algebra|tower|union|jensen|cauchy|schwarz|young|markov|chebyshev|chernoff
+    hoeffding|pinsker|fano|h.?lder|minkowski|taylor|am gm|c s|cs
+    (?:collect|complet|expand|rearrang|simplify|telescop|substitut|tak|multiply|divid|add|subtract|cancel|factor|combin)\w*"""
+)
+MAKES_A_CHOICE = _any(
+    "set|setting|take|taking|choose|choosing|let|letting|put|putting|substitute|substituting|at"
+)
+QUALIFIER = _any(
+    r"""or|s t|subject to|such that|minimi[sz]e|maximi[sz]e|iff|implies|only if|otherwise|unless|w p|w h p
+    a s|a e|with (?:high )?probability|(?:sufficiently|for|is) (?:large|small)|eventually|up to
+    in general|mod|false|wrong"""
+)

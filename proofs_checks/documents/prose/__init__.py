@@ -1,0 +1,1 @@
+"""Read the sentences around formulas: what each declares, defines, assumes or asserts."""

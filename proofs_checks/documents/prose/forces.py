@@ -1,0 +1,123 @@
+"""What a sentence does with each of its formulas.
+
+In "if @0, then @1 for all @2" the first is a condition, the second is asserted, and the third is a range.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from proofs_checks.documents import patterns
+from proofs_checks.documents.patterns import Force, Trait
+from proofs_checks.documents.prose.sentences import Sentence
+from symbolic.latex.groups import split
+from symbolic.latex.symbols import RELATIONS
+
+LOCAL: tuple[Force, ...] = ("each", "if", "where")
+HYPOTHESES: tuple[Force, ...] = ("introduce", "suppose", "define", "exists")
+_JOINS = re.compile(r"\W*(?:and(?: also| that)?)?\W*")
+
+
+@dataclass(frozen=True)
+class Stance:
+    force: Force | None
+    """None for a formula that is only mentioned."""
+    is_hedged: bool
+    is_denied: bool
+    lead: str
+    """The words since the formula before it."""
+    is_cued: bool
+    """Whether words such as "then" say so, rather than nothing saying otherwise."""
+
+
+def _cues(lead: str) -> list[tuple[int, Force]]:
+    """The cues by where they end, and of two that end together the longer last."""
+    found = [(m.end(), -m.start(), force) for force, cue in patterns.CUES.items() for m in cue.finditer(lead)]
+    return [(end, force) for end, _, force in sorted(found)]
+
+
+def stances(sentence: Sentence) -> list[Stance]:
+    pieces = re.split(r"@\d+", sentence.text)
+    found: list[Stance] = []
+    main: Force | None = None
+    last: Force | None = None
+    is_by_chance = bool(patterns.BY_CHANCE.search(sentence.text))
+    for k, math in enumerate(sentence.formulas):
+        lead, before, force = pieces[k], " ".join(pieces[: k + 1]), None
+        if ";" in lead:
+            main, last, lead = None, None, lead.rpartition(";")[2]
+        for end, cue in _cues(lead if k == 0 else "x " + lead):
+            rest = lead[end - 2 * (k > 0) :]
+            if cue == "assert" and rest.strip() == "that" and patterns.CHOOSES.search(before):
+                cue = "suppose"
+            is_closed = "," in rest and (cue in LOCAL or lead[: len(lead) - len(rest)].endswith("ing"))
+            if is_closed or (
+                cue == "where" and main in HYPOTHESES and not lead.strip(", ").startswith("where")
+            ):
+                force = None if is_closed else main
+            elif cue == "where" and "satisf" in lead and last != "if":
+                force = main or "assert"
+            elif cue in LOCAL:
+                force = last if cue == "where" and last in LOCAL and "where" not in lead else cue
+            elif not (cue == "exists" and main in HYPOTHESES) and not (
+                cue == "assert" and main == "goal" and "since" not in lead
+            ):
+                main = force = cue
+        is_simple = all(len(side) <= 5 for side in split(math.items, RELATIONS)[0]) and not math.displays
+        if force is None and last in LOCAL and _JOINS.fullmatch(lead) and (is_simple or "and" in lead):
+            force = last
+        elif force is None and math.displays:
+            goes_on = patterns.LEADS_ON.search(lead) and (
+                main != "introduce" or last in LOCAL or lead.strip(", ")
+            )
+            force = main if goes_on or main in ("goal", "solve") else "assert"
+            force = force or "assert"
+        elif force is None:
+            force = main
+        elif (
+            math.displays
+            and force == "introduce"
+            and not patterns.LEADS_ON.search(lead[-12:])
+            and len(lead.split()) > 3
+        ):
+            force = "assert"
+        around = (
+            before + " " + re.split(r"[,;]", pieces[k + 1])[0][:6]
+            if force in (*HYPOTHESES, *LOCAL)
+            else sentence.text
+        )
+        is_hedged = bool(patterns.HEDGE.search(around)) or (
+            is_by_chance and force not in LOCAL and force != "introduce"
+        )
+        found.append(Stance(force, is_hedged, bool(patterns.NEGATION.search(before)), lead, main == "assert"))
+        last = force
+    return found
+
+
+def _numbers(listed: str) -> list[int]:
+    return [int(number) for number in re.findall(r"@(\d+)", listed)]
+
+
+def descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
+    """Formulas by their numbers, the words that describe them, and whether a verb says so."""
+    for found in patterns.DESCRIBED.finditer(sentence.text):
+        if not re.search(r"\b(?:of|on|in|to|from|by|at|than) $", sentence.text[: found.start()]):
+            yield _numbers(found[1]), found[2], True
+    for found in patterns.NAMED.finditer(sentence.text):
+        yield _numbers(found[2]), found[1].strip(", "), False
+    for found in patterns.DEPENDS.finditer(sentence.text):
+        yield _numbers(found[1]), "random", False
+
+
+def traits(words: str) -> list[Trait]:
+    """What a phrase such as "a positive integer" says. In "a vector of reals" only the head counts."""
+    head = words.removesuffix(" of")
+    if re.search(r"\b(?:not|no)\b", head):
+        return []
+    return [
+        trait
+        for trait, pattern in patterns.TRAITS.items()
+        if pattern.search(words if trait == "count" else head)
+    ]

@@ -1,0 +1,175 @@
+"""Cut a typescript into sentences. "Let $x > 0$. Then" gives the text "let @0." and then "then ..."."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from proofs_checks.documents.displays.chains import ChainLink, chains_of
+from proofs_checks.documents.displays.rows import AWAITS, DisplayRow, rows_of, text_at
+from proofs_checks.documents.tex.blocks import (
+    Begin,
+    Block,
+    Comment,
+    Display,
+    End,
+    Heading,
+    Inline,
+    Mark,
+    Words,
+)
+from symbolic.latex.formulas import items_of
+from symbolic.latex.groups import Item
+from symbolic.latex.layout import clean
+from symbolic.latex.tokens import Refusal, Token
+
+_STOP = re.compile(r"(?<=[.?!])\s+(?=[A-Z(\[]|$)")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[a-z]\.[a-z]|eqs?|eqn|cf|resp|thm|lem|fig|sec|def|prop|al|vs|app|alg|ineq))\.\s*$"
+)
+_WRAPPERS = re.compile("subequations|center|small|footnotesize|linenomath\\*?|widetext|allowdisplaybreaks")
+_LONGEST_INLINE = 600
+
+
+@dataclass(eq=False)
+class Math:
+    """A formula in the prose, or a display."""
+
+    at: int
+    position: int
+    """Its rank in reading order, by which the nearest use of a letter is found."""
+    tokens: list[Token] = field(default_factory=list)
+    items: Sequence[Item] = ()
+    """Of a formula in the prose; empty if it cannot be read."""
+    displays: list[Display] = field(default_factory=list)
+    """Several, if one goes on in the next."""
+    rows: list[DisplayRow] = field(default_factory=list)
+    chains: list[list[ChainLink]] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+    """Those that stand between the start of its sentence and it."""
+
+
+@dataclass
+class Sentence:
+    text: str = ""
+    """In lower case, with `@n` for the n-th formula and `§` for a reference."""
+    formulas: list[Math] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+
+
+Passage = Sentence | Comment | Begin | End | Heading | Mark
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self.sentence, self.count = Sentence(), 0
+        self.comments: list[Comment] = []
+        self.notes = 0
+        """How deep the text is in footnotes, which are passed over."""
+
+    def close(self) -> None:
+        sentence = self.sentence
+        sentence.text = " ".join(sentence.text.split())
+        self.passages += [sentence] * bool(sentence.text) + self.comments
+        self.sentence, self.comments = Sentence(), []
+
+    def words(self, text: str) -> None:
+        last = self.sentence.formulas[-1] if re.search(r"@\d+\W*$", self.sentence.text) else None
+        if re.match(r"\s*[A-Z]", text) and ((last and last.displays) or self.is_over()):
+            self.close()
+        *closed, rest = _STOP.split(re.sub("[@§]", " ", text))
+        for piece in closed:
+            self.sentence.text += piece.lower() + " "
+            if self.is_over():
+                self.close()
+        self.sentence.text += rest.lower()
+
+    def is_over(self) -> bool:
+        text = self.sentence.text[-20:]
+        return text.rstrip().endswith((".", "?", "!")) and not _ABBREVIATION.search(text)
+
+    def formula(self, at: int) -> Math:
+        if self.is_over():
+            self.close()
+        self.count += 1
+        if not self.sentence.text.strip():
+            self.close()
+        math = Math(at, self.count, comments=self.comments)
+        self.comments = []
+        self.sentence.text += f"@{len(self.sentence.formulas)}"
+        self.sentence.formulas.append(math)
+        return math
+
+    def inline(self, block: Inline) -> None:
+        math = self.formula(block.at)
+        with suppress(Refusal):
+            math.tokens = clean(block.tokens) if len(block.tokens) < _LONGEST_INLINE else []
+            math.items = items_of(math.tokens)
+        self.sentence.text += math.tokens[-1].text if math.tokens and math.tokens[-1].text in ".,;" else ""
+
+    def display(self, block: Display) -> None:
+        rows = rows_of(block)
+        last = self.sentence.formulas[-1] if self.sentence.formulas else None
+        is_next = last and last.rows and rows and re.search(r"@\d+[^a-z@]*$", self.sentence.text)
+        if (
+            last
+            and is_next
+            and (text_at(rows[0].solid, 0) in AWAITS or text_at(last.rows[-1].solid, -1) in AWAITS)
+        ):
+            math = last
+        else:
+            self.sentence.text += " "
+            math = self.formula(block.at)
+        for row in rows:
+            row.comments += sum(len(display.comments) for display in math.displays)
+        math.displays.append(block)
+        math.rows += rows
+        ending = text_at(rows[-1].solid, -1) if rows else ""
+        self.sentence.text += f"{ending} " if ending in (".", ",", ";") else " "
+
+    def take(self, block: Block) -> None:
+        if isinstance(block, Begin | End) and block.name == "footnote":
+            self.notes += 1 if isinstance(block, Begin) else -1
+        elif self.notes and not isinstance(block, Display | Comment):
+            return
+        elif isinstance(block, Words):
+            self.words(block.text)
+        elif isinstance(block, Inline):
+            self.inline(block)
+        elif isinstance(block, Display):
+            self.display(block)
+        elif isinstance(block, Comment):
+            self.comments.append(block)
+        elif isinstance(block, Mark) and block.kind in ("ref", "cite"):
+            self.sentence.text += "§"
+            self.sentence.references += [block.argument.replace(" ", "")] * (block.kind == "ref")
+        elif isinstance(block, Mark) and block.kind == "label":
+            self.passages.append(block)
+        elif not self.goes_on_past(block):
+            self.close()
+            self.passages.append(block)
+
+    def goes_on_past(self, block: Begin | End | Heading | Mark) -> bool:
+        """A blank line, or an environment that only wraps, often stands between a sentence and its display."""
+        if isinstance(block, Begin | End):
+            return bool(_WRAPPERS.fullmatch(block.name))
+        is_open = bool(self.sentence.text.strip()) and not self.is_over()
+        return is_open and isinstance(block, Mark) and block.kind == "break"
+
+
+def passages_of(blocks: Sequence[Block]) -> list[Passage]:
+    """Sentences, with what stands between them, in reading order."""
+    cutter = _Cutter()
+    for block in blocks:
+        cutter.take(block)
+    cutter.close()
+    for math in formulas_in(cutter.passages):
+        math.chains = list(chains_of(math.rows))
+    return cutter.passages
+
+
+def formulas_in(passages: Sequence[Passage]) -> Iterator[Math]:
+    return (math for passage in passages if isinstance(passage, Sentence) for math in passage.formulas)

@@ -1,0 +1,124 @@
+"""Choose, from all that a document has said, what one step may lean on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from proofs_checks.documents.known import Known, subjects, subscript_letters
+from proofs_checks.documents.steps import Habit
+from proofs_checks.documents.usage import Usage
+from symbolic.latex.names import is_bold, letter_of, name_of
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import Apply, Gradient, Symbol, symbol_of
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.tree import Indexed, Node, Var
+
+_MOST_GIVENS, _MOST_UNCERTAIN, _MOST_EARLIER = 60, 25, 14
+
+
+def bearing_on(names: Iterable[str], held: Sequence[Known]) -> tuple[Known, ...]:
+    """The hypotheses that share a name with these, directly or through definitions and other hypotheses."""
+    reached, found = set(names), dict[Known, None]()
+    for remove in range(4):
+        for known in reversed(held):
+            about = known.definition.head.free - set(known.general) if known.definition else known.names
+            is_near = not reached.isdisjoint(known.names if known.place.origin == "comment" else about)
+            if is_near and known.formula and len(found) < _MOST_GIVENS and (remove < 2 or known.certain):
+                found[known] = None
+        reached.update(
+            *(
+                known.names
+                for known in found
+                if known.definition or (known.certain and remove) or known.place.origin == "comment"
+            )
+        )
+    uncertain = [known for known in found if not known.certain][_MOST_UNCERTAIN:]
+    return tuple(known for known in held if known in found and known not in uncertain)
+
+
+def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> Known | None:
+    """An earlier step as it may be used here: on condition of those of its hypotheses that no longer hold.
+
+    Hypotheses in words cannot be checked, so a step beyond their reach is used only if the text names it.
+    """
+    assert result.formula
+    formulas = {known.formula for known in held if known.certain}
+    missing = [
+        k
+        for k in result.under
+        if k.certain and k not in held and (k.formula is None or k.formula not in formulas)
+    ]
+    if not is_named and any(known.formula is None for known in missing):
+        return None
+    gone = Setting(definitions=tuple(k.definition for k in missing if k.definition), lenient=True)
+    try:
+        formula = gone.unfold(result.formula)
+    except (ReadError, RecursionError):
+        return None
+    needed = [k for k in bearing_on(formula.free, missing) if not k.definition]
+    if any(known.general for known in needed):
+        return None
+    provided = [gone.unfold(known.formula) for known in needed if known.formula]
+    general = {
+        s.name for known in needed if known.formula for s in subjects(known.formula) if isinstance(s, Var)
+    }
+    general |= subscript_letters(formula) if is_named else set()
+    kept = tuple(
+        replace(k, under=())
+        for k in result.under
+        if k.certain
+        and k not in missing
+        and k.formula
+        and not k.definition
+        and not k.general
+        and not k.names.isdisjoint(subscript_letters(formula) | general)
+    )
+    return replace(
+        result, formula=formula, general=tuple(sorted(general)), provided=tuple(provided), under=kept
+    )
+
+
+def earlier_steps(
+    goal: Node, named: Sequence[Known], recent: Sequence[Known], held: Sequence[Known]
+) -> tuple[Known, ...]:
+    in_force, names = (
+        set(held),
+        set(goal.free).union(*(k.names for k in bearing_on(goal.free, held) if k.definition)),
+    )
+    found = [carried_over(result, in_force, is_named=True) for result in dict.fromkeys(named)]
+    near = [
+        result for result in reversed(recent) if result not in named and not names.isdisjoint(result.names)
+    ]
+    for result in near:
+        if len(list(filter(None, found))) < _MOST_EARLIER:
+            found.append(carried_over(result, in_force, is_named=False))
+    return tuple(filter(None, found))
+
+
+def habits_of(
+    nodes: Iterable[Node], usage: Usage, letters: dict[str, str], position: int
+) -> dict[Symbol, Habit]:
+    parts = dict.fromkeys(part for node in nodes for part in node.walk())
+    applied = {part.function for part in parts if isinstance(part, Apply | Gradient)}
+    found: dict[Symbol, Habit] = {}
+    for part in parts:
+        if isinstance(part, Var | Indexed):
+            written = letters.get(part.name, part.name)
+            is_raised = part.name.rstrip("()").endswith("^")
+            letter = name_of((written,)), len(part.children) > is_raised or "_" in part.name
+            is_capital = letter_of(written)[:1].isupper()
+            sort = usage.declared_sort(letter[0]) or usage.sort(letter, position)
+            if is_bold(written) and sort not in ("vector", "matrix", "object", "set"):
+                sort = "matrix" if is_capital else "vector"
+            elif (part in applied and sort in ("vector", "set")) or (
+                sort == "matrix" and len(part.children) == 2 and not usage.has(letter, sort)
+            ):
+                sort = None
+            random, fixed = (usage.distance(letter, use, position) for use in ("random", "fixed"))
+            is_random = random < fixed or usage.has((letter[0], False), "declared random")
+            habit = Habit(
+                sort, is_random, fixed < random and not is_random, usage.has(letter, "positive"), is_capital
+            )
+            found[symbol_of(part)] = replace(habit, is_declared=bool(usage.declared_sort(letter[0])))
+    return found

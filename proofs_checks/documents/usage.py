@@ -1,0 +1,337 @@
+"""How a whole document uses each letter, before any formula is read.
+
+`F(x)` anywhere suggests that F is a function, and `\\frac{1}{F}` that it is a number. Where the uses
+disagree, the nearest decides.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from proofs_checks.documents import patterns
+from proofs_checks.documents.prose.forces import descriptions, traits
+from proofs_checks.documents.prose.sentences import Math, Sentence
+from symbolic.latex.formulas import items_of
+from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
+from symbolic.latex.letters import holds_list, holds_one_symbol
+from symbolic.latex.names import is_bold, letter_of, name_of
+from symbolic.latex.reading import Bracketing, Reading, Topic
+from symbolic.latex.symbols import OPERATORS, RELATIONS, SIGNS, commands
+from symbolic.latex.tokens import Refusal, Token, is_digit, is_letter
+from symbolic.syntax.tree import Node
+
+Letter = tuple[str, bool]
+"""A letter by its name, and whether it has a subscript."""
+_ORDERS = {"<", ">", r"\le", r"\ge"}
+_OF_MATRICES = commands("succeq preceq succ prec det")
+_SPACES = (
+    (
+        re.compile(r"\\math\w+\{[RC]\}\^\{.*\\times|\\math\w+\{S\}.*\+|GL|SO\b|SPD|\\mathbb\{S\}\^\{\w\}"),
+        "matrix",
+    ),
+    (re.compile(r"\\mathbb\{C\}"), "object"),
+    (re.compile(r"(?:\\math\w+\{[RZ]\}(?:_\{.*\})?|[\[(]|\\\{).*\^\{"), "vector"),
+    (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
+)
+_TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
+_SORTS = ("number", "vector", "matrix", "object", "set", "event")
+
+
+class Usage:
+    def __init__(self) -> None:
+        self._seen: dict[tuple[Letter, str], list[int]] = defaultdict(list)
+        self.topics: set[str] = set()
+        self.position = 0
+
+    def note(self, letter: Letter, use: str) -> None:
+        self._seen[letter, use].append(self.position)
+
+    def declare(self, name: str, role: str) -> None:
+        """A comment gives a letter its role, with or without subscripts."""
+        for letter in ((name, False), (name, True)):
+            self.note(letter, "call" if role == "function" else role)
+            self.note(letter, f"declared {role}")
+            self.note(letter, "commented " + role)
+
+    def declared_sort(self, name: str) -> str | None:
+        return next((sort for sort in _SORTS if self.has((name, False), f"commented {sort}")), None)
+
+    def distance(self, letter: Letter, use: str, position: int) -> float:
+        """To the nearest such use. One that comes later counts as further away."""
+        places = self._seen.get((letter, use), ())
+        k = bisect_left(places, position)
+        return min(
+            (position - p if p <= position else 3 * (p - position) for p in places[max(k - 1, 0) : k + 1]),
+            default=float("inf"),
+        )
+
+    def has(self, letter: Letter, use: str) -> bool:
+        return (letter, use) in self._seen
+
+    def nearest(self, letter: Letter, uses: Iterable[str], position: int) -> str | None:
+        """Of uses that are equally near, the first."""
+        return min(
+            (use for use in uses if self.has(letter, use)),
+            key=lambda use: self.distance(letter, use, position),
+            default=None,
+        )
+
+    def bracketing(self, letter: Letter, position: int) -> Bracketing:
+        if self.has(letter, "commented function"):
+            return "call"
+        call = self.distance(letter, "call", position)
+        number = self.distance(letter, "number", position)
+        if call == float("inf") and letter[1] and not self.has(letter, "bare"):
+            call = self.distance((letter[0], False), "call", position)
+        if call < float("inf"):
+            is_number = number < call or (number == call == 0 and letter[0] not in ("f", "g", "h"))
+            return (
+                "product"
+                if is_number and self.distance(letter, "declared function", position) > number
+                else "call"
+            )
+        is_usual_function = letter[0] in ("f", "g", "h") and number == float("inf")
+        return "product" if self.has(letter, "bare") and not is_usual_function else "either"
+
+    def sort(self, letter: Letter, position: int) -> str | None:
+        """That of the letter. Without uses of its own, it shares those of a matrix that it decorates."""
+        found = self.nearest(letter, (*_SORTS[1:], "number"), position)
+        plain = letter_of(letter[0].rstrip("'"))
+        for other in ((letter[0], not letter[1]), (plain, letter[1]), (plain, not letter[1])):
+            kinds = ("matrix", "object", "number") if other[1] != letter[1] else (*_SORTS[1:4], "number")
+            found = found or self.nearest(other, kinds, position)
+        return found
+
+    # Gathering
+
+    def survey(self, items: Sequence[Item], context: str = "") -> None:
+        """`context` is "array" directly inside a norm, and "number" in a denominator or an exponent."""
+        for k, item in enumerate(items):
+            before = items[k - 1].text if k else ""
+            if isinstance(item, Bracket):
+                self._bracket(items, k, item, context)
+            elif is_letter(item.text) and before == "_":
+                self.note((name_of((item.text,)), False), "index")
+            elif is_letter(item.text):
+                self._letter(items, k, "number" if before == "^" and item.text != "T" else context)
+
+    def _bracket(self, items: Sequence[Item], k: int, item: Bracket, context: str) -> None:
+        before, earlier = (items[k - n].text if k >= n else "" for n in (1, 2))
+        if before == "_":
+            for word in filter(is_letter, spelling(item.items)):
+                self.note((name_of((word,)), False), "index")
+        elif item.text in (r"\lVert", r"\langle"):
+            self.survey(item.items, "array")
+        elif item.text == "{" and (
+            earlier == r"\frac" or before == r"\sqrt" or (before == "^" and len(item.items) > 1)
+        ):
+            self.survey(item.items, "number" if before == "^" else "positive")
+        elif item.text == "(" and is_letter(before) and (holds_list(item) or holds_one_symbol(item)):
+            self.survey(item.items, "argument")
+        else:
+            self.survey(
+                item.items, "" if context == "positive" or is_letter(before) or before == "_" else context
+            )
+
+    def _letter(self, items: Sequence[Item], k: int, context: str) -> None:
+        end, scripts = k + 1, dict[str, tuple[str, ...]]()
+        while end < len(items) and items[end].text in ("_", "^", "'"):
+            if items[end].text != "'" and end + 1 < len(items):
+                scripts[items[end].text] = spelling(unbraced(items[end + 1]))
+            end += 1 + (items[end].text != "'")
+        letter, raised = (name_of((items[k].text,)), "_" in scripts), scripts.get("^", ())
+        before, after = items[k - 1].text if k else "", items[end] if end < len(items) else Token("", 0)
+        if before == "^":
+            before, after = "+", Token("", 0)
+        if isinstance(after, Bracket) and after.text in ("(", "["):
+            if (holds_list(after) or holds_one_symbol(after)) and raised not in (("T",), (r"\top",)):
+                self.note(letter, "call")
+            elif any(part.text == items[k].text for part in after.items) and any(
+                part.text in SIGNS for part in after.items
+            ):
+                self._number(letter)
+            return
+        if raised == ("0",) and "_" not in scripts.get("_", ()):
+            self.note((letter[0], False), "iterate")
+        if raised == (r"\top",) or after.text in _OF_MATRICES or before in _OF_MATRICES:
+            self.note(letter, "matrix" if letter_of(items[k].text)[0].isupper() else "vector")
+        elif context == "array" and (after.text in ("", ",") or after.text in SIGNS):
+            self.note(letter, "vector" if not self.has(letter, "matrix") else "matrix")
+            if raised and raised != ("T",) and any(map(is_letter, raised)):
+                self.note((letter[0], False), "iterate")
+        is_alone = before in ("", ",", r"\nabla", r"\partial") and (
+            after.text in ("", ",", ":") or after.text in RELATIONS - _ORDERS - {"="}
+        )
+        is_difference = items[k].text in (r"\Delta", r"\delta", "d") and is_letter(after.text)
+        if (
+            (is_alone and context not in ("number", "positive"))
+            or before in (r"\nabla", r"\partial", r"\circ")
+            or is_difference
+        ):
+            return
+        self.note(letter, "bare")
+        neighbour = items[end + 1].text if end + 1 < len(items) else ""
+        is_compared = (after.text in _ORDERS and (is_digit(neighbour) or before == "")) or (
+            before in _ORDERS and (after.text in ("", ",") or after.text in _ORDERS)
+        )
+        if (
+            context in ("number", "positive")
+            or (is_compared and len(items) < 12)
+            or (context == "array" and is_letter(after.text) and items[k].text.lstrip("\\")[0].islower())
+        ):
+            self._number(letter)
+        if context == "positive" and raised != ("2",) and not any(item.text in SIGNS for item in items):
+            self.note(letter, "positive")
+        if letter[0] == "T" and not letter[1]:
+            self.topics.add("T counts")
+
+    def _number(self, letter: Letter) -> None:
+        self.note(letter, "bare")
+        self.note(letter, "number")
+
+    def membership(self, items: Sequence[Item]) -> None:
+        """What `x, y \\in \\mathbb{R}^d`, `f : A \\to B` and `X \\sim P` show."""
+        sides, signs = split(items, {r"\in", ":", r"\sim", r"\subset", r"\subseteq"})
+        if not signs or (signs[0].text == ":" and not any(item.text == r"\to" for item in items)):
+            return
+        where = joined(spelling(split(sides[1], {","})[0][0]))
+        sort = next((sort for pattern, sort in _SPACES if pattern.match(where)), None)
+        for letter in letters_of(sides[0]):
+            uses = {":": ["call", "declared function"], r"\sim": ["random"], r"\in": [sort or "", "member"]}
+            for use in filter(None, uses.get(signs[0].text, ["set"])):
+                self.note(letter, use)
+            if sort == "number" and signs[0].text == r"\in":
+                self._number(letter)
+        if signs[0].text == r"\in" and not sort:
+            for letter in letters_of(sides[1])[:1]:
+                self.note(letter, "set")
+
+    def formula(self, math: Math) -> None:
+        self.position = math.position
+        pieces = [math.tokens]
+        for chain in math.chains:
+            pieces += [
+                chain[0].left,
+                *(tokens for link in chain for tokens in (link.right, *link.conditions)),
+            ]
+        for tokens in pieces:
+            with suppress(Refusal):
+                items = math.items if tokens is math.tokens else items_of(tokens)
+                # A side of a display stands in a relation, so a lone letter there is no mere mention.
+                self.survey([Token("+", 0), *items] if math.displays and len(items) > 1 else items)
+                self.membership(items)
+                self._sums(items)
+        for chain in math.chains:
+            with suppress(Refusal):
+                self.membership(items_of([*chain[0].left, *chain[0].sign, *chain[0].right]))
+
+    def _sums(self, items: Sequence[Item]) -> None:
+        for k, item in enumerate(items):
+            if isinstance(item, Bracket):
+                self._sums(item.items)
+                if (
+                    k > 1
+                    and items[k - 1].text == "_"
+                    and items[k - 2].text in (r"\sum", r"\prod", r"\max", r"\min")
+                ):
+                    self.membership(item.items)
+            elif (
+                item.text == "^" and k > 2 and items[k - 3].text in (r"\sum", r"\prod") and k + 1 < len(items)
+            ):
+                for letter in letters_of(unbraced(items[k + 1])):
+                    self._number(letter)
+                    self.note(letter, "positive")
+                    self.topics |= {"T counts"} if letter == ("T", False) else set()
+
+    def sentence(self, sentence: Sentence) -> None:
+        self.topics.update(
+            topic for topic, pattern in patterns.TOPICS.items() if pattern.search(sentence.text)
+        )
+        described = [
+            (n, trait)
+            for numbers, words, _ in descriptions(sentence)
+            for trait in traits(words)
+            for n in numbers
+        ]
+        for number, math in enumerate(sentence.formulas):
+            self.formula(math)
+            subject = split(math.items, RELATIONS | {":"})[0][0]
+            for letter in letters_of(subject):
+                for trait in (trait for n, trait in described if n == number):
+                    self._described(letter, subject, _TRAITS.get(trait, trait))
+
+    def _described(self, letter: Letter, subject: Sequence[Item], trait: str) -> None:
+        is_applied = isinstance(subject[-1], Bracket) and subject[-1].text == "("
+        if trait == "number" and not is_applied:
+            self._number(letter)
+        elif trait == "function":
+            self.note(letter, "call")
+            self.note(letter, "declared function")
+        elif trait == "iterate":
+            if any(
+                item.text == "^" and any(map(is_letter, spelling(subject[k + 1 : k + 2])))
+                for k, item in enumerate(subject)
+            ):
+                self.note((letter[0], False), trait)
+        elif trait != "number":
+            self.note(letter, trait)
+
+    def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:
+        """For a formula at `position` that is made of these tokens."""
+        names = {name_of((token.text,)) for token in items if is_letter(token.text)}
+        both = [(name, has_subscript) for name in names for has_subscript in (False, True)]
+        sorts = {letter: self.sort(letter, position) for letter in both}
+        arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
+        variable = ("call", "index", "member", "declared")
+        topics: list[Topic] = [t for t in self.topics if t != "matrices"]  # type: ignore[misc]
+        return Reading(
+            in_document=True,
+            is_prose=True,
+            bracketing=_Table({letter: self.bracketing(letter, position) for letter in both}),
+            numbers={
+                n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
+            },
+            arrays=arrays,
+            iterates={n for n in names if self.distance((n, False), "iterate", position) < 200 and n != "e"},
+            variables={n for n in ("e", "pi") if any(self.has((n, False), use) for use in variable)}
+            | {n for n in ("Gamma",) if self.has((n, False), "declared function")},
+            topics=topics,
+            log_base=log_base,
+        )
+
+
+@dataclass(frozen=True)
+class _Table:
+    """A function that can be sent to a worker."""
+
+    known: dict[Letter, Bracketing]
+
+    def __call__(self, name: str, has_subscript: bool) -> Bracketing:
+        return self.known.get((name, has_subscript), "either")
+
+
+def letters_of(items: Sequence[Item]) -> list[Letter]:
+    """The letters of a list of symbols such as `x, y_1, \\dots, y_n`; none if it is anything else."""
+    found: list[Letter] = []
+    for piece in split(items, {","})[0]:
+        if len(piece) == 1 and isinstance(piece[0], Bracket) and piece[0].text in ("(", r"\{"):
+            found += letters_of(piece[0].items)
+        elif piece and piece[0].text != r"\dots":
+            rest = [
+                i
+                for k, i in enumerate(piece[1:])
+                if i.text not in ("_", "^", "'", "(") and piece[k].text not in "_^"
+            ]
+            if (
+                not is_letter(piece[0].text)
+                or rest
+                or any(item.text in OPERATORS - {"*"} for item in piece[:2])
+            ):
+                return []
+            found.append((name_of((piece[0].text,)), any(item.text == "_" for item in piece)))
+    return found

@@ -1,0 +1,42 @@
+"""Once all the steps of a document are judged, find what each proof really rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofs_checks.results import Result
+
+
+def settled(results: Sequence[Result]) -> list[Result]:
+    """A proof rests on the unproved steps that it uses, also through proved ones. A doubted one voids it."""
+    steps = {result.id: result for result in results if result.role}
+    return [
+        _settled(result, steps) if result.role and result.verdict == "proved" else result
+        for result in results
+    ]
+
+
+def _settled(result: Result, steps: dict[str, Result]) -> Result:
+    reached, waiting = dict[str, None](), list(result.rests_on)
+    while waiting:
+        name = waiting.pop(0)
+        if name not in reached:
+            reached[name] = None
+            waiting += steps[name].rests_on if name in steps and steps[name].verdict == "proved" else ()
+    trusted = [name for name in reached if name not in steps or steps[name].verdict != "proved"]
+    doubted = [
+        n
+        for n in trusted
+        if n in steps and (steps[n].suspect or steps[n].verdict in ("refuted", "undefined", "vacuous"))
+    ]
+    if doubted or result.id in reached:
+        reason = (
+            f"it follows from {doubted[0]}, which is in doubt"
+            if doubted
+            else "its proof goes round in a circle"
+        )
+        return replace(
+            result, verdict="unknown", reason=reason, rests_on=trusted, explanation=[], certificate=None
+        )
+    return replace(result, rests_on=trusted)

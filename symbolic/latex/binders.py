@@ -1,0 +1,368 @@
+"""Sums, products, extrema, limits and integrals, and how far each reaches when no bracket says so."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from symbolic.latex.cursor import Scripts
+from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar
+from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
+from symbolic.latex.names import Spelling, name_of
+from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SIGNS, TIMES
+from symbolic.latex.tokens import SPACED, is_letter, word_of
+from symbolic.sorts import terms
+from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
+from symbolic.syntax.tree import ONE, Add, Big, Mul, Node, Var
+
+DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
+_KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
+_ASCENDING = {r"\le": 0, "<": 1}
+_DESCENDING = {r"\ge": 0, ">": 1}
+
+
+@dataclass(frozen=True)
+class Domain:
+    """Where one index runs: between integer limits, or else over a set, which may be unnamed."""
+
+    index: Node
+    limits: tuple[Node, Node] | None = None
+    within: Nodes = ()
+
+
+def unclear_reach(operator: Item) -> str:
+    return f"it is unclear how far {operator.text} reaches: put brackets around its operand, and around it"
+
+
+def _symbol(parser: Grammar, items: Sequence[Item]) -> Node | None:
+    """The index, if `items` are one letter with its subscripts and primes."""
+    if not items or not is_letter(items[0].text) or len(word_of(items[0].text)) > 1:
+        return None
+    rest = parser.within(items[1:])
+    if parser.tried(rest.scripts) is None or rest.next.text:
+        return None
+    return Var(name_of((items[0].text,))) if len(items) == 1 else parser.tried(lambda: parser.term(items))
+
+
+def integer_span(parser: Grammar, items: Sequence[Item]) -> tuple[Node, Node] | None:
+    """The ends of [n], of \\{a, \\dots, b\\} or of a, \\dots, b. Not of x_1, ..., x_n."""
+    group = items[0] if len(items) == 1 and isinstance(items[0], Bracket) else None
+    pieces = split(group.items if group else items, {","})[0]
+    if group and group.text == "[" and len(pieces) == 1 and len(ends := split(pieces[0], {":"})[0]) <= 2:
+        return (parser.term(ends[0]) if ends[1:] else ONE), parser.term(ends[-1])
+    shape = [spelling(piece) for piece in pieces]
+    if len(shape) == 4 and shape[:2] in ([("0",), ("1",)], [("1",), ("2",)], [("2",), ("3",)]):
+        del shape[1], pieces[1]
+    if (group and group.text != r"\{") or len(shape) != 3 or shape[1] != (r"\dots",):
+        return None
+    return (
+        None
+        if shape[0][:1] == shape[2][:1] and "_{" in shape[0]
+        else (parser.term(pieces[0]), parser.term(pieces[2]))
+    )
+
+
+def _symbols(parser: Grammar, items: Sequence[Item]) -> list[Node]:
+    found = [_symbol(parser, piece) for piece in split(items, {","})[0]]
+    return [] if None in found else list(filter(None, found))
+
+
+def _shifted(limit: Node, by: int) -> Node:
+    return limit + by if by > 0 else limit - -by if by else limit
+
+
+def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, counts: bool) -> list[Domain]:
+    """Those of a subscript that holds no further condition. Unless it `counts`, a range is one of reals."""
+    pieces, signs = split(below, RELATIONS)
+    form = [sign.text for sign in signs]
+    names = _symbols(parser, pieces[len(form) == 2])
+    span = None
+    if form == ["="] and top:
+        upper, equals = split(unbraced(top), {"="})
+        repeated = len(equals) == 1 and spelling(upper[0]) == spelling(pieces[0])
+        span = parser.term(pieces[1]), parser.term(upper[1] if repeated else top)
+    elif top:
+        return []
+    elif form == ["="] or form == [r"\in"]:
+        span = integer_span(parser, pieces[1])
+        if span is None and form == [r"\in"]:
+            return [Domain(name, within=(parser.loosely(pieces[1]),)) for name in names]
+    elif len(form) == 2 and len(names) == 1 and counts:
+        for order, step in ((_ASCENDING, 1), (_DESCENDING, -1)):
+            if set(form) <= order.keys():
+                (low, high), (after, before) = (pieces[0], pieces[2])[::step], form[::step]
+                span = _shifted(parser.term(low), order[after]), _shifted(parser.term(high), -order[before])
+    elif form == [r"\ge"] and counts and spelling(pieces[1]) in (("0",), ("1",), ("2",)):
+        span = parser.term(pieces[1]), INFINITY
+    elif not form:
+        return [Domain(name) for name in names]
+    return [Domain(name, span) for name in names] if span else []
+
+
+def _domains(parser: Grammar, scripts: Scripts, counts: bool) -> tuple[list[Domain], Sequence[Item]]:
+    """The indices with their ranges, and the condition that is left."""
+    if scripts.sub is None or scripts.primes:
+        return [], ()
+    below = unbraced(scripts.sub)
+    if below and below[0].text == r"\substack":
+        below = unbraced(below[-1])
+    if found := _plain_domains(parser, below, scripts.sup, counts):
+        return found, ()
+    for k, item in enumerate(below):
+        if item.text in (":", r"\mid", "|", "\\\\", ",", ";") and not isinstance(item, Bracket):
+            has_sign = item.text != "," or any(part.text in RELATIONS for part in below[:k])
+            if has_sign and (found := _plain_domains(parser, below[:k], scripts.sup, counts)):
+                more = (
+                    _plain_domains(parser, below[k + 1 :], None, counts) if item.text in (",", "\\\\") else []
+                )
+                is_new = bool(more) and all(d.index not in [own.index for own in found] for d in more)
+                return ([*found, *more], ()) if is_new else (found, below[k + 1 :])
+    first = _symbol(parser, split(below, RELATIONS)[0][0])
+    # In a sum over i < j, j may be a second index, which the body must then not hide.
+    return ([Domain(first)], below) if first is not None and not scripts.sup else ([], ())
+
+
+def _mentions(items: Sequence[Item], index: Spelling) -> bool:
+    """Whether a term holds the index before any operator binds it anew."""
+    written, is_binding = spelling(items), False
+    for k, word in enumerate(written):
+        if written[k : k + len(index)] == index:
+            return not is_binding
+        is_binding = word in BIG | BINDERS or (is_binding and word != "}")
+    return False
+
+
+def _operand(
+    parser: Grammar, head: Item, indices: Sequence[Spelling], stop: frozenset[str] = frozenset()
+) -> Node:
+    """The product that follows, with the later terms that mention an index."""
+    if not parser.continues() and parser.next.text != "-":
+        raise parser.refusal(f"{head.text} lacks its operand", head)
+    first, found = parser.k, [parser.signed_product(stop)]
+    end = next(
+        (k for k in range(parser.k, len(parser.items)) if parser.items[k].text in RELATIONS | SEPARATORS),
+        None,
+    )
+    later = split(parser.items[parser.k : end], SIGNS)[0][1:] if parser.next.text in SIGNS else []
+    count = max(
+        (k + 1 for k, term in enumerate(later) if any(_mentions(term, i) for i in indices)), default=0
+    )
+    if count:
+        parser.reading.doubt(unclear_reach(head), head.at)
+    while len(found) <= count and parser.next.text in SIGNS:
+        is_minus = parser.pop().text == "-"
+        found.append(-parser.product() if is_minus else parser.product())
+    if head.text in BIG or not (parser.k == first + 1 and parser.items[first].text in ROUND):
+        parser.open.append(head)
+    return found[0] if len(found) == 1 else Add(tuple(found))
+
+
+def _bound(parser: Grammar, domains: Sequence[Domain], read: Callable[[], Node]) -> tuple[Node, list[str]]:
+    """What `read` gives under the indices, each as a variable of its own, and their names."""
+    outer, spellings = parser.indices, parser.reading.spellings
+    names = [
+        d.index.name if isinstance(d.index, Var) else name_of(spellings.get(d.index, ("?",))) for d in domains
+    ]
+    parser.indices = (*outer, *names)
+    try:
+        body = read()
+    finally:
+        parser.indices = outer
+    renamed = {domain.index: Var(name) for domain, name in zip(domains, names, strict=True)}
+
+    def visit(node: Node) -> Node:
+        return renamed.get(node) or node.map(visit)
+
+    return (body if all(isinstance(index, Var) for index in renamed) else visit(body)), names
+
+
+def over(parser: Grammar, kind: str = "") -> Node:
+    """A sum, a product, an extremum or a big union."""
+    head, scripts = parser.pop(), parser.scripts()
+    kind, reading = kind or _KINDS.get(head.text, head.text[1:]), parser.reading
+    counts = head.text in BIG or any(word in "ijkmnst" for word in scripts.label()[2:-2] if len(word) == 1)
+    domains, condition = _domains(parser, scripts, counts)
+    spelt = [
+        reading.spellings.get(d.index)
+        or next((w,) for w in scripts.words() if is_letter(w) and Var(name_of((w,))) is d.index)
+        for d in domains
+    ]
+    fresh = [
+        spelling_
+        for d, spelling_ in zip(domains, spelt, strict=True)
+        if d.index.free.isdisjoint(parser.indices) or len(spelling_) > 1
+    ]
+    first = parser.k
+
+    def read() -> Node:
+        body = _operand(
+            parser, head, fresh, BIG if kind == "Product" and parser.next.text not in BIG else frozenset()
+        )
+        return Restricted(body, parser.event(condition)) if condition else body
+
+    body, names = _bound(parser, domains, read)
+    is_limited = bool(domains) and all(domain.limits for domain in domains) and not condition
+    if not reading.in_document and not (is_limited and kind in ("Sum", "Product", "max", "min")):
+        return _on_an_interval(parser, head, kind, domains, condition, body, names)
+    if kind == "Product" and domains:
+        _require_clear_product(parser, head, body, names, first)
+    hides = not is_limited and (not domains or _may_hide_an_index(parser, domains, condition, body, names))
+    if hides:
+        args = [body]
+        marks = [(mark, script) for mark, script in (("_", scripts.sub), ("^", scripts.sup)) if script]
+        written = "".join(
+            f"{mark}{{{parser.template(unbraced(script), args, False)}}}" for mark, script in marks
+        )
+        return terms.Sealed(parser.notation(f"{head.text}{written} #1", *args))
+    for domain, name in reversed(list(zip(domains, names, strict=True))):
+        body = _binder(kind, body, name, domain)
+    return body
+
+
+def _may_hide_an_index(
+    parser: Grammar, domains: Sequence[Domain], condition: Sequence[Item], body: Node, names: Sequence[str]
+) -> bool:
+    """Whether the terms may vary in ways that the subscript does not show, as in a sum over i < j."""
+    if isinstance(body, Restricted):
+        others = body.condition.free - set(names) - set(parser.indices)
+        is_pair = not domains[0].within and not domains[0].limits and not others.isdisjoint("ijkl")
+        return is_pair or body.body.free.isdisjoint(names)
+    return not domains[0].within and not set(names) <= body.free
+
+
+def _binder(kind: str, body: Node, name: str, domain: Domain) -> Node:
+    if domain.limits and kind in ("Sum", "Product"):
+        return Big(kind, body, name, *domain.limits)  # type: ignore[arg-type]
+    if domain.limits and kind in ("max", "min") and not isinstance(body, Restricted):
+        return terms.Extremum("Maximum" if kind == "max" else "Minimum", body, name, *domain.limits)
+    within = (terms.Notation(r"\{#1, \dots, #2\}", domain.limits, "set"),) if domain.limits else domain.within
+    return Over(kind, body, name, within)
+
+
+def _on_an_interval(
+    parser: Grammar,
+    head: Item,
+    kind: str,
+    domains: Sequence[Domain],
+    condition: Sequence[Item],
+    body: Node,
+    names: Sequence[str],
+) -> Node:
+    match domains:
+        case [Domain(_, None, (terms.Notation("(#1, #2)", (low, high)),))] if (
+            kind in ("sup", "inf") and not condition
+        ):
+            return terms.Extremum(kind, body, names[0], low, high)  # type: ignore[arg-type]
+    if kind in ("sup", "inf"):
+        raise parser.refusal(rf"give {head.text} an open interval, as in {head.text}_{{t \in (0, 1)}}", head)
+    raise parser.refusal(f"give {head.text} limits, as in {head.text}_{{i=1}}^{{n}}", head)
+
+
+def _require_clear_product(parser: Grammar, head: Item, body: Node, names: Sequence[str], first: int) -> None:
+    """Unlike under a sum sign, it matters whether a last factor without the index is inside."""
+    run = parser.items[first : parser.k]
+    trailing = isinstance(body, Mul) or any(item.text in DIVIDED for item in run)
+    if trailing and len(run) > 1 and body.children[-1].free.isdisjoint(names):
+        parser.reading.doubt(unclear_reach(head), head.at)
+    if parser.next.text not in ENDS_A_PRODUCT - TIMES:
+        rest = parser.within(parser.items[parser.k + (parser.next.text in TIMES) :])
+        rest.depth += 20  # each look ahead reads the rest again, so few are allowed
+        if not rest.factor().free.isdisjoint(names):
+            raise parser.refusal(unclear_reach(head), head)
+
+
+def limit(parser: Grammar) -> Node:
+    start, head, scripts = parser.k, parser.pop(), parser.scripts()
+    sides = split(unbraced(scripts.sub), {r"\to"})[0] if scripts.sub else []
+    index = _symbol(parser, sides[0]) if len(sides) == 2 and head.text == r"\lim" else None
+    point = parser.tried(lambda: parser.term(sides[1])) if isinstance(index, Var) else None
+    if (
+        isinstance(index, Var)
+        and point is not None
+        and not any(word in ("^{", "_{") for word in spelling(sides[1]))
+    ):
+        body = _bound(parser, [Domain(index)], lambda: _operand(parser, head, [spelling(sides[0])]))[0]
+        if index.name in body.free or not parser.reading.in_document:
+            return terms.Limit(body, index.name, point)
+    else:
+        _operand(parser, head, [spelling(side) for side in sides[:1]])
+    return terms.Sealed(parser.kept(parser.items[start : parser.k], "number"))
+
+
+def shows_its_dependence(parser: Grammar, body: Node, variable: str) -> bool:
+    """Whether no letter in `body` may be a function of `variable` that is written without its argument."""
+    if not parser.reading.in_document:
+        return True
+    applied = {name for part in body.walk() if isinstance(part, terms.Apply) for name in part.function.free}
+    letters = (parser.reading.letters.get(name, name) for name in body.free - applied - {variable})
+    return variable in body.free and all(
+        parser.reading.bracketing(name_of((w,)), False) != "call" for w in letters
+    )
+
+
+def integral(parser: Grammar) -> Node:
+    """It reaches to its differential. Without limits, or against a measure, it is unknown notation."""
+    start, head, scripts = parser.k, parser.pop(), parser.scripts()
+    items, depth, mark = parser.items, 1, None
+    for k in range(parser.k, len(items)):
+        if items[k].text in RELATIONS:
+            break
+        is_differential = items[k].text in (*DIFFERENTIALS, r"\partial") and items[k - 1].text not in (
+            "_",
+            "^",
+        )
+        depth += "int" in items[k].text and items[k].text in BINDERS
+        if (
+            is_differential
+            and k + 1 < len(items)
+            and (is_letter(items[k + 1].text) or items[k + 1].text == "(")
+        ) and (depth := depth - 1) == 0:
+            mark = k
+            break
+    if mark is None or mark == parser.k:
+        # As in \int f(x) \mu(dx), or \int dx f(x).
+        parser.reading.doubt("it is unclear where the integral ends: end it with dx", head.at)
+        while parser.next.text not in SIGNS | RELATIONS | SEPARATORS | {""}:
+            parser.k += 2 if parser.next.text in ("_", "^") else 1
+        return terms.Sealed(parser.kept(items[start : parser.k], "number"))
+    integrand, parser.k = items[parser.k : mark], mark + 2
+    variable = name_of((items[mark + 1].text,))
+    is_plain = not parser.scripts().words() and is_letter(items[mark + 1].text)
+    if parser.next.text == "(" and parser.next.gap < SPACED:
+        is_plain, parser.k = False, parser.k + 1
+        parser.scripts()
+    while (
+        parser.next.text in DIFFERENTIALS and is_letter(parser.peek(1).text) and parser.indices[-1:] != ("d",)
+    ):
+        is_plain, parser.k = False, parser.k + 2
+        parser.scripts()
+    if is_plain and scripts.sub and scripts.sup and head.text == r"\int":
+        body = _bound(parser, [Domain(Var(variable))], lambda: parser.term(integrand))[0]
+        if shows_its_dependence(parser, body, variable):
+            return terms.Integral(body, variable, parser.term(scripts.sub), parser.term(scripts.sup))
+    args = [parser.loosely(integrand)]
+    around = [
+        parser.template(part, args, False)
+        for part in (items[start : mark - len(integrand)], items[mark + 1 : parser.k])
+    ]
+    return terms.Sealed(parser.notation(f"{around[0]}#1 \\, d {around[1]}", *args))
+
+
+def derivative(parser: Grammar, start: int, top: Item, bottom: Item) -> Node:
+    """A fraction such as d/dx or \\partial f/\\partial x, which the parser has just passed."""
+    above, below = unbraced(top), unbraced(bottom)
+    is_operator = len(above) == 1 or (len(above) == 3 and above[1].text == "^")
+    if is_operator and not parser.continues():
+        raise parser.refusal("a derivative lacks its operand", parser.items[start])
+    operand = parser.product() if is_operator else None
+    if is_operator:
+        parser.open.append(parser.items[start])
+    if operand is not None and len(above) == 1 and len(below) == 2:
+        variable = name_of((below[1].text,))
+        others = {name_of((parser.reading.letters.get(name, name),)) for name in operand.free - {variable}}
+        is_known = not parser.reading.in_document or all(name in parser.reading.numbers for name in others)
+        if is_known and shows_its_dependence(parser, operand, variable):
+            return terms.Derivative(operand, variable, Var(variable))
+    args = [] if operand is None else [operand]
+    written = "".join(f"{{{part[0].text} {parser.template(part[1:], args)}}}" for part in (above, below))
+    return terms.Sealed(parser.notation(rf"\frac{written}" + " #1" * is_operator, *args))

@@ -1,0 +1,134 @@
+"""What a bracket means: a group, a norm, an inner product, a size, cases, or a tuple or a set."""
+
+from __future__ import annotations
+
+from symbolic.latex.cursor import Scripts
+from symbolic.latex.grammar import ROUND, Grammar
+from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
+from symbolic.latex.letters import holds_list, holds_one_symbol
+from symbolic.latex.names import name_of
+from symbolic.latex.symbols import COMPARISONS
+from symbolic.latex.tokens import PROSE, is_letter, word_of, written
+from symbolic.sorts import terms
+from symbolic.sorts.terms import TWO
+from symbolic.syntax.tree import ZERO, Call, Node, Var
+
+_ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs"}
+_SET_FONTS = (r"\mathcal{", r"\mathscr{", r"\mathbb{")
+_OTHERWISE = ("otherwise", "else", "o.w.", "elsewhere")
+
+
+def _norm(parser: Grammar, group: Bracket) -> Node:
+    scripts = parser.scripts()
+    order: Node = TWO
+    if scripts.sub:
+        order = parser.loosely(unbraced(scripts.sub))
+    elif "other norms" in parser.reading.topics:
+        order = parser.notation(r"\cdot")
+    return parser.raised(
+        terms.Norm(parser.loosely(group.items), order), Scripts(None, scripts.sup, scripts.primes)
+    )
+
+
+def _inner_product(parser: Grammar, group: Bracket) -> Node:
+    pieces = split(group.items, {","})[0]
+    if len(pieces) != 2 or not all(pieces) or parser.next.text == "_":
+        return parser.raised(parser.kept([group], "number"))
+    return parser.raised(terms.Inner(*map(parser.loosely, pieces)))
+
+
+def _cases(parser: Grammar, group: Bracket) -> Node:
+    values: list[Node] = []
+    conditions: list[Node] = []
+    rows = [row for row in split(group.items[1:], {"\\\\"})[0] if row]
+    for row in rows:
+        value, *rest = split(row, {"&"})[0]
+        said = [item for cell in rest for item in cell]
+        while value and value[-1].text in (",", ";", "."):
+            value.pop()
+        if not value or not said or len(conditions) < len(values):
+            return parser.kept([group], "number")
+        values.append(parser.loosely(value))
+        if not any(word in _words(item) for item in said for word in _OTHERWISE):
+            opens = _words(said[0]) in (["if"], ["for"], ["when"])
+            conditions.append(
+                parser.event([i for i in said[opens:] if i.text not in (".", r"\quad") or i is not said[-1]])
+            )
+    return terms.Piecewise(tuple(values), tuple(conditions))
+
+
+def _words(item: Item) -> list[str]:
+    if item.text == PROSE and not isinstance(item, Bracket):
+        return written(item.inner).lower().strip(",. ").split()
+    return [word_of(item.text).lower()]
+
+
+def _size(parser: Grammar, group: Bracket) -> Node | None:
+    """Outside a document |\\mathcal{Z}| is one variable, whose name is that LaTeX."""
+    inner = parser.within(group)
+    inner.k = 1
+    if parser.reading.in_document or not spelling(group.items)[0].startswith(_SET_FONTS):
+        return None
+    if inner.scripts().sup or inner.next.text:
+        return None
+    return parser.raised(Var(name_of(spelling([group]))))
+
+
+def bracket(parser: Grammar, group: Bracket) -> Node:
+    """The parser stands after `group`."""
+    reading, items = parser.reading, group.items
+    if group.text == r"\begin":
+        if not reading.in_document:
+            raise parser.refusal("cases and matrices are not read: state each case or entry alone", group)
+        return _cases(parser, group) if "cases" in items[0].text else parser.raised(parser.kept([group]))
+    if not items:
+        raise parser.refusal("the brackets are empty", group)
+    if (
+        group.text == r"\lvert"
+        and len(items) == 1
+        and isinstance(items[0], Bracket)
+        and items[0].text == group.text
+    ):
+        return _norm(parser, items[0])
+    if group.text == r"\lVert":
+        return _norm(parser, group)
+    if group.text == r"\langle":
+        return _inner_product(parser, group)
+    if group.text == r"\lvert" and parser.next.text != "_" and (size := _size(parser, group)):
+        return size
+    if group.text in _ROUNDING:
+        return parser.raised(Call(_ROUNDING[group.text], (parser.loosely(items),)))
+    start, scripts = parser.k, parser.scripts()
+    if scripts.label() == ("_{", "+", "}") or scripts.raised() == ("+",):
+        return parser.power(Call("max", (parser.term(group), ZERO)), scripts if scripts.sub else Scripts())
+    parser.k = start
+    if (
+        group.text == "("
+        and group.closer == ")"
+        and len(ends := split(items, {","})[0]) == 2
+        and not reading.in_document
+        and parser.depth > 1
+    ):
+        return terms.Notation("(#1, #2)", tuple(map(parser.term, ends)), "object")
+    if group.text == "[" and any(item.text in COMPARISONS for item in items) and reading.in_document:
+        return parser.raised(terms.Indicator(parser.event(items)))
+    # Nobody groups a lone letter, so [x] and \{x\} mean something else.
+    is_lone = (
+        group.text != "("
+        and holds_one_symbol(group)
+        and is_letter(items[0].text)
+        and not any(i.text == "^" for i in items)
+    )
+    is_interval = ROUND.index(group.text) != (")", "]", r"\}").index(group.closer)
+    if reading.in_document and (
+        (holds_list(group) and not _is_worded_term(parser, group)) or is_lone or is_interval
+    ):
+        return parser.raised(parser.kept([group]))
+    if is_interval:
+        raise parser.refusal(f"{group.text} is closed by {group.closer}: use one kind of bracket", group)
+    return parser.raised(parser.term(group))
+
+
+def _is_worded_term(parser: Grammar, group: Bracket) -> bool:
+    """Whether it only seems to be a list, for the words or the bars in it."""
+    return parser.tried(lambda: parser.term(group)) is not None

@@ -1,0 +1,58 @@
+"""What is known of the letters of a formula before it is read, and what reading it found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from typing import Literal
+
+from symbolic.latex.names import Spelling
+from symbolic.latex.tokens import Refusal
+from symbolic.syntax.tree import Node
+
+Bracketing = Literal["call", "product", "either"]
+Topic = Literal[
+    "entropy", "differential entropy", "only differential", "other norms", "other divergences", "T counts"
+]
+_MOST_WORK = 200_000
+
+
+@dataclass
+class Reading:
+    """Letters go by their names, without scripts: `\\hat{p}_i` goes by `\\hat{p}`."""
+
+    in_document: bool = False
+    """Whether unknown notation is kept as it is, and doubts are noted, rather than refused."""
+    is_prose: bool = False
+    """Whether assumptions are the paper's own, and not written for lemmata by its conventions."""
+    bracketing: Callable[[str, bool], Bracketing] = lambda name, has_subscript: "either"
+    """What a bracket after a letter holds: its argument, or a factor."""
+    numbers: Container[str] = ()
+    arrays: Container[str] = ()
+    """The vectors and matrices."""
+    iterates: Container[str] = ()
+    """The letters whose superscript counts rounds, and is no power."""
+    variables: Container[str] = ()
+    """Of e and pi, those that are not the constants."""
+    topics: Container[Topic] = ()
+    log_base: Node | None = None
+    doubts: list[str] = field(default_factory=list)
+    spellings: dict[Node, Spelling] = field(default_factory=dict)
+    """How each symbol was written, with its subscripts."""
+    letters: dict[str, str] = field(default_factory=dict)
+    """The letter that leads each name, with its font and its accents."""
+    perhaps: list[Node] = field(default_factory=list)
+    """What the assumptions that were read may also mean, as that R_+ leaves out 0."""
+    work: int = 0
+
+    def doubt(self, cause: str, at: int) -> None:
+        """Note a reading that is customary but not certain. Outside a document it is refused."""
+        if not self.in_document:
+            raise Refusal(cause, at)
+        self.doubts.append(cause)
+
+    def count(self, at: int) -> None:
+        """Unknown notation is tried in several ways, which must not go on without end."""
+        self.work += 1
+        if self.work > _MOST_WORK:
+            raise Refusal(f"the formula takes too long to read; the limit is {_MOST_WORK:,} terms", at)

@@ -1,0 +1,116 @@
+"""What a subscript or a superscript means: an index, a power, a transpose, or a part of the name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from symbolic.latex.cursor import Scripts
+from symbolic.latex.grammar import Grammar
+from symbolic.latex.groups import Item, spelling, split, unbraced
+from symbolic.latex.names import Spelling, is_bold, name_of
+from symbolic.latex.symbols import MARKS, words
+from symbolic.latex.tokens import PROSE, is_digit, is_latin, is_letter, word_of
+from symbolic.sorts.terms import Transpose
+from symbolic.syntax.tree import Add, Indexed, Node, Num, Pow, Var
+
+_TRANSPOSES = ((r"\top",), (r"\mathrm{T}",), (r"\operatorname{T}",))
+_INDEX_LETTERS = set("ijklmnst")
+_LABELS = words("min max opt avg")
+
+
+def is_label(script: Spelling) -> bool:
+    """Whether a script is a mark or a word, as in x^*, x_{\\max} and x^{\\mathrm{opt}}."""
+    if len(script) > 2 and (script[0], script[-1]) == ("(", ")"):
+        return len(script) == 3 and len(word_of(script[1])) > 1
+    is_word = len(script) == 1 and (word_of(script[0]) or script[0].startswith(PROSE + "{"))
+    return bool(is_word) or script in ((r"\max",), (r"\min",)) or (bool(script) and MARKS.issuperset(script))
+
+
+def counts_rounds(raised: Spelling) -> bool:
+    """Whether a superscript is like the (t + 1) of an iterate or the (i, j) of a sample."""
+    shape = "".join("v" if is_letter(word) else "n" if is_digit(word) else word for word in raised)
+    return bool(re.fullmatch(r"\((?:-?v(?:_\{.+\}|')?(?:[-+]n)?|n+|[^()]*,[^()]*)\)|\[.*\]", shape))
+
+
+def indices_of(parser: Grammar, script: Item) -> tuple[Node, ...] | None:
+    """The terms in a subscript, or None if it is a label. `ij` is two indices, and `2i` one."""
+    items = unbraced(script)
+    written = spelling(items)
+    if is_label(written) or written[0].startswith(r"\mathit{") or re.fullmatch(r"0\d+", "".join(written)):
+        return None
+    if len(items) > 1 and all(is_latin(item.text) for item in items):
+        is_bound = not set(written).isdisjoint(parser.indices)
+        if "".join(written) in _LABELS or not (
+            is_bound or len(items) == 2 or _INDEX_LETTERS.issuperset(written)
+        ):
+            return None
+        if is_bound and not set(written) <= set(parser.indices) and parser.reading.in_document:
+            parser.reading.doubts.append(f"the subscript {''.join(written)} may be a word")
+        return tuple(map(Var, written))
+    found = [_index(parser, piece) for piece in split(items, {","})[0]]
+    if None not in found:
+        return tuple(filter(None, found))
+    if any(name_of((word,)) in parser.indices for word in written):
+        raise parser.refusal("this subscript cannot be read", script)
+    return None
+
+
+def _index(parser: Grammar, items: Sequence[Item]) -> Node | None:
+    if len(items) == 1 and is_letter(items[0].text):
+        return Var(name_of((items[0].text,)))
+    return parser.tried(lambda: parser.loosely(items)) if items else None
+
+
+def _is_evidently_a_number(parser: Grammar, base: Node) -> bool:
+    if isinstance(base, Add) and any(isinstance(term, Num) for term in base.terms):
+        return True
+    return all(
+        name_of((parser.reading.letters.get(name, name),)) in parser.reading.numbers for name in base.free
+    )
+
+
+def _holds_array(parser: Grammar, base: Node) -> bool:
+    letters = [parser.reading.letters.get(name, name) for name in base.free]
+    return any(is_bold(letter) or name_of((letter,)) in parser.reading.arrays for letter in letters)
+
+
+def superscripted(parser: Grammar, base: Node, script: Item) -> Node:
+    """`base` under a superscript that is not part of a symbol."""
+    reading, written = parser.reading, spelling(unbraced(script))
+    if written in _TRANSPOSES:
+        return Transpose(base)
+    if written in (("T",), ("t",)) and base.free and _holds_array(parser, base):
+        return (
+            Transpose(base)
+            if written == ("T",)
+            else parser.notation("{#1}^{#2}", base, Var("t"), sort="object")
+        )
+    if written == ("T",) and reading.in_document and not _is_evidently_a_number(parser, base):
+        if "T counts" not in reading.topics:
+            return Transpose(base)
+        return parser.notation("{#1}^{#2}", base, Var("T"), sort="object")
+    is_set = not isinstance(base, Num) and written in (("c",), ("C",)) and "c" not in reading.numbers
+    is_order = counts_rounds(written) and not isinstance(base, Num) and base.free
+    if reading.in_document and (is_order or (is_set and not isinstance(base, Var | Indexed))):
+        return parser.notation("{#1}^{#2}", base, parser.loosely(unbraced(script)), sort="object")
+    exponent = None if is_label(written) else parser.tried(lambda: parser.term(script))
+    if exponent is None and reading.in_document:
+        args = [base]
+        return parser.notation(
+            f"{{#1}}^{{{parser.template(unbraced(script), args, False)}}}", *args, sort="object"
+        )
+    return Pow(base, exponent or parser.term(script))
+
+
+def decorated(parser: Grammar, base: Node, scripts: Scripts, sign: Item) -> Node:
+    """A bracket or an application with its scripts. A subscript or a prime makes it unknown notation."""
+    if scripts.label():
+        if not parser.reading.in_document:
+            raise parser.refusal("only a letter can carry a subscript or a prime: remove it", sign)
+        args = [base]
+        below = f"_{{{parser.template(unbraced(scripts.sub), args)}}}" if scripts.sub else ""
+        base = parser.notation(
+            "(#1)" + below + "'" * scripts.primes, *args, sort="number" if below else "object"
+        )
+    return superscripted(parser, base, scripts.sup) if scripts.sup else base

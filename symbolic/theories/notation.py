@@ -1,0 +1,89 @@
+"""What papers write beyond the other theories: sums over sets, sizes, cases, and terms of known sign.
+
+A set is taken to be finite, with members 1 to its size, so a sum over it is an ordinary sum. A set that a sum
+does not name is known by the sum's letter. None of this is exact.
+"""
+
+from __future__ import annotations
+
+from symbolic.sorts.roles import Role
+from symbolic.sorts.terms import Indicator, Measure, Nodes, Norm, Notation, Over, Piecewise, Restricted
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import ONE, ZERO, Big, Call, ForAll, Indexed, Node, Var, rel
+from symbolic.theories.lowering import Position, Theory, Unsupported
+from symbolic.theories.templates import family_of
+
+_DIVERGENCES = ("KL", "TV", "JS", "chi2")
+
+
+class Notations(Theory):
+    """It comes last, so that it gets only the norms that are not those of `Vectors`."""
+
+    def part(self, node: Node, at: Position) -> Node | None:
+        lowering = self.lowering
+        if not lowering.setting.lenient:
+            return None
+        match node:
+            case Over("Sum" | "Product" | "all", _, _, within) if self.is_fixed(within, at):
+                return (
+                    self.over(node, at) if node.kind != "Product" or self.sorts.of(node) == "number" else None
+                )
+            case Big("Sum", Restricted(body, condition), index, low, high):
+                return lowering.lower(Big("Sum", Indicator(condition) * body, index, low, high), at)
+            case Over("all"):
+                raise Unsupported("its set depends on an index")
+            case Call("abs", (operand,)) if self.sorts.of(operand) == "set" and not at.entry:
+                return self.size(operand, at)
+            case Call("abs", (operand,)) if self.sorts.of(operand) == "vector" and not at.entry:
+                return self.at_least_zero(node, at)
+            case Norm() | Measure() if not at.entry and (isinstance(node, Norm) or node.name in _DIVERGENCES):
+                value = self.at_least_zero(node, at)
+                if isinstance(node, Measure) and node.name == "TV":
+                    lowering.law(rel(value, "<=", 2), at)  # some authors leave out the factor 1/2
+                return value
+            case Piecewise((value, otherwise), (condition,)) if self.sorts.of(node) == "number":
+                return lowering.lower(Indicator(condition) * (value - otherwise) + otherwise, at)
+        return None
+
+    def is_fixed(self, within: Nodes, at: Position) -> bool:
+        return all(
+            at.indices.isdisjoint(part.free) and not (at.outcome and self.sorts.is_random(part))
+            for part in within
+        )
+
+    def at_least_zero(self, node: Node, at: Position) -> Node:
+        value = self.lowering.unknown(node, at)
+        self.lowering.law(rel(value, ">=", ZERO), at)
+        return value
+
+    def size(self, collection: Node, at: Position) -> Node:
+        size = self.lowering.unknown(Notation("|#1|", (collection,)), at.at(), integer=True)
+        self.lowering.law(rel(size, ">=", ZERO), at)
+        return size
+
+    def over(self, node: Over, at: Position) -> Node:
+        lowering = self.lowering
+        collection = (
+            node.within[0] if node.within else Notation(f"the range of {node.index}".replace("#", ""), ())
+        )
+        size = self.size(collection, Position()) if not node.within else self.size(collection, at)
+        lowering.assumed["the sums are finite"] = None
+        inner, place = lowering.inside(at, "m", size)
+        # The member at that place stands for the index, and keeps its sort.
+        key = ("member", collection, self.sorts.of(Var(node.index)))
+        name = lowering.name_of(key) or lowering.named(key, node.index)
+        self.sorts.roles[name, 1] = Role(key[2])
+        body = substitute(node.body, {node.index: Indexed(name, (place,))})
+        lowering.ranged |= {family_of(part) for part in body.walk() if place.name in part.free} - {None}
+        if isinstance(body, Restricted) and node.kind == "Sum":
+            body = Indicator(body.condition) * body.body
+        if node.kind == "all":
+            return ForAll(
+                lowering.whole(body, inner) if not at.outcome else lowering.lower(body, inner),
+                place.name,
+                ONE,
+                size,
+            )
+        return Big(
+            "Sum" if node.kind == "Sum" else "Product", lowering.lower(body, inner), place.name, ONE, size
+        )
