@@ -153,7 +153,7 @@ class _Cutter:
             self.passages.append(block)
 
     def goes_on_past(self, block: Begin | End | Heading | Mark) -> bool:
-        """A blank line, or an environment that only wraps, often stands between a sentence and its display."""
+        """A blank line or a wrapping environment often stands between a sentence and its display."""
         if isinstance(block, Begin | End):
             return bool(_WRAPPERS.fullmatch(block.name))
         is_open = bool(self.sentence.text.strip()) and not self.is_over()
