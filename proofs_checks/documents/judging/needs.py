@@ -25,6 +25,8 @@ def _without_common(left: Sequence[Node], right: Sequence[Node]) -> tuple[list[N
 def _peeled(goal: Rel) -> tuple[Rel, Binder | None] | None:
     """The relation without one thing that its sides have in common, and the sum that it went under."""
     op, left, right = goal.op, goal.left, goal.right
+    if left is right:
+        return None
     for kind, empty in ((Add, ZERO), (Mul, ONE)):
         parts = [side.children if isinstance(side, kind) else (side,) for side in (left, right)]
         rests = _without_common(*parts)
