@@ -74,7 +74,8 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     claim = done.claim
     statement, target = claim.statement, claim.refutable.statement
     assert statement
-    found = attack(target, thorough, thorough=False, hint=claim.counterexample)
+    is_paper = claim.setting.lenient  # a step of a paper has its point chosen afresh, under more premises
+    found = attack(target, thorough, thorough=False, hint=claim.counterexample, simplest=not is_paper)
     if found.verdict == "undefined" or (claim.expect == "refuted" and not found.verdict):
         again = attack(target, thorough, thorough=True, hint=claim.counterexample)
         found = again if again.verdict else found

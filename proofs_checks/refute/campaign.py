@@ -59,16 +59,22 @@ def confirm(statement: Statement, point: Mapping[str, Any]) -> Attack:
 
 
 def attack(
-    statement: Statement, seconds: float, *, thorough: bool, hint: Mapping[str, Any] | None = None
+    statement: Statement,
+    seconds: float,
+    *,
+    thorough: bool,
+    hint: Mapping[str, Any] | None = None,
+    simplest: bool = True,
 ) -> Attack:
     """Look for an exact point at which the givens hold and the goal fails or has no value.
 
     The work is seeded and fixed, so the answer repeats unless `seconds` cuts it short.
+    Without `simplest` the first point is kept, which is quicker where nobody will read it.
     """
     if tables.has_unbounded_given(statement):
         return Attack()
     statement = _opened(statement)
-    campaign = _Campaign(statement, seconds, thorough)
+    campaign = _Campaign(statement, seconds, thorough, simplest)
     with np.errstate(all="ignore"):
         if hint:
             campaign.follow_hint(read_point(statement, hint))
@@ -102,8 +108,8 @@ def _report(statement: Statement, find: Find | None, points: int) -> Attack:
 
 
 class _Campaign:
-    def __init__(self, statement: Statement, seconds: float, thorough: bool) -> None:
-        self.statement, self.thorough = statement, thorough
+    def __init__(self, statement: Statement, seconds: float, thorough: bool, simplest: bool) -> None:
+        self.statement, self.thorough, self.simplest = statement, thorough, simplest
         self.end = time.monotonic() + seconds
         self.deadline = self.end - _SHRINKING_SHARE * min(seconds, 3)
         """When to stop searching, so as to leave time for shrinking."""
@@ -121,7 +127,8 @@ class _Campaign:
 
     def _collect(self, hunt: Hunt, shape: tables.Shape | None = None) -> None:
         self.points += hunt.points
-        if hunt.find and (hunt.refuted or not self.find) and (find := hunt.shrunk(self.end)):
+        is_wanted = hunt.find and (hunt.refuted or not self.find)
+        if is_wanted and (find := hunt.shrunk(self.end) if self.simplest else hunt.find):
             if shape is not None:
                 # The verdict is on the statement as it was put, not on the table written from it.
                 point = find.point | {name: fmpq(value) for name, value in shape.items()}
@@ -202,7 +209,7 @@ class _Campaign:
         if refuted:
             self._collect(*refuted)
         # Whatever failed, it may fail sooner under a harder look at the sizes just below.
-        while refuted and (refuted := _smaller(hunts[: hunts.index(refuted)], refuted[1])):
+        while self.simplest and refuted and (refuted := _smaller(hunts[: hunts.index(refuted)], refuted[1])):
             self._collect(*refuted)
         for hunt, shape in hunts:
             if not hunt.refuted:
