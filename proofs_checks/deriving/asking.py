@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -36,7 +35,7 @@ class _Session:
 
     @property
     def left(self) -> float:
-        return self.end - time.monotonic()
+        return self.end - self.crew.spent
 
     def call(self, function: str, seconds: float, *arguments: Any) -> Any:
         self.crew.submit(None, function, pack(*arguments), seconds)
@@ -48,7 +47,7 @@ class _Session:
     def propose(self, kind: str, question: Question) -> Any:
         """Raises NoAnswer."""
         self.call("start", self.seconds)
-        self.end = time.monotonic() + self.seconds
+        self.end = self.crew.spent + self.seconds
         try:
             found = self.call("propose", self.seconds, kind, question)
         except EmptyDomain:

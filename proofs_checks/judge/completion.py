@@ -6,7 +6,6 @@ here is trusted to prove: `trust.establishes` checks the advice again.
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +21,7 @@ from proofs_checks.refute import Attack, attack
 from proofs_checks.refute.joint_tables import attack_entropies
 from proofs_checks.search.prover import Attempt, find_proof
 from proofs_checks.search.shannon import shannon_advice
+from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.sorts.terms import Derivative
 from symbolic.syntax.printer import text
@@ -50,7 +50,7 @@ def completed(claim: Claim, seconds: float) -> Completion:
     lowered, done = claim.lowered, Completion(claim)
     if lowered is None or lowered.lowering is None or claim.cited:
         return done
-    end, lenient = time.monotonic() + seconds, claim.setting.lenient
+    end, lenient = clock.now() + seconds, claim.setting.lenient
     search, found = Searching(end - (0.7 if lenient else 0.3) * seconds), dict[Node, Bounds]()
     for variable, term in analytic_terms(lowered).items():
         try:
@@ -62,7 +62,7 @@ def completed(claim: Claim, seconds: float) -> Completion:
     values = {v.name: known.lower for v, known in found.items() if isinstance(v, Var) and known.exact}
     advice, done.notes = search.found, search.notes
     if not lenient and not all(v in found and found[v].exact for v in analytic_terms(lowered)):
-        done.fault = counterexamples.at_a_point(claim, time.monotonic() + seconds / 4)
+        done.fault = counterexamples.at_a_point(claim, clock.now() + seconds / 4)
     if (entropies := theory_of(lowered, Entropies)) and entropies.terms:
         laws, is_enough = shannon_advice(entropies, current.statement, end)
         shown = [extension.shannon_laws(current, law) for law in laws]
@@ -126,21 +126,21 @@ def _candidates(orders: Orders, lowered: Lowered, end: float) -> Iterator[tuple[
     for constant, threshold in product(_CONSTANTS, _THRESHOLDS if orders.threshold else (1,)):
         advice = Advice(ORDER, "constants", (lift(constant), lift(threshold)))
         fixed = extension.changed(lowered, extension.constants(lowered, advice))
-        if time.monotonic() < end and not attack(fixed.statement, 0.2, thorough=False).verdict:
+        if clock.now() < end and not attack(fixed.statement, 0.2, thorough=False).verdict:
             yield advice, fixed
 
 
 def _choose_constants(
     done: Completion, orders: Orders, lowered: Lowered, values: dict[str, Node], end: float
 ) -> list[Advice]:
-    share, tried = (end - time.monotonic()) / 5, set()
+    share, tried = (end - clock.now()) / 5, set()
     for advice, fixed in _candidates(orders, lowered, end - share):
         constant, threshold = advice.terms
         if constant in tried:
             continue
         tried.add(constant)
         with suppress(Rejected):
-            attempt = find_proof(done.claim.restated(fixed, fixed, values), time.monotonic() + share, {})
+            attempt = find_proof(done.claim.restated(fixed, fixed, values), clock.now() + share, {})
             if attempt.certificate:
                 where = [_near(variable, point, threshold) for variable, point in orders.arrows]
                 done.notes.append(" and ".join([f"take the constant {text(constant)}", *where]))

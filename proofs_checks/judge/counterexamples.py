@@ -6,7 +6,6 @@ At one exact point such a term may be evaluated, enclosed, or shown to diverge, 
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -25,6 +24,7 @@ from proofs_checks.kernel.limits import Expansion, limit
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.refute import Attack, confirm
+from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.sorts.terms import INFINITY, Tends
 from symbolic.syntax.printer import text
@@ -87,7 +87,7 @@ def at_a_point(claim: Claim, deadline: float) -> Attack:
         else:
             if sides := _fails(substitute(statement.goal, point), found):
                 return Attack("refuted", witness, text(claim.goal), sides, 1)
-        if time.monotonic() > deadline:
+        if clock.now() > deadline:
             break
     return diverges
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -16,6 +15,7 @@ from proofs_checks.refute import Attack, attack
 from proofs_checks.results import Result
 from proofs_checks.search.hints import Stuck, WrittenStep
 from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
+from symbolic import clock
 from symbolic.claims import Claim, Verdict
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
@@ -36,7 +36,7 @@ def decide(claim: Claim, seconds: float) -> Result:
     """Judge a claim, and first those that its proof names. Each of them gets `seconds` of its own."""
     if claim in _decided:
         return replace(_decided[claim], id=claim.id)
-    start = time.monotonic()
+    start = clock.now()
     shown = "; ".join(f"{label} {text(formula)}".strip() for label, formula in claim.shows.items())
     result = Result(claim.id, "unknown", shown or claim.prose, [text(given) for given in claim.givens])
     if claim.cited:
@@ -50,7 +50,7 @@ def decide(claim: Claim, seconds: float) -> Result:
             _judge(claim, seconds, result)
         finally:
             _deciding.remove(claim)
-    result.seconds = time.monotonic() - start
+    result.seconds = clock.now() - start
     if result.verdict not in ("unknown", "tested"):
         _decided[claim] = replace(result)
     return result
@@ -62,7 +62,7 @@ def remember(claim: Claim, result: Result) -> None:
 
 
 def _judge(original: Claim, seconds: float, result: Result) -> None:
-    start, thorough = time.monotonic(), min(_THOROUGH * seconds, _MOST_THOROUGH)
+    start, thorough = clock.now(), min(_THOROUGH * seconds, _MOST_THOROUGH)
     done = completed(original, seconds)
     if _record(done.fault, result):
         if isinstance(done.fault, Unbounding):
@@ -84,17 +84,17 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     may_be_vacuous = not found.points and bool(statement.givens)
     if may_be_vacuous and _is_vacuous(claim, replace(statement, goal=FALSE), start + seconds / 5, result):
         return
-    spent = time.monotonic() - start
+    spent = clock.now() - start
     earlier = {used: decide(used, seconds) for used in used_by(claim)}
     result.uses = list(dict.fromkeys(used.id for used in earlier if used.id != claim.id))
 
     sources = {used: _source(used, other) for used, other in earlier.items()}
-    began = time.monotonic()
+    began = clock.now()
     attempt = done.attempt or find_proof(claim, began + seconds - spent - thorough, sources)
     result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
     if attempt.certificate:
         # A contradiction among the givens may show only once the goal has pointed search to it.
-        deadline = time.monotonic() + min(0.1 + 2 * (time.monotonic() - began), thorough)
+        deadline = clock.now() + min(0.1 + 2 * (clock.now() - began), thorough)
         if may_be_vacuous and not claim.hints and _is_vacuous(claim, statement, deadline, result):
             return
         certificate = replace(attempt.certificate, advice=done.advice) if done.advice else attempt.certificate

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -14,6 +13,7 @@ from proofs_checks.kernel.steps import Advice, Lemma, Rejected
 from proofs_checks.search.advice import Adviser
 from proofs_checks.search.forms import excess, linear_in
 from proofs_checks.search.side_goals import side_proof
+from symbolic import clock
 from symbolic.sorts.terms import Extremum, Integral
 from symbolic.syntax.parser import parse
 from symbolic.syntax.printer import text
@@ -44,7 +44,7 @@ class Searching:
 
     def shows(self, statement: Statement, thoroughly: bool) -> bool:
         if (statement, thoroughly) not in self._answers:
-            now = time.monotonic()
+            now = clock.now()
             lemma = side_proof(
                 statement, now + (self.deadline - now) / (2 if thoroughly else 5), thoroughly=thoroughly
             )
@@ -58,7 +58,7 @@ class Searching:
     def advice(self, term: Node, scope: Scope) -> Iterator[Advice]:
         assert isinstance(term, Integral | Big | Extremum)
         for method, terms in Adviser(term, scope.knows, self.targets).proposals():
-            if time.monotonic() > self.deadline:
+            if clock.now() > self.deadline:
                 return
             # As a certificate will hold them.
             yield Advice(text(term), method, tuple(unfold(parse(text(t), limited=False)) for t in terms))

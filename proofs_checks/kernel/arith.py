@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+import math
 from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any
@@ -13,6 +13,7 @@ from proofs_checks.kernel.algebra import Normalizer, Polynomial, normal, root_de
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.kernel.steps import Arith, Rejected
+from symbolic import clock
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import MIRRORED, And, Node, Or, Rel, lift
 
@@ -109,17 +110,16 @@ def _atom_and_value(equation: Node) -> tuple[Node, Node]:
 
 def _ask(solver: Any, script: str, effort: int, seconds: float) -> str:
     """Z3's reply, or "late". Its options belong to the whole process, so they are put back."""
-    before, start = {name: z3.get_param(name) for name in ("rlimit", "timeout")}, time.monotonic()
+    before, start = {name: z3.get_param(name) for name in ("rlimit", "timeout")}, clock.now()
     try:
-        commands = (
-            f"(reset)(set-option :rlimit {effort})(set-option :timeout {int(1000 * seconds)})\n{script}"
-        )
-        reply = str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
+        commands = f"(reset)(set-option :rlimit {effort})(set-option :timeout 0)\n{script}"
+        with clock.alarm(seconds or math.inf, solver.interrupt):
+            reply = str(z3.Z3_eval_smtlib2_string(solver.ref(), commands)).strip()
     except z3.Z3Exception:
         reply = "unknown"
     finally:
         z3.set_param(**before)
-    is_late = reply not in ("sat", "unsat") and 0 < 0.9 * seconds <= time.monotonic() - start
+    is_late = reply not in ("sat", "unsat") and 0 < 0.9 * seconds <= clock.now() - start
     return "late" if is_late else reply
 
 

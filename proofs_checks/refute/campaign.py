@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from flint import fmpq
 
 from proofs_checks.refute.hunt import Find, Hunt, Over
 from proofs_checks.refute.witness import read_point, side_texts, write_point
+from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Judgement, Point, judge, sharp_sides
 from symbolic.numeric.jitter import is_integral
@@ -110,7 +110,7 @@ def _report(statement: Statement, find: Find | None, points: int) -> Attack:
 class _Campaign:
     def __init__(self, statement: Statement, seconds: float, thorough: bool, simplest: bool) -> None:
         self.statement, self.thorough, self.simplest = statement, thorough, simplest
-        self.end = time.monotonic() + seconds
+        self.end = clock.now() + seconds
         self.deadline = self.end - _SHRINKING_SHARE * min(seconds, 3)
         """When to stop searching, so as to leave time for shrinking."""
         self.find: Find | None = None
@@ -119,7 +119,7 @@ class _Campaign:
     @property
     def over(self) -> bool:
         refuted = self.find is not None and self.find.outcome.status == "refuted"
-        return refuted or time.monotonic() > self.deadline
+        return refuted or clock.now() > self.deadline
 
     def _keep(self, find: Find) -> None:
         if find.outcome.status == "refuted" or (find.outcome.status == "undefined" and not self.find):
@@ -184,7 +184,7 @@ class _Campaign:
         hunt.again(1)
         if not hunt.find:
             hunt.again(2)
-            if self.deadline - time.monotonic() > _HYPOTHESIS_SECONDS:
+            if self.deadline - clock.now() > _HYPOTHESIS_SECONDS:
                 hunt.ask_hypothesis()
 
     def _attack_tables(self) -> None:

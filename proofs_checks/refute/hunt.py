@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from flint import fmpq
 from proofs_checks.refute.polish import polish
 from proofs_checks.refute.screening import Screened, Sieve
 from proofs_checks.refute.shrink import complete, roundings, shrink
+from symbolic import clock
 from symbolic.numeric.exact import Budget, Judgement, Point, judge
 from symbolic.numeric.floats import Array
 from symbolic.numeric.sampling.draws import DISTANCE, Place, follow, recipe
@@ -59,7 +59,7 @@ class Hunt:
         return self.find is not None and self.find.outcome.status == "refuted"
 
     def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
+        if clock.now() > self.deadline:
             raise Over
 
     def try_point(self, point: Point | None, budget: Budget, rungs: int) -> None:

@@ -8,7 +8,6 @@ entropies of the best are then rational combinations of logarithms of primes, wh
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -22,6 +21,7 @@ from flint import fmpz
 
 from proofs_checks.refute.campaign import Attack, confirm
 from proofs_checks.refute.written_out import FiniteClaim, NotFinite
+from symbolic import clock
 from symbolic.numeric.floats import evaluate_floats
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Apply, Nodes
@@ -193,11 +193,11 @@ class _Tables:
 
 def attack_entropies(setting: Setting, goal: Node, seconds: float) -> Attack:
     """The work is seeded and fixed, so the answer repeats unless `seconds` cuts it short."""
-    deadline, random = time.monotonic() + seconds, np.random.default_rng(0)
+    deadline, random = clock.now() + seconds, np.random.default_rng(0)
     try:
         claims = list(islice(FiniteClaim.each(setting, goal), 6))
         for turn, claim in product(range(54), claims):
-            if time.monotonic() > deadline:
+            if clock.now() > deadline:
                 break
             for found in _Tables(claim, random, turn).failures():
                 if found.verdict == "refuted":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
@@ -11,6 +10,7 @@ from typing import Any
 import z3
 from flint import ctx, fmpq, fmpz_poly
 
+from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
 from symbolic.numeric.sampling.roots import negative, product, total
@@ -174,14 +174,16 @@ def candidates(statement: Statement, deadline: float) -> Iterator[Point]:
     if needs:
         questions.append([z3.Not(z3.And(needs))])
     for question in questions:
-        wait = min(deadline - time.monotonic(), _LONGEST_WAIT)
+        wait = min(deadline - clock.now(), _LONGEST_WAIT)
         if wait < 0.01:
             return
         solver = z3.Solver(ctx=translation.context)
-        solver.set(rlimit=_RESOURCES, timeout=int(1000 * wait))
+        solver.set(rlimit=_RESOURCES)
         solver.add(*givens, *translation.definitions, *question)
         try:
-            if solver.check() == z3.sat:
+            with clock.alarm(wait, translation.context.interrupt):
+                answer = solver.check()
+            if answer == z3.sat:
                 model = solver.model()
                 yield {
                     name: _exact(model.eval(v, model_completion=True))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 
 import numpy as np
 from flint import ctx, fmpq
 
+from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Undefined
 from symbolic.numeric.reals import Rational, Undecided
@@ -36,7 +36,7 @@ def polish(plan: Plan, places: list[Place], goal: Rel, budget: Budget) -> Iterat
 
     def slack(recipe: list[Place]) -> Rational:
         point = follow(plan, recipe, budget, _BITS)
-        if point is None or time.monotonic() > budget.deadline:
+        if point is None or clock.now() > budget.deadline:
             raise Undecided
         with ctx.workprec(_BITS):
             evaluator = Evaluator(point, budget)

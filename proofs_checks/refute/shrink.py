@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 from flint import ctx, fmpq, fmpz
 
 from proofs_checks.refute.constants import recognise
+from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Judgement, Point, Undefined, judge, precisions
 from symbolic.numeric.reals import Rational, Undecided
@@ -141,7 +141,7 @@ class _Shrinker:
 
     @property
     def spent(self) -> bool:
-        return self._trials <= 0 or time.monotonic() > self.budget.deadline
+        return self._trials <= 0 or clock.now() > self.budget.deadline
 
     def accept(self, point: Point | None) -> bool:
         if point is None or self.spent or _cost(point) >= _cost(self.point):

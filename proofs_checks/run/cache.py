@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import time
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from proofs_checks.judge.trust import Trust, establishes
 from proofs_checks.results import Result
 from proofs_checks.run import certificates
 from proofs_checks.run.data import from_data, to_data
+from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -35,7 +35,7 @@ class Cache:
 
     def recall(self, claim: Claim) -> Result | None:
         """The claim's result, if the kernel accepts the stored proof as a proof of this very claim."""
-        start, path = time.monotonic(), self._path(claim)
+        start, path = clock.now(), self._path(claim)
         if claim.cited or claim.lowered is None:
             return None
         try:
@@ -51,7 +51,7 @@ class Cache:
             return None
         result.id, result.certificate = claim.id, lemma
         result.rests_on = sorted({citation.name for citation in citations})
-        result.seconds = time.monotonic() - start
+        result.seconds = clock.now() - start
         return result
 
     def store(self, claim: Claim, result: Result) -> None:

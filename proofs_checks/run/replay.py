@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -16,6 +15,7 @@ from proofs_checks.kernel.context import Context
 from proofs_checks.kernel.steps import Citation, Lemma
 from proofs_checks.results import Result
 from proofs_checks.run import certificates, written
+from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -28,7 +28,7 @@ def replay(name: str, path: str, trust_citations: bool) -> Result:
 
     `path` is absolute, since a worker may have started in another folder.
     """
-    start = time.monotonic()
+    start = clock.now()
     result = Result(name, "unknown", "")
     try:
         document = certificates.read_json(read_text(path, certificates.MAX_BYTES))
@@ -50,7 +50,7 @@ def replay(name: str, path: str, trust_citations: bool) -> Result:
             result.note = f"taken on trust: {said}" if foreign else ""
     except (kernel.Rejected, ReadError, RecursionError) as error:
         result.reason = f"refused: {error}"
-    result.seconds = time.monotonic() - start
+    result.seconds = clock.now() - start
     return result
 
 

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import builtins
 import faulthandler
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import IO
+from typing import IO, Any
 
+from symbolic import clock
+
+LOADING_SECONDS = 120.0
 _HEADER_BYTES = 8
 _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 _ORPHAN_SECONDS = 5.0
@@ -20,8 +25,10 @@ _on_restart: list[Callable[[], None]] = []
 class Lost:
     """Stands for the answer of a job that hung or crashed."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, *, is_out_of_time: bool = False) -> None:
         self.reason, self.seconds = reason, 0.0
+        self.is_out_of_time = is_out_of_time
+        """Whether it used up its processor time, as it would again."""
 
 
 def send(stream: IO[bytes], message: object) -> None:
@@ -35,6 +42,40 @@ def receive(stream: IO[bytes]) -> bytes | None:
     size = int.from_bytes(stream.read(_HEADER_BYTES))
     data = stream.read(size)
     return data if size and len(data) == size else None
+
+
+class _Allowance:
+    """The running job's processor time. The parent is told at what reading to end this process."""
+
+    def __init__(self, answers: IO[bytes]) -> None:
+        self.answers, self.seconds, self.deadline = answers, 0.0, 0.0
+        self._load, self._is_loading = builtins.__import__, False
+
+    def restart(self) -> None:
+        self.deadline = clock.now() + self.seconds
+        self._announce(self.seconds)
+
+    def _announce(self, left: float) -> None:
+        send(self.answers, ("due", None, time.process_time() + left))
+        if sys.platform != "linux":
+            # This timer needs no interpreter lock, so it ends a hang even when no parent is left to.
+            faulthandler.dump_traceback_later(10 * (max(left, 0) + _ORPHAN_SECONDS), exit=True)
+
+    def load(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        """`__import__`, free of charge: a verdict must not depend on which job first needs a library."""
+        is_loaded = name in sys.modules and all(part in vars(sys.modules[name]) for part in fromlist or ())
+        if level or is_loaded or self._is_loading:
+            return self._load(name, globals, locals, fromlist, level)
+        self._is_loading = True
+        self._announce(LOADING_SECONDS)
+        try:
+            with clock.stopped():
+                return self._load(name, globals, locals, fromlist, level)
+        finally:
+            self._is_loading = False
+            self._announce(self.deadline - clock.now())
 
 
 def restart_clock() -> None:
@@ -55,25 +96,23 @@ def main() -> None:
         import_module(module)
     except Exception as error:
         broken = RuntimeError(f"a worker process could not start: {_described(error)}")
-    allowed = 0.0
-
-    def restart() -> None:
-        send(answers, ("clock", None))
-        # This timer needs no interpreter lock, so it ends a hang even when no parent is left to.
-        faulthandler.dump_traceback_later(allowed + _ORPHAN_SECONDS, exit=True)
-
-    _on_restart.append(restart)
+    allowance = _Allowance(answers)
+    _on_restart.append(allowance.restart)
+    builtins.__import__ = allowance.load
     while (message := receive(sys.stdin.buffer)) is not None:
-        function, arguments, allowed = pickle.loads(message)
-        restart()
+        function, arguments, allowance.seconds = pickle.loads(message)
+        allowance.restart()
+        start = clock.now()
         try:
             value = broken or getattr(sys.modules[module], function)(*pickle.loads(arguments))
             # What the solvers keep from earlier jobs must not use up the memory of later ones.
-            send(answers, ("last answer" if _resident_megabytes() > megabytes / 4 else "answer", value))
+            kind = "last answer" if _resident_megabytes() > megabytes / 4 else "answer"
+            send(answers, (kind, value, clock.now() - start))
         except MemoryError:
-            send(answers, ("last answer", Lost(f"memory ran out; the limit is {megabytes:,} MB")))
+            lost = Lost(f"memory ran out; the limit is {megabytes:,} MB")
+            send(answers, ("last answer", lost, clock.now() - start))
         except Exception as error:
-            send(answers, ("answer", RuntimeError(_described(error))))
+            send(answers, ("answer", RuntimeError(_described(error)), clock.now() - start))
         faulthandler.cancel_dump_traceback_later()
 
 

@@ -19,12 +19,14 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from proofs_checks.run.serve import Lost, receive, send
+from proofs_checks.run.serve import LOADING_SECONDS, Lost, receive, send
 
 MEGABYTES = 4096
 DECIDING, REPLAYING = "proofs_checks.run.tasks", "proofs_checks.run.replay"
 """The modules whose functions workers call. They are named, since only a worker should import them."""
-_STARTUP_SECONDS = 120.0
+_TICK = 0.1
+"""The seconds between two looks at the workers."""
+_LEAST_IDLE = 2.0
 _MAX_SPARE = 2
 _MAX_JOBS = 1000
 """A worker's memory grows with what it remembers of each job, so after this many it is replaced."""
@@ -47,10 +49,11 @@ class _Worker:
     def __init__(self, module: str, megabytes: int) -> None:
         self.kind = (module, megabytes, os.getpid())
         self.inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
-        self.ready = False
         self.jobs = 0
         self.key: Any = None
-        self.seconds = self.started = self.deadline = 0.0
+        self.seconds = self.used = self.idle = 0.0
+        self.due: float | None = None
+        """The processor time of the process by which its job must end, once it has taken that up."""
         # Linux kills a worker when the thread that made it ends, so that must be its listener.
         made: SimpleQueue[subprocess.Popen[bytes] | OSError] = SimpleQueue()
         threading.Thread(target=self._listen, args=(made,), name="lemmata-worker", daemon=True).start()
@@ -85,8 +88,22 @@ class _Worker:
     def is_alive(self) -> bool:
         return self.process.poll() is None
 
-    def restart_clock(self) -> None:
-        self.deadline = time.monotonic() + (_with_grace(self.seconds) if self.ready else _STARTUP_SECONDS)
+    def overrun(self) -> Lost | None:
+        """Look at it, once a tick. Time in which it is suspended or waits for a core does not count."""
+        import psutil
+
+        try:
+            process = psutil.Process(self.process.pid)
+            # On Windows, a virtual environment's interpreter only launches the real one.
+            process = (process.children() or [process])[0] if sys.platform == "win32" else process
+            used, is_suspended = sum(process.cpu_times()[:2]), process.status() == psutil.STATUS_STOPPED
+        except psutil.Error:
+            return None  # its listener reports that it has ended
+        self.used, self.idle = used, 0.0 if used > self.used or is_suspended else self.idle + _TICK
+        is_late = self.due is not None and used > self.due
+        if is_late or self.idle > (LOADING_SECONDS if self.due is None else max(self.seconds, _LEAST_IDLE)):
+            return Lost(f"time ran out after {self.seconds:g} s", is_out_of_time=is_late)
+        return None
 
     def kill(self) -> None:
         self.process.kill()
@@ -146,6 +163,9 @@ class Crew:
         self._inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
         self._idle: list[_Worker] = []
         self._busy: list[_Worker] = []
+        self._next_look = time.perf_counter() + _TICK
+        self.spent = 0.0
+        """The processor time of the jobs that have ended."""
 
     def __enter__(self) -> Crew:
         return self
@@ -169,9 +189,8 @@ class Crew:
         self._busy.append(worker)
         worker.jobs += 1
         # The clock starts when the worker takes the job up, so that its imports cost the job nothing.
-        worker.inbox, worker.ready = self._inbox, False
-        worker.key, worker.seconds, worker.started = key, seconds, time.monotonic()
-        worker.restart_clock()
+        worker.inbox, worker.due, worker.idle = self._inbox, None, 0.0
+        worker.key, worker.seconds = key, seconds
         assert worker.process.stdin
         try:
             send(worker.process.stdin, (function, arguments, _with_grace(seconds)))
@@ -181,28 +200,33 @@ class Crew:
     def wait(self) -> tuple[Any, Any]:
         """The key of the next job to end, with its value, the exception that it raised, or `Lost`."""
         while True:
-            first = min(self._busy, key=lambda worker: worker.deadline)
             try:
-                worker, message = self._inbox.get(timeout=min(max(first.deadline - time.monotonic(), 0), 1))
+                worker, message = self._inbox.get(timeout=max(self._next_look - time.perf_counter(), 0))
             except Empty:
-                if time.monotonic() < first.deadline:
-                    continue
-                return self._end(first, Lost(f"time ran out after {first.seconds:g} s"))
+                self._next_look = time.perf_counter() + _TICK
+                for worker in self._busy:
+                    # A message on its way may give it more time.
+                    if (lost := worker.overrun()) and self._inbox.empty():
+                        return self._end(worker, lost, worker.seconds)
+                continue
             if worker not in self._busy:
                 continue
             if message is None:
                 return self._end(worker, Lost(f"the worker process crashed ({_fate(worker.process.wait())})"))
-            kind, value = pickle.loads(message)
-            if kind == "clock":
-                if not worker.ready:
-                    worker.ready, worker.started = True, time.monotonic()
-                worker.restart_clock()
+            kind, value, seconds = pickle.loads(message)
+            if kind == "due":
+                worker.due = seconds
             else:
-                return self._end(worker, value, keep=kind != "last answer" and worker.jobs < _MAX_JOBS)
+                return self._end(
+                    worker, value, seconds, keep=kind != "last answer" and worker.jobs < _MAX_JOBS
+                )
 
-    def _end(self, worker: _Worker, value: Any, *, keep: bool = False) -> tuple[Any, Any]:
+    def _end(
+        self, worker: _Worker, value: Any, seconds: float = 0.0, *, keep: bool = False
+    ) -> tuple[Any, Any]:
+        self.spent += seconds
         if isinstance(value, Lost):
-            value.seconds = time.monotonic() - worker.started
+            value.seconds = seconds
         if keep:
             self._idle.append(worker)
         else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -13,7 +12,7 @@ from proofs_checks.search.goals import prove
 from proofs_checks.search.hints import Author, Stuck, WrittenStep, deepen
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.workspace import Effort, OutOfTime, Workspace
-from symbolic import library
+from symbolic import clock, library
 from symbolic.claims import Claim
 from symbolic.content import proofs
 from symbolic.sorts.parser import parse_term
@@ -68,7 +67,7 @@ def find_proof(
 
     The classical inequalities, which search matches, are themselves proved without `matching`.
     """
-    start = time.monotonic()
+    start = clock.now()
     if deadline - start < _AMPLE:
         return _attempt(claim, deadline, earlier, matching, generosity=1)
     # A question at the edge of Z3's limits can go either way, so where time allows, try again with more.

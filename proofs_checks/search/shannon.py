@@ -6,7 +6,6 @@ a large one is first cut down to the inequalities that HiGHS uses.
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.steps import Advice, Rejected
 from proofs_checks.search.forms import excess, numerator, summands
 from proofs_checks.search.multipliers.rounding import numbered, sparse
+from symbolic import clock
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import FALSE, ONE, Big, ForAll, Node, Or, Rel, conjuncts, lift, rel
@@ -182,7 +182,7 @@ class _Programme:
                 if larger not in seen:
                     seen.add(larger)
                     sets.append(larger)
-            if len(sets) > min(_MOST_SETS, _SETS_A_SECOND * (self.deadline - time.monotonic())):
+            if len(sets) > min(_MOST_SETS, _SETS_A_SECOND * (self.deadline - clock.now())):
                 return []
         found = [(level, a, b, c) for c in sets for a, b in combinations([x for x in bits if not x & c], 2)]
         return found + [(level, a, a, c) for c in sets for a in bits if not a & c and closed(a | c) == within]
@@ -219,7 +219,7 @@ class _Programme:
                 for i in stage
                 if frame.holds(i) and (row := frame.information(i))
             }
-            if number and (not rows or time.monotonic() > self.deadline):
+            if number and (not rows or clock.now() > self.deadline):
                 continue
             weights = _weights([*fixed, *((row, ">=") for _, row in rows.values())], target, goal.op == ">")
             if weights is not None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -27,7 +26,7 @@ from proofs_checks.kernel.steps import (
     Use,
 )
 from proofs_checks.search.wording import brief, is_outcome_count
-from symbolic import facts
+from symbolic import clock, facts
 from symbolic.claims import Claim
 from symbolic.syntax.domain import conditions, integral
 from symbolic.syntax.parser import parse_formula, parse_formulas
@@ -64,7 +63,6 @@ class Effort:
         """Tactics and rewriting rules recurse through these two, which are built from them."""
         self.generosity = 1
         """By how much to multiply Z3's resource limits."""
-        self._started = time.monotonic(), time.process_time()
         self.source_of = source_of
         """The proof or citation of a claim, if it has one."""
         self.failures: dict[tuple[object, ...], int] = {}
@@ -72,16 +70,11 @@ class Effort:
         self.lemmas: dict[tuple[Statement, Node | None], tuple[Lemma, list[str]]] = {}
 
     def patience(self, resources: int) -> float:
-        """The seconds after which to give up on Z3 although it has not used its resources.
-
-        They stretch with the machine's load, so that a busy one finds the same proofs.
-        """
-        now, (wall, processor) = time.monotonic(), self._started
-        slowdown = max(1, (now - wall + 0.02) / (time.process_time() - processor + 0.02))
-        return max(0.01, min((0.1 + resources / 400_000) * slowdown, self.deadline - now))
+        """The seconds after which to give up on Z3 although it has not used its resources."""
+        return max(0.01, min(0.1 + resources / 400_000, self.deadline - clock.now()))
 
     def check(self) -> None:
-        if time.monotonic() > self.deadline:
+        if clock.now() > self.deadline:
             raise OutOfTime
 
 

@@ -6,13 +6,13 @@ on `reals` and on `closed_forms`, and on nothing else of the refuter.
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from flint import ctx, fmpq
 
+from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.reals import NoValue, Real, Undecided
 from symbolic.syntax.domain import fill
@@ -159,7 +159,7 @@ class Evaluator:
         self.budget.spend(max(high - low + 1, 0) * binder.body.size * (1 + ctx.prec // 512))
         index = Var(binder.index)
         for at in range(low, high + 1):
-            if at % 64 == 63 and time.monotonic() > self.budget.deadline:
+            if at % 64 == 63 and clock.now() > self.budget.deadline:
                 raise Exhausted
             inner = Evaluator(self.point, self.budget, self, binder.index)
             inner.known[index] = fmpq(at)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +10,7 @@ from proofs_checks.documents.judging.case import Case, is_marker
 from proofs_checks.documents.judging.instances import Instance
 from proofs_checks.documents.known import subscript_letters
 from proofs_checks.results import Result
+from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.sorts.terms import Member
 from symbolic.syntax.errors import ReadError
@@ -35,7 +35,7 @@ class Prover:
         """Where comments declare every symbol, nothing is assumed, and the step gets all the time."""
         self.case, self.decide, self.is_declared = case, decide, is_declared
         self.patience = seconds * (0.7 if is_declared else _SHARE)
-        self.deadline = time.monotonic() + 0.9 * seconds
+        self.deadline = clock.now() + 0.9 * seconds
         self.last: Result | None = None
         """The result of the fullest attempt."""
         self._last_used: list[Instance] = []
@@ -43,7 +43,7 @@ class Prover:
 
     @property
     def left(self) -> float:
-        return self.deadline - time.monotonic()
+        return self.deadline - clock.now()
 
     def attempt(self, used: Sequence[Instance], seconds: float, goal: Node | None = None) -> Result:
         try:
@@ -112,10 +112,10 @@ class Prover:
 
     def prove(self) -> Proof | None:
         for used in self.stages(self.case.goal):
-            start, result = time.monotonic(), self.attempt(used, self.patience)
+            start, result = clock.now(), self.attempt(used, self.patience)
             self.last, self._last_used = result, used
             if result.verdict == "proved":
-                return self.least(Proof(result, used), max(_BRIEF, 3 * (time.monotonic() - start)))
+                return self.least(Proof(result, used), max(_BRIEF, 3 * (clock.now() - start)))
             if result.verdict == "vacuous":
                 break
         return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +14,7 @@ from proofs_checks.documents.judging.needs import needs_of
 from proofs_checks.documents.judging.proving import Decide, Proof, Prover
 from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.results import Result
+from symbolic import clock
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
@@ -26,7 +26,7 @@ def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> R
         from proofs_checks.judge.decide import decide as in_this_process
 
         return judge(step, seconds, in_this_process)
-    start = time.monotonic()
+    start = clock.now()
     result = Result("", "skipped", "", reason=step.skipped)
     if step.goal and not step.skipped:
         try:
@@ -34,7 +34,7 @@ def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> R
         except ReadError as error:
             result.reason = error.cause
     place = {"id": step.id, "file": step.file, "line": step.line, "role": step.role, "label": step.label}
-    return replace(result, statement=step.statement, steps=[], seconds=time.monotonic() - start, **place)  # type: ignore[arg-type]
+    return replace(result, statement=step.statement, steps=[], seconds=clock.now() - start, **place)  # type: ignore[arg-type]
 
 
 def _judged(case: Case, seconds: float, decide: Decide) -> Result:

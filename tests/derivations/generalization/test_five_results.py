@@ -1,6 +1,5 @@
 """Lemmas 2 and 3 and Claims 1 to 3 are proved from no more than they may cite, and no altered one is."""
 
-import time
 from dataclasses import replace
 
 import pytest
@@ -11,11 +10,6 @@ from proofs_checks.judge.decide import decide
 from symbolic import Claim, cases, induct, smaller
 
 SECONDS, SECONDS_WHEN_ALTERED = 60, 1.5
-
-
-@pytest.fixture(autouse=True)
-def _processor_clock(monkeypatch):
-    monkeypatch.setattr(time, "monotonic", time.process_time)  # so that a loaded machine gets as far
 
 
 @pytest.mark.parametrize(

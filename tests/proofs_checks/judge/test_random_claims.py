@@ -4,7 +4,6 @@ Search with the kernel, and the refuter, each get the claim without the other's 
 """
 
 import os
-import time
 from collections import Counter
 
 from hypothesis import HealthCheck, Phase, given, seed, settings
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 from proofs_checks import kernel
 from proofs_checks.refute import attack
 from proofs_checks.search.prover import find_proof
-from symbolic import Claim
+from symbolic import Claim, clock
 
 EXAMPLES = 300 * {"quick": 1, "long": 10}[os.environ.get("LEMMATA_PROFILE", "quick")]
 SEARCH_SECONDS, ATTACK_SECONDS = 0.15, 0.15
@@ -78,12 +77,11 @@ def claims(draw):
 
 
 def is_proved(claim):
-    certificate = find_proof(claim, time.monotonic() + SEARCH_SECONDS, {}).certificate
+    certificate = find_proof(claim, clock.now() + SEARCH_SECONDS, {}).certificate
     return certificate is not None and kernel.check(certificate).statement == claim.statement
 
 
-def test_nothing_is_both_proved_and_refuted(monkeypatch):
-    monkeypatch.setattr(time, "monotonic", time.process_time)  # so that a loaded machine decides as much
+def test_nothing_is_both_proved_and_refuted():
     verdicts = Counter()
 
     @seed(1)

@@ -14,6 +14,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a ca
     ("trouble", "reason"),
     [
         (("time.sleep", 1000), "time ran out after 2 s"),
+        (("exec", "sum(range(10**14))"), "time ran out after 2 s"),
         (("os.abort",), "crashed"),
         pytest.param(("bytearray", 5 << 30), "memory ran out", marks=linux),
     ],
@@ -64,9 +65,9 @@ def state_and_parent(pid):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.perf_counter() + 60
     while not condition():
-        assert time.monotonic() < deadline
+        assert time.perf_counter() < deadline
         time.sleep(0.05)
 
 
@@ -90,3 +91,31 @@ def test_no_worker_outlives_the_command(lemmata_command, troubled, tmp_path, end
     assert workers
     assert command.returncode == (130 if ending == signal.SIGINT else -ending)
     eventually(lambda: not any(map(state_and_parent, workers)))
+
+
+@linux
+def test_suspended_time_does_not_count(lemmata_command, write, tmp_path):
+    source = """
+    from symbolic import Claim
+
+    class Suspension:
+        def __reduce__(self):
+            return eval, ("__import__('signal').raise_signal(__import__('signal').SIGSTOP) or 0",)
+
+    slip = Claim("slip", show="x^2 > 0", counterexample={"x": Suspension()})
+    """
+    arguments = [*lemmata_command, "verify", write("slip.py", source), "--timeout", "1", "--jobs", "1"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as command:
+        try:
+            eventually(lambda: [state_and_parent(pid)[0] for pid in living_children(command.pid)] == ["T"])
+            time.sleep(3)  # longer than the limit
+            os.kill(int(living_children(command.pid)[0]), signal.SIGCONT)
+            assert "1 refuted" in command.communicate(timeout=60)[0]
+        finally:
+            command.kill()
+
+
+def test_loading_a_library_costs_a_job_nothing(cli, troubled, write, tmp_path):
+    write("slow.py", "import time\nend = time.process_time() + 2\nwhile time.process_time() < end: pass")
+    path = troubled("eval", f'exec("import sys; sys.path.append({str(tmp_path)!r}); import slow") or 0')
+    assert cli("verify", path, "--timeout", "1", "--json").verdicts["first"] == "proved"

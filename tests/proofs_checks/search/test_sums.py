@@ -1,14 +1,12 @@
 """Sums as papers use them, and the instances of "for all" givens."""
 
-import time
-
 import pytest
 
 from proofs_checks import kernel
 from proofs_checks.judge.decide import decide
 from proofs_checks.search.prover import find_proof
 from proofs_checks.search.recall import members_of, solved
-from symbolic import Claim, library
+from symbolic import Claim, clock, library
 from symbolic.syntax.parser import parse_term
 from symbolic.syntax.printer import text
 
@@ -101,5 +99,5 @@ def test_an_index_is_solved_for(pattern, member, value):
     "name", ["geometric_sum", "sum_triangle", "sum_of_means", "product_at_most", "exp_chord", "exp_markov"]
 )
 def test_a_lemma_about_sums_is_proved_from_the_facts_alone(name):
-    attempt = find_proof(getattr(library, name), time.monotonic() + AMPLE, {}, matching=False)
+    attempt = find_proof(getattr(library, name), clock.now() + AMPLE, {}, matching=False)
     assert kernel.check(attempt.certificate).citations == ()

@@ -1,7 +1,6 @@
 """Maxima, integrals, series, limits and orders: values agree with mpmath, and bad advice is refused."""
 
 import json
-import time
 import tomllib
 from dataclasses import replace
 from fractions import Fraction
@@ -21,7 +20,7 @@ from proofs_checks.kernel.steps import Advice, Lemma, Rejected
 from proofs_checks.refute import evaluate
 from proofs_checks.run import certificates, written
 from proofs_checks.run.replay import replay
-from symbolic import Claim
+from symbolic import Claim, clock
 from symbolic.sorts.parser import parse
 from symbolic.sorts.setting import Setting
 from symbolic.syntax.printer import text
@@ -116,7 +115,7 @@ def test_a_cited_claim_about_an_integral_says_nothing_of_other_numbers():
 
 
 def value(source):
-    found = bounds(parse(source), Scope(Searching(time.monotonic() + 90), {}, ()))
+    found = bounds(parse(source), Scope(Searching(clock.now() + 90), {}, ()))
     return [float(evaluate(end, {}) if text(end) != "0" else 0) for end in (found.lower, found.upper)]
 
 
@@ -159,7 +158,7 @@ class Insisting(Searching):
     """Search, with one piece of advice for every term."""
 
     def __init__(self, method, terms):
-        super().__init__(time.monotonic() + 1)
+        super().__init__(clock.now() + 1)
         self.method, self.terms = method, tuple(map(parse, terms))
 
     def advice(self, term, scope):

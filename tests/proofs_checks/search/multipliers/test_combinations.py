@@ -1,6 +1,5 @@
 """A goal as a combination of known relations."""
 
-import time
 from fractions import Fraction
 
 import pytest
@@ -11,12 +10,12 @@ from proofs_checks.search.goals import prove
 from proofs_checks.search.multipliers import by_combination
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.workspace import Effort, Workspace
-from symbolic import Claim
+from symbolic import Claim, clock
 
 
 def combined(given, show):
     statement = Claim("c", given=given, show=show).statement
-    space = Workspace(statement, Effort(time.monotonic() + 120, prove, simplify, lambda _: None))
+    space = Workspace(statement, Effort(clock.now() + 120, prove, simplify, lambda _: None))
     used = by_combination(space, statement.goal, statement.givens)
     if used is not None:
         kernel.check(Lemma("c", statement, tuple(space.steps)))

@@ -1,0 +1,67 @@
+"""The clock of every time limit. It counts processor time, so a busy or suspended machine gets as far.
+
+deadline = clock.now() + 2  # after two seconds of work, however long they take
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+_TICK = 0.01
+_uncounted = 0.0
+_alarms: list[tuple[float, Callable[[], None]]] = []
+_lock, _armed = threading.Lock(), threading.Event()
+
+
+def now() -> float:
+    return time.process_time() - _uncounted
+
+
+@contextmanager
+def stopped() -> Iterator[None]:
+    """What is done within costs no time."""
+    global _uncounted
+    start = now()
+    try:
+        yield
+    finally:
+        _uncounted += now() - start
+
+
+@contextmanager
+def alarm(seconds: float, interrupt: Callable[[], None]) -> Iterator[None]:
+    """Interrupt, from another thread, a solver whose own time limit would follow the wall clock."""
+    entry = (now() + seconds, interrupt)
+    with _lock:
+        _start_watching()
+        _alarms.append(entry)
+        _armed.set()
+    try:
+        yield
+    finally:
+        with _lock:
+            _alarms.remove(entry)
+
+
+@cache
+def _start_watching() -> None:
+    threading.Thread(target=_watch, name="lemmata-alarm", daemon=True).start()
+
+
+def _watch() -> None:
+    while _armed.wait():
+        time.sleep(_TICK)
+        with _lock:
+            _ring()
+
+
+def _ring() -> None:
+    for deadline, interrupt in _alarms:
+        if now() >= deadline:
+            interrupt()
+    if not _alarms:
+        _armed.clear()
