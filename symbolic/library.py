@@ -140,6 +140,13 @@ geometric_sum = _lemma(
     let=_RANGE,
     proof=induct("b - a + 1", cases("a = b + 1", ("a <= b", smaller(b="b - 1"), givens_at("b")))),
 )
+telescoping = _lemma(
+    "telescoping",
+    "a <= b + 1, for all i in a..b: f[i] >= g[i + 1] - g[i]",
+    "Sum(f[i], (i, a, b)) >= g[b + 1] - g[a]",
+    let="a, b: integer; f[i], g[i]: real",
+    proof=induct("b - a + 1", cases("a = b + 1", ("a <= b", smaller(b="b - 1"), givens_at("b")))),
+)
 sum_triangle = _lemma(
     "sum-triangle",
     "",

@@ -214,6 +214,7 @@ def _without_powers_of_roots(form: Form) -> Form:
     return form if result == form else _without_powers_of_roots(result)
 
 
+@lru_cache(maxsize=1 << 15)
 def _binders(node: Node) -> int:
     return isinstance(node, Big) + max(map(_binders, node.children), default=0)
 

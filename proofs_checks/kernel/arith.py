@@ -123,11 +123,11 @@ def _ask(solver: Any, script: str, effort: int, seconds: float) -> str:
     return "late" if is_late else reply
 
 
-def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
+def _unsatisfiable(script: str, effort: int, seconds: float) -> bool | None:
     """Remembers each answer, or the effort that did not find one. A time-out shows neither."""
     answer = _answers.get(script, 0)
     if isinstance(answer, bool) or answer >= effort:
-        return answer is True
+        return answer if isinstance(answer, bool) else None
     # A new solver takes longer to make than an easy question takes to answer. Any question that
     # needs more than a small part of its effort gets one, so that whether it is answered does not
     # depend on what was asked before. So does any about integers, where that matters most.
@@ -138,15 +138,16 @@ def _unsatisfiable(script: str, effort: int, seconds: float) -> bool:
         reply = _ask(z3.Context(), script, effort, seconds)
     if len(_answers) > 5000:
         _answers.clear()
+    found = {"unsat": True, "sat": False}.get(reply)
     if reply != "late":
-        _answers[script] = {"unsat": True, "sat": False}.get(reply, effort)
-    return reply == "unsat"
+        _answers[script] = effort if found is None else found
+    return found
 
 
-def follows(step: Arith, integers: Collection[str], effort: int = EFFORT, seconds: float = 0) -> bool:
+def follows(step: Arith, integers: Collection[str], effort: int = EFFORT, seconds: float = 0) -> bool | None:
     """Whether the goal follows, given that all the step's formulas have values and the listed ones hold.
 
-    Search also sets a time limit, for the questions on which Z3 does much work between its counts.
+    None if Z3 gives up. Search also sets a time limit, for the questions on which it counts too little work.
     """
     problem = _Problem(step, integers)
     return problem.goal in ("true", *problem.using) or _unsatisfiable(problem.script(), effort, seconds)

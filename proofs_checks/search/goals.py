@@ -20,7 +20,7 @@ from proofs_checks.search.recall import recall
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import sign_of_sum
-from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, RESTATING, STRUCTURAL
+from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, OPENING, RESTATING, STRUCTURAL
 from proofs_checks.search.tactics.kinds import Tactic
 from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
 from symbolic.syntax.domain import conditions
@@ -39,6 +39,11 @@ def prove(space: Workspace, goal: Node, depth: int) -> bool:
         return space.knows(goal) or _prove_defined(space, goal, depth)
     except Rejected:
         return False
+
+
+def opening(space: Workspace, goal: Node) -> bool:
+    """Try what settles a goal, which has a value, faster than its sums could be expanded."""
+    return isinstance(goal, Rel) and _first(space, goal, 1, OPENING)
 
 
 def _prove_defined(space: Workspace, goal: Node, depth: int) -> bool:

@@ -8,6 +8,7 @@ from functools import partial
 
 from proofs_checks.kernel.context import range_of, within
 from proofs_checks.kernel.steps import Rejected, Smaller, Source, Use
+from proofs_checks.search.goals import opening
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import arguments
 from proofs_checks.search.tactics.sums import compare_terms
@@ -69,7 +70,7 @@ def deepen(space: Workspace, goal: Node) -> bool:
     parts = [piece for part in conjuncts(goal) for piece in (*conditions(part), part)]
     for part in parts:
         notes = len(space.notes)
-        if not space.knows(part) and not isinstance(part, ForAll):
+        if not space.knows(part) and not isinstance(part, ForAll) and not opening(space, part):
             space.attempt(partial(_warm, goal=part))
         if not any(space.prove(part, depth) for depth in DEPTHS):
             return False

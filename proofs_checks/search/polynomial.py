@@ -111,6 +111,23 @@ def _is_linear(formula: Node) -> bool:
     return len(factors) == 1 and factors[0][1] == 1 and all(sum(row) <= 1 for row, _ in factors[0][0].terms)
 
 
+def _unknowns(formula: Node) -> set[Node]:
+    """The atoms that Z3 sees: it looks under a root, but not into a function or an index."""
+    if not isinstance(formula, Rel):
+        return set() if isinstance(formula, ForAll) else set().union(*map(_unknowns, formula.children))
+    atoms = excess(formula).atoms
+    return set(atoms).union(*(_unknowns(rel(a.children[0], "=", 0)) for a in atoms if root_degree(a)))
+
+
+def _rests_on_integers(space: Workspace, goal: Node, using: Sequence[Node]) -> bool:
+    reached, groups = _unknowns(goal), [*map(_unknowns, using)]
+    if not reached:
+        reached = reached.union(*groups)
+    while more := [group for group in groups if group & reached and not group <= reached]:
+        reached.update(*more)
+    return any(is_integer(atom, space.context.integers) for atom in reached)
+
+
 def _is_beyond_z3(goal: Node) -> bool:
     """On a long polynomial of high degree in several variables it fails, and ignores its limits meanwhile."""
     return isinstance(goal, Rel) and any(
@@ -170,10 +187,9 @@ def by_arithmetic(
         rounding = any(is_call(atom, "floor", "ceiling") for atom in atoms_of(goal))
         if not rounding and space.arith(goal, using, effort=effort):
             return True
-        whole = any(is_integer(atom, space.context.integers) for atom in atoms)
-        if (rounding or ((whole or len(atoms) > 4) and level < 2)) and space.arith(
-            goal, using, effort=effort // 2, integers=True
-        ):
+        # Z3's other method helps with integers, and with many atoms where the first gave no answer.
+        may_help = _rests_on_integers(space, goal, using) or (len(atoms) > 4 and not space.effort.was_answered)
+        if (rounding or (may_help and level < 2)) and space.arith(goal, using, effort=effort // 2, integers=True):
             return True
         if rounding and space.arith(goal, using, effort=effort):
             return True

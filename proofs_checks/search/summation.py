@@ -7,12 +7,12 @@ from functools import partial
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, excess, positive
+from proofs_checks.search.forms import atoms_of, excess, linear_in, positive
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at, substitute
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Node, Rel, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Rel, Var, rel
 
 COMPARING_FACTS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 
@@ -134,11 +134,18 @@ def _positive_mean(space: Workspace, big: Big) -> bool:
     return space.knows(positive(big))
 
 
+def _changes_sign(big: Big, hypotheses: Sequence[Node]) -> bool:
+    """Whether its terms are linear in a member of a family of which nothing is known."""
+    body, known = normal(big.body), frozenset[str]().union(*(h.free for h in hypotheses))
+    unknown = [atom for atom in body.atoms if isinstance(atom, Indexed) and atom.name not in known]
+    return any(linear_in(body, atom) for atom in unknown)
+
+
 def sign_of_sum(space: Workspace, atom: Big, depth: int = PLAIN) -> None:
     """Show a sum not to be negative, and then positive, if each term is so at this depth."""
     plain = tuple(h for h in space.hypotheses if h.free & atom.free and not any(map(is_sum, atoms_of(h))))
     with space.quietly():
-        for strict in (False, True) if atom.kind == "Sum" else ():
+        for strict in (False, True) if atom.kind == "Sum" and not _changes_sign(atom, plain) else ():
             goal = positive(atom, strict)
             work = partial(_positive_terms, big=atom, strict=strict, depth=depth)
             if strict and is_expectation(atom):

@@ -63,6 +63,8 @@ class Effort:
         """Tactics and rewriting rules recurse through these two, which are built from them."""
         self.generosity = 1
         """By how much to multiply Z3's resource limits."""
+        self.was_answered = True
+        """Whether Z3 settled the last question, one way or the other."""
         self.source_of = source_of
         """The proof or citation of a claim, if it has one."""
         self.failures: dict[tuple[object, ...], int] = {}
@@ -171,7 +173,9 @@ class Workspace:
         self.effort.check()
         step = Arith(goal, tuple(dict.fromkeys(using)), tuple(rewriting), integers)
         effort *= self.effort.generosity
-        if not follows(step, self.context.integers, effort, self.effort.patience(effort)):
+        answer = follows(step, self.context.integers, effort, self.effort.patience(effort))
+        self.effort.was_answered = answer is not None
+        if not answer:
             return False
         self.context.require((*step.using, *step.rewriting))
         self.context.require_defined(goal)

@@ -8,7 +8,9 @@ from __future__ import annotations
 from symbolic.sorts.setting import Setting
 from symbolic.syntax.statement import unfold
 from symbolic.syntax.tree import Node
-from symbolic.theories import analysis, entropy, functions
+from symbolic.theories.analysis import Analysis, Maxima, Orders
+from symbolic.theories.entropy import Entropies
+from symbolic.theories.functions import Functions
 from symbolic.theories.lowering import Lowered, Lowering, Theory
 from symbolic.theories.measures import Measures
 from symbolic.theories.notation import Notations
@@ -19,10 +21,12 @@ __all__ = ["Lowered", "lower", "scalar"]
 
 THEORIES: tuple[type[Theory], ...] = (
     Measures,
-    *entropy.THEORIES,
-    *analysis.THEORIES,
+    Entropies,
+    Maxima,
+    Analysis,
+    Orders,
     Probabilities,
-    *functions.THEORIES,
+    Functions,
     Vectors,
     Notations,
 )

@@ -283,6 +283,3 @@ class Orders(Theory):
 
 def _orders(node: Node) -> bool:
     return not node.is_scalar and any(isinstance(part, Order) for part in node.walk())
-
-
-THEORIES: tuple[type[Theory], ...] = (Maxima, Analysis, Orders)

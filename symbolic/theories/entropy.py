@@ -210,6 +210,3 @@ class Entropies(Theory):
             case Property("independent") if said := self.stated(premise):
                 return [said]
         return []
-
-
-THEORIES: tuple[type[Theory], ...] = (Entropies,)

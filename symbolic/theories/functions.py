@@ -303,6 +303,3 @@ class Functions(Theory):
                 shown[text(folded(term)).replace("`", "")] = value
                 hidden = hidden | {variable.name}
         return {name: value for name, value in point.items() if name not in hidden} | shown
-
-
-THEORIES: tuple[type[Theory], ...] = (Functions,)

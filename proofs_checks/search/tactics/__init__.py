@@ -8,19 +8,21 @@ from __future__ import annotations
 
 from proofs_checks.search.tactics import (
     arithmetic,
-    calculus,
     cases,
     classical,
     concavity,
     coordinates,
     elimination,
+    extremes,
     induction,
     instances,
     intervals,
     limits,
     logarithms,
+    means,
     monotone,
     polynomials,
+    potentials,
     radicals,
     roots,
     series,
@@ -30,8 +32,9 @@ from proofs_checks.search.tactics import (
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
 
+OPENING: Tactics = ((1, potentials.by_potential), (1, vectors.among_vectors_alone))
+"""These get a whole claim, or a step of a written proof, before anything else does."""
 AS_WRITTEN: Tactics = (
-    *calculus.AS_WRITTEN,
     (0, vectors.by_inner_products),
     (1, coordinates.coordinatewise),
     (1, coordinates.at_largest_entries),
@@ -41,7 +44,10 @@ AS_WRITTEN: Tactics = (
     (1, polynomials.under_constraints),
     (1, radicals.by_hoelder),
     (1, sums.termwise_as_written),
-    *instances.AS_WRITTEN,
+    (1, instances.by_summing),
+    (1, instances.by_bounding_factors),
+    (1, means.by_inequalities),
+    (2, potentials.by_potential),
     (2, classical.by_matching),
     (2, arithmetic.as_written),
 )
@@ -57,8 +63,11 @@ STRUCTURAL: Tactics = (
     (1, series.by_binomial_theorem),
     (1, sums.by_swapping),
     (1, sums.termwise),
-    *instances.STRUCTURAL,
-    *calculus.STRUCTURAL,
+    (1, instances.on_steps),
+    (1, instances.by_further_instances),
+    (1, instances.by_one_term),
+    (1, sums.on_emptiness),
+    (1, extremes.by_extreme_term),
 )
 EQUALITY: Tactics = (
     (1, cases.on_hypotheses),
@@ -68,8 +77,6 @@ EQUALITY: Tactics = (
     (0, substitution.by_naming),
     (2, cases.both_directions),
     (2, series.by_closed_form),
-    *instances.LAST,
-    *calculus.LAST,
 )
 INEQUALITY: Tactics = (
     (1, polynomials.by_differences),
@@ -98,8 +105,6 @@ INEQUALITY: Tactics = (
     (2, substitution.by_inverting),
     (2, intervals.near_a_zero),
     (2, limits.by_descent),
-    *instances.LAST,
-    *calculus.LAST,
     (3, cases.on_negative_bases),
     (3, cases.on_the_least_integer),
     (3, intervals.by_cutting),

@@ -1,4 +1,4 @@
-"""Instances of "for all" givens beyond those that every goal recalls, and of the inequalities for means."""
+"""Instances of "for all" givens beyond those that every goal recalls."""
 
 from __future__ import annotations
 
@@ -20,8 +20,6 @@ from proofs_checks.search.forms import (
 )
 from proofs_checks.search.recall import members_of, recall, recurring, solved
 from proofs_checks.search.summation import arguments, is_sum, summed_given, weights_over
-from proofs_checks.search.tactics import means, sums
-from proofs_checks.search.tactics.kinds import Tactics
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at
@@ -147,8 +145,3 @@ def on_steps(space: Workspace, goal: Rel, depth: int) -> bool:
         return inner.prove_within(goal, depth)
 
     return space.split(goal, cases, [partial(work, value=1), partial(work, value=0)])
-
-
-AS_WRITTEN: Tactics = ((1, by_summing), (1, by_bounding_factors), (1, means.by_inequalities))
-STRUCTURAL: Tactics = ((1, on_steps), (1, by_further_instances), (1, by_one_term), (1, sums.on_emptiness))
-LAST: Tactics = ()

@@ -28,7 +28,7 @@ InnerWork = Callable[[Workspace, Rel, Var], bool]
 Part = tuple[Node, Big]
 
 
-def _linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
+def linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
     """`form` as a combination of the sums over one range, largest first, and a remainder."""
     parts: list[Part] = []
     for atom in sorted(form.atoms, key=lambda atom: -atom.size):
@@ -87,7 +87,7 @@ def compare_terms(space: Workspace, goal: Rel, work: InnerWork, pairs: bool = Fa
     sums = [atom for atom in form.atoms if isinstance(atom, Big) and is_sum(atom)]
     models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
     for model in reversed(models.values()) if op in COMPARING_FACTS else ():
-        parts, remainder = _linear_parts(form, model)
+        parts, remainder = linear_parts(form, model)
         for share in _shares(space, remainder, parts, pairs) if parts else ():
             if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):
                 return True

@@ -10,7 +10,7 @@ from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.search.forms import atoms_of, excess, is_inequality, is_strict, positive, replace, summands
 from proofs_checks.search.gram import norms as known_of
 from proofs_checks.search.gram.estimation import Estimation
-from proofs_checks.search.gram.frame import Frame, coordinate_sum
+from proofs_checks.search.gram.frame import Frame, coordinate_sum, is_dimension
 from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import is_sum
@@ -39,6 +39,13 @@ def by_inner_products(space: Workspace, goal: Rel, depth: int) -> bool:
         return all(_inequality(trial, frame, half, depth) for half in halves) and trial.arith(goal, halves)
 
     return space.attempt(work, once=("inner products", space.hypotheses, goal, depth > 1))
+
+
+def among_vectors_alone(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Where every sum in the goal is an inner product of plain vectors, expanding them gains nothing."""
+    sums = [atom for atom in atoms_of(goal) if is_sum(atom)]
+    is_plain = all(is_dimension(big) and not any(map(is_sum, big.children[0].walk())) for big in sums)
+    return is_plain and by_inner_products(space, goal, depth)
 
 
 def _at_equal_points(space: Workspace, frame: Frame) -> bool:

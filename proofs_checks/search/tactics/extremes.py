@@ -9,7 +9,6 @@ from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import range_of
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.forms import atoms_of, is_inequality
-from proofs_checks.search.tactics.kinds import Tactics
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts
 from symbolic.sorts.matching import match
@@ -56,8 +55,3 @@ def by_extreme_term(space: Workspace, goal: Rel, depth: int) -> bool:
         space.note("{} by comparison with its extreme term", estimate)
     space.keep(*found)
     return bool(found) and space.prove(goal, depth + 1)
-
-
-AS_WRITTEN: Tactics = ()
-STRUCTURAL: Tactics = ((1, by_extreme_term),)
-LAST: Tactics = ()
