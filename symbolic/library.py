@@ -341,6 +341,50 @@ hoeffding_lemma = _lemma(
         ),
     ],
 )
+_TAIL: dict[str, Any] = {
+    "let": "i: index; w[i], s[i]: nonnegative; f[i]: real",
+    "where": {"m": "sum(w[i]*f[i], i)", "V": "sum(w[i]*(f[i] - m)^2, i)", "P": "sum(w[i]*s[i], i)"},
+}
+_EVENT = "sum(w[i], i) = 1, for all i: s[i] <= 1, for all i: s[i]*(f[i] - c) >= 0"
+"""s is the indicator of an event on which f is at least c."""
+_square_markov = _lemma("square-markov", "0 <= s <= 1, s*u >= 0, v >= 0", "s*v^2 <= (u + v)^2")
+_shifted_square = _lemma(
+    "shifted-square",
+    f"{_EVENT}, v >= 0",
+    "P*v^2 <= V + (m - c + v)^2",
+    proof=have("P*v^2 <= sum(w[i]*(f[i] - c + v)^2, i)", termwise(_square_markov.at(s="s[i]", u="f[i] - c"))),
+    **_TAIL,
+)
+cantelli = _lemma(
+    "cantelli",
+    f"{_EVENT}, c > m",
+    "V >= 0 and P*(V + (c - m)^2) <= V",
+    proof=[have("V >= 0", termwise()), _shifted_square.at(v="c - m + V/(c - m)")],
+    **_TAIL,
+)
+_exp_tail = _lemma(
+    "exp-tail",
+    "0 <= s <= 1, s*u >= 0, t >= 0",
+    "s <= exp(t*u)",
+    proof=cases("s = 0", otherwise=["t*u >= 0", "exp(t*u) >= 1"]),
+)
+_chernoff = _lemma(
+    "chernoff-for-bounded-terms",
+    f"{_EVENT}, t >= 0, for all i: a <= f[i] <= b",
+    "P <= exp(t*(m - c) + t^2*(b - a)^2/8)",
+    proof=[
+        have("P*exp(t*c) <= sum(w[i]*exp(t*f[i]), i)", termwise(_exp_tail.at(s="s[i]", u="f[i] - c"))),
+        hoeffding_lemma.at(),
+    ],
+    **_TAIL,
+)
+hoeffding_tail = _lemma(
+    "hoeffding-tail",
+    f"{_EVENT}, c >= m, a < b, for all i: a <= f[i] <= b",
+    "P <= exp(-2*(c - m)^2/(b - a)^2)",
+    proof=_chernoff.at(t="4*(c - m)/(b - a)^2"),
+    **_TAIL,
+)
 
 binomial_theorem = _lemma(
     "binomial-theorem",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -60,6 +60,18 @@ def atoms_of(node: Node) -> tuple[Node, ...]:
     if is_formula_list(node):
         return union(atoms_of(part) for part in node.children)
     return atoms_in(normal(node))
+
+
+@lru_cache(maxsize=1 << 14)
+def values_of(node: Node) -> tuple[Node, ...]:
+    """Those of its atoms that arithmetic can use: not the ones that only index a family or limit a sum."""
+    if isinstance(node, ForAll) or is_formula_list(node):
+        return () if isinstance(node, ForAll) else union(map(values_of, node.children))
+    atoms = (excess(node) if isinstance(node, Rel) else normal(node)).atoms
+    return union(
+        (atom,) if isinstance(atom, Indexed | Big) else (*union(map(values_of, atom.children)), atom)
+        for atom in atoms
+    )
 
 
 def is_formula_list(node: Node) -> bool:
@@ -183,17 +195,19 @@ def tidy(formula: Node) -> Node:
     return formula.map(tidy) if is_formula_list(formula) else formula
 
 
-def connected(formulas: Iterable[Node], atoms: Iterable[Node]) -> list[Node]:
+def connected(
+    formulas: Iterable[Node], atoms: Iterable[Node], links: Callable[[Node], Iterable[Node]] = atoms_of
+) -> list[Node]:
     """The formulas that share an atom with `atoms`, directly or through each other.
 
     Constants such as pi connect only formulas that have no variable.
     """
     reached, pending, chosen = set(atoms), list(formulas), set()
-    while new := [f for f in pending if f not in chosen and _touches(f, reached)]:
+
+    def touches(formula: Node) -> bool:
+        return any(atom in reached and (atom.free or not formula.free) for atom in links(formula))
+
+    while new := [f for f in pending if f not in chosen and touches(f)]:
         chosen.update(new)
-        reached.update(union(map(atoms_of, new)))
+        reached.update(union(map(links, new)))
     return [formula for formula in pending if formula in chosen]
-
-
-def _touches(formula: Node, reached: set[Node]) -> bool:
-    return any(atom in reached and (atom.free or not formula.free) for atom in atoms_of(formula))

@@ -114,6 +114,8 @@ def _relation(space: Workspace, goal: Rel, depth: int) -> bool:
     if not goal.free and by_evaluation(space, goal):
         space.note("{} holds in ball arithmetic", goal)
         return True
+    if depth == PLAIN and not space.knows(goal) and space.knows(Rel(NEGATED[goal.op], goal.left, goal.right)):
+        return False  # only a contradiction among the hypotheses could help, and that is sought elsewhere
     recall(space, goal)
     if depth == PLAIN:
         form = excess(goal)

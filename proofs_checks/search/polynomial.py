@@ -11,7 +11,7 @@ from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.boxes import enclose
-from proofs_checks.search.forms import atoms_of, connected, excess, is_algebraic, is_call, union
+from proofs_checks.search.forms import atoms_of, connected, excess, is_algebraic, is_call, union, values_of
 from proofs_checks.search.summation import sign_of_sum
 from proofs_checks.search.workspace import HARD, PLAIN, QUICK, Workspace
 from symbolic import facts, library
@@ -111,23 +111,6 @@ def _is_linear(formula: Node) -> bool:
     return len(factors) == 1 and factors[0][1] == 1 and all(sum(row) <= 1 for row, _ in factors[0][0].terms)
 
 
-def _unknowns(formula: Node) -> set[Node]:
-    """The atoms that Z3 sees: it looks under a root, but not into a function or an index."""
-    if not isinstance(formula, Rel):
-        return set() if isinstance(formula, ForAll) else set().union(*map(_unknowns, formula.children))
-    atoms = excess(formula).atoms
-    return set(atoms).union(*(_unknowns(rel(a.children[0], "=", 0)) for a in atoms if root_degree(a)))
-
-
-def _rests_on_integers(space: Workspace, goal: Node, using: Sequence[Node]) -> bool:
-    reached, groups = _unknowns(goal), [*map(_unknowns, using)]
-    if not reached:
-        reached = reached.union(*groups)
-    while more := [group for group in groups if group & reached and not group <= reached]:
-        reached.update(*more)
-    return any(is_integer(atom, space.context.integers) for atom in reached)
-
-
 def _is_beyond_z3(goal: Node) -> bool:
     """On a long polynomial of high degree in several variables it fails, and ignores its limits meanwhile."""
     return isinstance(goal, Rel) and any(
@@ -168,13 +151,14 @@ def by_arithmetic(
     """Level 0 adds the defining facts of the atoms, 1 their estimates, and 2 compares them."""
     if effort < HARD and _is_beyond_z3(goal):
         return False
-    own = union(map(atoms_of, (goal, *extra)))
+    own = union(map(values_of, (goal, *extra)))
     extra = [*extra, *_rounding_gap(space, goal)]
     usable = [h for h in space.hypotheses if not isinstance(h, ForAll)]
-    everything = connected(usable, own) if own else usable
-    near = connected([h for h in everything if all(a in own or is_algebraic(a) for a in atoms_of(h))], own)
+    everything = connected(usable, own, values_of) if own else usable
+    near = [h for h in everything if all(a in own or is_algebraic(a) for a in values_of(h))]
+    near = connected(near, own, values_of)
     for hypotheses in (near, everything)[: 1 + (near != everything)]:
-        atoms = union((own, *map(atoms_of, hypotheses)))
+        atoms = union((own, *map(values_of, hypotheses)))
         using = [*hypotheses, *extra, *(f for atom in atoms for f in defining_facts(space, atom))]
         using += _unequal_gaps(space, hypotheses)
         if level:
@@ -188,8 +172,11 @@ def by_arithmetic(
         if not rounding and space.arith(goal, using, effort=effort):
             return True
         # Z3's other method helps with integers, and with many atoms where the first gave no answer.
-        may_help = _rests_on_integers(space, goal, using) or (len(atoms) > 4 and not space.effort.was_answered)
-        if (rounding or (may_help and level < 2)) and space.arith(goal, using, effort=effort // 2, integers=True):
+        whole = any(is_integer(atom, space.context.integers) for atom in atoms)
+        may_help = whole or (len(atoms) > 4 and not space.effort.was_answered)
+        if (rounding or (may_help and level < 2)) and space.arith(
+            goal, using, effort=effort // 2, integers=True
+        ):
             return True
         if rounding and space.arith(goal, using, effort=effort):
             return True

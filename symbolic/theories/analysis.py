@@ -1,6 +1,7 @@
 """Maxima over an index, and the terms whose values are limits: `Integral(x, (x, 0, 1))` becomes a variable.
 
-A maximum is its body at an unknown index, at which no member is greater. That is exact.
+A maximum is its body at an unknown index, at which no member is greater. The refuter cannot choose
+that index, so it gets a closed form.
 
 An integral, series, limit, derivative or supremum is an unknown number. It is recorded here, and
 `proofs_checks.judge.laws` accepts a proof only with the reasons why it exists and has the value that is used.
@@ -14,7 +15,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
 from math import prod
-from typing import Any
 
 from symbolic.sorts.canonical import monomials
 from symbolic.sorts.terms import INFINITY, Derivative, Extremum, Integral, Limit, Order, Tends
@@ -44,6 +44,7 @@ from symbolic.syntax.tree import (
     lift,
     rel,
 )
+from symbolic.theories.extremes import extreme_in_closed_form
 from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 
 ENDS = (-INFINITY, INFINITY)
@@ -78,12 +79,15 @@ class Maxima(Theory):
         low, high = lowering.lower(node.low, at), lowering.lower(node.high, at)
         inner, index = lowering.inside(at, node.index, high, low)
         member = lowering.lower(body_at(node, index), inner)
+        if lowering.refuting:
+            return extreme_in_closed_form(lowering, member, inner, greatest=node.kind == "Maximum")
+        lowering.gaps[node] = None
         around = [Var(span.index) for span in at.spans if span.index in member.free | low.free | high.free]
         key = (node.kind, substitute(member, {index.name: Var("#")}), low, high, at.spans if around else ())
         best = lowering.variable(key, f"{node.index}_{node.kind[:3].lower()}", *around, integer=True)
         value = substitute(member, {index.name: best})
-        # The root has no value if the range is empty, and a proof must show that the laws have values.
-        room = call("sqrt", high - low)
+        # A proof must show that the laws have values, so that the limits are integers and are in order.
+        room = Big("Sum", ZERO, index.name, low, high) + call("sqrt", high - low)
         lowering.law(And((rel(room, "=", room), rel(low, "<=", best), rel(best, "<=", high))), at)
         extreme = rel(member, "<=" if node.kind == "Maximum" else ">=", value)
         if index.name in member.free:
@@ -97,9 +101,6 @@ class Maxima(Theory):
         for (_, law), (best, other) in permutations(self.extremes.items(), 2):
             if (law.low, law.high) == (other.low, other.high):
                 self.lowering.law(body_at(law, best))
-
-    def witness(self, point: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in point.items() if Var(name) not in self.extremes}
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,6 @@ from symbolic.syntax.tree import (
     ONE,
     ZERO,
     Add,
-    And,
     Big,
     Div,
     ForAll,
@@ -38,6 +37,7 @@ from symbolic.syntax.tree import (
     literal,
     rel,
 )
+from symbolic.theories.extremes import extreme_in_closed_form
 from symbolic.theories.lowering import Lowering, Position, Theory
 
 DIMENSION, LARGEST = "dimension", "largest of "
@@ -49,7 +49,6 @@ class Vectors(Theory):
         super().__init__(lowering)
         self.factors: dict[str, tuple[str, str]] = {}
         """By the name of each factor B, the name and the kind of its matrix."""
-        self.hidden: set[str] = set()
 
     def total(self, at: Position, term: Callable[[Position, Var], Node]) -> Node:
         """The sum of `term` over the coordinates."""
@@ -120,7 +119,7 @@ class Vectors(Theory):
             return self.every(
                 at, count, lambda inner: node.map(lambda side: self.lowering.lower(side, inner))
             )
-        gap = node.left - node.right
+        gap = node.left if node.right is ZERO else node.right if node.left is ZERO else node.left - node.right
         square = Norm(gap, TWO) ** 2 if self.are_vectors(gap) else gap * Transpose(gap)
         return self.lowering.lower(rel(Trace(square) if count == 2 else square, ">", 0), at)
 
@@ -190,31 +189,21 @@ class Vectors(Theory):
         return self.total(at, lambda inner, k: image(left, k, inner) * image(right, k, inner))
 
     def largest(self, norm: Norm, at: Position) -> Node:
-        """The max-norm. The refuter cannot choose an index, so it gets the last of the running maxima."""
+        """The max-norm."""
         lowering, size = self.lowering, self.lowering.size(DIMENSION)
         inner, k = lowering.inside(at, "k", size)
         entry = call("abs", lowering.lower(norm.operand, inner.at(k)))
+        if lowering.refuting:
+            return extreme_in_closed_form(lowering, entry, inner, greatest=True)
         bound = lowering.unknown(norm, at.at())
         assert isinstance(bound, Var | Indexed)
         own = lowering.variable(
-            ("largest", bound.name),
-            f"{LARGEST}{bound.name}",
-            *bound.children,
-            *[k] * lowering.refuting,
-            integer=not lowering.refuting,
+            ("largest", bound.name), f"{LARGEST}{bound.name}", *bound.children, integer=True
         )
-        assert isinstance(own, Var | Indexed)
-        self.hidden.add(own.name)
-        if lowering.refuting:
-            first, previous, last = (substitute(own, {k.name: place}) for place in (ZERO, k - 1, size))
-            lowering.law(And((rel(first, "=", 0), rel(bound, "=", last))), at)
-            lowering.law(rel(own, "=", call("max", previous, entry)), inner)
-            del lowering.gaps[norm]
-        else:
-            lowering.law(rel(entry, "<=", bound), inner)
-            attained = rel(bound, "<=", substitute(entry, {k.name: own}))
-            for law in (rel(bound, ">=", 0), rel(own, ">=", 1), rel(own, "<=", size), attained):
-                lowering.law(law, at)
+        lowering.law(rel(entry, "<=", bound), inner)
+        attained = rel(bound, "<=", substitute(entry, {k.name: own}))
+        for law in (rel(bound, ">=", 0), rel(own, ">=", 1), rel(own, "<=", size), attained):
+            lowering.law(law, at)
         return bound
 
     def witness(self, point: dict[str, Any]) -> dict[str, Any]:
@@ -224,7 +213,7 @@ class Vectors(Theory):
             if name in self.factors:
                 matrix, kind = self.factors[name]
                 shown[matrix] = _from_factor(value, kind == "psd")
-            elif name not in self.hidden and name != self.lowering.name_of(DIMENSION):
+            elif name != self.lowering.name_of(DIMENSION):
                 shown[name] = value
         return shown
 

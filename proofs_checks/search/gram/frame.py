@@ -67,6 +67,19 @@ def compare_sums(
     return shown
 
 
+def _among_numbers(space: Workspace, goal: Rel) -> bool:
+    """Show it from the hypotheses that bring in no further inner product: multipliers are for those."""
+    own = atoms_of(goal)
+
+    def work(trial: Workspace) -> bool:
+        trial.hypotheses = tuple(
+            h for h in trial.hypotheses if all(a in own for a in atoms_of(h) if is_dimension(a))
+        )
+        return trial.prove(goal, PLAIN)
+
+    return space.attempt(work)
+
+
 class Frame:
     def __init__(self, space: Workspace, model: Big) -> None:
         self.model = model
@@ -170,7 +183,7 @@ class Frame:
                 return False
             if left.rest.coefficient:
                 signs = (positive(left.rest, strict) for strict in (goal.op in ("<", ">"), False))
-                if not (sign := next((s for s in signs if space.prove(s, PLAIN)), None)):
+                if not (sign := next((s for s in signs if _among_numbers(space, s)), None)):
                     return False
                 used.append((ONE, sign))
             if (squares := self.completed_squares(space, self.at_coordinate(left))) is None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.calculus import derivative
@@ -32,12 +32,28 @@ from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import is_expectation, is_sum, summed_given
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import FAIR, Workspace
-from symbolic import library
+from symbolic import facts, library
+from symbolic.claims import Claim
 from symbolic.syntax.substitution import Lambda
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Pow, Rel, Var, call, literal, rel
+from symbolic.syntax.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    ForAll,
+    Indexed,
+    Mul,
+    Node,
+    Pow,
+    Rel,
+    Var,
+    call,
+    literal,
+    rel,
+)
 
 Found = Iterator[Node | None]
-_MOST_TERMS, _MOST_FACTS = 10, 8
+_MOST_TERMS, _MOST_FACTS, _MOST_EVENTS = 10, 8, 3
 
 
 def _exponent(term: Form) -> Node | None:
@@ -173,24 +189,72 @@ def _events(average: Average) -> list[Node]:
     return [atom for atom in union(atoms_of(term.node) for term in average.in_goal) if is_call(atom, "step")]
 
 
-def _markov(space: Workspace, average: Average) -> Found:
-    """Where u >= a, so is each increasing function of u that something else averages."""
+def _tails(average: Average) -> Iterator[tuple[Node, Node, Node]]:
+    """The indicator of each event whose probability is to be bounded, with u and a such that u >= a on it."""
     for step in _events(average):
         gap = normal(step.children[0])
         level = normal(replace(gap.node, {a: ZERO for a in gap.atoms if average.depends(a)})).node
         moving = normal(gap.node - level).node
-        for event, u, a in ((step, moving, -level), (1 - step, -moving, level)):
-            u = normal(u).node
-            for exponent in filter(None, map(_exponent, average.terms)):
-                if not average.depends(rate := normal(exponent / u).node) and 1 in space.signs(rate):
-                    yield average.by_lemma(space, library.exp_markov, s=event, u=exponent, v=rate * a)
-            if normal(u).coefficient > 0 and not any(map(_exponent, average.terms)):
-                yield average.holds(space, rel(a * event, "<=", u))
-                root = u.children[0] if is_call(u, "abs") else u
-                for power in sorted(
-                    {2, *(n for term in average.terms for _, n in term.factors if n % 2 == 0 < n)}
-                ):
-                    yield average.holds(space, rel(a**power * event, "<=", root**power))
+        if average.wants(normal(step), -1):
+            yield step, moving, -level
+        if average.wants(normal(step), 1):
+            yield 1 - step, normal(-moving).node, level
+
+
+def _by_tail_lemma(space: Workspace, average: Average, lemma: Claim, *tail: Node, **more: Node) -> Found:
+    event, u, a = tail
+    if space.prove(rel(a, ">=", average.of(u))):
+        with suppress(Rejected):
+            yield space.use(lemma, 1, s=average.arguments(event)["f"], c=a, **average.arguments(u), **more)
+
+
+def _cantelli(space: Workspace, average: Average) -> Found:
+    is_quadratic = any(power == 2 for term in average.terms for _, power in term.factors)
+    for event, u, a in _tails(average) if is_quadratic else ():
+        if not any(is_call(atom, "abs") for atom in atoms_of(u)):
+            yield from _by_tail_lemma(space, average, library.cantelli, event, u, a)
+
+
+def _hoeffding_tail(space: Workspace, average: Average) -> Found:
+    """Chernoff's bound at its best parameter, where nothing averages an exponential."""
+    for low, term, high in () if any(map(_exponent, average.terms)) else average.ranges(space):
+        for event, u, a in _tails(average):
+            if normal(u) in (normal(term), -normal(term)):
+                ends = (low, high) if normal(u) == normal(term) else (-high, -low)
+                yield from _by_tail_lemma(
+                    space, average, library.hoeffding_tail, event, u, a, a=ends[0], b=ends[1]
+                )
+
+
+def _cells(space: Workspace, average: Average) -> Found:
+    """Where only events are averaged, each way in which they may occur has a probability."""
+    steps = union(term.atoms for term in average.terms)
+    if 0 < len(steps) <= _MOST_EVENTS and all(is_call(step, "step") for step in steps):
+        for cell in product(*((step, 1 - step) for step in steps)):
+            yield average.throughout(space, partial(_in_cell, cell=cell, steps=steps))
+
+
+def _in_cell(
+    inner: Workspace, here: Callable[[Node], Node], cell: tuple[Node, ...], steps: Sequence[Node]
+) -> Node | None:
+    cases = [inner.use(facts.step_cases, u=here(step).children[0]) for step in steps]
+    shown = positive(here(Mul(cell)), strict=False)
+    return shown if inner.arith(shown, cases) else None
+
+
+def _markov(space: Workspace, average: Average) -> Found:
+    """Where u >= a, so is each increasing function of u that something else averages."""
+    for event, u, a in _tails(average):
+        for exponent in filter(None, map(_exponent, average.terms)):
+            if not average.depends(rate := normal(exponent / u).node) and 1 in space.signs(rate):
+                yield average.by_lemma(space, library.exp_markov, s=event, u=exponent, v=rate * a)
+        if normal(u).coefficient > 0 and not any(map(_exponent, average.terms)):
+            yield average.holds(space, rel(a * event, "<=", u))
+            root = u.children[0] if is_call(u, "abs") else u
+            for power in sorted(
+                {2, *(n for term in average.terms for _, n in term.factors if n % 2 == 0 < n)}
+            ):
+                yield average.holds(space, rel(a**power * event, "<=", root**power))
 
 
 def _second_moments(space: Workspace, average: Average) -> Found:
@@ -209,6 +273,9 @@ def _second_moments(space: Workspace, average: Average) -> Found:
 Kind = Callable[[Workspace, Average], Found]
 _NAMES: dict[Kind, str] = {
     _markov: "Markov's inequality",
+    _cantelli: "Cantelli's inequality",
+    _hoeffding_tail: "Chernoff's bound and Hoeffding's lemma",
+    _cells: "splitting the outcomes by the events that occur",
     _jensen: "Jensen's inequality",
     _cauchy_schwarz: "the Cauchy-Schwarz inequality",
     _bounded: "averaging the bounds",
@@ -230,8 +297,12 @@ def _choices(space: Workspace, goal: Rel, own: Sequence[Node], depth: int) -> li
     kinds = [_markov, _jensen, _cauchy_schwarz, _bounded, *exponential, _second_moments]
     if depth == 1 and is_linear and not is_bounded:
         kinds = [_jensen, *exponential]  # comparing terms, which comes next, mostly does the rest
+    if any(is_call(atom, "exp") for atom in atoms_of(goal)):
+        kinds.append(_hoeffding_tail)
+    if not is_linear:
+        kinds.insert(1, _cantelli)
     together = [(_markov, _jensen, _cauchy_schwarz, _bounded), (_markov, _hoeffding)] if depth > 1 else []
-    return [*((kind,) for kind in kinds), *together]
+    return [*((kind,) for kind in (_cells, *kinds)), *together]
 
 
 def _closes(space: Workspace, goal: Rel, depth: int) -> bool:

@@ -45,7 +45,9 @@ def _members_at(term: Node, place: Node, index: Var) -> dict[Node, Node]:
 
 def _potentials(rest: Form, model: Big, index: Var) -> Iterator[Node]:
     """From the terms outside the sum that speak of its end, and from those that speak of its start."""
-    last = next((Var(name) for name in model.high.free if integer_gap(model.high, Var(name)) is not None), None)
+    last = next(
+        (Var(name) for name in model.high.free if integer_gap(model.high, Var(name)) is not None), None
+    )
     if last is None or last.name in model.low.free:
         return
     late = total(term for term in summands(rest) if last.name in term.node.free).node
@@ -96,6 +98,8 @@ def by_potential(space: Workspace, goal: Rel, depth: int) -> bool:
     assert isinstance(model, Big)
     parts, rest = linear_parts(excess(goal), model)
     return bool(parts) and space.first(
-        partial(_telescope, goal=goal, parts=parts, rest=rest, potential=Lambda((index.name,), g), depth=depth - 1)
+        partial(
+            _telescope, goal=goal, parts=parts, rest=rest, potential=Lambda((index.name,), g), depth=depth - 1
+        )
         for g in _potentials(rest, model, index)
     )

@@ -132,6 +132,10 @@ class Independence:
             yield factors, at
             if len(factors) == 1 and (under := _under(factors[0], "Sum", outcome, at)):
                 yield from self._terms(factors[0].children[0], mean, under)
+            # Chebyshev's inequality bounds a probability by a second moment, which the claim need not hold.
+            for factor in factors if mean.is_in_goal else ():
+                for deviation in _deviations(factor):
+                    yield from self._terms(deviation**2, mean, at)
 
     # The laws
 
@@ -242,6 +246,12 @@ def _split(factors: Nodes, places: Sequence[object], mean: Mean) -> Node | None:
         for one in dict.fromkeys(places)
     ]
     return rel(mean.of(Mul(factors)), "=", Mul(tuple(map(mean.of, groups)))) if len(groups) > 1 else None
+
+
+def _deviations(factor: Node) -> list[Node]:
+    """Each u of which an indicator compares the absolute value."""
+    parts = factor.walk(under_binders=False) if isinstance(factor, Call) and factor.name == "step" else ()
+    return [part.args[0] for part in parts if isinstance(part, Call) and part.name == "abs"]
 
 
 def _under(big: Node, kind: str, outcome: str, at: Position) -> Position | None:
