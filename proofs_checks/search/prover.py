@@ -39,7 +39,7 @@ def citation(claim: Claim) -> Citation:
     return Citation(claim.id, claim.statement, claim.cited)
 
 
-def _effort(deadline: float, earlier: Mapping[Claim, Source | None], limit: int) -> Effort:
+def effort_until(deadline: float, earlier: Mapping[Claim, Source | None], limit: int) -> Effort:
     """Search may use the library's first `limit` lemmas, each proved on first use from those before it."""
 
     def source_of(claim: Claim) -> Source | None:
@@ -82,7 +82,7 @@ def _attempt(
     assert claim.lowered
     attempt, hints, measure = Attempt(), claim.hints, None
     place = library.place(claim)
-    effort = _effort(deadline, earlier, library.SIZE if place is None else place)
+    effort = effort_until(deadline, earlier, library.SIZE if place is None else place)
     effort.generosity = generosity
     author, goal = Author(claim, attempt.steps), claim.statement.goal
     last = WrittenStep("", "the claim")
@@ -138,7 +138,7 @@ def find_contradiction(statement: Statement, deadline: float) -> Lemma | None:
         )
 
     try:
-        space = Workspace(absurd, _effort(deadline, {}, library.SIZE))
+        space = Workspace(absurd, effort_until(deadline, {}, library.SIZE))
         if any(space.prove(FALSE, depth) if goal is FALSE else both_ways(space, depth) for depth in (0, 2)):
             return Lemma("contradiction", absurd, tuple(space.steps))
     except (OutOfTime, Rejected, RecursionError):

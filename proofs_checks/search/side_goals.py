@@ -6,7 +6,7 @@ import numpy as np
 
 from proofs_checks.kernel.steps import Lemma, Rejected
 from proofs_checks.search.hints import deepen
-from proofs_checks.search.prover import _effort
+from proofs_checks.search.prover import effort_until
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import OutOfTime, Workspace
 from symbolic import library
@@ -16,7 +16,7 @@ from symbolic.syntax.statement import Statement
 def side_proof(statement: Statement, deadline: float, *, thoroughly: bool) -> Lemma | None:
     """One that cites nothing."""
     try:
-        space, goal = Workspace(statement, _effort(deadline, {}, library.SIZE)), statement.goal
+        space, goal = Workspace(statement, effort_until(deadline, {}, library.SIZE)), statement.goal
         with np.errstate(all="ignore"):
             if samples(space, goal).fails(goal).any():
                 return None

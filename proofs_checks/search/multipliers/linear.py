@@ -26,7 +26,8 @@ def cone_weights(target: Column, columns: Sequence[Column]) -> list[Fraction] | 
     if not found.success:
         return None
     # At a vertex the columns in use are independent, so they determine their weights.
-    used = [place for place, weight in enumerate(found.x) if weight > _NEGLIGIBLE * max(found.x)]
+    least = _NEGLIGIBLE * max(found.x)
+    used = [place for place, weight in enumerate(found.x) if weight > least]
     for exact in corrected(target, [columns[place] for place in used], [[fmpq(0)] * len(used)]):
         if all(weight >= 0 for weight in exact):
             weights = dict(zip(used, map(to_fraction, exact), strict=True))
