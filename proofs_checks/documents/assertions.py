@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.known import Known, definition_of, is_head, is_range
-from proofs_checks.documents.outline import Outline, Scope
+from proofs_checks.documents.outline import Outline, TextScope
 from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
@@ -24,7 +24,7 @@ from symbolic.syntax.errors import MAX_LENGTH
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Indexed, Node, Op, Rel, Var
 
-_RECENT = 40
+_RECENT, _LEMMAS = 40, 12
 _NOT_JUDGED = {
     "definition": "it is a definition",
     "assumption": "it is an assumption, a constraint or an equation to solve",
@@ -33,13 +33,17 @@ _NOT_JUDGED = {
 
 
 @dataclass(frozen=True)
-class Context:
+class Surroundings:
     """What the sentence around a formula says of it."""
 
     stance: Stance
     references: Sequence[str]
     doubts: Sequence[str]
-    cites: bool
+    theorems: frozenset[str]
+    is_given: bool
+    """Whether it is put forward as a fact that is already known, as after "since"."""
+    looks_back: bool
+    """Whether it is a reason for the display of the sentence before."""
 
 
 @dataclass
@@ -50,8 +54,9 @@ class _Pending:
     held: tuple[Known, ...]
     named: list[Known]
     recent: list[Known]
-    scope: Scope
+    scope: TextScope
     position: int
+    serial: int
 
 
 def _joined(first: Op, second: Op) -> Op | None:
@@ -84,7 +89,12 @@ class Assertions:
         self.skips_next = False
         self._pending: list[_Pending] = []
         self._results: list[Known] = []
+        self._lemmas: list[Known] = []
         self._labelled: dict[str, list[Known]] = {}
+        self._last_claims: list[_Pending] = []
+        self._last_display: list[_Pending] = []
+        self._stated_at: dict[str, Known] = {}
+        """The definitions and standing assumptions, by their labels."""
         self._related: set[object] = set()
         """The symbols that some relation has mentioned."""
 
@@ -96,7 +106,9 @@ class Assertions:
             _family(part) for part in (formula.walk() if formula else ()) if isinstance(part, Var | Indexed)
         )
 
-    def take(self, math: Math, inline: Said | None, context: Context) -> tuple[int, list[tuple[Known, bool]]]:
+    def take(
+        self, math: Math, inline: Said | None, context: Surroundings
+    ) -> tuple[int, list[tuple[Known, bool]]]:
         """How many claims the formula makes; and what it assumes, each with whether that is a definition."""
         outline, first, stated = self.outline, len(self._pending), list[tuple[Known, bool]]()
         if inline is not None:
@@ -106,13 +118,20 @@ class Assertions:
                 and outline.scope.kind != "float"
             )
             if not is_claim or inline.is_defining:
-                found = [*inline.relations, *inline.perhaps]
-                outline.add(*(Known(f, Place("text", *self.place(math.at)), certain=False) for f in found))
+                place, is_given = (
+                    Place("text", *self.place(math.at)),
+                    context.is_given and not inline.is_defining,
+                )
+                found = [Known(f, place, is_given and is_range(f)) for f in inline.relations]
+                outline.add(*found, *(Known(f, place, certain=False) for f in inline.perhaps))
+                for pending in self._explained(context):
+                    pending.held += tuple(found)
                 return 0, []
             math.chains = list(chains_of(rows_of(Display("displaymath", tuple(math.tokens), math.at))))
         own, read, before = [c for display in math.displays for c in display.comments], 0, outline.held
         skipped, self.skips_next = self.skips_next and not inline, self.skips_next and bool(inline)
         skipped |= any(comment.keyword == "skip" for comment in own)
+        results = len(self._results)
         for chain in math.chains:
             while read < chain[-1].row.comments:
                 self.comment(own[read])
@@ -120,9 +139,17 @@ class Assertions:
             stated += self._chain(math, chain, context, skipped)
         if own:
             outline.held, self.skips_next = before, False
+        for pending in self._explained(context):
+            pending.named += self._results[results:]
+        self._last_claims = self._pending[first:] or self._last_claims
+        self._last_display = self._pending[first:] if math.displays else self._last_display
         return len(self._pending) - first, stated
 
-    def _role(self, link: ChainLink, goal: Rel | None, context: Context) -> StepRole:
+    def _explained(self, context: Surroundings) -> list[_Pending]:
+        scope = self.outline.scope
+        return [pending for pending in self._last_display if context.looks_back and pending.scope is scope]
+
+    def _role(self, link: ChainLink, goal: Rel | None, context: Surroundings, is_alone: bool) -> StepRole:
         force, kind = context.stance.force, self.outline.scope.kind
         if link.sign[0].text == r"\coloneqq":
             return "definition"
@@ -130,15 +157,15 @@ class Assertions:
             return "other"
         is_equation = link.sign[0].text == "=" and link.before is None
         could_define = is_equation and (goal is None or is_head(goal.left))
-        if force in ("define", "where") and is_equation:
+        if force in ("define", "where") and is_equation and (could_define or is_alone):
             return "definition"
         if could_define and goal and (force == "introduce" or kind == "definition"):
             return "definition"
-        is_consequence = (
-            link.before is not None
-            and link.before.sign[0].text in ("=", r"\coloneqq")
-            and force in ("define", "where", "introduce")
-        )
+        first = link
+        while first.before:
+            first = first.before
+        is_worked = first.sign[0].text in ("=", r"\coloneqq") and not is_alone
+        is_consequence = is_worked and force in ("define", "where", "introduce")
         if force == "exists" and kind == "statement":
             return "claim"
         if (force not in ("assert", "goal") and not is_consequence) or (
@@ -154,7 +181,7 @@ class Assertions:
         return "definition" if is_fresh and kind != "statement" and not context.stance.is_cued else "claim"
 
     def _chain(
-        self, math: Math, chain: list[ChainLink], context: Context, skipped: bool
+        self, math: Math, chain: list[ChainLink], context: Surroundings, skipped: bool
     ) -> list[tuple[Known, bool]]:
         outline, stated = self.outline, list[tuple[Known, bool]]()
         whole: Rel | None = None
@@ -163,7 +190,7 @@ class Assertions:
         for link in chain:
             step = self._step(math, link, skipped)
             goal, place = step.goal, Place("text", step.file, step.line)
-            step.role, step.is_alone = self._role(link, goal, context), len(chain) == 1
+            step.role, step.is_alone = self._role(link, goal, context, len(chain) == 1), len(chain) == 1
             conditions, doubts = self._conditions(link, math.position, place)
             if step.role != "claim":
                 is_comparison = link.sign[0].text in COMPARISONS and len(link.sign) == 1
@@ -172,6 +199,7 @@ class Assertions:
                 if goal and step.role != "other":
                     known = self._stated(link, step, context, conditions, math.position)
                     stated.append((known, step.role == "definition"))
+                    self._keep_by_label(link, known, step.role == "definition")
                     if (
                         len(chain) > 1
                         and step.role == "definition"
@@ -180,12 +208,21 @@ class Assertions:
                         outer += (replace(known, definition=made, general=made.parameters),)
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
-                held = (*outer, *conditions)
-                named = [
-                    known for label in (*link.references, *context.references) for known in self._named(label)
+                labels = (*link.references, *context.references)
+                held = (*self._recalled(labels, outer), *outer, *conditions)
+                named = [known for label in labels for known in self._named(label)]
+                explained = {pending.step.id for pending in self._explained(context)}
+                recent = [
+                    known
+                    for known in dict.fromkeys((*self._lemmas[-_LEMMAS:], *self._results[-_RECENT:]))
+                    if not self._is_awaited(known) and explained.isdisjoint(known.place.steps)
                 ]
-                recent = [known for known in self._results[-_RECENT:] if not self._is_awaited(known)]
-                self._pending.append(_Pending(step, held, named, recent, outline.scope, math.position))
+                outline.scope.claims.add(step.id)
+                proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
+                step.theorems = tuple(sorted(name for name in context.theorems if name not in proving))
+                self._pending.append(
+                    _Pending(step, held, named, recent, outline.scope, math.position, int(step.id))
+                )
             is_usable = (
                 goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)
             )
@@ -206,11 +243,30 @@ class Assertions:
                 if link is chain[-1] or link.labels:
                     self._results += results
                     outline.scope.results += results
+                    self._lemmas += results if outline.scope.kind == "statement" else ()
             self.note(goal)
         return stated
 
+    def _keep_by_label(self, link: ChainLink, known: Known, defines: bool) -> None:
+        assert known.formula
+        made = definition_of(known.formula, known.place, surely=True) if defines else None
+        if made or self.outline.scope.kind in ("section", "assumption", "definition"):
+            whole = replace(known, definition=made, general=made.parameters if made else known.general)
+            self._stated_at.update(dict.fromkeys(link.labels, whole))
+
+    def _recalled(self, labels: Sequence[str], held: Sequence[Known]) -> list[Known]:
+        """What the text names, though it is no longer in force."""
+        named = [self._stated_at[label] for label in labels if label in self._stated_at]
+        in_force = {known.formula for known in held if known.certain} if named else set()
+        return [known for known in named if known.formula not in in_force]
+
     def _stated(
-        self, link: ChainLink, step: DocumentStep, context: Context, conditions: list[Known], position: int
+        self,
+        link: ChainLink,
+        step: DocumentStep,
+        context: Surroundings,
+        conditions: list[Known],
+        position: int,
     ) -> Known:
         assert step.goal
         stance = context.stance
@@ -225,13 +281,13 @@ class Assertions:
             step.goal, Place("text", step.file, step.line), is_certain, general=general, provided=provided
         )
 
-    def _is_usable(self, link: ChainLink, context: Context, doubts: list[str]) -> bool:
+    def _is_usable(self, link: ChainLink, context: Surroundings, doubts: list[str]) -> bool:
         """Not what is hedged, denied, or yet to be shown."""
         stance = context.stance
         is_plain = not (stance.is_hedged or stance.is_denied or context.doubts or doubts or link.doubts)
         return is_plain and stance.force not in ("goal", "exists")
 
-    def _doubts(self, goal: Rel, context: Context) -> list[str]:
+    def _doubts(self, goal: Rel, context: Surroundings) -> list[str]:
         stance, found = context.stance, list(context.doubts)
         if stance.is_hedged or stance.is_denied or stance.force == "exists":
             found.append("its sentence may limit or deny it")
@@ -252,7 +308,16 @@ class Assertions:
         return found, doubts
 
     def _is_awaited(self, known: Known) -> bool:
-        return any(known in statement.results for statement in self.outline.being_proved)
+        """Whether it is what the text is about to show."""
+        scopes = self.outline.scopes
+        shown = [*(scope.proves.claims for scope in scopes if scope.proves), *(s.awaited for s in scopes)]
+        return any(not steps.isdisjoint(known.place.steps) for steps in shown)
+
+    def await_proof(self, labels: Sequence[str] | None) -> None:
+        """Of the results that bear these labels, or else of the last display, until the scope ends."""
+        named = [step for label in labels or () for known in self._named(label) for step in known.place.steps]
+        last = [pending.step.id for pending in self._last_claims if pending.scope is self.outline.scope]
+        self.outline.scope.awaited.update(last if labels is None else named)
 
     def _named(self, label: str) -> list[Known]:
         scope = self.outline.labelled.get(label)
@@ -294,7 +359,10 @@ class Assertions:
             step.statement, step.doubts = text(step.goal), (*link.doubts, *reading.doubts)
             letters = {name: reading.letters[name] for name in step.goal.free if name in reading.letters}
             step.source = Typed(
-                tuple(link.left), sign, tuple(link.right), replace(reading, letters=letters, spellings={})
+                tuple(link.left),
+                sign,
+                tuple(link.right),
+                replace(reading, letters=letters, spellings={}, read={}),
             )
         except Refusal as refusal:
             where = self.place(refusal.at)
@@ -323,19 +391,25 @@ class Assertions:
         assert step.goal
         if proof and pending.scope.kind == "statement":
             held, recent = (*held, *filter(None, [proof.mark])), proof.results[-_RECENT:]
+            pending.named += [
+                known
+                for label in proof.references
+                for known in self._named(label)
+                if int(known.place.steps[-1]) < pending.serial
+                and pending.scope.claims.isdisjoint(known.place.steps)
+            ]
         earlier = earlier_steps(step.goal, pending.named, recent, held)
         step.earlier = tuple(
             replace(k, place=replace(k.place, steps=tuple(self.steps[int(n)].id for n in k.place.steps)))
             for k in earlier
         )
         names = step.goal.free.union(*(known.names for known in earlier[:4]))
+        own = step.goal.free.union(name.rstrip("'") for name in step.goal.free)
         step.givens = tuple(
-            dict.fromkeys(
-                (*bearing_on(step.goal.free, held), *(k for k in bearing_on(names, held) if k.certain))
-            )
+            dict.fromkeys((*bearing_on(own, held), *(k for k in bearing_on(names, held) if k.certain)))
         )
         formulas = [f for known in (*step.givens, *earlier) for f in (known.formula, *known.provided) if f]
         step.habits = habits_of(
             [step.goal, *formulas], self.parsing.usage, self.parsing.letters, pending.position
         )
-        step.speaks_of_matrices = "matrices" in self.parsing.usage.topics
+        step.speaks_of_matrices = self.parsing.usage.is_near("matrices", pending.position)

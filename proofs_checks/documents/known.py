@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place
 from symbolic.sorts.terms import Apply, Entropy, Expectation, Infinity, Order, Probability, Property
-from symbolic.syntax.tree import Binder, Call, Extension, Indexed, Node, Rel, Var, conjuncts
+from symbolic.syntax.tree import Binder, Call, Extension, Indexed, Node, Pow, Rel, Var, conjuncts
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,12 @@ class Known:
     """Whether it is made for the sake of an argument. Then a letter in its subscripts has one value."""
     is_lasting: bool = False
     """Whether it holds beyond its section."""
+    is_rule: bool = False
+    """Whether it is a recursion, which is used only between members that a step compares."""
     under: tuple[Known, ...] = ()
     """For a step, the hypotheses that were in force."""
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         if self.definition:
             return self.definition.free | self.definition.head.free - set(self.definition.parameters)
@@ -39,6 +42,13 @@ class Known:
 def has_any_value(symbol: Node) -> Node:
     """That a symbol may be any real number, so that no sign may be assumed for it."""
     return Property("real", (symbol,))
+
+
+def is_space(collection: Node) -> bool:
+    """Whether it is all of R^d or the like, so that belonging to it limits nothing."""
+    while isinstance(collection, Pow):
+        collection = collection.base
+    return isinstance(collection, Var) and collection.name in (r"\mathbb{R}", r"\mathbb{C}", r"\mathbf{R}")
 
 
 def subscript_letters(node: Node) -> set[str]:

@@ -6,26 +6,29 @@ A lemma's hypotheses end with the lemma and come back in its proof. A case ends 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import Known, subjects
+from proofs_checks.documents.known import Known, definition_of, subjects
 from proofs_checks.documents.tex.blocks import Begin, Block, Mark, Words
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place
-from symbolic.syntax.tree import Indexed, Node, Var
+from symbolic.sorts.terms import Apply
+from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
 Kind = Literal["section", "statement", "proof", "assumption", "definition", "aside", "float", "layout"]
 Held = tuple[Known, ...]
 _FLOATS = re.compile(r"algo|figure|table|tabular|caption|pseudo|procedure|abstract|thebibliography")
+_ALGORITHMS = re.compile(r"algo|pseudo|procedure|figure")
 _MOST_HELD = 300
 
 
 @dataclass(eq=False)
-class Scope:
+class TextScope:
     name: str
     kind: Kind
     outer: Held
@@ -34,7 +37,7 @@ class Scope:
     """As the PDF shows it, such as "Lemma 3"."""
     log_base: Node | None = None
     before_cases: Held | None = None
-    proves: Scope | None = None
+    proves: TextScope | None = None
     mark: Known | None = None
     """Stands for all that its words assume."""
     hypotheses: Held = ()
@@ -42,9 +45,19 @@ class Scope:
     conditions: list[Held] = field(default_factory=list)
     """For each sentence of a statement that has its own "if" or "for all", what those say."""
     results: list[Known] = field(default_factory=list)
-    proof: Scope | None = None
+    proof: TextScope | None = None
     exported: list[Known] = field(default_factory=list)
     """The definitions that outlive it."""
+    references: list[str] = field(default_factory=list)
+    """The labels that the sentences of a proof name."""
+    claims: set[str] = field(default_factory=set)
+    """The serial numbers of its steps."""
+    awaited: set[str] = field(default_factory=set)
+    """Those of the steps that it sets out to show."""
+    assigned: list[Rel] = field(default_factory=list)
+    """The assignments of an algorithm."""
+    subject: str = ""
+    """Its title in words, as the "Pinsker" of a theorem."""
 
 
 def _kind(block: Begin) -> Kind:
@@ -63,6 +76,11 @@ def _kind(block: Begin) -> Kind:
     )
 
 
+def _beyond(held: Held, outer: Iterable[Known]) -> list[Known]:
+    known = set(outer)
+    return [each for each in held if each not in known]
+
+
 def doubted(held: Iterable[Known]) -> list[Known]:
     return [replace(known, certain=False) if known.certain else known for known in held if known.formula]
 
@@ -74,17 +92,19 @@ def _is_redefined_by(new: Definition, old: Known) -> bool:
 class Outline:
     def __init__(self) -> None:
         self.held: Held = ()
-        self.scopes = [Scope("", "section", ())]
-        self.labelled: dict[str, Scope] = {}
-        self.statements: list[Scope] = []
-        self.awaited: Scope | None = None
+        self.scopes = [TextScope("", "section", ())]
+        self.labelled: dict[str, TextScope] = {}
+        self.statements: list[TextScope] = []
+        self.awaited: TextScope | None = None
         """The statement that the next proof is of, unless that names another."""
         self.until_break: list[Known] = []
         self.contradicted: Held | None = None
+        self.sequences: set[str] = set()
+        """The names of those that algorithms have set."""
         self.new_section()
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> TextScope:
         """The innermost one that has a meaning."""
         return next(scope for scope in reversed(self.scopes) if scope.kind != "layout")
 
@@ -93,8 +113,35 @@ class Outline:
         return next((scope.log_base for scope in reversed(self.scopes) if scope.log_base), None)
 
     @property
-    def being_proved(self) -> list[Scope]:
+    def being_proved(self) -> list[TextScope]:
         return [scope.proves for scope in self.scopes if scope.proves]
+
+    @property
+    def algorithm(self) -> TextScope | None:
+        return next((scope for scope in self.scopes if _ALGORITHMS.search(scope.name)), None)
+
+    def assign(self, formulas: Iterable[Node], place: Place) -> None:
+        """A line of an algorithm defines a member of a sequence, if no other line may change what it says."""
+        scope = self.algorithm
+        assert scope
+        for formula in formulas:
+            if isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.left, Var | Indexed):
+                scope.assigned.append(formula)
+                made = definition_of(formula, place)
+                if made and made.parameters and isinstance(made.head, Indexed):
+                    known = Known(formula, place, definition=made, general=made.parameters, is_lasting=True)
+                    scope.exported.append(known)
+
+    def _end_algorithm(self, scope: TextScope) -> None:
+        """Where two algorithms set one sequence, a theorem must name the one that it means."""
+        changing = {rule.left.name for rule in scope.assigned if isinstance(rule.left, Var)}
+        heads = Counter(rule.left for rule in scope.assigned)
+        rules = [(k, k.definition) for k in scope.exported if k.definition]
+        scope.exported = [k for k, made in rules if heads[made.head] == 1 and made.free.isdisjoint(changing)]
+        names = {made.name for _, made in rules}
+        rivals, self.sequences = names & self.sequences, names | self.sequences
+        self.drop(lambda known: bool(known.definition and known.definition.name in rivals))
+        self.add(*(k for k, made in rules if k in scope.exported and made.name not in rivals))
 
     def add(self, *known: Known) -> None:
         for new in known:
@@ -108,18 +155,22 @@ class Outline:
     def introduce(self, symbols: Sequence[Node], kept: Sequence[Node] = ()) -> None:
         """A letter that is introduced anew loses what the prose said of it before."""
         names = {symbol.name for symbol in symbols if isinstance(symbol, Var | Indexed)}
+        if not symbols:
+            return
         own = set(self.held) - set(self.scope.outer) if self.scope.kind in ("statement", "assumption") else ()
 
         def is_shadowed(known: Known) -> bool:
             if (
-                known.place.origin == "comment"
+                (names.isdisjoint(known.names) and not known.definition)
+                or known.place.origin == "comment"
                 or known in own
                 or known.formula in kept
                 or (known.is_lasting and not known.definition)
             ):
                 return False
             if known.definition:
-                return known.definition.head in symbols
+                head = known.definition.head
+                return head in symbols or (isinstance(head, Apply) and head.function in symbols)
             about = (
                 {part for part in known.formula.walk() if isinstance(part, Var | Indexed)}
                 if known.formula
@@ -141,11 +192,13 @@ class Outline:
             return
         self.end_cases()
         lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
-        self.held = (*doubted(known for known in self.held if known not in lasting)[-_MOST_HELD:], *lasting)
+        self.held = (*doubted(_beyond(self.held, lasting))[-_MOST_HELD:], *lasting)
         self.awaited = None
         self.new_mark()
 
     def paragraph_ends(self) -> None:
+        if self.scope.kind == "section":
+            self.scope.awaited.clear()
         if self.scope.kind == "section" and self.until_break:
             ended = [known for known in self.until_break if known in self.held]
             self.drop(ended.__contains__)
@@ -165,7 +218,7 @@ class Outline:
         if scope.before_cases is not None:
             self.held, scope.before_cases = scope.before_cases, None
 
-    def named_statement(self, title: Sequence[Block]) -> Scope | None:
+    def named_statement(self, title: Sequence[Block]) -> TextScope | None:
         """The one that a title such as "Proof of Lemma 3" names."""
         for block in title:
             if isinstance(block, Mark) and block.kind == "ref":
@@ -182,7 +235,8 @@ class Outline:
 
     def begin(self, block: Begin) -> None:
         kind = _kind(block)
-        scope = Scope(block.name, kind, self.held, f"{block.heading} {block.number}".strip())
+        scope = TextScope(block.name, kind, self.held, f"{block.heading} {block.number}".strip())
+        scope.subject = "".join(part.text for part in block.title if isinstance(part, Words)).lower()
         if kind == "proof":
             names_one = any(
                 isinstance(b, Mark) or (isinstance(b, Words) and patterns.STATEMENTS.search(b.text.lower()))
@@ -193,9 +247,10 @@ class Outline:
         self.scopes.append(scope)
         if kind != "layout":
             self.paragraph_ends()
+        if kind not in ("layout", "statement"):  # a statement is marked once it has words that are not plain
             scope.mark = self.new_mark()
 
-    def open_proof(self, scope: Scope, statement: Scope | None) -> None:
+    def open_proof(self, scope: TextScope, statement: TextScope | None) -> None:
         if (
             len(self.scopes) > 1
             and self.scopes[-1].name == ""
@@ -210,12 +265,9 @@ class Outline:
             defined = {k.definition.head for k in statement.hypotheses if k.definition}
             since = [
                 k
-                for k in self.held
-                if k not in statement.hypotheses
-                and (
-                    k.place.origin == "comment"
-                    or (k.is_lasting and not (k.definition and k.definition.head in defined))
-                )
+                for k in _beyond(self.held, statement.hypotheses)
+                if k.place.origin == "comment"
+                or (k.is_lasting and not (k.definition and k.definition.head in defined))
             ]
             conditions = [known for sentence in statement.conditions for known in sentence]
             self.held = (*statement.hypotheses, *since)
@@ -228,7 +280,7 @@ class Outline:
                         for symbol in subjects(known.formula)
                     ]
                 )
-                self.add(*(known for known in conditions))
+                self.add(*(replace(known, general=()) for known in conditions))
             else:
                 self.add(*doubted(conditions))
         scope.mark = self.new_mark()
@@ -238,14 +290,17 @@ class Outline:
             return
         while True:
             scope = self.scopes.pop()
-            scope.hypotheses, inside = self.held, [k for k in self.held if k not in scope.outer]
+            scope.hypotheses, inside = self.held, _beyond(self.held, scope.outer)
             self.held = scope.outer
             if scope.kind == "layout":
                 kept = [k for k in inside if k.place.origin != "comment"]
                 self.add(*(kept if scope.before_cases is None else doubted(kept)))
             elif scope.kind == "assumption":
                 self.add(*doubted(inside))
-            self.add(*scope.exported)
+            if scope.assigned:
+                self._end_algorithm(scope)
+            else:
+                self.add(*scope.exported)
             if scope.kind == "statement":
                 self.statements.append(scope)
                 self.awaited = scope
@@ -268,10 +323,13 @@ class Outline:
 
     def label(self, name: str) -> None:
         if self.scope.kind != "section":
-            self.labelled.setdefault(name.replace(" ", ""), self.scope)
+            self.labelled.setdefault(name.replace(" ", ""), self.algorithm or self.scope)
+            self.scope.subject += f" {name.lower()}"
 
     def invoke(self, labels: Iterable[str]) -> None:
-        """Bring in the assumptions that a sentence names."""
+        """Bring in the assumptions, definitions and algorithms that a sentence names."""
         for scope in filter(None, map(self.labelled.get, labels)):
-            if scope.kind == "assumption":
-                self.add(*(k for k in scope.hypotheses if k not in scope.outer and k not in self.held))
+            if scope.kind in ("assumption", "definition"):
+                self.add(*_beyond(scope.hypotheses, (*scope.outer, *self.held)))
+            elif scope.assigned:
+                self.add(*_beyond(tuple(scope.exported), self.held))

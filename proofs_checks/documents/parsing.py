@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from proofs_checks.documents.known import has_any_value, subjects
+from proofs_checks.documents.known import has_any_value, is_space, subjects
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.formulas import FormulaGrammar, items_of
 from symbolic.latex.groups import split
@@ -46,7 +46,7 @@ class Said:
 
 class Parsing:
     def __init__(self, usage: Usage) -> None:
-        self.usage = usage
+        self.usage, self.position = usage, 1
         self.letters: dict[str, str] = {}
         """The letter that leads each name that has been read."""
 
@@ -93,13 +93,9 @@ class Parsing:
             found.relations, found.perhaps = [], found.relations + found.perhaps
         # Membership in a space only gives a sort, which the survey has taken.
         found.relations = [
-            r for r in found.relations if not (isinstance(r, Member) and _is_space(r.collection))
+            r for r in found.relations if not (isinstance(r, Member) and is_space(r.collection))
         ]
         return found
-
-
-def _is_space(collection: Node) -> bool:
-    return any(name.startswith((r"\mathbb{R}", r"\mathbb{C}", r"\mathbf{R}")) for name in collection.free)
 
 
 def side(tokens: Sequence[Token], reading: Reading, sign: Token, which: str) -> Node:

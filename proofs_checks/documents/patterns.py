@@ -19,7 +19,7 @@ def _any(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{alternatives})(?![\w-])")
 
 
-_INTENDS = "want|need|wish|aim|like|remains|suffices|enough|sufficient|have|going|goal is|order"
+_INTENDS = "want|need|wish|aim|like|remains|suffices|enough|sufficient|have|going|goal is|order|left"
 # Before a formula, the last of these says what it is there for.
 CUES: dict[Force, re.Pattern[str]] = {
     "introduce": _any(
@@ -32,11 +32,12 @@ CUES: dict[Force, re.Pattern[str]] = {
     "define": _any(
         r"""define|defining|defined (?:by|as|via)|(?:we|and|now|^\W*) ?(?:set|put)|setting|putting|denote
         denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
-        (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking|iterates
-        updates?(?: rule)?(?: is| as)?|recursion|recurrence|abbreviate|for brevity"""
+        (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking
+        (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?=\W*$)
+        abbreviate|for brevity"""
     ),
     "each": _any(
-        r"""for(?= *$)|for (?:all|any|every|each|arbitrary)(?: [a-z-]+){0,3}(?= *$)
+        r"""for(?= *$)|for (?:all|any|every|each|arbitrary|an?)(?: [a-z-]+){0,3}(?= *$)
         (?:and|,) (?:all|any|every)(?: [a-z-]+){0,2}(?= *$)|over(?= *$)"""
     ),
     "if": _any(
@@ -50,22 +51,53 @@ CUES: dict[Force, re.Pattern[str]] = {
     "assert": _any(
         r"""then|hence|thus|therefore|so|consequently
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
-        one (?:has|gets|obtains|finds)|gives|yields|implies|implying|leads to|shows
+        one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
+        implies|implying|leads to|shows
         it (?:follows|holds)|follows that|(?:note|notice|observe|recall|fact) that|since|because
-        as(?= *$)|i\.e\.|that is|clearly|equivalently|becomes|means"""
+        as(?= *$)|i\.e\.|that is|clearly|equivalently|becomes|means|(?:using|we used?)(?: that)?(?= *$)
+        (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
     ),
     "goal": _any(
         rf"""(?:{_INTENDS}) to (?:show|prove|verify|establish|check|have|get|ensure)(?: that)?
         we (?:will |shall |now |first |next )*(?:claim|show|prove|want|need)(?: that)?
-        to (?:show|prove|see|ensure|guarantee) that|it suffices that"""
+        to (?:show|prove|see|ensure|guarantee) that|it suffices that
+        (?:to (?:show|prove|establish|verify)|(?:to|by) (?:showing|proving|establishing))(?: that)?(?=\W*$)"""
     ),
     "solve": _any(
         r"""solv(?:e|es|ing)(?! this| it| for)
         (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)|equivalent to
-        (?:root|solutions?) (?:of|to)(?=\W*$)|to (?:zero|0)\b.*|if and only if|iff|requires?
+        (?:root|solutions?) (?:of|to)(?=\W*$)|(?:set|equat)\w* (?:[\w-]+ ){1,6}to (?:zero|0)\b.*
+        if and only if|iff|requires?
         must (?:have|satisfy)"""
     ),
 }
+GIVES_A_REASON = _any(
+    r"""(?:since|because|as|using|used?|recall|recalling|(?:fact|used?|using|recall|recalling) that)(?= *$)
+    (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
+)
+EXPLAINS = _any(
+    r"(?:first|second|third|last|final|this|the|above) (?:in)?equality|(?:last|final) (?:step|line)|^here"
+)
+"""A sentence with these words gives the reasons for the display before it."""
+SETS_OUT = _any(
+    r"(?:prove|proving|proof of|show|establish|verify|to see|to obtain|to get)(?: [a-z.]+){0,2} ?\(?§"
+)
+JUSTIFIES = re.compile(
+    r"\W*(?:indeed|to (?:see|prove|show|verify) (?:this|it)"
+    r"|this (?:holds|is true|follows|is) (?:because|since|from))"
+)
+"""After these, what was just claimed or is named is yet to be shown."""
+NEW_CLAUSE = re.compile(r", (?:and )?(?:so|hence|thus|therefore)\b")
+AT_ALL_POINTS = _any("everywhere|pointwise|at every point")
+PLAIN = re.compile(
+    "for|all|any|every|each|let|be|an?|and|then|we|have|it|holds?|that|the|following|if|where|is|are|with|one"
+    "|has|real|numbers?|positive|integers?|suppose|assume|also|moreover|furthermore|in|particular|true|such"
+)
+"""The words of a theorem that hide no hypothesis."""
+THEOREMS = re.compile("pinsker|hoeffding|fano")
+A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
+MENTIONS = re.compile(r"\b(?:of|on|in|to|from|by|at|than|over|under|\w+i[sz]es) (?:the [a-z]+ )?$")
+"""After these a symbol is only mentioned, and not introduced."""
 CHOOSES = _any("choose|chosen|choosing|pick|select|set|take|small enough|large enough|sufficiently")
 """After one of these, "so that" states a condition and not a consequence."""
 LEADS_ON = re.compile(r"(?:^\W*|\b(?:that|and|by|as|be|to|satisf\w+|conditions?|holds?|following)\W*)$")
@@ -79,7 +111,8 @@ HEDGE = _any(
     r"""may(?! (?:be )?(?:assume|writ))|might|would|could|should|typically|usually|often|sometimes|ideally
     in practice|in general|e\.g\.|for (?:example|instance)|such as|say|regimes?|experiments?
     simulations?|either|or(?!,? equivalently)|otherwise|whether|approximately|roughly|informally
-    intuitively|heuristically|conjecture|up to|ignoring|neglecting|dropping|omitting|sufficiently
+    intuitively|heuristically|conjecture
+    (?<!add )(?<!sum )(?<!sums )(?<!adds )up to|ignoring|neglecting|dropping|omitting|sufficiently
     (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
     at least one"""
 )
@@ -111,7 +144,7 @@ LOG_BASE = re.compile(
 Trait = Literal[
     "positive", "nonnegative", "negative", "real", "integer", "count", "probability", "number", "vector",
     "matrix", "object", "function", "set", "event", "random", "fixed", "iterate", "convex", "concave",
-    "increasing", "independent", "distribution", "minimiser",
+    "increasing", "independent", "distribution",
 ]  # fmt: skip
 TRAITS: dict[Trait, re.Pattern[str]] = {
     "positive": _any(
@@ -132,7 +165,7 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
     ),
     "function": _any(
         r"""(?:functions?|functionals?|maps?|mappings?|densit(?:y|ies)|c\.?d\.?f\.?|polic(?:y|ies))$
-        (?:convex|concave|smooth|differentiable|lipschitz)$"""
+        (?:@\d+-)?(?:convex|concave|smooth|differentiable|lipschitz|strongly-convex)$"""
     ),
     "set": _any(r"(?:sub)?sets?$|alphabets?$"),
     "event": _any(r"events?$"),
@@ -149,8 +182,7 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
     "concave": _any(r"(?<!not )(?<!quasi )(?<!log )concave"),
     "increasing": _any(r"increasing|non-?decreasing"),
     "independent": _any(r"^(?:mutually )?independent(?: random \w+)?$|^i\.i\.d\.(?: random \w+)?$"),
-    "distribution": _any(r"mass functions?$|p\.?m\.?f\.?s?$"),
-    "minimiser": _any(r"minimi[sz]er$"),
+    "distribution": _any(r"mass functions?$|p\.?m\.?f\.?s?$|probability (?:distributions?|vectors?)$"),
 }  # fmt: skip
 _LIST = r"@\d+(?:(?:,? and |, ?)@\d+)*"
 _STOP = (
@@ -161,7 +193,19 @@ _WORD = rf"(?!(?:{_STOP})\b)(?:[a-z][a-z.-]*[a-z]|a|@\d+-[a-z]+)"
 DESCRIBED = re.compile(
     rf"({_LIST}) (?:be|is|are|denotes?|to be) ({_WORD}(?:(?:,? and |,? ){_WORD})*(?: of)?)"
 )
+NAMES = re.compile(rf"\b(?:denote by|write) ({_LIST}) (?:for )?({_WORD}(?:,? {_WORD})*(?: of)?)")
+OPTIMAL = re.compile(
+    r"@(?P<point>\d+) (?:(?:be|is|for|denotes?) (?:an?|the|any) (?:global |unique )?|that |which )?"
+    r"(?P<sense>min|max)imi[sz](?:er of|es?) (?:[a-z]+ ){0,4}@(?P<goal>\d+)"
+    r"(?: (?:over|on|in) (?:[a-z]+ ){0,3}@(?P<within>\d+)"
+    r"|(?= over the (?:whole )?domain)|(?! (?:over|on|in|sub|am|und)))"
+)
 NAMED = re.compile(rf"((?:{_WORD},? ){{1,4}})({_LIST})(?!-)")
+FULL_SUPPORT = _any(r"(?:with|have|has|of) full support|(?:that|which) (?:is|are) (?:strictly )?positive")
+ALPHABET = re.compile(r"\b(?:on|over) (?:[a-z]+ ){0,4}@(\d+)")
+INDEPENDENT_OF = re.compile(
+    r"(?<!, )(?<!and )@(\d+) (?:is |are |be )?independent (?:of|from) @(\d+)(?! ?(?:given|cond))"
+)
 DEPENDS = re.compile(rf"({_LIST}) (?:\w+ )?depends? on")
 BOUNDED = re.compile(
     r"@(\d+) (?:is|be|are) (at least|at most|greater than|less than|larger than|smaller than) @(\d+)"

@@ -66,3 +66,5 @@ class DocumentStep:
     is_alone: bool = True
     """Whether it is a whole formula, and no link of a longer chain."""
     speaks_of_matrices: bool = False
+    theorems: tuple[str, ...] = ()
+    """The well-known results that the text names here, such as "pinsker"."""

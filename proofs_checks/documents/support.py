@@ -99,11 +99,11 @@ def earlier_steps(
 def habits_of(
     nodes: Iterable[Node], usage: Usage, letters: dict[str, str], position: int
 ) -> dict[Symbol, Habit]:
-    parts = dict.fromkeys(part for node in nodes for part in node.walk())
+    parts = dict.fromkeys(part for node in dict.fromkeys(nodes) for part in node.walk())
     applied = {part.function for part in parts if isinstance(part, Apply | Gradient)}
     found: dict[Symbol, Habit] = {}
     for part in parts:
-        if isinstance(part, Var | Indexed):
+        if isinstance(part, Var | Indexed) and (symbol_of(part) not in found or part in applied):
             written = letters.get(part.name, part.name)
             is_raised = part.name.rstrip("()").endswith("^")
             letter = name_of((written,)), len(part.children) > is_raised or "_" in part.name

@@ -39,6 +39,9 @@ _SPACES = (
     (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
 )
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
+_NO_LETTER = ("", False)
+_CHAPTER = 400
+"""About as many formulas as one holds."""
 _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
 
@@ -134,9 +137,11 @@ class Usage:
         elif item.text == "(" and is_letter(before) and (holds_list(item) or holds_one_symbol(item)):
             self.survey(item.items, "argument")
         else:
-            self.survey(
-                item.items, "" if context == "positive" or is_letter(before) or before == "_" else context
+            is_coefficient = (
+                context == "array" and k + 1 < len(items) and items[k + 1].text not in (*SIGNS, ",", "^")
             )
+            is_apart = context == "positive" or is_letter(before) or is_coefficient
+            self.survey(item.items, "" if is_apart else context)
 
     def _letter(self, items: Sequence[Item], k: int, context: str) -> None:
         end, scripts = k + 1, dict[str, tuple[str, ...]]()
@@ -149,6 +154,8 @@ class Usage:
         if before == "^":
             before, after = "+", Token("", 0)
         if isinstance(after, Bracket) and after.text in ("(", "["):
+            if letter == ("I", False) and any(part.text == ";" for part in after.items):
+                self.topics.add("entropy")
             if (holds_list(after) or holds_one_symbol(after)) and raised not in (("T",), (r"\top",)):
                 self.note(letter, "call")
             elif any(part.text == items[k].text for part in after.items) and any(
@@ -187,7 +194,12 @@ class Usage:
             self._number(letter)
         if context == "positive" and raised != ("2",) and not any(item.text in SIGNS for item in items):
             self.note(letter, "positive")
-        if letter[0] == "T" and not letter[1]:
+        if (
+            letter[0] == "T"
+            and not letter[1]
+            and items[k - 1].text != "^"
+            and (len(items) > 1 or not context)
+        ):
             self.topics.add("T counts")
 
     def _number(self, letter: Letter) -> None:
@@ -249,9 +261,10 @@ class Usage:
                     self.topics |= {"T counts"} if letter == ("T", False) else set()
 
     def sentence(self, sentence: Sentence) -> None:
-        self.topics.update(
-            topic for topic, pattern in patterns.TOPICS.items() if pattern.search(sentence.text)
-        )
+        for topic, pattern in patterns.TOPICS.items():
+            if pattern.search(sentence.text):
+                self.topics.add(topic)
+                self.note(_NO_LETTER, topic)
         described = [
             (n, trait)
             for numbers, words, _ in descriptions(sentence)
@@ -281,6 +294,11 @@ class Usage:
         elif trait != "number":
             self.note(letter, trait)
 
+    def is_near(self, topic: str, position: int) -> bool:
+        """A book may speak of matrices or of other norms in one chapter only."""
+        is_local = topic in ("matrices", "other norms")
+        return self.distance(_NO_LETTER, topic, position) < _CHAPTER if is_local else topic in self.topics
+
     def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:
         """For a formula at `position` that is made of these tokens."""
         names = {name_of((token.text,)) for token in items if is_letter(token.text)}
@@ -288,11 +306,11 @@ class Usage:
         sorts = {letter: self.sort(letter, position) for letter in both}
         arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
         variable = ("call", "index", "member", "declared")
-        topics: list[Topic] = [t for t in self.topics if t != "matrices"]  # type: ignore[misc]
+        topics: list[Topic] = [t for t in self.topics if self.is_near(t, position)]  # type: ignore[misc]
         return Reading(
             in_document=True,
             is_prose=True,
-            bracketing=_Table({letter: self.bracketing(letter, position) for letter in both}),
+            bracketing=_Bracketings({letter: self.bracketing(letter, position) for letter in both}),
             numbers={
                 n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
             },
@@ -306,7 +324,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class _Table:
+class _Bracketings:
     """A function that can be sent to a worker."""
 
     known: dict[Letter, Bracketing]

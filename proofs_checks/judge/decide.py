@@ -63,6 +63,8 @@ def remember(claim: Claim, result: Result) -> None:
 
 def _judge(original: Claim, seconds: float, result: Result) -> None:
     start, thorough = clock.now(), min(_THOROUGH * seconds, _MOST_THOROUGH)
+    # The reader of a paper looks for its own counterexamples, under more premises than a proof may use.
+    is_paper = original.setting.lenient
     done = completed(original, seconds)
     if _record(done.fault, result):
         if isinstance(done.fault, Unbounding):
@@ -74,9 +76,8 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     claim = done.claim
     statement, target = claim.statement, claim.refutable.statement
     assert statement
-    is_paper = claim.setting.lenient  # a step of a paper has its point chosen afresh, under more premises
     found = attack(target, thorough, thorough=False, hint=claim.counterexample, simplest=not is_paper)
-    if found.verdict == "undefined" or (claim.expect == "refuted" and not found.verdict):
+    if (found.verdict == "undefined" and not is_paper) or (claim.expect == "refuted" and not found.verdict):
         again = attack(target, thorough, thorough=True, hint=claim.counterexample)
         found = again if again.verdict else found
     if _record_for(claim, found, result) or claim.cited:
@@ -90,7 +91,7 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
 
     sources = {used: _source(used, other) for used, other in earlier.items()}
     began = clock.now()
-    attempt = done.attempt or find_proof(claim, began + seconds - spent - thorough, sources)
+    attempt = done.attempt or find_proof(claim, began + seconds - spent - thorough * (not is_paper), sources)
     result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
     if attempt.certificate:
         # A contradiction among the givens may show only once the goal has pointed search to it.
@@ -106,7 +107,8 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
         return
     if any(other.verdict in _FAULTY for other in earlier.values()):
         thorough /= 4  # the gap is certain, and the statement has had the short attack
-    if _record_for(claim, attack(target, thorough, thorough=True, hint=claim.counterexample), result):
+    found = Attack() if is_paper else attack(target, thorough, thorough=True, hint=claim.counterexample)
+    if _record_for(claim, found, result):
         result.steps = []
         return
     _explain_failure(claim, attempt, earlier, thorough, result)

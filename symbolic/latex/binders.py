@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar
@@ -13,10 +14,12 @@ from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS,
 from symbolic.latex.tokens import SPACED, is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
-from symbolic.syntax.tree import ONE, Add, Big, Mul, Node, Var
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import ONE, Add, Big, Mul, Node, Var, literal
 
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
+_KEPT_WHOLE = (Restricted, terms.Sealed)
 _ASCENDING = {r"\le": 0, "<": 1}
 _DESCENDING = {r"\ge": 0, ">": 1}
 
@@ -28,6 +31,8 @@ class Domain:
     index: Node
     limits: tuple[Node, Node] | None = None
     within: Nodes = ()
+    listed: Nodes = ()
+    """The members of a set such as \\{0, 1\\}."""
 
 
 def unclear_reach(operator: Item) -> str:
@@ -62,6 +67,14 @@ def integer_span(parser: Grammar, items: Sequence[Item]) -> tuple[Node, Node] | 
     )
 
 
+def _numerals(parser: Grammar, items: Sequence[Item]) -> Nodes:
+    if len(items) != 1 or not isinstance(items[0], Bracket) or items[0].text != r"\{":
+        return ()
+    members = [parser.tried(partial(parser.term, piece)) for piece in split(items[0].items, {","})[0]]
+    values = {member and literal(member) for member in members}
+    return tuple(filter(None, members)) if None not in values and len(values) == len(members) > 1 else ()
+
+
 def _symbols(parser: Grammar, items: Sequence[Item]) -> list[Node]:
     found = [_symbol(parser, piece) for piece in split(items, {","})[0]]
     return [] if None in found else list(filter(None, found))
@@ -86,7 +99,10 @@ def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, cou
     elif form == ["="] or form == [r"\in"]:
         span = integer_span(parser, pieces[1])
         if span is None and form == [r"\in"]:
-            return [Domain(name, within=(parser.loosely(pieces[1]),)) for name in names]
+            return [
+                Domain(name, None, (parser.loosely(pieces[1]),), _numerals(parser, pieces[1]))
+                for name in names
+            ]
     elif len(form) == 2 and len(names) == 1 and counts:
         for order, step in ((_ASCENDING, 1), (_DESCENDING, -1)):
             if set(form) <= order.keys():
@@ -184,7 +200,7 @@ def over(parser: Grammar, kind: str = "") -> Node:
     domains, condition = _domains(parser, scripts, counts)
     spelt = [
         reading.spellings.get(d.index)
-        or next((w,) for w in scripts.words() if is_letter(w) and Var(name_of((w,))) is d.index)
+        or next(((w,) for w in scripts.words() if is_letter(w) and Var(name_of((w,))) is d.index), ("?",))
         for d in domains
     ]
     fresh = [
@@ -235,6 +251,13 @@ def _binder(kind: str, body: Node, name: str, domain: Domain) -> Node:
         return Big(kind, body, name, *domain.limits)  # type: ignore[arg-type]
     if domain.limits and kind in ("max", "min") and not isinstance(body, Restricted):
         return terms.Extremum("Maximum" if kind == "max" else "Minimum", body, name, *domain.limits)
+    if (
+        kind in ("Sum", "Product")
+        and domain.listed
+        and not any(isinstance(p, _KEPT_WHOLE) for p in body.walk())
+    ):
+        members = tuple(substitute(body, {name: value}) for value in domain.listed)
+        return Add(members) if kind == "Sum" else Mul(members)
     within = (terms.Notation(r"\{#1, \dots, #2\}", domain.limits, "set"),) if domain.limits else domain.within
     return Over(kind, body, name, within)
 

@@ -163,8 +163,9 @@ def _entropy(parser: Grammar, stem: str, group: Bracket) -> Node | None:
 
 def _divergence(parser: Grammar, stem: str, scripts: Scripts, group: Bracket) -> Node | None:
     written = _word(stem) + "".join(map(_word, spelling(unbraced(scripts.sub)) if scripts.sub else ()))
-    pieces = [piece for piece in split(group.items, {r"\|", "|", r"\mid", ","})[0] if piece]
-    bars = [item.text for item in group.items if item.text in (r"\|", "|", r"\mid", ",")]
+    items = unbraced(group.items[0]) if len(group.items) == 1 else group.items
+    pieces = [piece for piece in split(items, {r"\|", "|", r"\mid", ","})[0] if piece]
+    bars = [item.text for item in items if item.text in (r"\|", "|", r"\mid", ",")]
     is_parted = bars in ([r"\|"], ["|", "|"], [r"\mid", r"\mid"])
     name = _DIVERGENCES.get(written)
     if written == "D" and is_parted and "other divergences" not in parser.reading.topics:

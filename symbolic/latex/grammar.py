@@ -67,7 +67,15 @@ class Grammar(Cursor, ABC):
         return type(self)(item, self.next.at, self.reading, self)
 
     def term(self, item: Item | Sequence[Item]) -> Node:
-        return self.within(item).whole()
+        if not self.reading.in_document or isinstance(item, Token):
+            return self.within(item).whole()
+        reading, key = self.reading, (item if isinstance(item, Bracket) else tuple(item), self.indices)
+        if key not in reading.read:
+            before = len(reading.doubts)
+            reading.read[key] = self.within(item).whole(), reading.doubts[before:]
+            del reading.doubts[before:]
+        reading.doubts += reading.read[key][1]
+        return reading.read[key][0]
 
     def skip_empty(self) -> None:
         while self.next.text == "{" and not unbraced(self.next):

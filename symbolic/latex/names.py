@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from symbolic.latex.escaping import unescape
 from symbolic.latex.groups import joined
@@ -23,6 +24,7 @@ def _plain(word: str) -> str:
     return word_of(word) or (word if word.isascii() and word.isalnum() else "")
 
 
+@lru_cache(maxsize=10_000)
 def name_of(words: Spelling) -> str:
     """x_1, c_b, alpha and x' for simple names. Any other name is its own LaTeX."""
     if len(words) == 1 and words[0].startswith(r"\texttt{"):
@@ -51,6 +53,7 @@ def is_bold(word: str) -> bool:
     return any(font in word for font in _BOLD)
 
 
+@lru_cache(maxsize=10_000)
 def letter_of(word: str) -> str:
     """A letter without its accents and its bold face, by name: W for `\\hat{\\mathbf{W}}`."""
     while (inner := core(word)).startswith(_BOLD):

@@ -43,6 +43,8 @@ class Reading:
     """The letter that leads each name, with its font and its accents."""
     perhaps: list[Node] = field(default_factory=list)
     """What the assumptions that were read may also mean, as that R_+ leaves out 0."""
+    read: dict[object, tuple[Node, list[str]]] = field(default_factory=dict)
+    """Each bracket that was read, with its doubts. Unknown notation and edited steps meet it many times."""
     work: int = 0
 
     def doubt(self, cause: str, at: int) -> None:

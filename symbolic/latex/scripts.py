@@ -12,7 +12,7 @@ from symbolic.latex.names import Spelling, is_bold, name_of
 from symbolic.latex.symbols import MARKS, words
 from symbolic.latex.tokens import PROSE, is_digit, is_latin, is_letter, word_of
 from symbolic.sorts.terms import Transpose
-from symbolic.syntax.tree import Add, Indexed, Node, Num, Pow, Var
+from symbolic.syntax.tree import Add, Extension, Node, Num, Pow, Var
 
 _TRANSPOSES = ((r"\top",), (r"\mathrm{T}",), (r"\operatorname{T}",))
 _INDEX_LETTERS = set("ijklmnst")
@@ -92,7 +92,7 @@ def superscripted(parser: Grammar, base: Node, script: Item) -> Node:
         return parser.notation("{#1}^{#2}", base, Var("T"), sort="object")
     is_set = not isinstance(base, Num) and written in (("c",), ("C",)) and "c" not in reading.numbers
     is_order = counts_rounds(written) and not isinstance(base, Num) and base.free
-    if reading.in_document and (is_order or (is_set and not isinstance(base, Var | Indexed))):
+    if reading.in_document and (is_order or (is_set and isinstance(base, Extension))):
         return parser.notation("{#1}^{#2}", base, parser.loosely(unbraced(script)), sort="object")
     exponent = None if is_label(written) else parser.tried(lambda: parser.term(script))
     if exponent is None and reading.in_document:

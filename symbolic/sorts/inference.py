@@ -179,7 +179,7 @@ class Sorts:
                 return node.value.denominator == 1
             case Var(name) if name in indices:
                 return True
-            case Var() | Indexed() | Apply():
+            case Var() | Indexed() | Apply() | terms.Notation():
                 return self.role(node).integer
             case Call("floor" | "ceiling"):
                 return self.of(node) == "number"

@@ -21,8 +21,11 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import ONE, Big, Binder, ForAll, Indexed, Node, Var, rel, size_of
 
-Origin = Literal["declaration", "given", "comment", "text", "step", "assumption"]
-"""A `declaration` is what a kind implies, and an `assumption` what a proof adds of its own accord."""
+Origin = Literal["declaration", "given", "comment", "text", "step", "assumption", "notation", "theorem"]
+"""A `declaration` is what a kind implies, and an `assumption` what a proof adds of its own accord.
+
+`notation` is the usual meaning of a sign, and a `theorem` is a well-known one that the text names.
+"""
 
 
 @dataclass(frozen=True)
@@ -312,7 +315,10 @@ class Setting:
                 part = part.map(lambda child: visit(child, bound))
             for definition in self.defined.get(_name(part), ()) if _name(part) not in bound else ():
                 if (values := match(definition.head, part, definition.parameters)) is not None:
-                    body = visit(definition.body, frozenset(definition.parameters))
+                    body = definition.body
+                    if apart := {p: values.pop(p) for p in self._namesakes(definition) if p in values}:
+                        body = substitute(body, apart)
+                    body = visit(body, frozenset(definition.parameters).difference(apart))
                     for parameter in definition.parameters:
                         if parameter not in body.free and not self.lenient:
                             body += 0 * Var(parameter)  # so that f(1/0) has no value, even if f is constant
@@ -320,6 +326,20 @@ class Setting:
             return part
 
         return visit(node, hidden)
+
+    def _namesakes(self, definition: Definition) -> set[str]:
+        """The parameters whose letter is a plain number in another definition that the body uses.
+
+        In a paper, the t of eta = 1/sqrt(t) is not that of x[t + 1] = x[t] - eta*g[t].
+        """
+        inner = [
+            d for name in self.reach(definition.free) - {definition.name} for d in self.defined.get(name, ())
+        ]
+        members = [
+            part for d in inner for part in d.body.walk() if isinstance(part, Indexed) and not d.parameters
+        ]
+        counters = {name for member in members for index in member.indices for name in index.free}
+        return {name for d in inner for name in d.free} - counters if self.lenient else set()
 
     def _free_of(self, name: str) -> set[str]:
         return {inner for definition in self.defined.get(name, ()) for inner in definition.free}

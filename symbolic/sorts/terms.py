@@ -72,6 +72,10 @@ class Notation(Extension):
         return text(self.args[int(slot[1]) - 1]).replace("`", "")
 
 
+def is_tuple(node: Node) -> bool:
+    return isinstance(node, Notation) and bool(re.fullmatch(r"\( ?#1(?: ?, ?#\d+)+ ?\) ?", node.template))
+
+
 @dataclass(frozen=True, eq=False)
 class Sealed(Extension):
     """Notation that may bind some of its letters, as a derivative does. So nothing is replaced inside it."""

@@ -19,6 +19,7 @@ from symbolic.sorts.terms import (
     Nodes,
     Probability,
     Property,
+    is_tuple,
 )
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.errors import ReadError
@@ -122,7 +123,8 @@ class Entropies(Theory):
                 raise Unsupported(f"{text(node)} needs three terms or more")
             links = [Information(args[: k - 1], (args[k],), (args[k - 1],)) for k in range(2, len(args))]
         elif node.name == "independent" and len(args) > 1:
-            links = [Information(args[:k], (args[k],)) for k in range(1, len(args))]
+            lists = [arg.children if is_tuple(arg) else (arg,) for arg in args]
+            links = [Information(sum(lists[:k], ()), lists[k]) for k in range(1, len(args))]
         else:
             is_family = node.name == "independent" and isinstance(args[0], Var)
             return TRUE if is_family and self.is_premise(node) and args[0].free <= self.families else None

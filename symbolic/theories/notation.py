@@ -6,14 +6,34 @@ does not name is known by the sum's letter. None of this is exact.
 
 from __future__ import annotations
 
+from typing import Literal
+
 from symbolic.sorts.roles import Role
-from symbolic.sorts.terms import Indicator, Measure, Nodes, Norm, Notation, Over, Piecewise, Restricted
+from symbolic.sorts.terms import (
+    Extremum,
+    Indicator,
+    Measure,
+    Nodes,
+    Norm,
+    Notation,
+    Over,
+    Piecewise,
+    Restricted,
+    Sealed,
+)
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, ZERO, Big, Call, ForAll, Indexed, Node, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Call, ForAll, Indexed, Node, Rel, Var, rel
 from symbolic.theories.lowering import Position, Theory, Unsupported
 from symbolic.theories.templates import family_of
 
 _DIVERGENCES = ("KL", "TV", "JS", "chi2")
+_EXTREMA: dict[str, Literal["Maximum", "Minimum"]] = {
+    "max": "Maximum", "sup": "Maximum", "min": "Minimum", "inf": "Minimum",
+}  # fmt: skip
+
+
+def _collection(node: Over) -> Node:
+    return node.within[0] if node.within else Notation(f"the range of {node.index}".replace("#", ""), ())
 
 
 class Notations(Theory):
@@ -28,6 +48,8 @@ class Notations(Theory):
                 return (
                     self.over(node, at) if node.kind != "Product" or self.sorts.of(node) == "number" else None
                 )
+            case Over("max" | "min" | "sup" | "inf") if self.is_attained(node, at):
+                return self.extremum(node, at)
             case Big("Sum", Restricted(body, condition), index, low, high):
                 return lowering.lower(Big("Sum", Indicator(condition) * body, index, low, high), at)
             case Over("all"):
@@ -61,20 +83,47 @@ class Notations(Theory):
         self.lowering.law(rel(size, ">=", ZERO), at)
         return size
 
-    def over(self, node: Over, at: Position) -> Node:
-        lowering = self.lowering
-        collection = (
-            node.within[0] if node.within else Notation(f"the range of {node.index}".replace("#", ""), ())
+    def is_attained(self, node: Over, at: Position) -> bool:
+        """Finite subsets approach a supremum, which is enough unless it is nested or a bound is strict."""
+        parts = [part for formula in self.lowering.claim for part in formula.walk()]
+        extrema = [part for part in parts if isinstance(part, Over) and part.kind in _EXTREMA]
+        if not self.is_fixed(node.within, at) or at.outcome or self.sorts.of(node) != "number":
+            return False
+        if any(isinstance(part, Restricted | Sealed) for part in node.walk()):
+            return False
+        is_nested = any(inner in outer.body.walk() for inner in extrema for outer in extrema)
+        goal = self.lowering.claim[0]
+        is_strict = not isinstance(goal, Rel) or goal.op in ("<", ">", "!=")
+        return node.kind in ("max", "min") or not (is_nested or is_strict or at.spans)
+
+    def extremum(self, node: Over, at: Position) -> Node:
+        lowering, place = self.lowering, Var(self.lowering.new_name("m"))
+        count = Notation("|#1|", (_collection(node),))
+        self.sorts.roles[count.template, 1] = Role(integer=True)
+        lowering.law(rel(self.size(_collection(node), at), ">=", ONE), at)
+        if node.kind in ("sup", "inf"):
+            lowering.assumed["the suprema and infima are finite"] = None
+        return lowering.lower(
+            Extremum(_EXTREMA[node.kind], self.at_member(node, place), place.name, ONE, count), at
         )
-        size = self.size(collection, Position()) if not node.within else self.size(collection, at)
-        lowering.assumed["the sums are finite"] = None
-        inner, place = lowering.inside(at, "m", size)
-        # The member at that place stands for the index, and keeps its sort.
-        key = ("member", collection, self.sorts.of(Var(node.index)))
+
+    def at_member(self, node: Over, place: Var) -> Node:
+        """The body, where the member of the set at that place stands for the index, and keeps its sort."""
+        lowering = self.lowering
+        key = ("member", _collection(node), self.sorts.of(Var(node.index)))
         name = lowering.name_of(key) or lowering.named(key, node.index)
         self.sorts.roles[name, 1] = Role(key[2])
         body = substitute(node.body, {node.index: Indexed(name, (place,))})
         lowering.ranged |= {family_of(part) for part in body.walk() if place.name in part.free} - {None}
+        return body
+
+    def over(self, node: Over, at: Position) -> Node:
+        lowering = self.lowering
+        size = self.size(_collection(node), at if node.within else Position())
+        if node.kind != "all":
+            lowering.assumed["the sums are finite"] = None
+        inner, place = lowering.inside(at, "m", size)
+        body = self.at_member(node, place)
         if isinstance(body, Restricted) and node.kind == "Sum":
             body = Indicator(body.condition) * body.body
         if node.kind == "all":

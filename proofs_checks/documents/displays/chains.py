@@ -248,8 +248,10 @@ class _Chains:
                 return
             if unit[0].text == PROSE or (k == 0 and word_of(unit[0].text)):
                 remark = remark_of(unit[0])
-                if remark.kind == "qualifier" or (remark.kind == "unknown" and not is_reason):
+                if remark.kind == "qualifier":
                     self.qualify()
+                for link in self.beside() if remark.kind == "unknown" and not is_reason else ():
+                    link.doubts.append(QUALIFIED)
                 is_reason |= remark.kind == "reason"
                 if remark.formulas or remark.goes_on:
                     self.condition(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from proofs_checks.documents.judging.instances import throughout
@@ -26,6 +27,8 @@ from symbolic.syntax.tree import (
     rel,
 )
 
+_USUALLY_POSITIVE = re.compile(r"(?:[nNTKLC]|alpha|gamma|delta|epsilon|eta|kappa|lambda|sigma|tau)(?:_\w+)?")
+
 
 def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node, tuple[Binder, ...]]]:
     """The subtrees whose values matter, with the binders around them: not the arguments of an unknown."""
@@ -35,7 +38,7 @@ def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node
         or isinstance(node, Expectation | Norm | Restricted)
         or type(node).__name__ in ("Inner", "Covariance", "Transpose", "Trace")
     )
-    if is_open or (isinstance(node, Over) and node.kind in ("Sum", "Product")):
+    if is_open or (isinstance(node, Over) and node.kind in ("Sum", "Product", "max", "min", "sup", "inf")):
         for k, child in enumerate(
             node.children[: 1 if isinstance(node, Over | Expectation | Restricted | Norm) else None]
         ):
@@ -110,12 +113,15 @@ def has_range(premises: Sequence[Node]) -> set[Symbol]:
 def signs(
     goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit], ranged: set[Symbol], hinted: set[Symbol]
 ) -> list[Node]:
-    """That a symbol is positive, where the text gives it no range here and uses it as positive elsewhere."""
+    """That a symbol is positive, where the text gives it no range here and it is usually positive."""
     found: dict[Node, None] = {}
     for node, binders in exposed(goal):
         if isinstance(node, Var | Indexed) and sorts.of(node) == "number" and symbol_of(node) not in ranged:
             is_index = any(binder.index == node.name for binder in binders)
-            is_positive = habits.get(symbol_of(node), Habit()).is_positive or symbol_of(node) in hinted
+            is_usual = _USUALLY_POSITIVE.fullmatch(node.name) and not sorts.is_random(node)
+            is_positive = (
+                habits.get(symbol_of(node), Habit()).is_positive or symbol_of(node) in hinted or is_usual
+            )
             if (
                 is_positive
                 and not is_index

@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from proofs_checks.documents.judging import assumptions
-from proofs_checks.documents.judging.instances import Instance, instances, targets_in
-from proofs_checks.documents.judging.sorting import Sorting, key_of
+from proofs_checks.documents.judging import assumptions, standard, theorems
+from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
+from proofs_checks.documents.judging.sorting import Sorting, has_average, key_of
 from proofs_checks.documents.known import Known, is_range, subjects
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.claims import Claim
 from symbolic.sorts.inference import Sorts
+from symbolic.sorts.matching import match
 from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
 from symbolic.sorts.terms import Apply, Gradient, Member, Property, Symbol, symbol_of
@@ -34,10 +35,11 @@ from symbolic.syntax.tree import (
     Var,
     literal,
 )
+from symbolic.theories.templates import family_of, ranged_families
 
 ASSUMED = Known(None, Place("assumption"))
 _MOST_EARLIER = 8
-_OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex")
+_OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex", "minimizes")
 
 
 def atoms(node: Node) -> list[Node]:
@@ -63,14 +65,15 @@ class Case:
     def __init__(self, step: DocumentStep) -> None:
         assert step.goal
         self.step, self.goal = step, step.goal
-        self.certain = [known for known in step.givens if known.certain and known.formula]
-        self.definitions: list[Instance] = []
+        self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
+        self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
+        self.definitions: list[KnownInstance] = []
         self.defined = Setting(lenient=True)
         for known in self.certain:
             if known.definition and known.formula:
                 with suppress(ReadError):
                     self.defined = self.defined.defining(known.definition)
-                    self.definitions.append(Instance(known, known.formula))
+                    self.definitions.append(KnownInstance(known, known.formula))
         self.unfolded = self.defined.unfold(self.goal)
         reached = self.defined.reach(
             self.goal.free.union(
@@ -83,19 +86,40 @@ class Case:
             if d.known.definition and (d.known.definition.name in reached or not d.known.definition.name)
         ]
 
+    def _as_needed(self, known: Known) -> Known:
+        """A definition is an equation where unfolding would miss it: under a sum, or over several rounds."""
+        made = known.definition
+        if made is None or known.formula is None:
+            return known
+        if not made.parameters and family_of(made.head) in ranged_families(self.goal):
+            return replace(known, definition=None)
+        rounds = list(between(known.formula, set(made.parameters), targets_in([self.goal])))
+        is_missed = any(binders or match(made.head, t, made.parameters) is None for t, binders in rounds)
+        return replace(known, definition=None, is_rule=True) if is_missed else known
+
     @cached_property
     def sorting(self) -> Sorting:
-        said = [known.formula for known in (*self.certain, *self.step.earlier) if known.formula]
+        said = [k.formula for k in (*self.step.givens, *self.step.earlier) if k.formula and self._fits(k)]
+        certain = {known.formula for known in (*self.certain, *self.step.earlier)}
         near = [
             f
             for f in said
-            if not isinstance(f, Member) and len(f.free & self.unfolded.free) >= min(2, len(f.free))
+            if f in certain
+            and not isinstance(f, Member)
+            and 2 * len(f.free & self.unfolded.free) >= max(len(f.free), 1)
         ]
         return Sorting(
             self.step.habits,
             [self.unfolded, self.goal, *near, *map(self.defined.unfold, near)],
+            [self.defined.unfold(formula) for formula in said if formula not in near],
             self.step.speaks_of_matrices,
         )
+
+    def _fits(self, known: Known) -> bool:
+        """What is said of means has no bearing on a step without any."""
+        if known.definition or known.place.origin == "comment" or not known.formula:
+            return True
+        return has_average(self.unfolded) or not has_average(self.defined.unfold(known.formula))
 
     @cached_property
     def sorts(self) -> Sorts:
@@ -103,11 +127,11 @@ class Case:
 
     def instances_of(
         self, known: Sequence[Known], formulas: Sequence[Node], *, freely: bool = False
-    ) -> list[Instance]:
-        targets, found = targets_in(formulas), dict[Node, Instance]()
+    ) -> list[KnownInstance]:
+        targets, found = targets_in(formulas), dict[Node, KnownInstance]()
         hypotheses = [k for k in self.certain if not k.definition and not k.general]
         names = {name for formula in formulas for name in formula.free}
-        for each in known:
+        for each in filter(self._fits, known):
             for instance in instances(
                 each, targets, each.under if each.place.origin == "step" else hypotheses, freely=freely
             ):
@@ -119,23 +143,36 @@ class Case:
         return list(found.values())
 
     @cached_property
-    def premises(self) -> list[Instance]:
+    def premises(self) -> list[KnownInstance]:
         """From comments and the text, as far as they are certain."""
         known = [k for k in self.certain if not k.definition and self._is_usable(k.formula)]
         plain = [self.defined.unfold(k.formula) for k in known if k.formula and not k.general]
-        return self.instances_of(known, [self.unfolded, self.goal, *plain])
+        found = self.instances_of(known, [self.unfolded, self.goal, *plain])
+        return [*found, *self._of_distributions(self.certain)]
+
+    def _of_distributions(self, known: Sequence[Known]) -> list[KnownInstance]:
+        laws = [
+            k for k in known if isinstance(k.formula, Property) and k.formula.name in standard.DISTRIBUTIONS
+        ]
+        return [instance for law in laws for instance in standard.of_distribution(law, self.unfolded)]
+
+    @cached_property
+    def theorems(self) -> list[KnownInstance]:
+        said = [known.formula for known in self.certain if known.formula]
+        return list(theorems.cited(self.step.theorems, self.unfolded, said))
 
     def _is_usable(self, formula: Node | None) -> bool:
         """A class of functions matters only where the function is applied."""
         if isinstance(formula, Property) and formula.name in _OF_FUNCTIONS:
             return any(
-                isinstance(p, Apply | Gradient) and p.function is formula.args[0]
-                for p in self.unfolded.walk()
+                isinstance(p, Apply | Gradient) and p.function is formula.args[formula.name == "minimizes"]
+                for goal in (self.goal, self.unfolded)
+                for p in goal.walk()
             )
-        return formula is not None
+        return formula is not None and getattr(formula, "name", "") not in standard.DISTRIBUTIONS
 
     @cached_property
-    def earlier(self) -> list[Instance]:
+    def earlier(self) -> list[KnownInstance]:
         """The earlier steps that share most terms with the goal, those that the text names first."""
         found = self.instances_of(self.step.earlier, [self.unfolded, self.goal])
         own: set[Node] = {
@@ -145,7 +182,7 @@ class Case:
             if isinstance(part, Var | Indexed | Extension)
         }
 
-        def shares(instance: Instance, known: set[Node]) -> float:
+        def shares(instance: KnownInstance, known: set[Node]) -> float:
             formula = instance.formula
             while not isinstance(formula, Rel):
                 formula = formula.children[0]
@@ -163,7 +200,7 @@ class Case:
         )
 
     @cached_property
-    def uncertain(self) -> list[Instance]:
+    def uncertain(self) -> list[KnownInstance]:
         """All else that the text might be saying."""
         known = [
             k
@@ -171,9 +208,11 @@ class Case:
             if k.formula and not (k.definition and k.certain) and self._is_usable(k.formula)
         ]
         plain = [self.defined.unfold(k.formula) for k in known if k.formula and k.certain]
-        return self.instances_of(known, [self.unfolded, *plain], freely=True)
+        found = self.instances_of(known, [self.unfolded, *plain], freely=True)
+        said = [*found, *self.premises, *self._of_distributions(self.step.givens), *self.theorems]
+        return list({instance.formula: instance for instance in said}.values())
 
-    def assumed(self, goal: Node) -> list[Instance]:
+    def assumed(self, goal: Node) -> list[KnownInstance]:
         """The signs and then the ranges of definition that a proof of `goal` may assume."""
         ranged = (
             assumptions.has_range([k.formula for k in self.certain if k.formula and not k.provided])
@@ -191,7 +230,7 @@ class Case:
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
         signs = [] if is_sign else assumptions.signs(goal, self.sorts, self.step.habits, ranged, hinted)
         found = [*signs, *assumptions.ranges_of_definition(goal, self.sorts)]
-        return [Instance(ASSUMED, formula) for formula in dict.fromkeys(found) if formula is not goal]
+        return [KnownInstance(ASSUMED, formula) for formula in dict.fromkeys(found) if formula is not goal]
 
     @cached_property
     def declared(self) -> set[Symbol]:
@@ -202,7 +241,7 @@ class Case:
         }
         return found | {(name, 1) for formula in said if is_marker(formula) for name in formula.free}
 
-    def claim(self, used: Sequence[Instance], goal: Node | None = None) -> Claim:
+    def claim(self, used: Sequence[KnownInstance], goal: Node | None = None) -> Claim:
         """Raises ReadError if it cannot be lowered."""
         roles = dict(self.sorting.roles)
         definitions = tuple(i.known.definition for i in self.definitions if i in used and i.known.definition)
@@ -224,7 +263,7 @@ class Case:
             show=goal or self.goal,
         )
 
-    def ranges(self) -> list[Instance]:
+    def ranges(self) -> list[KnownInstance]:
         """The premises that only bound plain symbols."""
         return [
             i

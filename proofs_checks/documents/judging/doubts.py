@@ -50,9 +50,11 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
 
 def silences(case: Case, failure: Failure) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
+    told = [case.defined.unfold(i.formula) for i in failure.used if i.known.place.origin == "text"]
     loose = [
         part
-        for part, binders in occurrences(case.unfolded)
+        for formula in (case.unfolded, *told)
+        for part, binders in occurrences(formula)
         if isinstance(part, Var | Indexed)
         and symbol_of(part) not in case.declared
         and not any(b.index == part.name for b in binders)
@@ -74,5 +76,7 @@ def silences(case: Case, failure: Failure) -> Iterator[str]:
     ]:
         terms = ", ".join(map(text, unnamed[:4]))
         yield f"nothing more is known of {terms}: declare what is used with % lemmata: given ..."
+    elif not case.unfolded.free.isdisjoint(case.defined.defined):
+        yield "a definition may reach a term that was given a value at will"
     elif not failure.is_under_all:
         yield "no point was found that meets all that the text may be saying"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise, product
 from typing import Literal
 
 from proofs_checks.documents.parsing import side
@@ -12,7 +14,7 @@ from symbolic.latex.symbols import COMPARISONS
 from symbolic.latex.tokens import BLANK, Refusal, Token, is_digit, is_letter, lex, word_of, written
 from symbolic.syntax.tree import Rel
 
-Kind = Literal["direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor"]
+Kind = Literal["direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor", "prime"]
 Tokens = tuple[Token, ...]
 _Change = tuple[int, int, Sequence[Token]]
 """From where, up to where, and what goes there."""
@@ -40,12 +42,17 @@ class Edit:
     def latex(self) -> str:
         return " ".join(written(part) for part in (self.typed.left, [self.typed.sign], self.typed.right))
 
-    def goal(self) -> Rel | None:
-        """None if it is no formula, or is read with a doubt that the step did not have."""
+    def goal(self, source: Typed, goal: Rel) -> Rel | None:
+        """What the `goal` of `source` becomes. None if it is no formula, or has a new doubt."""
         typed = self.typed
-        reading = replace(typed.reading, doubts=[], spellings={}, perhaps=[], work=0)
+        reading = replace(typed.reading, doubts=[], perhaps=[], work=0)
         try:
-            left, right = (side(tokens, reading, typed.sign, "") for tokens in (typed.left, typed.right))
+            left, right = (
+                side(tokens, reading, typed.sign, "") if tokens is not unchanged else node
+                for tokens, unchanged, node in zip(
+                    (typed.left, typed.right), (source.left, source.right), goal.children, strict=True
+                )
+            )
         except Refusal:
             return None
         is_plain = set(reading.doubts) <= set(typed.reading.doubts)
@@ -176,6 +183,28 @@ def _limits(tokens: Tokens) -> Iterator[_Change]:
                     yield k + 1, end, [*_new("{"), *script, *_new(step + "}")]
 
 
+def _arguments(tokens: Tokens) -> Iterator[_Change]:
+    """A lone letter in brackets, off by one."""
+    for k in range(1, len(tokens) - 1):
+        if is_letter(tokens[k].text) and (tokens[k - 1].text, tokens[k + 1].text) == ("(", ")"):
+            yield from ((k, k + 1, [tokens[k], *_new(step)]) for step in ("+1", "-1"))
+
+
+def _primes(tokens: Tokens) -> Iterator[_Change]:
+    """A prime or a transpose too many or too few."""
+    primed = {tokens[k - 1].text for k, token in enumerate(tokens) if k and token.text == "'"}
+    transposes = any(token.text == r"\top" for token in tokens)
+    for k, token in enumerate(tokens):
+        if token.text == "'":
+            yield k, k + 1, ()
+        elif is_letter(token.text) and token.text in primed:
+            yield k + 1, k + 1, _new("'")
+        elif is_letter(token.text) and (transposes or token.text.isupper()):
+            end = _after_scripts(tokens, k + 1, "_")
+            if _after_scripts(tokens, end) == end:
+                yield end, end, _new(r"^\top")
+
+
 def _factors(tokens: Tokens) -> Iterator[_Change]:
     for k in _term_starts(tokens):
         for factor in _FACTORS if not is_digit(tokens[k].text) else ():
@@ -205,13 +234,16 @@ def _told(old: Sequence[Token], new: Sequence[Token], before: Sequence[Token], a
     if old and new:
         return f"{written(new)} for {written(old)}"
     if old:
-        return f"no {written(old)}"
+        return f"no {written(old)}" + f" after {written(before[-1:])}" * (old[0].text in "^'")
     return f"{written(new)} " + (
-        f"after {written(before[-1:])}" if new[0].text == "^" else f"before {written(after[:1])}"
+        f"after {written(before[-1:])}" if new[0].text in "^'" else f"before {written(after[:1])}"
     )
 
 
 def edits(typed: Typed) -> Iterator[Edit]:
+    typed = replace(
+        typed, reading=replace(typed.reading, spellings={}, read={}, letters={**typed.reading.letters})
+    )
     if opposite := _REVERSED.get(COMPARISONS[typed.sign.text]):
         yield Edit(
             "direction",
@@ -219,26 +251,47 @@ def edits(typed: Typed) -> Iterator[Edit]:
             f"{opposite} for {typed.sign.text}",
         )
     letters = {t.text: t for t in (*typed.left, *typed.right) if is_letter(t.text) and not word_of(t.text)}
-    makers: dict[Kind, Callable[[Tokens], Iterator[_Change]]] = {
-        "sign": _signs,
-        "swap": _swaps,
-        "exponent": _exponents,
-        "number": _numbers,
-        "limit": _limits,
-        "factor": _factors,
-        "letter": _letters(list(letters.values())),
-    }
-    for kind, changes in makers.items():
-        for name, tokens in (("right", typed.right), ("left", typed.left)):
-            for start, end, new in changes(tokens):
-                spaced = [
-                    t._replace(gap=BLANK) if not k and start < len(tokens) and tokens[start].gap else t
-                    for k, t in enumerate(new)
-                ]
-                changed = (*tokens[:start], *spaced, *tokens[end:])
-                whole = replace(typed, right=changed) if name == "right" else replace(typed, left=changed)
-                yield Edit(
-                    kind,
-                    whole,
-                    f"{_told(tokens[start:end], new, tokens[:start], tokens[end:])} on the {name}",
-                )
+    makers: Sequence[tuple[Kind, Callable[[Tokens], Iterator[_Change]]]] = (
+        ("sign", _signs),
+        ("swap", _swaps),
+        ("exponent", _exponents),
+        ("number", _numbers),
+        ("limit", _limits),
+        ("limit", _arguments),
+        ("factor", _factors),
+        ("prime", _primes),
+        ("letter", _letters(list(letters.values()))),
+    )
+    for is_repeated, (kind, changes), name in product((False, True), makers, ("right", "left")):
+        tokens = getattr(typed, name)
+        found = list(changes(tokens))
+        for group in _repeated(tokens, found) if is_repeated else ([change] for change in found):
+            start, end, new = group[0]
+            told = _told(tokens[start:end], new, tokens[:start], tokens[end:])
+            times = f"in {len(group)} places " * is_repeated
+            changed = _applied(tokens, group)
+            whole = replace(typed, right=changed) if name == "right" else replace(typed, left=changed)
+            yield Edit(kind, whole, f"{told} {times}on the {name}")
+
+
+def _applied(tokens: Tokens, changes: Sequence[_Change]) -> Tokens:
+    for start, end, new in reversed(changes):
+        gap = BLANK if start < len(tokens) and tokens[start].gap else None
+        spaced = [token._replace(gap=gap) if gap and not k else token for k, token in enumerate(new)]
+        tokens = (*tokens[:start], *spaced, *tokens[end:])
+    return tokens
+
+
+def _repeated(tokens: Tokens, changes: Sequence[_Change]) -> Iterator[list[_Change]]:
+    """A slip is copied with its formula: the same change wherever it fits, or wherever in one term."""
+    alike: dict[tuple[object, ...], list[_Change]] = defaultdict(list)
+    depths = accumulate((token.text in _OPENING) - (token.text in _CLOSING) for token in tokens)
+    terms = [0, *accumulate(t.text in "+-" and not depth for t, depth in zip(tokens, depths, strict=True))]
+    for change in changes:
+        start, end, new = change
+        key = (written(tokens[max(start - 1, 0) : end]), written(new))
+        for scope in (None, terms[start]):
+            alike[*key, scope].append(change)
+    for group in alike.values():
+        if len(group) > 1 and all(one[1] <= other[0] for one, other in pairwise(group)):
+            yield group

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case
-from proofs_checks.documents.judging.instances import Instance, throughout
+from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.refute import Attack, attack, confirm
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
@@ -17,16 +18,21 @@ from symbolic.sorts.canonical import canonical
 from symbolic.sorts.terms import Apply, Gradient, Notation, symbol_of
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
+from symbolic.syntax.statement import Statement, unfold
 from symbolic.syntax.tree import Big, Indexed, Node, Or, Rel, Var, literal, rel
+from symbolic.theories import THEORIES
+from symbolic.theories.lowering import Lowering
 
 _MOST_PAIRS = 12
+_SCREENING, _SHRINKING = 0.15, 1.0
+"""The seconds in which an edit may be seen to fail, and in which a point is made simple."""
 
 
 @dataclass(frozen=True)
 class Failure:
     found: Attack
     claim: Claim
-    used: tuple[Instance, ...]
+    used: tuple[KnownInstance, ...]
     is_under_all: bool
     """False if what the text might be saying is too much to meet, so that only the certain part is met."""
 
@@ -36,8 +42,10 @@ class Failure:
         return self.claim.refutable.gaps
 
     def shown(self) -> Attack:
-        """In the user's notation."""
-        lowered, found = self.claim.refutable, self.found
+        """At a simple point, in the user's notation."""
+        lowered = self.claim.refutable
+        tries = (attack(lowered.statement, _SHRINKING, thorough=thorough) for thorough in (False, True))
+        found = next((again for again in tries if again.verdict == self.found.verdict), self.found)
         is_whole = found.verdict == "refuted" and self.claim.goal is not None
         failing = text(self.claim.goal) if is_whole and self.claim.goal else found.failing
         return replace(found, witness=lowered.witness(found.witness or {}), failing=failing)
@@ -80,14 +88,16 @@ def _not_empty(goal: Node) -> Iterator[Node]:
             )
 
 
-def _charity(case: Case, goal: Node, premises: Sequence[Instance], *, is_declared: bool) -> list[Instance]:
+def _charity(
+    case: Case, goal: Node, premises: Sequence[KnownInstance], *, is_declared: bool
+) -> list[KnownInstance]:
     """Where comments declare every symbol, a term that has no value is the step's own fault."""
     unfolded = case.defined.unfold(goal)
     formulas = [unfolded, *(case.defined.unfold(instance.formula) for instance in premises)]
     found = list(dict.fromkeys(_apart(case, formulas)))[:_MOST_PAIRS]
     found += _not_empty(unfolded) if is_declared else ranges_of_definition(unfolded, case.sorts)
     return [
-        *(Instance(ASSUMED, formula) for formula in found),
+        *(KnownInstance(ASSUMED, formula) for formula in found),
         *(() if is_declared else case.assumed(unfolded)),
     ]
 
@@ -116,7 +126,7 @@ def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure
         )
         try:
             claim = case.claim(used)
-            found = attack(claim.refutable.statement, seconds, thorough=thorough)
+            found = attack(claim.refutable.statement, seconds, thorough=thorough, simplest=False)
         except ReadError:
             return None
         if found.verdict:
@@ -126,17 +136,48 @@ def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure
     return None
 
 
-def fails_too(case: Case, failure: Failure, goal: Rel, seconds: float) -> bool:
-    """Whether an edited goal is seen to fail under the same premises. Most do so at the same point."""
-    try:
-        with suppress(ValueError):
-            bare = case.claim([i for i in failure.used if i in case.definitions], goal).refutable.statement
-            point = failure.found.witness or {}
-            if confirm(bare, {v.name: point[v.name] for v in bare.variables if v.name in point}).verdict:
-                return True
-        return (
-            attack(case.claim(failure.used, goal).refutable.statement, seconds, thorough=False).verdict
-            is not None
-        )
-    except ReadError:
-        return True
+class Screening:
+    """Tells cheaply whether other goals fail under the premises of a failure. Most do at a known point."""
+
+    def __init__(self, case: Case, failure: Failure) -> None:
+        self.case, self.failure, self.used = case, failure, failure.used
+        self.points = [failure.found.witness or {}]
+        self.attacks = 0
+
+    @cached_property
+    def lowering(self) -> Lowering:
+        """A copy of the failure's own, so that a term keeps its variable."""
+        lowering = Lowering(self.failure.claim.setting, THEORIES, refuting=True)
+        lowering.statement(self.case.goal)
+        return lowering
+
+    def fails_at_a_known_point(self, goal: Rel) -> bool:
+        with suppress(ReadError):
+            bare = Statement.of(unfold(self.lowering.written(goal)), [], declared=self.lowering.variables)
+            for point in self.points:
+                with suppress(ValueError):
+                    if confirm(
+                        bare, {v.name: point[v.name] for v in bare.variables if v.name in point}
+                    ).verdict:
+                        return True
+        return False
+
+    def fails(self, goal: Rel) -> bool:
+        if self.fails_at_a_known_point(goal):
+            return True
+        self.attacks += 1
+        try:
+            found = self.attack(self.used, goal)
+        except ReadError:
+            return True
+        self.points[:0] = filter(None, [found.witness])
+        return found.verdict is not None
+
+    def holds_under(self, more: Sequence[KnownInstance]) -> bool:
+        """Whether the step itself holds at all the points tried that meet `more` premises."""
+        found = self.attack([*self.used, *more], self.case.goal)
+        return found.verdict is None and found.points > 0
+
+    def attack(self, used: Sequence[KnownInstance], goal: Rel) -> Attack:
+        statement = self.case.claim(used, goal).refutable.statement
+        return attack(statement, _SCREENING, thorough=False, simplest=False)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from proofs_checks.documents.known import Known, subscript_letters
 from symbolic.latex.members import occurrences
@@ -15,21 +16,35 @@ from symbolic.sorts.canonical import canonical
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Setting
-from symbolic.sorts.terms import INFINITY, Apply, Gradient, Member, Notation, Over, Property, Sealed
+from symbolic.sorts.terms import (
+    INFINITY,
+    Apply,
+    Entropy,
+    Gradient,
+    Information,
+    Measure,
+    Member,
+    Notation,
+    Over,
+    Property,
+    Sealed,
+)
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Add, Binder, ForAll, Indexed, Node, Var, literal
+from symbolic.syntax.tree import Add, Binder, Call, ForAll, Indexed, Node, Rel, Var, lift, literal
 
 Target = tuple[Node, tuple[Binder, ...]]
-_TRIGGERS = (Indexed, Apply, Gradient, Notation)
-_MOST_INSTANCES = 6
+_TRIGGERS = (Indexed, Apply, Gradient, Notation, Call, Measure, Entropy, Information)
+_MOST_INSTANCES, _MOST_ROUNDS = 6, 4
 
 
 @dataclass(frozen=True)
-class Instance:
+class KnownInstance:
     known: Known
     formula: Node
     conditions: tuple[Node, ...] = ()
     """What must be shown before it is used."""
+    grounds: tuple[KnownInstance, ...] = ()
+    """The premises that showed it."""
 
 
 def targets_in(formulas: Sequence[Node]) -> list[Target]:
@@ -61,22 +76,53 @@ def _shifted_match(trigger: Node, term: Node, variables: set[str]) -> dict[str, 
 def throughout(formula: Node, binders: Sequence[Binder], indices: set[str]) -> Node | None:
     """`formula` at all values of those `indices` that the binders run over, if their ranges can be stated."""
     indices = set(indices)
+    is_strict = any(isinstance(part, Rel) and part.op in ("<", ">", "!=") for part in formula.walk())
+    kinds = ("Sum", "Product", "all", "max", "min", *(() if is_strict else ("sup", "inf")))
     for binder in reversed(binders):
         if binder.index not in indices or binder.index not in formula.free:
             continue
         indices |= {name for limit in binder.children[1:] for name in limit.free}
         if binds_integer(binder) and INFINITY not in binder.children and len(binder.children) == 3:
             formula = ForAll(formula, binder.index, *binder.children[1:])
-        elif isinstance(binder, Over) and binder.kind in ("Sum", "Product", "all"):
+        elif isinstance(binder, Over) and binder.kind in kinds:
             formula = Over("all", formula, binder.index, binder.within)
         else:
             return None
     return formula
 
 
+def _difference(one: Node, other: Node) -> Node:
+    return canonical(one - other, Sorts(Setting(lenient=True)))
+
+
+def between(rule: Node, letters: set[str], targets: Sequence[Target]) -> Iterator[Target]:
+    """A rule from a[t] to a[t + 1] is needed all the way between two members that a step compares.
+
+    Each target is the rule's later member, at the places where it is needed.
+    """
+    members = [part for part in dict.fromkeys(rule.walk()) if isinstance(part, Indexed)]
+    for letter, earlier, later in product(sorted(letters), members, members):
+        offsets = [literal(_difference(m.indices[-1], Var(letter))) for m in (earlier, later)]
+        if _row(earlier) != _row(later) or offsets[0] is None or offsets[1] != offsets[0] + 1:
+            continue
+        places = [t.children[-1] for t, binders in targets if _row(t) == _row(later) and not binders]
+        for first, last in product(places, places):
+            distance = literal(_difference(last, first))
+            if distance is None and not first.free:
+                low, high = _difference(first, lift(offsets[0])), _difference(last, lift(offsets[0] + 1))
+                yield later, (ForAll(rule, letter, low, high),)
+            for back in range(int(distance or 0)) if distance in range(1, _MOST_ROUNDS + 1) else ():
+                yield Indexed(later.name, (*later.indices[:-1], _difference(last, lift(back)))), ()
+
+
+def _row(node: Node) -> object:
+    """What the members of one sequence share."""
+    return (node.name, node.indices[:-1]) if isinstance(node, Indexed) else None
+
+
 def instances(
     known: Known, targets: Sequence[Target], neighbours: Sequence[Known], *, freely: bool = False
-) -> Iterator[Instance]:
+) -> Iterator[KnownInstance]:
     """Beyond its `general` names, a letter in its subscripts may run over a sum in that same letter.
 
     `freely` lets such a letter take any value, which is what the text may mean. The `neighbours` are other
@@ -87,13 +133,16 @@ def instances(
     sealed = {name for part in formula.walk() if isinstance(part, Sealed) for name in part.free}
     general = (set(known.general) | (subscript_letters(formula) if freely else set())) - sealed
     variables = general | (set() if known.is_supposed else subscript_letters(formula))
-    found: dict[tuple[Node, ...], Instance] = {
-        (formula,): Instance(known, formula, () if freely else known.provided)
+    found: dict[tuple[Node, ...], KnownInstance] = {
+        (formula,): KnownInstance(known, formula, () if freely else known.provided)
     }
-    triggers = [
+    triggers: list[Node] = [
         part for part in formula.walk() if isinstance(part, _TRIGGERS) and not variables.isdisjoint(part.free)
     ]
-    for term, binders in targets if triggers else ():
+    rounds = list(between(formula, variables & subscript_letters(formula), targets))
+    if known.is_rule:
+        triggers, targets = list(formula.children[:1]), []
+    for term, binders in (*rounds, *targets) if triggers else ():
         bound = {binder.index for binder in binders}
         for trigger in triggers:
             values = _shifted_match(trigger, term, variables) if type(trigger) is type(term) else None
@@ -122,7 +171,7 @@ def instances(
             wrapped = [throughout(part, binders, indices) for part in (substitute(formula, values), *needed)]
             if None not in wrapped and len(found) <= _MOST_INSTANCES:
                 instance, *conditions = filter(None, wrapped)
-                found.setdefault((instance,), Instance(known, instance, tuple(conditions)))
+                found.setdefault((instance,), KnownInstance(known, instance, tuple(conditions)))
     yield from found.values()
 
 

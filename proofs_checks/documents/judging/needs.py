@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from proofs_checks.documents.judging.case import ASSUMED
-from proofs_checks.documents.judging.instances import Instance, throughout
+from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.proving import Prover
 from symbolic.sorts.terms import Expectation
 from symbolic.syntax.printer import text
@@ -76,7 +76,7 @@ def needs_of(prover: Prover) -> str:
     """Nothing if the step does not come apart."""
     case = prover.case
     for needed in list(_smaller(case.goal))[::-1][:2]:
-        used = [*case.ranges(), *case.assumed(case.goal), Instance(ASSUMED, needed)]
+        used = [*case.ranges(), *case.assumed(case.goal), KnownInstance(ASSUMED, needed)]
         if prover.attempt(used, _SECONDS).verdict == "proved":
             return text(needed)
     return ""

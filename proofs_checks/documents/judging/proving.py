@@ -1,4 +1,4 @@
-"""Prove a step from the least: from ranges alone, then with definitions, and last with earlier steps."""
+"""Prove a step from the least: from ranges, then with definitions, hypotheses and earlier steps in turn."""
 
 from __future__ import annotations
 
@@ -6,46 +6,62 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofs_checks.documents.judging.case import Case, is_marker
-from proofs_checks.documents.judging.instances import Instance
+from proofs_checks.documents.judging.assumptions import ranges_of_definition
+from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
+from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.known import subscript_letters
+from proofs_checks.refute import attack
 from proofs_checks.results import Result
 from symbolic import clock
 from symbolic.claims import Claim
-from symbolic.sorts.terms import Member
+from symbolic.sorts.terms import (
+    Derivative,
+    Entropy,
+    Extremum,
+    Infinity,
+    Information,
+    Integral,
+    Limit,
+    Member,
+    Order,
+)
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import Node, Rel, literal
 
 Decide = Callable[[Claim, float], Result]
-_SHARE = 0.2
-"""The share of a step's time for one attempt at it."""
+_SHARE, _TIRING = 0.3, 1.5
+"""The share of a step's time for one attempt at it, and how much less is left after one that fails."""
 _BRIEF = 0.4
 """The seconds for a question that should be easy."""
-_ORDER = {"step": 0, "assumption": 1}
+_USUAL = 5.0
+"""The seconds for a step that no comment declares, unless it is given more than twice as many."""
+_COMPLETED = (Entropy, Information, Derivative, Integral, Limit, Extremum, Infinity, Order)
+_ORDER = {"theorem": 0, "step": 0, "assumption": 1}
 
 
 @dataclass
 class Proof:
     result: Result
-    used: list[Instance]
+    used: list[KnownInstance]
 
 
 class Prover:
     def __init__(self, case: Case, seconds: float, decide: Decide, *, is_declared: bool) -> None:
         """Where comments declare every symbol, nothing is assumed, and the step gets all the time."""
         self.case, self.decide, self.is_declared = case, decide, is_declared
+        seconds = seconds if is_declared else max(min(seconds, _USUAL), seconds / 2)
         self.patience = seconds * (0.7 if is_declared else _SHARE)
         self.deadline = clock.now() + 0.9 * seconds
         self.last: Result | None = None
         """The result of the fullest attempt."""
-        self._last_used: list[Instance] = []
+        self._last_used: list[KnownInstance] = []
         self._met: dict[Node, bool] = {}
 
     @property
     def left(self) -> float:
         return self.deadline - clock.now()
 
-    def attempt(self, used: Sequence[Instance], seconds: float, goal: Node | None = None) -> Result:
+    def attempt(self, used: Sequence[KnownInstance], seconds: float, goal: Node | None = None) -> Result:
         try:
             if self.left < 0.05:
                 raise ReadError("time ran out")
@@ -64,13 +80,14 @@ class Prover:
                 for i in plain
                 if not i.formula.free.isdisjoint(case.defined.reach(condition.free)) or i in case.ranges()
             ]
+            near += [KnownInstance(ASSUMED, f) for f in ranges_of_definition(condition, case.sorts)]
             self._met[condition] = is_said or (
                 not isinstance(condition, Member)
                 and self.attempt([*near, *case.definitions], _BRIEF, condition).verdict == "proved"
             )
         return self._met[condition]
 
-    def admitted(self, candidates: Sequence[Instance]) -> Iterator[Instance]:
+    def admitted(self, candidates: Sequence[KnownInstance]) -> Iterator[KnownInstance]:
         """Those whose conditions hold. That an index with no range here starts where it must, is assumed."""
         case = self.case
         indices = subscript_letters(case.goal) - {
@@ -82,47 +99,70 @@ class Prover:
         for instance in candidates:
             starts = [c for c in instance.conditions if _starts(c, indices)]
             if all(self.holds(condition) for condition in instance.conditions if condition not in starts):
-                yield replace(instance, conditions=tuple(starts))
+                grounds = [i for c in instance.conditions if c not in starts for i in self._grounds(c)]
+                yield replace(instance, conditions=tuple(starts), grounds=tuple(grounds))
 
-    def assumed(self, goal: Node) -> list[Instance]:
+    def _grounds(self, condition: Node) -> list[KnownInstance]:
+        plain = [instance for instance in self.case.premises if not instance.conditions]
+        said = [instance for instance in plain if instance.formula is condition]
+        return said or [i for i in plain if condition.free and i.formula.free <= condition.free]
+
+    def assumed(self, goal: Node) -> list[KnownInstance]:
         return [] if self.is_declared else self.case.assumed(goal)
 
     @cached_property
-    def _fuller(self) -> list[Instance]:
-        return [*self.admitted(self.case.premises), *self.case.definitions]
+    def _fuller(self) -> list[KnownInstance]:
+        return list(self.admitted(self.case.premises))
 
     @cached_property
-    def _earlier(self) -> list[Instance]:
-        return list(self.admitted(self.case.earlier))
+    def _earlier(self) -> list[KnownInstance]:
+        return list(self.admitted([*self.case.earlier, *self.case.theorems]))
 
-    def stages(self, goal: Node) -> Iterator[list[Instance]]:
+    def stages(self, goal: Node) -> Iterator[list[KnownInstance]]:
         tried: list[set[Node]] = []
-        for stage in range(self.is_declared, 3):
-            if stage:
-                used = [
-                    *self._fuller,
-                    *self.assumed(self.case.defined.unfold(goal)),
-                    *(self._earlier if stage == 2 else ()),
-                ]
-            else:
-                used = [*self.case.ranges(), *self.assumed(goal)]
+        case, fuller, earlier = self.case, self._fuller, self._earlier
+        choices = [(case.ranges(), False), (case.ranges(), True), (fuller, False), (fuller, True)]
+        choices += [([*fuller, *earlier], False), ([*fuller, *earlier], True)]
+        for premises, unfolds in choices[3::2] if self.is_declared else choices:
+            definitions = case.definitions if unfolds else []
+            used = [*premises, *definitions, *self.assumed(case.defined.unfold(goal) if unfolds else goal)]
             if (formulas := {instance.formula for instance in used}) not in tried:
                 tried.append(formulas)
                 yield used
 
     def prove(self) -> Proof | None:
-        for used in self.stages(self.case.goal):
+        stages = list(self.stages(self.case.goal))
+        if stages[1:] and self.fails_under(stages[-1]):
+            return None
+        for used in stages:
             start, result = clock.now(), self.attempt(used, self.patience)
             self.last, self._last_used = result, used
             if result.verdict == "proved":
                 return self.least(Proof(result, used), max(_BRIEF, 3 * (clock.now() - start)))
             if result.verdict == "vacuous":
                 break
+            self.patience /= _TIRING if result.verdict == "tested" and not self.is_declared else 1
         return None
+
+    def fails_under(self, used: Sequence[KnownInstance]) -> bool:
+        """Then it fails under less too. Entropies and integrals get their laws only during a proof."""
+        try:
+            lowered = self.case.claim(used).refutable
+        except ReadError:
+            return False
+        if any(isinstance(part, _COMPLETED) for gap in lowered.gaps for part in gap.walk()):
+            return False
+        return attack(lowered.statement, _BRIEF, thorough=False, simplest=False).verdict == "refuted"
 
     def proves(self, goal: Node) -> bool:
         """Whether the kernel proves another goal in the step's place."""
-        return any(self.attempt(used, 2 * _BRIEF, goal).verdict == "proved" for used in self.stages(goal))
+        hard = 0
+        for used in self.stages(goal):
+            verdict = self.attempt(used, 2 * _BRIEF, goal).verdict
+            hard += verdict == "tested"
+            if verdict == "proved" or hard > 1:
+                return verdict == "proved"
+        return False
 
     def is_vacuous_by_comments(self) -> bool:
         said = [instance for instance in self._last_used if instance.known.place.origin == "comment"]
@@ -133,14 +173,14 @@ class Prover:
     def least(self, proof: Proof, patience: float) -> Proof:
         """Drop what the proof can do without: earlier steps first, then assumptions, then the text's own."""
 
-        def without(dropped: Sequence[Instance]) -> bool:
+        def without(dropped: Sequence[KnownInstance]) -> bool:
             kept = [instance for instance in proof.used if instance not in dropped]
             result = self.attempt(kept, patience)
             if result.verdict == "proved":
                 proof.result, proof.used = result, kept
             return result.verdict == "proved"
 
-        def halve(group: Sequence[Instance]) -> None:
+        def halve(group: Sequence[KnownInstance]) -> None:
             if group and self.left > patience and not without(group) and len(group) > 1:
                 halve(group[: len(group) // 2])
                 halve(group[len(group) // 2 :])

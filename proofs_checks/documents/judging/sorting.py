@@ -34,9 +34,14 @@ from symbolic.syntax.tree import (
 
 AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability, terms.Entropy, terms.Information)
 _USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
+_USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
 _TIMES = frozenset(("t", "k", "s", "n", "tau"))
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
+
+
+def has_average(node: Node) -> bool:
+    return any(isinstance(part, AVERAGES) for part in node.walk())
 
 
 def key_of(node: Node) -> Symbol | None:
@@ -64,11 +69,21 @@ def _whole_parts(term: Node) -> Iterator[Node]:
         yield term
 
 
+def _sure_numbers(node: Node) -> Iterator[Node]:
+    """The symbols in the limits of a sum, and those that alone make up a denominator."""
+    ends = node.children[1:] if isinstance(node, Big | ForAll | Div) else ()
+    return (symbol for end in ends for symbol in _whole_parts(end) if isinstance(symbol, Var))
+
+
 class Sorting:
     def __init__(
-        self, habits: Mapping[Symbol, Habit], formulas: Sequence[Node], speaks_of_matrices: bool
+        self,
+        habits: Mapping[Symbol, Habit],
+        formulas: Sequence[Node],
+        others: Sequence[Node],
+        speaks_of_matrices: bool,
     ) -> None:
-        """The first of the `formulas` is the goal. Their definitions are unfolded."""
+        """The first of the `formulas` is the goal, and `others` bear on it less. All are unfolded."""
         self.habits, self.formulas, self.speaks_of_matrices = habits, formulas, speaks_of_matrices
         self.parts = list(dict.fromkeys(part for formula in formulas for part in formula.walk()))
         self.bound = {part.index for part in self.parts if isinstance(part, Big | ForAll)}
@@ -77,6 +92,7 @@ class Sorting:
         """The symbols that only the notation shows to be integers."""
         self.constants: list[Node] = []
         """The symbols under an expectation that are taken not to be random."""
+        self.numbers = {key_of(symbol) for part in self.parts for symbol in _sure_numbers(part)}
         for symbol, habit in habits.items():
             sort = (
                 "matrix"
@@ -85,9 +101,10 @@ class Sorting:
                 if symbol[0] in _VECTOR_VALUED
                 else habit.sort
             )
-            if sort not in (None, "number") and symbol[0] not in self.bound:
+            if sort not in (None, "number") and symbol[0] not in self.bound and symbol not in self.numbers:
                 self.roles[symbol] = Role(sort)  # type: ignore[arg-type]
         self._shapes()
+        self.parts = list(dict.fromkeys([*self.parts, *(part for other in others for part in other.walk())]))
         self._randomness()
         self._integers()
 
@@ -150,6 +167,9 @@ class Sorting:
             after = [f for f in factors[sorts.index("row") + 1 :] if not self._is_number(f)]
             if after and "vector" not in sorts[sorts.index("row") :]:
                 self._make(Mul(tuple(after)), "vector")
+        if any(isinstance(factor, Notation) and factor.args[1:] == (Var("T"),) for factor in factors):
+            for unsure in filter(None, (key_of(f) for f in factors if not self._is_number(f))):
+                self.roles.setdefault(unsure, Role("object"))  # x^T may be a transpose
         # Capitals that nothing shows to be numbers need not commute, in a paper about matrices.
         capitals = [
             f
@@ -169,8 +189,12 @@ class Sorting:
 
     def _is_number(self, node: Node) -> bool:
         """Whether it surely is one."""
-        if key_of(node):
-            return self.habit(node).sort == "number" or (isinstance(node, Var) and node.name in self.bound)
+        if key := key_of(node):
+            return (
+                key in self.numbers
+                or self.habit(node).sort == "number"
+                or (isinstance(node, Var) and node.name in self.bound)
+            )
         if isinstance(node, Add | Mul | Neg | Div | terms.Expectation | Big | terms.Over):
             return all(map(self._is_number, node.children[: None if isinstance(node, Add | Mul) else 1])) or (
                 isinstance(node, Add) and any(not term.free for term in node.terms)
@@ -201,7 +225,10 @@ class Sorting:
                 if unsure or (not gently and factors[-1].free):
                     self._make((unsure or factors)[-1], sort, gently=gently)
             case _ if (key := key_of(node)) and self.sorts.of(node) == "number" and key[0] not in self.bound:
-                if not (gently and self._is_number(node)) and self.roles.get(key, Role()).sort == "number":
+                if (
+                    not (key in self.numbers or (gently and self._is_number(node)))
+                    and self.roles.get(key, Role()).sort == "number"
+                ):
                     self.change(key, sort=sort)
 
     # Randomness
@@ -212,7 +239,10 @@ class Sorting:
         if not averages:
             return
         drawn = {name for part in averages for name in _drawn(part)}
-        outside = [part for part in _outside(self.formulas[0]) if isinstance(part, Var | Indexed)]
+        averaged = [f for f in self.formulas if has_average(f)]
+        outside = [
+            p for f in (self.formulas[0], *averaged) for p in _outside(f) if isinstance(p, Var | Indexed)
+        ]
         counters = {
             n
             for part in self.parts
@@ -235,6 +265,8 @@ class Sorting:
             for s in (*outside, *limits, *functions, *map(Var, counters))
             if not s.free & _USUALLY_RANDOM
         }
+        usual = [part for part in self.parts if isinstance(part, Var) and part.name in _USUALLY_FIXED]
+        fixed |= set(map(key_of, usual))
         fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
         fixed = {
             key
@@ -250,7 +282,8 @@ class Sorting:
                 if isinstance(p, Var | Indexed)
             }
             if inside <= fixed:
-                fixed -= {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
+                unfixed = {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
+                fixed -= unfixed - set(map(key_of, usual)) or unfixed
         for part in dict.fromkeys(part for average in averages for part in average.walk()):
             key = key_of(part)
             if (
@@ -260,7 +293,9 @@ class Sorting:
             ):
                 if key not in fixed:
                     self.change(key, random=True)
-                elif not self.habit(part).is_fixed and part in outside and part.name not in counters:
+                elif (
+                    not self.habit(part).is_fixed and part in (*outside, *usual) and part.name not in counters
+                ):
                     self.constants.append(part)
         for symbol, habit in self.habits.items():
             if habit.is_random and symbol[0] not in self.bound:

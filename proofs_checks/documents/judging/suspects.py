@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, product
 
-from proofs_checks.documents.judging.case import Case, atoms
+from proofs_checks.documents.judging.case import ASSUMED, atoms
 from proofs_checks.documents.judging.edits import Edit, edits
-from proofs_checks.documents.judging.failures import Failure, fails_too
+from proofs_checks.documents.judging.failures import Failure, Screening
+from proofs_checks.documents.judging.instances import KnownInstance, throughout
+from proofs_checks.documents.judging.loose import Accounts, terms_of
 from proofs_checks.documents.judging.proving import Prover
-from symbolic.sorts.canonical import canonical
+from proofs_checks.documents.known import subjects
+from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import symbol_of
-from symbolic.syntax.errors import ReadError
-from symbolic.syntax.tree import Indexed, Node, Rel, Var
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Add, Binder, Indexed, Mul, Node, Rel, Var, rel
 
-_MOST_EDITS, _MOST_LOOSE = 400, 2
-_SCREENING = 0.15
-"""The seconds in which an edit may be seen to fail."""
+_MOST_ATTACKS, _MOST_LOOSE, _MOST_PROOFS, _MOST_REGIMES = 8, 2, 3, 16
+_WORK = 12_000
+"""The number of edits that are tried, times the size of the step."""
+_LARGE = 8
 
 
 @dataclass(frozen=True)
@@ -32,48 +37,111 @@ def _symbols(node: Node) -> set[object]:
     }
 
 
-def loose_symbols(case: Case, failure: Failure) -> set[object]:
-    """The symbols of one side that neither the other side nor any relation among several symbols has."""
-    assert isinstance(case.unfolded, Rel)
-    related = [_symbols(case.defined.unfold(i.formula)) for i in failure.used if i not in case.definitions]
-    explained = set().union(*(symbols for symbols in related if len(symbols) > 1))
-    return (_symbols(case.unfolded.left) ^ _symbols(case.unfolded.right)) - explained
+def _in_order(node: Node) -> Node:
+    """With the terms of each sum and the factors of each product sorted."""
+    node = node.map(_in_order)
+    return type(node)(tuple(sorted(node.children, key=text))) if isinstance(node, Add | Mul) else node
 
 
-def _is_trivial(case: Case, goal: Rel) -> bool:
-    with suppress(ReadError):
-        return canonical(goal.left, case.sorts) is canonical(goal.right, case.sorts)
-    return True
+class Accusation:
+    """The case against one step that fails."""
 
+    def __init__(self, prover: Prover, failure: Failure) -> None:
+        self.prover, self.failure, self.case = prover, failure, prover.case
+        told = [i.formula for i in failure.used if i not in self.case.definitions and i.known is not ASSUMED]
+        self.accounts = Accounts(map(self.case.defined.unfold, told))
+        self.screening = Screening(self.case, failure)
 
-def _candidates(case: Case) -> Iterator[Fix]:
-    seen = {case.goal}
-    assert case.step.source
-    for _, edit in zip(range(_MOST_EDITS), edits(case.step.source), strict=False):
-        goal = edit.goal()
-        if goal and goal not in seen and not _is_trivial(case, goal):
-            seen.add(goal)
-            if _symbols(goal) <= _symbols(case.goal):
-                yield Fix(edit, goal)
+    def loose(self, goal: Rel) -> tuple[set[object], set[object]]:
+        """With the definitions written out or not, whichever leaves fewer."""
+        unfolded = self.case.defined.unfold(goal)
+        assert isinstance(unfolded, Rel)
+        return min(map(self.accounts.loose, (goal, unfolded)), key=lambda sides: sum(map(len, sides)))
 
+    def is_closed(self, edit: Edit | None, goal: Rel) -> bool:
+        """Whether all its terms are accounted for. One that is dropped with the wrong sign need not be."""
+        left, right = self.loose(goal)
+        is_dropped = edit is not None and edit.kind == "direction" and not (left and right)
+        shares = not set(atoms(goal.left)).isdisjoint(atoms(goal.right))
+        return not (left or right) or (is_dropped and shares)
 
-def fix_of(prover: Prover, failure: Failure) -> Fix | None:
-    """The first edit after which the kernel proves the step."""
-    case = prover.case
-    if case.step.source is None or len(loose_symbols(case, failure)) > _MOST_LOOSE:
-        return None
-    for fix in _candidates(case):
-        if prover.left < _SCREENING:
-            break
-        if not fails_too(case, failure, fix.goal, _SCREENING) and prover.proves(fix.goal):
-            return fix
-    return None
+    def candidates(self) -> Iterator[Fix]:
+        case, source = self.case, self.case.step.source
+        if source is None:
+            return
+        is_far = sum(map(len, self.loose(case.goal))) > (_MOST_LOOSE if case.goal.op == "=" else 0)
+        seen, symbols = {case.goal}, _symbols(case.goal)
+        terms = self.accounts.terms | terms_of(case.goal) | terms_of(case.unfolded)
+        for edit in islice(edits(source), 1 if is_far else _WORK // case.goal.size):
+            if self.prover.left < 0 or self.screening.attacks > _MOST_ATTACKS:
+                return
+            goal = edit.goal(source, case.goal)
+            if goal and goal not in seen and (edit.kind == "prime" or _symbols(goal) <= symbols):
+                seen.add(goal)
+                brought = terms_of(case.defined.unfold(goal)) - terms
+                is_shifted = edit.kind == "limit" and all(isinstance(term, Indexed) for term in brought)
+                if (is_shifted or not brought) and self.is_closed(edit, goal):
+                    yield Fix(edit, goal)
 
+    def fix(self) -> Fix | None:
+        """The first edit after which the kernel proves the step."""
+        plausible = (
+            fix
+            for fix in self.candidates()
+            if not self.screening.fails(fix.goal)
+            and not self.says_nothing(fix.goal)
+            and not self.is_slack(fix)
+        )
+        return next((fix for fix in islice(plausible, _MOST_PROOFS) if self.prover.proves(fix.goal)), None)
 
-def is_suspect(case: Case, failure: Failure, fix: Fix | None) -> bool:
-    if case.step.doubts or failure.found.verdict != "refuted":
-        return False
-    if fix:
+    def is_slack(self, fix: Fix) -> bool:
+        """Almost any inequality holds once it is weak enough. A fix goes no further than it must."""
+        old, new = self.case.goal, fix.goal
+        halfway = Rel(new.op, old.left + new.left, old.right + new.right)
+        return new.op != "=" and fix.edit.kind != "direction" and not self.screening.fails(halfway)
+
+    def says_nothing(self, goal: Rel) -> bool:
+        """An edit that only makes the sides alike is no fix."""
+        # Sides that are alike only once a sum over listed values is written out were not typed alike.
+        source = self.case.step.source
+        is_spelt_out = bool(source and any(token.text == r"\sum" for token in source.left))
+        is_spelt_out &= not any(isinstance(part, Binder) for part in goal.walk())
+        return _in_order(goal.left) is _in_order(goal.right) and not is_spelt_out
+
+    def holds_in_a_regime(self) -> bool:
+        """Whether it may hold once the symbols that have no range here are each taken large, or small."""
+        case = self.case
+        ranged = {
+            symbol_of(subject)
+            for known in case.certain
+            if known.formula and not known.definition
+            for subject in subjects(known.formula)
+            if isinstance(subject, Var | Indexed)
+        }
+        free = {
+            symbol_of(part): (part, binders)
+            for part, binders in occurrences(case.unfolded)
+            if isinstance(part, Var | Indexed)
+            and symbol_of(part) not in ranged
+            and case.sorts.of(part) == "number"
+            and not case.sorts.is_random(part)
+            and all(binder.index != part.name for binder in binders)
+        }
+        choices = []
+        for part, binders in free.values():
+            ends = [(rel(part, ">=", _LARGE),), (rel(part, ">", 0), rel(part, "<=", Fraction(1, _LARGE)))]
+            indices = {binder.index for binder in binders}
+            whole = [[throughout(formula, binders, indices) for formula in end] for end in ends]
+            choices.append([list(filter(None, end)) for end in whole[: 2 - case.sorts.role(part).integer]])
+        # An equation that fails for large values fails for almost all.
+        regimes = product(*choices) if choices else iter(())
+        return any(
+            self.screening.holds_under([KnownInstance(ASSUMED, formula) for end in regime for formula in end])
+            for regime in islice(regimes, 1 if case.goal.op == "=" else _MOST_REGIMES)
+        )
+
+    def is_suspect(self, fix: Fix | None) -> bool:
+        case = self.case
         # That a term has one sign or the other is a fact of the paper's own.
-        return len(atoms(case.goal)) > 1 or not any(not side.free for side in case.goal.children)
-    return False
+        is_sign = len(atoms(case.goal)) <= 1 and any(not side.free for side in case.goal.children)
+        return fix is not None and not (is_sign and case.goal.free) and not self.holds_in_a_regime()

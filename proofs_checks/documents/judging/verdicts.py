@@ -5,19 +5,24 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from proofs_checks.documents.judging import doubts, suspects
+from proofs_checks.documents.judging import doubts
 from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case, whole_symbol
 from proofs_checks.documents.judging.failures import Failure, failure_of, is_declared
-from proofs_checks.documents.judging.instances import Instance
+from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.needs import needs_of
 from proofs_checks.documents.judging.proving import Decide, Proof, Prover
+from proofs_checks.documents.judging.standard import USUAL
+from proofs_checks.documents.judging.suspects import Accusation
 from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.results import Result
 from symbolic import clock
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node
+
+_NOT_READ = "it leans on something that was not read"
+_NO_EDIT = "it does not follow from what was read, and no small edit mends it"
 
 
 def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> Result:
@@ -48,7 +53,7 @@ def _judged(case: Case, seconds: float, decide: Decide) -> Result:
             return last
         return Result("", "unknown", "", reason="what the text seems to give here contradicts itself")
     failure = failure_of(case, min(prover.left, seconds / 10))
-    if failure is None and last.verdict in ("refuted", "undefined"):
+    if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
         failure = failure_of(case, min(prover.left, seconds / 5), thorough=True)
     result = _failed(prover, failure) if failure else Result("", "unknown", "", reason="no proof was found")
     if last.verdict == "tested" and not failure:
@@ -63,7 +68,7 @@ def _said(formula: Node) -> str:
     return f"{text(symbol)} is an integer" if symbol else text(formula)
 
 
-def _premise(instance: Instance) -> dict[str, Any]:
+def _premise(instance: KnownInstance) -> dict[str, Any]:
     place = instance.known.place
     return {
         "statement": _said(instance.formula),
@@ -76,6 +81,7 @@ def _premise(instance: Instance) -> dict[str, Any]:
 def _proved(case: Case, proof: Proof) -> Result:
     result, used = proof.result, proof.used
     given = [instance for instance in used if instance.known is not ASSUMED]
+    given = list({i.formula: i for i in (*given, *(g for i in given for g in i.grounds))}.values())
     told = {whole_symbol(known.formula) for known in case.certain if known.formula}
     counted = [
         symbol
@@ -86,13 +92,14 @@ def _proved(case: Case, proof: Proof) -> Result:
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
     lowered = case.claim(used).lowered
     notes = list(lowered.assumed if lowered else ())
+    notes += [f"reading {text(i.formula)}" for i in used if i.known.place is USUAL]
     if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants)]:
         notes.append(f"taking {', '.join(constants)} as not random")
     notes += [f"in the reading shown, as {d.partition(':')[0]}" for d in case.step.doubts if "unclear" in d]
     return replace(
         result,
         given=[text(instance.formula) for instance in used if not whole_symbol(instance.formula)],
-        premises=list(map(_premise, given)),
+        premises=[_premise(i) for i in given if i.known.place.origin in ("comment", "text", "step")],
         assumes=list(dict.fromkeys(assumes)),
         rests_on=list(dict.fromkeys([*result.rests_on, *(s for i in given for s in i.known.place.steps)])),
         note="; ".join(notes),
@@ -100,31 +107,30 @@ def _proved(case: Case, proof: Proof) -> Result:
 
 
 def _failed(prover: Prover, failure: Failure) -> Result:
-    case, found = prover.case, failure.shown()
+    case, verdict = prover.case, failure.found.verdict
     customs = [*case.step.doubts, *doubts.conventions(case, failure)]
     silences = list(doubts.silences(case, failure))
+    accusation = Accusation(prover, failure)
+    fix = accusation.fix() if not customs and verdict == "refuted" else None
+    fault = "it fails" if verdict == "refuted" else "a term has no real value"
+    mended = f", and holds with {fix.edit.told}" if fix else ""
+    result = Result("", "unknown", "", fix=fix.edit.latex if fix else "")
+    if verdict and not customs and not silences:
+        result.verdict, result.reason = verdict, f"{fault} at this point{mended}"
+    elif not customs and verdict == "refuted" and accusation.is_suspect(fix):
+        result.suspect, result.reason = True, f"suspect: {fault} at this point{mended}"
+    elif case.declared or is_declared(case) or (customs and accusation.is_closed(None, case.goal)):
+        result.reason = f"{fault} at the point shown, but " + "; ".join(customs or silences)
+    else:
+        is_open = not accusation.is_closed(None, case.goal)
+        return Result("", "unknown", "", reason=_NOT_READ if is_open else _NO_EDIT)
+    found = failure.shown()
     given = [text(i.formula) for i in failure.used if i.known is not ASSUMED and not whole_symbol(i.formula)]
-    result = Result(
-        "",
-        "unknown",
-        "",
-        given,
+    return replace(
+        result,
+        given=given,
         witness=found.witness,
         failing=found.failing,
         sides=found.sides,
         points=found.points,
     )
-    fix = suspects.fix_of(prover, failure) if not customs and found.verdict == "refuted" else None
-    fault = "it fails" if found.verdict == "refuted" else "a term has no real value"
-    mended = f", and holds with {fix.edit.told}" if fix else ""
-    if found.verdict and not customs and not silences:
-        result.verdict, result.reason = found.verdict, f"{fault} at this point{mended}"
-    elif not customs and suspects.is_suspect(case, failure, fix):
-        result.suspect, result.reason = True, f"suspect: {fault} at this point{mended}"
-    elif customs or is_declared(case):
-        result.reason = f"{fault} at the point shown, but " + "; ".join([*customs, *silences])
-        return result
-    else:
-        return Result("", "unknown", "", reason="it does not follow from what was read here")
-    result.fix = fix.edit.latex if fix else ""
-    return result

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.patterns import Force, Trait
-from proofs_checks.documents.prose.sentences import Sentence
+from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.groups import split
-from symbolic.latex.symbols import RELATIONS
+from symbolic.latex.symbols import COMPARISONS, RELATIONS
 
 LOCAL: tuple[Force, ...] = ("each", "if", "where")
 HYPOTHESES: tuple[Force, ...] = ("introduce", "suppose", "define", "exists")
@@ -38,6 +38,10 @@ def _cues(lead: str) -> list[tuple[int, Force]]:
     return [(end, force) for end, _, force in sorted(found)]
 
 
+def _compares(math: Math) -> bool:
+    return any(item.text in COMPARISONS for item in math.items)
+
+
 def stances(sentence: Sentence) -> list[Stance]:
     pieces = re.split(r"@\d+", sentence.text)
     found: list[Stance] = []
@@ -46,6 +50,8 @@ def stances(sentence: Sentence) -> list[Stance]:
     is_by_chance = bool(patterns.BY_CHANCE.search(sentence.text))
     for k, math in enumerate(sentence.formulas):
         lead, before, force = pieces[k], " ".join(pieces[: k + 1]), None
+        if not patterns.CUES["if"].search(before) and re.search("assume", lead):
+            before = patterns.NEW_CLAUSE.split(before)[-1]
         if ";" in lead:
             main, last, lead = None, None, lead.rpartition(";")[2]
         for end, cue in _cues(lead if k == 0 else "x " + lead):
@@ -66,7 +72,10 @@ def stances(sentence: Sentence) -> list[Stance]:
             ):
                 main = force = cue
         is_simple = all(len(side) <= 5 for side in split(math.items, RELATIONS)[0]) and not math.displays
-        if force is None and last in LOCAL and _JOINS.fullmatch(lead) and (is_simple or "and" in lead):
+        is_simple &= main is not None or k + 1 < len(sentence.formulas) or bool(pieces[k + 1].strip(" ."))
+        is_joined = _JOINS.fullmatch(lead) and (is_simple or "and" in lead)
+        force = None if force == "each" and math.displays else force
+        if force is None and last in LOCAL and (is_joined or (lead.startswith("-") and not math.displays)):
             force = last
         elif force is None and math.displays:
             goes_on = patterns.LEADS_ON.search(lead) and (
@@ -75,7 +84,8 @@ def stances(sentence: Sentence) -> list[Stance]:
             force = main if goes_on or main in ("goal", "solve") else "assert"
             force = force or "assert"
         elif force is None:
-            force = main
+            is_clause = not lead.strip() or lead.rstrip().endswith((",", ":"))
+            force = main or ("assert" if is_clause and _compares(math) else None)
         elif (
             math.displays
             and force == "introduce"
@@ -83,6 +93,8 @@ def stances(sentence: Sentence) -> list[Stance]:
             and len(lead.split()) > 3
         ):
             force = "assert"
+        if force in ("assert", None) and not math.displays and patterns.A_CONSTANT.search(lead):
+            force = "introduce"
         around = (
             before + " " + re.split(r"[,;]", pieces[k + 1])[0][:6]
             if force in (*HYPOTHESES, *LOCAL)
@@ -105,6 +117,8 @@ def descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
     for found in patterns.DESCRIBED.finditer(sentence.text):
         if not re.search(r"\b(?:of|on|in|to|from|by|at|than) $", sentence.text[: found.start()]):
             yield _numbers(found[1]), found[2], True
+    for found in patterns.NAMES.finditer(sentence.text):
+        yield _numbers(found[1]), found[2], True
     for found in patterns.NAMED.finditer(sentence.text):
         yield _numbers(found[2]), found[1].strip(", "), False
     for found in patterns.DEPENDS.finditer(sentence.text):

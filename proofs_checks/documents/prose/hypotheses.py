@@ -22,9 +22,7 @@ def _said(symbol: Node, found: Sequence[Trait]) -> Iterator[Node]:
     function = symbol.function if isinstance(symbol, Apply) else symbol
     if "set" in found or "matrix" in found or "vector" in found or "object" in found:
         return
-    if "distribution" in found:
-        yield Property("positive distribution" if "positive" in found else "distribution", (symbol,))
-    elif "function" in found:
+    if "function" in found:
         yield from (Property(trait, (function,)) for trait in found if trait in _OF_FUNCTIONS)
     else:
         yield from (rel(symbol, _SIGNS[trait], 0) for trait in found if trait in _SIGNS)
@@ -36,6 +34,20 @@ def _said(symbol: Node, found: Sequence[Trait]) -> Iterator[Node]:
             yield has_any_value(symbol)
 
 
+def _distribution(
+    sentence: Sentence, symbol: Node, found: Sequence[Trait], terms: Mapping[int, Sequence[Node]]
+) -> Node:
+    """With its alphabet, if the sentence names just one."""
+    is_positive = "positive" in found or patterns.FULL_SUPPORT.search(sentence.text)
+    sets = [
+        term for number in patterns.ALPHABET.findall(sentence.text) for term in terms.get(int(number), ())
+    ]
+    function = symbol.function if isinstance(symbol, Apply) else symbol
+    return Property(
+        "positive distribution" if is_positive else "distribution", (function, *sets[: len(sets) == 1])
+    )
+
+
 def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterator[tuple[int, Node, bool]]:
     """Each formula that words give, the number of the formula that it is about, and whether a verb says it.
 
@@ -45,6 +57,9 @@ def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterat
         found = traits(words)
         symbols = [(number, symbol) for number in numbers for symbol in terms.get(number, ())]
         for number, symbol in symbols:
+            if "distribution" in found:
+                yield number, _distribution(sentence, symbol, found, terms), has_verb
+                continue
             yield from ((number, formula, has_verb) for formula in _said(symbol, found))
             for constant, name in re.findall(
                 rf"@(\d+)-({'|'.join(patterns.CLASSES)})(?! (?:continuous )?grad)", words
@@ -65,6 +80,11 @@ def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterat
             args = (Var(min(families)),) if is_family else tuple(symbol for _, symbol in symbols)
             if is_family or args[1:]:
                 yield numbers[0], Property("independent", args), True
+    for numbers in patterns.INDEPENDENT_OF.findall(sentence.text):
+        one, other = (terms.get(int(number), ()) for number in numbers)
+        if len(one) == len(other) == 1 and "condition" not in sentence.text:
+            is_random = all(min(term.free, default="a")[0].isupper() for term in (*one, *other))
+            yield from [(int(numbers[0]), Property("independent", (*one, *other)), True)] * is_random
     for number, words, bound in patterns.BOUNDED.findall(sentence.text):
         if len(terms.get(int(number), ())) == len(terms.get(int(bound), ())) == 1:
             yield int(number), rel(terms[int(number)][0], patterns.BOUNDS[words], terms[int(bound)][0]), True  # type: ignore[arg-type]

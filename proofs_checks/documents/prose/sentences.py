@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import AWAITS, DisplayRow, rows_of, text_at
 from proofs_checks.documents.tex.blocks import (
@@ -23,7 +24,7 @@ from proofs_checks.documents.tex.blocks import (
 from symbolic.latex.formulas import items_of
 from symbolic.latex.groups import Item
 from symbolic.latex.layout import clean
-from symbolic.latex.tokens import Refusal, Token
+from symbolic.latex.tokens import Refusal, Token, written
 
 _STOP = re.compile(r"(?<=[.?!])\s+(?=[A-Z(\[]|$)")
 _ABBREVIATION = re.compile(
@@ -57,6 +58,10 @@ class Sentence:
     """In lower case, with `@n` for the n-th formula and `§` for a reference."""
     formulas: list[Math] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
+    nearby: list[str] = field(default_factory=list)
+    """The references of the sentences on either side, where those have no display of their own."""
+    theorems: frozenset[str] = frozenset()
+    """The well-known results that it or those name."""
 
 
 Passage = Sentence | Comment | Begin | End | Heading | Mark
@@ -168,7 +173,23 @@ def passages_of(blocks: Sequence[Block]) -> list[Passage]:
     cutter.close()
     for math in formulas_in(cutter.passages):
         math.chains = list(chains_of(math.rows))
+    _share_reasons(cutter.passages)
     return cutter.passages
+
+
+def _share_reasons(passages: Sequence[Passage]) -> None:
+    near = [p for p in passages if not isinstance(p, Comment | Mark)]
+    for k, sentence in enumerate(near):
+        if isinstance(sentence, Sentence):
+            beside = [
+                other
+                for other in (*near[max(k - 1, 0) : k], *near[k + 1 : k + 2])
+                if isinstance(other, Sentence) and not any(math.displays for math in other.formulas)
+            ]
+            sentence.nearby = [label for other in beside for label in other.references]
+            displayed = [written(d.tokens) for math in sentence.formulas for d in math.displays]
+            words = [sentence.text, *sentence.references, *displayed, *(other.text for other in beside)]
+            sentence.theorems = frozenset(patterns.THEOREMS.findall(" ".join(words).lower()))
 
 
 def formulas_in(passages: Sequence[Passage]) -> Iterator[Math]:

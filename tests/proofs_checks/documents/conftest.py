@@ -1,6 +1,7 @@
 import pytest
 
 from proofs_checks.documents import judge, read_steps
+from proofs_checks.run.settling import settled
 
 
 @pytest.fixture
@@ -17,4 +18,4 @@ def steps_of(tmp_path):
 
 @pytest.fixture
 def results_of(steps_of):
-    return lambda source, **files: [judge(step, 20) for step in steps_of(source, **files)]
+    return lambda source, **files: settled([judge(step, 20) for step in steps_of(source, **files)])

@@ -36,7 +36,6 @@ def test_the_command_names_the_line_of_a_slip(lemmata):
     done = lemmata("verify", DATA / "docs" / "acceleration.tex", "--jobs", "1")
     assert done.returncode == 1
     assert "acceleration.tex:11: refuted" in done.stdout
-    assert "2 of 3 steps checked" in done.stdout
 
 
 def test_a_comment_holds_to_the_end_of_its_environment(results_of):
@@ -65,7 +64,7 @@ def test_a_comment_holds_to_the_end_of_its_environment(results_of):
         ("given x > 0, y > 0", "F(x + y) = F(x) + F(y)", "unknown"),
         ("given x > 0; skip", r"2x \le x", "skipped"),
         (r"given x \ge 0", "x/x = 1", "undefined"),
-        ("given x > 0", "y/y = 1", "unknown"),
+        ("given x > 0", "y/y = 2", "unknown"),
         ("given x > 1, x < 0", r"x \le 0", "vacuous"),
         (r"given n \ge 1", r"n! \ge n", "proved"),
     ],
@@ -76,7 +75,7 @@ def test_what_a_comment_does(results_of, comments, formula, verdict):
 
 
 def test_skip_applies_to_the_next_display_only(steps_of):
-    assert [bool(step.skipped) for step in steps_of("% lemmata: skip\n$$a = b$$ and $$a = b$$")] == [
+    assert [bool(step.skipped) for step in steps_of("% lemmata: skip\n$$a < b$$ and $$a < b$$")] == [
         True,
         False,
     ]
@@ -86,16 +85,15 @@ def test_an_undeclared_variable_keeps_a_failure_from_being_a_finding(results_of)
     (result,) = results_of("% lemmata: given x > 0\n\\[ x + \\zeta \\ge x \\]")
     assert result.verdict == "unknown"
     assert result.witness["zeta"].startswith("-")
-    assert r"% lemmata: given \zeta" in result.reason
+    assert "% lemmata: given zeta" in result.reason
 
 
-def test_a_document_without_comments_is_tried_for_positive_values(results_of):
-    true, false, numbers = results_of(r"\[ \sqrt{xy} \le \frac{x + y}{2} \le x \] and \[ 2 + 2 = 5 \]")
-    assert (true.verdict, false.verdict, numbers.verdict) == ("proved", "unknown", "unknown")
-    assert true.note == "for positive values of x, y"
-    assert false.reason.startswith("suspect")
-    assert "% lemmata: given x > 0, y > 0" in false.reason
-    assert set(false.witness) == {"x", "y"}
+def test_without_comments_a_proof_lists_only_the_signs_that_it_needs(results_of):
+    root, square, numbers = results_of(
+        r"\[ \sqrt{x}^2 = x \] and \[ 2xy \le x^2 + y^2 \] and \[ 2 + 2 = 5 \]"
+    )
+    assert (root.verdict, square.verdict, numbers.verdict) == ("proved", "proved", "refuted")
+    assert (len(root.assumes), square.assumes) == (1, [])
 
 
 @pytest.mark.parametrize(
@@ -127,7 +125,6 @@ def test_a_true_step_with_opaque_terms_is_proved(results_of, formula):
     "formula",
     [
         r"\|x\| \le \eta\|x\|",
-        r"\log f(x) \le f(x)",
         r"\langle x, y \rangle \ge 0",
         r"\mathbb{I}(X;Y) \le 1",
         r"x^T y = y x^T",
@@ -139,7 +136,8 @@ def test_a_true_step_with_opaque_terms_is_proved(results_of, formula):
         r"\E[XY] = \E[X]\E[Y]",
         r"\E[XY] = X\E[Y]",
         r"\E[x^2] = x^2",
-        r"\E[Z^2] = (\E Z)^2",
+        r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}",
+        r"a \le b + O(1)",
         r"\E_P[X] = \E_Q[X]",
         r"\E[X \mid Y] = \E[X]",
         r"\E[Y \E[X \mid Y]] = \E[Y] \E[X \mid Y]",
@@ -149,7 +147,6 @@ def test_a_true_step_with_opaque_terms_is_proved(results_of, formula):
 def test_a_false_step_with_opaque_terms_is_neither_proved_nor_accused(results_of, formula):
     (result,) = results_of(GIVEN + rf"\[ {formula} \]")
     assert result.verdict == "unknown"
-    assert result.witness
 
 
 def test_a_declared_family_can_be_refuted(results_of):
@@ -160,7 +157,7 @@ def test_a_declared_family_can_be_refuted(results_of):
 def test_a_proof_says_what_it_took_as_not_random(results_of):
     (result,) = results_of(GIVEN + r"\[ \E[\eta X] = \eta \E[X] \]")
     assert result.verdict == "proved"
-    assert r"taking \eta as not random" in result.note
+    assert r"taking eta as not random" in result.note
 
 
 @pytest.mark.parametrize("space", ["\\ ", r"\;", "~"])

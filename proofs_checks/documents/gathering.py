@@ -1,0 +1,247 @@
+"""Take from one sentence what it assumes, defines and asserts, and keep each for as long as it holds."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from proofs_checks.documents import patterns
+from proofs_checks.documents.assertions import Assertions, Surroundings
+from proofs_checks.documents.known import Known, definition_of, is_range, subscript_letters
+from proofs_checks.documents.outline import doubted
+from proofs_checks.documents.parsing import Said
+from proofs_checks.documents.prose import hypotheses, optima
+from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, stances
+from proofs_checks.documents.prose.sentences import Math, Sentence
+from symbolic.sorts.setting import Place
+from symbolic.sorts.terms import Apply
+from symbolic.syntax.tree import Node, Rel, Var
+
+
+class SentenceReader:
+    def __init__(self, assertions: Assertions, sentence: Sentence) -> None:
+        self.assertions, self.outline, self.sentence = assertions, assertions.outline, sentence
+        self.parsing, is_chain = assertions.parsing, "markov" in sentence.text
+        self.stances = stances(sentence)
+        self.said = {
+            k: self.parsing.said(math.tokens, math.position, self.outline.log_base, is_chain=is_chain)
+            for k, math in enumerate(sentence.formulas)
+            if not math.displays
+        }
+        self.terms = {k: said.terms for k, said in self.said.items()}
+        self.words: dict[int, list[tuple[Node, bool]]] = {}
+        for number, formula, has_verb in hypotheses.described(sentence, self.terms):
+            self.words.setdefault(number, []).append((formula, has_verb))
+        self.local: list[Known] = []
+        self.general: list[Node] = []
+        self.doubts: list[str] = []
+        self.added: list[Known] = []
+
+    def place(self, at: int) -> Place:
+        return Place("text", *self.assertions.place(at))
+
+    def read(self) -> None:
+        outline, sentence = self.outline, self.sentence
+        if base := hypotheses.log_base(sentence, self.terms):
+            outline.scopes[0 if outline.scope.kind == "section" else -1].log_base = base
+        if outline.scope.kind == "statement" and not self.is_plain():
+            outline.new_mark()
+        for k in self.said:
+            if self.stances[k].force in LOCAL and not self.defines(k):
+                self.condition(k)
+        # A definition or a reason after a display is part of what that says.
+        late = [k for k in self.said if self.stances[k].force == "where" and self.defines(k)]
+        for k in late:
+            self.hypothesis(k, self.said[k])
+        claims = 0
+        for k in sorted(range(len(self.stances)), key=lambda k: not self.is_reason(k)):
+            math, stance = sentence.formulas[k], self.stances[k]
+            self.parsing.position = math.position
+            for comment in math.comments:
+                self.assertions.comment(comment)
+            if outline.algorithm:
+                self.update_rules(math)
+            if k in self.said and stance.force in (*HYPOTHESES, None):
+                self.hypothesis(k, self.said[k])
+            elif k not in self.said or stance.force == "assert":
+                claims += self.assertion(k, math, stance)
+        if outline.scope.kind == "statement" and self.local and (claims or not self.added):
+            outline.scope.conditions.append(tuple(self.local))
+        elif outline.scope.kind != "statement":
+            is_settled = all(stance.force not in ("if", "each", "exists", "goal") for stance in self.stances)
+            kept = [
+                k for k in self.local if is_settled and not self.doubts and k.formula and is_range(k.formula)
+            ]
+            outline.add(*kept, *doubted(known for known in self.local if known not in kept))
+
+    def is_plain(self) -> bool:
+        """Whether all that it says was understood, so that it hides no hypothesis."""
+        words = re.findall(r"[^\W\d]+", self.sentence.text)
+        is_read = all(said.is_read and not said.perhaps for said in self.said.values())
+        is_bare = "§" not in self.sentence.text and all(map(patterns.PLAIN.fullmatch, words))
+        return is_read and is_bare
+
+    def is_reason(self, k: int) -> bool:
+        is_cued = k in self.said and bool(patterns.GIVES_A_REASON.search(self.stances[k].lead))
+        return is_cued and self.stances[k].force == "assert" and not self.sentence.formulas[k].comments
+
+    def update_rules(self, math: Math) -> None:
+        links = [chain[0] for chain in math.chains]
+        for tokens in [math.tokens, *([*link.left, *link.sign, *link.right] for link in links)]:
+            equation = [t._replace(text="=") if t.text in (r"\gets", r"\leftarrow") else t for t in tokens]
+            said = self.parsing.said(equation, math.position, self.outline.log_base)
+            self.outline.assign(said.relations, self.place(math.at))
+
+    def defines(self, k: int) -> bool:
+        said, stance = self.said[k], self.stances[k]
+        is_equation = (
+            bool(said.relations) and isinstance(said.relations[0], Rel) and said.relations[0].op == "="
+        )
+        is_direct = (
+            stance.force != "if"
+            and stance.force != "each"
+            and not re.search("such that|satisf|which|suppose|assum", stance.lead)
+        )
+        return said.is_defining or (
+            is_equation and is_direct and definition_of(said.relations[0], Place()) is not None
+        )
+
+    def condition(self, k: int) -> None:
+        said, stance, place = self.said[k], self.stances[k], self.place(self.sentence.formulas[k].at)
+        is_general = stance.force == "each"
+        is_constant = f"@{k}-" in self.sentence.text  # as the L of "an L-smooth function"
+        self.general += said.terms if is_general and not is_constant else []
+        marks = ("",) if is_general else ()
+        is_certain = not stance.is_hedged and not stance.is_denied and "unless" not in stance.lead
+        formulas = [*said.relations, *(formula for formula, _ in self.words.get(k, ()))]
+        self.local += [Known(formula, place, is_certain, general=marks) for formula in formulas]
+        self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
+        if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
+            self.doubts.append("a condition in its sentence was not read")
+
+    def hypothesis(self, k: int, said: Said) -> None:
+        outline, stance, math = self.outline, self.stances[k], self.sentence.formulas[k]
+        force, place, scope = stance.force, self.place(math.at), self.outline.scope
+        if stance.is_denied or scope.kind == "float":
+            return
+        defines = self.defines(k) if k in self.said else said.is_defining
+        is_general = scope.kind == "statement" and not said.relations and k in self.words
+        if (force == "introduce" or is_general) and not defines and not patterns.MENTIONS.search(stance.lead):
+            outline.introduce(
+                said.terms, [*said.relations, *(known.formula for known in self.added if known.formula)]
+            )
+        is_conclusion = scope.kind == "statement" and force is None
+        words = [formula for formula, has_verb in self.words.get(k, ()) if not (has_verb and is_conclusion)]
+        is_described = all(map(is_range, said.relations)) and (
+            scope.kind != "proof" or force is not None or bool(words)
+        )
+        is_conditional = any(s.force == "if" for s in self.stances) or bool(self.doubts)
+        is_certain = not stance.is_hedged and (
+            force is not None or defines or is_described or not said.relations
+        )
+        is_certain &= not (force == "exists" and scope.kind == "statement" and not is_described)
+        for formula in (*said.relations, *words):
+            known = Known(formula, place, is_certain and not (is_conditional and force in (None, "where")))
+            self.add(
+                self.scoped(known, defines and formula is said.relations[0], stance, said.is_defining), stance
+            )
+        outline.add(*(Known(formula, place, certain=False) for formula in said.perhaps))
+        for known in optima.described(self.sentence, k, self.terms, said.relations, place):
+            outline.add(replace(known, certain=is_certain and not is_conditional))
+
+    def scoped(self, known: Known, defines: bool, stance: Stance, surely: bool) -> Known:
+        """With the "for all" and the "if" of its sentence."""
+        assert known.formula
+        general = self.general
+        if patterns.AT_ALL_POINTS.search(self.sentence.text):
+            general = [a for part in known.formula.walk() if isinstance(part, Apply) for a in part.args]
+        names = {s.name for s in general if isinstance(s, Var)}.union(known.general) & known.formula.free
+        conditions = [
+            k.formula
+            for k in self.local
+            if k.formula and k.certain and (not k.general or not names.isdisjoint(k.formula.free))
+        ]
+        is_conditional = any(s.force == "if" for s in self.stances) or any(
+            names.isdisjoint(c.free) for c in known.provided
+        )
+        conditions += known.provided
+        definition = (
+            definition_of(known.formula, known.place, surely=surely)
+            if defines and not is_conditional
+            else None
+        )
+        if definition:
+            return replace(
+                known,
+                definition=definition,
+                general=definition.parameters,
+                provided=tuple(c for c in conditions if not names.isdisjoint(c.free)),
+            )
+        if defines and isinstance(known.formula, Rel) and stance.force == "define":
+            names |= subscript_letters(known.formula.left) & subscript_letters(known.formula.right)
+        provided = [c for c in conditions if is_conditional or not names.isdisjoint(c.free)]
+        is_supposed = stance.force in ("suppose", "exists") and self.outline.scope.kind in ("proof", "aside")
+        return replace(
+            known,
+            certain=known.certain and not self.doubts,
+            general=tuple(sorted(names)),
+            provided=tuple(provided),
+            is_supposed=is_supposed,
+        )
+
+    def add(self, known: Known, stance: Stance) -> None:
+        outline, text = self.outline, self.sentence.text
+        kind, definition = outline.scope.kind, known.definition
+        is_notation = (
+            definition is not None
+            and bool(definition.body.free)
+            and (
+                (bool(definition.parameters) and definition.name not in ("f", "g", "h"))
+                or kind == "definition"
+                or bool(re.search("defin|denot", text))
+            )
+        )
+        is_new = definition is not None and self.assertions.is_new(definition.head)
+        if (
+            kind in ("section", "definition")
+            and known.certain
+            and (is_notation or patterns.EVERYWHERE.search(text))
+        ):
+            known = replace(known, is_lasting=True)
+        if (kind == "definition" and is_notation) or (
+            kind == "statement" and stance.force == "where" and is_new and known.certain
+        ):
+            outline.scope.exported.append(known)
+        is_passing = re.search(r"\b(?:suppose|consider|case)\b", text) or (
+            definition and not definition.body.free and isinstance(definition.head, Var)
+        )
+        if kind == "section" and is_passing and not known.is_lasting:
+            outline.until_break.append(known)
+        outline.add(known)
+        self.added.append(known)
+        self.assertions.note(known.formula)
+
+    def assertion(self, k: int, math: Math, stance: Stance) -> int:
+        """Make the steps of a display or of an asserted formula, and count the claims among them."""
+        outline = self.outline
+        outer = outline.held
+        if stance.force not in HYPOTHESES:
+            outline.introduce([*self.general], [known.formula for known in self.local if known.formula])
+        local = [replace(known, general=()) for known in self.local]
+        outline.add(*local, *(Known(f, self.place(math.at), certain=False) for f, _ in self.words.get(k, ())))
+        sentence, is_reason = self.sentence, self.is_reason(k)
+        is_given = is_reason and not (stance.is_hedged or stance.is_denied or self.doubts)
+        is_given &= outline.scope.kind != "statement" and all(s.force != "if" for s in self.stances)
+        looks_back = is_reason and bool(patterns.EXPLAINS.search(sentence.text))
+        looks_back &= len(self.said) == len(sentence.formulas)
+        references = [*sentence.references, *sentence.nearby]
+        context = Surroundings(stance, references, self.doubts, sentence.theorems, is_given, looks_back)
+        claims, stated = self.assertions.take(math, self.said.get(k), context)
+        passing = {*outer, *local}
+        outline.held = (*outer, *(known for known in outline.held if known not in passing))
+        is_supposed = "so that" in stance.lead and patterns.CUES["suppose"].match(sentence.text)
+        if is_given or (is_supposed and not stance.is_denied and not stance.is_hedged):
+            outline.add(*(Known(f, self.place(math.at)) for f, _ in self.words.get(k, ()) if not self.local))
+        for known, defines in stated:
+            self.add(self.scoped(known, defines, stance, defines), stance)
+        return claims

@@ -1,0 +1,85 @@
+"""The terms of a step that nothing accounts for. In f(x) <= 2*c with no word on f or c, both are loose.
+
+Such a step leans on something that was not read, so its failure is no evidence of a slip.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from symbolic.sorts.terms import Apply, Gradient, Notation, Over, Property, Sealed
+from symbolic.syntax.tree import Binder, Indexed, Node, Rel, Var
+
+_UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed)
+
+
+def _family(term: Node) -> object:
+    match term:
+        case Apply(function) | Gradient(function):
+            return _family(function)
+        case Var(name) | Indexed(name):
+            return name
+    return getattr(term, "template", term)
+
+
+def _unknowns(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Node, bool]]:
+    """Each outermost term with no known meaning, and whether an index runs over it."""
+    if isinstance(node, _UNKNOWNS):
+        if not (isinstance(node, Var) and node.name in bound):
+            yield node, not bound.isdisjoint(node.free)
+    elif isinstance(node, Binder):
+        yield from _unknowns(node.body, bound | {node.index})
+    else:
+        for child in node.children:
+            yield from _unknowns(child, bound)
+
+
+def terms_of(node: Node) -> set[Node]:
+    return {term for term, _ in _unknowns(node)}
+
+
+def _inner(node: Node) -> set[Node]:
+    """The symbols in arguments, subscripts and limits."""
+    outer = [p for p in node.walk() if isinstance(p, (*_UNKNOWNS, Binder, Over))]
+    return {
+        symbol
+        for part in outer
+        for child in part.children[isinstance(part, Binder) :]
+        for symbol in child.walk()
+        if isinstance(symbol, Var | Indexed)
+    }
+
+
+class Accounts:
+    def __init__(self, premises: Iterable[Node]) -> None:
+        """A premise accounts for its terms if it ties several together. A mere range does not."""
+        self.terms: set[Node] = set()
+        self.families: set[object] = set()
+        for premise in premises:
+            found = dict(_unknowns(premise))
+            if isinstance(premise, Property):
+                self.families.update(map(_family, found))
+                self.terms.update(found)
+            elif len(found) > 1 or (isinstance(premise, Rel) and premise.op == "="):
+                self.terms.update(found)
+                self.families.update(_family(term) for term, is_ranged in found.items() if is_ranged)
+
+    def loose(self, goal: Rel) -> tuple[set[object], set[object]]:
+        """On each side, the terms that the other side lacks. In an equation they may cancel within a side."""
+        sides = [list(_unknowns(side)) for side in goal.children]
+        ranged = {_family(term) for side in sides for term, is_ranged in side if is_ranged}
+        inner = _inner(goal)
+        left, right = (
+            Counter(
+                _family(term) if _family(term) in ranged else term
+                for term, _ in side
+                if term not in self.terms and _family(term) not in self.families and term not in inner
+            )
+            for side in sides
+        )
+        most = 1 if goal.op == "=" else float("inf")
+        return (
+            {term for term in left if term not in right and left[term] <= most},
+            {term for term in right if term not in left and right[term] <= most},
+        )

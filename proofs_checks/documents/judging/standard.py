@@ -1,0 +1,108 @@
+"""What usual notation means where the text does not spell it out.
+
+f' is the derivative of a defined f, a distribution adds up to 1, and its means and divergences are sums.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from proofs_checks.documents.judging.instances import KnownInstance, throughout
+from proofs_checks.documents.known import Known
+from symbolic.latex.members import occurrences
+from symbolic.sorts.setting import Definition, Place
+from symbolic.sorts.terms import Apply, Derivative, Expectation, Measure, Notation, Over, Property, Sealed
+from symbolic.syntax.substitution import fresh, substitute
+from symbolic.syntax.tree import Indexed, Node, Rel, Var, call, rel
+
+USUAL = Place("notation")
+DISTRIBUTIONS = ("distribution", "positive distribution")
+_ALPHABETS = re.compile(r"\\mathcal\{[U-Z]\}|Omega")
+
+
+def _meaning(head: Node, body: Node, parameters: tuple[str, ...] = (), place: Place = USUAL) -> Known:
+    definition = Definition(head, parameters, body, place)
+    return Known(Rel("=", head, body), place, definition=definition, general=parameters)
+
+
+def derivatives(known: Sequence[Known], goal: Node) -> Iterator[Known]:
+    definitions = [each.definition for each in known if each.definition]
+    for made in definitions:
+        match made.head:
+            case Apply(Var(name) | Indexed(name, _) as function, (Var(letter) as point,)) if (
+                letter in made.parameters
+            ):
+                body = made.body
+                for primed in (f"{name}'", f"{name}''"):
+                    inner = fresh(f"{letter}_{len(primed) - len(name)}", body.free | goal.free)
+                    body = Derivative(substitute(body, {letter: Var(inner)}), inner, point)
+                    if primed in goal.free and all(other.name != primed for other in definitions):
+                        head = Indexed(primed, function.children) if function.children else Var(primed)
+                        yield _meaning(Apply(head, (point,)), body, made.parameters, made.place)
+
+
+def _whole_sums(function: Node, goal: Node, alphabets: Sequence[Node] = ()) -> list[Over]:
+    """The sums in `goal` that run over all the outcomes of a distribution."""
+
+    def is_whole(collection: Node) -> bool:
+        is_usual = isinstance(collection, Var) and _ALPHABETS.fullmatch(collection.name)
+        return collection in alphabets if alphabets else bool(is_usual)
+
+    return [
+        part
+        for part in goal.walk()
+        if isinstance(part, Over)
+        and part.kind == "Sum"
+        and part.index not in function.free
+        and all(map(is_whole, part.within))
+        and Apply(function, (Var(part.index),)) in part.body.walk()
+    ]
+
+
+def _drawn(mean: Expectation) -> tuple[Node, str] | None:
+    """The distribution of E_P[g(X)] or of E_{X ~ P}[g(X)], and the letter that is drawn from it."""
+    match mean.law:
+        case (Notation(template, (Var(name), law)),) if template.split() == ["#1", r"\sim", "#2"]:
+            return law, name
+        case (Var() | Indexed() as law,):
+            arguments = {a for part in mean.operand.walk() if isinstance(part, Apply) for a in part.args}
+            if len(arguments) == 1 and isinstance(only := arguments.pop(), Var) and only.name.isupper():
+                return law, only.name
+    return None
+
+
+def as_sums(goal: Node) -> Iterator[Known]:
+    """The divergences and means whose distributions the goal also sums over."""
+    for part in dict.fromkeys(goal.walk()):
+        if isinstance(part, Measure) and part.name in ("KL", "chi2"):
+            for total in _whole_sums(part.args[0], goal)[:1]:
+                p, q = (Apply(law, (Var(total.index),)) for law in part.args)
+                term = p * call("log", p / q) if part.name == "KL" else (p - q) ** 2 / q
+                yield _meaning(part, Over("Sum", term, total.index, total.within))
+        elif isinstance(part, Expectation) and not part.condition and (drawn := _drawn(part)):
+            law, letter = drawn
+            for total in _whole_sums(law, goal)[:1]:
+                is_plain = not any(isinstance(inner, Sealed | Expectation) for inner in part.operand.walk())
+                if is_plain and total.index not in part.operand.free - {letter}:
+                    index = Var(total.index)
+                    term = Apply(law, (index,)) * substitute(part.operand, {letter: index})
+                    yield _meaning(part, Over("Sum", term, total.index, total.within))
+
+
+def of_distribution(known: Known, goal: Node) -> Iterator[KnownInstance]:
+    """Its values in `goal` are not negative, and all of them add up to 1."""
+    assert isinstance(known.formula, Property)
+    function, *alphabets = known.formula.args
+    found: list[Node | None] = []
+    for part, binders in occurrences(goal):
+        is_value = isinstance(part, Apply) and part.function is function and len(part.args) == 1
+        is_entry = isinstance(part, Indexed) and Var(part.name) is function and len(part.indices) == 1
+        if is_value or is_entry:
+            sign = rel(part, ">" if known.formula.name.startswith("positive") else ">=", 0)
+            found.append(throughout(sign, binders, {binder.index for binder in binders}))
+    for total in _whole_sums(function, goal, alphabets):
+        found.append(
+            rel(Over("Sum", Apply(function, (Var(total.index),)), total.index, total.within), "=", 1)
+        )
+    yield from (KnownInstance(known, formula) for formula in dict.fromkeys(found) if formula)

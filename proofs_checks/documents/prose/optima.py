@@ -1,0 +1,56 @@
+"""That a point is optimal, said in words or by an argmin: it gives f(x^*) <= f(x) for all x."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from proofs_checks.documents import patterns
+from proofs_checks.documents.known import Known, is_space
+from proofs_checks.documents.prose.sentences import Sentence
+from symbolic.sorts.setting import Place
+from symbolic.sorts.terms import Apply, Member, Over, Property, Restricted, Sealed
+from symbolic.syntax.substitution import body_at, fresh
+from symbolic.syntax.tree import Indexed, Node, Rel, Var
+
+
+def _optimal(point: Node, problem: Over, place: Place) -> Iterator[Known]:
+    if any(isinstance(part, Sealed | Restricted) for part in problem.body.walk()):
+        return
+    other = Var(fresh(problem.index, point.free | problem.free))
+    within = [collection for collection in problem.within if not is_space(collection)]
+    op = "<=" if problem.kind == "argmin" else ">="
+    provided = tuple(Member(other, collection) for collection in within)
+    compared = Rel(op, body_at(problem, point), body_at(problem, other))  # type: ignore[arg-type]
+    yield Known(compared, place, general=(other.name,), provided=provided)
+    yield from (Known(Member(point, collection), place) for collection in within)
+    match problem.body:
+        case Apply(function, (Var(name),)) if name == problem.index and op == "<=" and not within:
+            yield Known(Property("minimizes", (point, function)), place)
+
+
+def described(
+    sentence: Sentence,
+    number: int,
+    terms: Mapping[int, Sequence[Node]],
+    relations: Sequence[Node],
+    place: Place,
+) -> Iterator[Known]:
+    """What the sentence says of its formula of that `number`, which holds the `relations`."""
+    for relation in relations:
+        match relation:
+            case Rel("=", point, Over("argmin" | "argmax") as problem) | Member(
+                point, Over("argmin" | "argmax") as problem
+            ):
+                yield from _optimal(point, problem, place)
+    for found in patterns.OPTIMAL.finditer(sentence.text):
+        points, goals = (terms.get(int(found[name]), ()) for name in ("point", "goal"))
+        if int(found["point"]) != number or len(points) != 1 or len(goals) != 1:
+            continue
+        goal = goals[0]
+        if isinstance(goal, Var | Indexed):
+            goal = Apply(goal, (Var(fresh("x", goal.free)),))
+        if isinstance(goal, Apply) and len(goal.args) == 1 and isinstance(letter := goal.args[0], Var):
+            within = terms.get(int(found["within"]), ()) if found["within"] else ()
+            if within or not found["within"]:
+                problem = Over(f"arg{found['sense']}", goal, letter.name, tuple(within))
+                yield from _optimal(points[0], problem, place)
