@@ -8,16 +8,26 @@ from typing import Any
 
 import pytest
 
+_TIMEOUT = "Seconds for each claim or step."
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    strict, timeout = "Fail on tested, unknown and skipped too.", "Seconds for each claim or step."
+    strict = "Fail on tested, unknown and skipped too."
     parser.addini("lemmata_targets", "Papers, results, files and folders to verify.", "args")
-    parser.addini("lemmata_timeout", timeout)
+    parser.addini("lemmata_timeout", _TIMEOUT)
     parser.addini("lemmata_strict", strict, "bool", default=False)
     group = parser.getgroup("lemmata")
-    group.addoption("--lemmata-timeout", metavar="SECONDS", help=timeout)
+    group.addoption("--lemmata-timeout", metavar="SECONDS", help=_TIMEOUT)
     group.addoption("--lemmata-strict", action="store_true", help=strict)
-    group.addoption("--lemmata-no-cache", action="store_true", help="Neither read nor write cached proofs.")
+    group.addoption("--lemmata-no-cache", action="store_true", help="Neither read nor write the cache.")
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser) -> None:
+    """In pytest 9, `[tool.pytest]` tells `5` from `"5"`. The setting may be either."""
+    try:
+        early_config.getini("lemmata_timeout")
+    except TypeError:
+        parser.addini("lemmata_timeout", _TIMEOUT, "float")
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -60,3 +60,5 @@ class Result:
     """For an undecided step, a smaller statement from which the kernel proved it."""
     internal_error: bool = False
     """Whether lemmata itself failed on it."""
+    column: int | None = None
+    """For a step of a document, that of its relation sign."""

@@ -93,6 +93,7 @@ def command(
 
     from proofs_checks.experiments import federated
     from proofs_checks.experiments.federated.experiment import is_bundled
+    from proofs_checks.experiments.federated.extra import require
 
     settings = federated.Settings(
         clients=clients,
@@ -125,6 +126,12 @@ def command(
                 decimal=decimal,
                 skip_incomplete=skip_incomplete,
             )
+        if not mechanism:
+            try:
+                require("tenseal")
+            except ImportError as error:
+                complain(f"homomorphic is left out: {error}")
+                del chosen["homomorphic"]
         with _progress_bar() as progress:
             report = federated.distort(dataset, chosen, target=target, settings=settings, progress=progress)
     except ImportError as error:

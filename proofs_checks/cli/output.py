@@ -22,7 +22,7 @@ FINDING, BAD_INPUT, INTERNAL_ERROR = 1, 2, 3
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Count tested, unknown and skipped as findings too.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of proofs.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Worker processes. By default one for each core, up to 8.")
 ]

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import re
-from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,15 +11,19 @@ import typer
 from proofs_checks.cli import output
 from proofs_checks.inputs import papers
 from proofs_checks.inputs.files import require_writable, write_whole
-from proofs_checks.results import Result
-from proofs_checks.run import workers
+from proofs_checks.report.digest import steps_among
+from proofs_checks.report.listing import Listing
+from proofs_checks.run import certificate_folder, workers
 from proofs_checks.run.data import document
-from proofs_checks.run.judging import Options, run
-from proofs_checks.run.targets import SUFFIXES, Sources, resolve_all
+from proofs_checks.run.judging import Batch, Options, run
+from proofs_checks.run.targets import SUFFIXES, Entry, Sources, resolve_all
 from symbolic.syntax.errors import ReadError
 
 _ROOT = "The folder within which a document may include files."
-_TARGETS = "Papers, results, .py, .toml or .tex files, or folders. By default the bundled papers."
+_TARGETS = (
+    "Documents (.tex, .md, .qmd, .ipynb), archives (.zip, .tar.gz), claims (.toml, .py), folders or installed"
+    " papers. paper.tex::LINE or paper.tex::LABEL is one place. By default the bundled papers."
+)
 
 
 def command(
@@ -37,8 +39,9 @@ def command(
     suspects: Annotated[bool, typer.Option("--suspects", help="Count suspects as findings.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="Print every step of a document.")] = False,
     root: Annotated[Path | None, typer.Option(metavar="DIR", help=_ROOT)] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a source is saved.")] = False,
 ) -> None:
-    """Check papers, claims files, derivations and LaTeX documents."""
+    """Check documents, claims files, derivations and the bundled papers."""
     options = Options(timeout, jobs, not no_cache, certificates is not None, memory)
     if html:
         if html.suffix.lower() in SUFFIXES:  # as in `verify --html paper.tex`
@@ -48,38 +51,62 @@ def command(
         require_writable(certificates, folder=True)
     if root and not root.is_dir():
         raise ReadError(f"--root: {root} is not a folder")
+    is_chosen = any("::" in target for target in targets or ())
+    listing = Listing(output.screen(strict=strict, suspects=suspects), everything or is_chosen)
+    verifying = _Verifying(options, listing, as_json, html, certificates, is_chosen)
+    if watch:
+        from proofs_checks.cli import watching
+
+        if not targets:
+            raise ReadError("--watch needs a file or a folder to watch")
+        watching.watch(targets, root, verifying.report)
     sources = Sources(root)
-    entries = resolve_all(targets or papers.BUNDLED, sources)
-    with output.progress_bar() as progress:
-        done = run(entries, options, progress)
-    if as_json:
-        output.emit_json(document(done.results, sources.warnings))
-    else:
-        claims: list[Result] = []
-        steps: list[Result] = []
-        for entry, result in zip(entries, done.results, strict=True):
-            (claims if hasattr(entry.subject, "claims") else steps).append(result)
-        screen = output.screen(strict=strict, suspects=suspects)
-        is_chosen = everything or any("::" in target for target in targets or ())
-        lines = [*screen.table(claims), *screen.steps(steps, everything=is_chosen)]
-        lines += screen.warnings((w.file, w.line, w.message) for w in sources.warnings)
-        lines += ["", *screen.summary(claims, steps, done.cached)]
-        output.emit("\n".join(lines).lstrip("\n"))
-    if certificates:
-        _write_certificates(certificates, done.certificates)
-    if html:
-        from proofs_checks.report.html import render
-
-        write_whole(html, render(done.results, entries, strict=strict))
+    done = verifying.report(resolve_all(targets or papers.BUNDLED, sources), sources)
     output.finish(done.results, done.failures, strict=strict, suspects=suspects)
+    if strict and sources.is_any_empty:
+        raise typer.Exit(output.FINDING)
 
 
-def _write_certificates(folder: Path, certificates: list[tuple[str, str]]) -> None:
-    os.makedirs(folder, exist_ok=True)
-    taken: Counter[str] = Counter()
-    for name, certificate in certificates:
-        # An id is the user's text: it must name no other folder, nor clash where case is ignored.
-        stem = re.sub(r"[^A-Za-z0-9_.-]+", "-", name.replace("/", "--")).strip(".-")[-120:] or "claim"
-        taken[stem.lower()] += 1
-        suffix = f"+{taken[stem.lower()]}" if taken[stem.lower()] > 1 else ""
-        write_whole(folder / f"{stem.lstrip('.')}{suffix}.json", certificate)
+@dataclass
+class _Verifying:
+    options: Options
+    listing: Listing
+    as_json: bool
+    html: Path | None
+    certificates: Path | None
+    is_chosen: bool
+    """Whether a target names one place or result."""
+
+    def report(self, entries: list[Entry], sources: Sources) -> Batch:
+        with output.progress_bar() as progress:
+            done = run(entries, self.options, progress)
+        self.options, screen = replace(self.options, earlier=done.steps), self.listing.screen
+        if self.as_json:
+            output.emit_json(document(done.results, sources.warnings))
+        else:
+            output.emit("\n".join(self._lines(entries, sources, done)).lstrip("\n"))
+        if self.certificates:
+            whole = [] if self.is_chosen else [f for d in sources.documents for f in d.typescript.files]
+            certificate_folder.update(self.certificates, done.certificates, done.ids, whole)
+        if self.html:
+            from proofs_checks.report.html import render
+
+            page = render(
+                done.results,
+                entries,
+                strict=screen.strict,
+                suspects=screen.suspects,
+                warnings=sources.warnings,
+            )
+            write_whole(self.html, page)
+        return done
+
+    def _lines(self, entries: list[Entry], sources: Sources, done: Batch) -> list[str]:
+        listing, screen = self.listing, self.listing.screen
+        claims = [result for entry, result in zip(entries, done.results, strict=True) if not entry.document]
+        steps = steps_among(entries, done.results)
+        lines = [*screen.table(claims), *listing.steps(steps), *listing.warnings(sources.warnings), ""]
+        lines += screen.tally(claims, done.cached)
+        lines += listing.ending(steps) if steps or not claims else []
+        findings = sum(map(screen.is_finding, done.results)) + (screen.strict and sources.is_any_empty)
+        return [*lines, screen.total(findings)]

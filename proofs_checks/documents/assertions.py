@@ -337,6 +337,9 @@ class Assertions:
             is_inline=not math.displays,
         )
         scopes = [*self.outline.scopes, *self.outline.being_proved]
+        statements = [scope for scope in scopes if scope.kind == "statement"]
+        step.at, step.theorem = sign.at, statements[0].at if statements else None
+        step.is_stated = any(scope in self.outline.scopes for scope in statements)
         step.names = (
             *link.labels,
             *(name for name, scope in self.outline.labelled.items() if scope in scopes[1:]),

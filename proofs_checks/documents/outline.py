@@ -58,6 +58,7 @@ class TextScope:
     """The assignments of an algorithm."""
     subject: str = ""
     """Its title in words, as the "Pinsker" of a theorem."""
+    at: int = 0
 
 
 def _kind(block: Begin) -> Kind:
@@ -235,7 +236,7 @@ class Outline:
 
     def begin(self, block: Begin) -> None:
         kind = _kind(block)
-        scope = TextScope(block.name, kind, self.held, f"{block.heading} {block.number}".strip())
+        scope = TextScope(block.name, kind, self.held, f"{block.heading} {block.number}".strip(), at=block.at)
         scope.subject = "".join(part.text for part in block.title if isinstance(part, Words)).lower()
         if kind == "proof":
             names_one = any(

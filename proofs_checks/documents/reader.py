@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofs_checks.documents import comments, patterns
 from proofs_checks.documents.assertions import Assertions
+from proofs_checks.documents.formats import read_source
 from proofs_checks.documents.gathering import SentenceReader
 from proofs_checks.documents.outline import Outline, TextScope
 from proofs_checks.documents.parsing import Parsing
@@ -16,16 +17,15 @@ from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.documents.tex.blocks import (
     Begin,
     Block,
-    Caveat,
     Comment,
     Display,
     End,
     Heading,
     Inline,
     Mark,
+    Typescript,
     Words,
 )
-from proofs_checks.documents.tex.typescript import read_typescript
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.strings import one_epsilon
 from symbolic.latex.tokens import Refusal
@@ -35,11 +35,10 @@ from symbolic.syntax.errors import ReadError
 MAX_STEPS = 100_000
 
 
-@dataclass
+@dataclass(eq=False)
 class Document:
     steps: list[DocumentStep]
-    warnings: list[Caveat] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
+    typescript: Typescript
 
 
 def _with_one_epsilon(blocks: list[Block]) -> list[Block]:
@@ -64,7 +63,7 @@ def _with_one_epsilon(blocks: list[Block]) -> list[Block]:
 
 class _Walk:
     def __init__(self, path: Path, root: Path | None) -> None:
-        self.typescript = read_typescript(path, root)
+        self.typescript = read_source(path, root)
         self.passages = passages_of(_with_one_epsilon(self.typescript.blocks))
         self.usage, self.outline = Usage(), Outline()
         self.parsing = Parsing(self.usage)
@@ -191,14 +190,14 @@ class _Walk:
 
 
 def read_document(path: str | os.PathLike[str], root: Path | None = None) -> Document:
-    """The steps of a LaTeX file and of the files that it includes, in reading order."""
+    """The steps of a document and of the files that it includes, in reading order."""
     walk = _Walk(Path(path), root)
     walk.survey()
     for passage in walk.passages:
         walk.take(passage)
         if len(walk.assertions.steps) > MAX_STEPS:
             raise ReadError(f"{path}: too many steps; the limit is {MAX_STEPS:,}")
-    return Document(walk.assertions.finished(), walk.typescript.warnings, walk.typescript.files)
+    return Document(walk.assertions.finished(), walk.typescript)
 
 
 def read_steps(path: str | os.PathLike[str]) -> list[DocumentStep]:

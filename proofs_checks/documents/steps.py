@@ -68,3 +68,9 @@ class DocumentStep:
     speaks_of_matrices: bool = False
     theorems: tuple[str, ...] = ()
     """The well-known results that the text names here, such as "pinsker"."""
+    at: int = 0
+    """The place of its relation sign in the typescript."""
+    theorem: int | None = None
+    """The place there of the theorem or lemma in whose statement or proof it stands."""
+    is_stated: bool = False
+    """Whether it stands in that statement."""

@@ -9,10 +9,14 @@ from pathlib import Path
 from symbolic.syntax.errors import ReadError
 
 MAX_BYTES = 20_000_000
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
-    """The text of a file in any usual encoding, with "\\n" at the end of each line."""
+    return text_of(read_bytes(path, limit), path, limit)
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             raise ReadError(f"{path}: this is not a regular file")
@@ -20,9 +24,15 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
             size = os.fstat(file.fileno()).st_size
             if size > limit:
                 raise ReadError(f"{path}: the file has {size:,} bytes; the limit is {limit // 10**6} MB")
-            data = file.read(size)
+            return file.read(size)
     except OSError as error:
         raise ReadError(f"{path}: {_cause(error)}") from None
+
+
+def text_of(data: bytes, path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
+    """The text of a file in any usual encoding, with "\\n" at the end of each line."""
+    if len(data) > limit:
+        raise ReadError(f"{path}: the file is too large; the limit is {limit // 10**6} MB")
     text = _decode(data)
     if "\0" in text:
         raise ReadError(f"{path}: this is not a text file")

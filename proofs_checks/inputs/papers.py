@@ -21,6 +21,13 @@ def installed() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group="lemmata.papers")}
 
 
+def clash(error: BaseException) -> str:
+    """The cause, if an import failed because two packages are named `derivations`."""
+    if not isinstance(error, ImportError) or (error.name or "").partition(".")[0] != "derivations":
+        return ""
+    return f"{error}; lemmata has a package named derivations: if you have such a folder, rename it to proofs"
+
+
 def load(name: str) -> Paper:
     """Import the paper of that name, and no other."""
     if name not in installed():
@@ -29,7 +36,8 @@ def load(name: str) -> Paper:
     try:
         paper = point.load()
     except Exception as error:
-        raise ReadError(f"the paper {name!r} does not load: {type(error).__name__}: {error}") from error
+        cause = clash(error) or f"{type(error).__name__}: {error}"
+        raise ReadError(f"the paper {name!r} does not load: {cause}") from error
     if not isinstance(paper, Paper):
         raise ReadError(f"the entry point {name} = {point.value} is not a symbolic.Paper")
     return paper

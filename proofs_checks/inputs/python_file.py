@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TypeGuard
 
+from proofs_checks.inputs.papers import clash
 from symbolic import facts
 from symbolic.claims import Checkable, Claim
 from symbolic.papers import Paper
@@ -68,7 +69,7 @@ def _run(path: Path) -> list[object]:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((frame.lineno for frame in reversed(frames) if frame.filename == str(path)), 1)
         kind = "" if isinstance(error, ReadError) else f"{type(error).__name__}: "
-        raise ReadError(f"{path}:{line}: {kind}{error}") from error
+        raise ReadError(f"{path}:{line}: {kind}{clash(error) or error}") from error
 
 
 @contextmanager

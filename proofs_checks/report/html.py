@@ -9,12 +9,14 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofs_checks.judge.dependencies import used_by
-from proofs_checks.report import graph, witness_plot
+from proofs_checks.report import digest, graph, witness_plot
+from proofs_checks.report.listing import ORIGINS
 from proofs_checks.report.mathml import Typesetter, as_code
+from proofs_checks.report.paper import PaperPage
 from proofs_checks.report.terminal import expectation, place, printable, value_text
 from proofs_checks.results import Result
 from proofs_checks.run.outcomes import FAULTS, WORST_FIRST, is_finding, joined_statements
@@ -24,6 +26,8 @@ from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import Formula, Rel, Var
 
 if TYPE_CHECKING:
+    from proofs_checks.documents import Document
+    from proofs_checks.documents.tex.blocks import Caveat
     from proofs_checks.run.targets import Entry
 
 MAX_PLOTS = 500
@@ -95,7 +99,7 @@ class _Cards:
             card.symbols = {name: typesetter.tree(Var(name)) for name in renamed}
             if result.failing != result.statement:
                 card.failing = typesetter.text(result.failing)
-            card.plot = self._plot(result, claim, typesetter)
+            card.plot = self.plot(result, claim, typesetter)
         return card
 
     def _state(self, card: _Card, subject: object, typesetter: Typesetter) -> None:
@@ -115,7 +119,7 @@ class _Cards:
         if not card.formulas:
             card.formulas = [("", Markup.escape(printable(result.statement)))]
 
-    def _plot(self, result: Result, claim: Claim | None, typesetter: Typesetter) -> witness_plot.Plot | None:
+    def plot(self, result: Result, claim: Claim | None, typesetter: Typesetter) -> witness_plot.Plot | None:
         self.plots_wanted += 1
         failing = typesetter.read(result.failing) if self.plots_wanted <= MAX_PLOTS else None
         if (
@@ -166,13 +170,31 @@ def _shown(value: Any) -> Any:
     return printable(value) if type(value) is str else value
 
 
-def render(results: Sequence[Result], entries: Sequence[Entry] = (), *, strict: bool = False) -> str:
-    """The page. With the `entries` that were judged, it has their titles, definitions and notation."""
+def _papers(steps: Sequence[digest.Judged]) -> list[PaperPage]:
+    grouped: dict[Document | None, list[digest.Judged]] = {}
+    for step in steps:
+        grouped.setdefault(step.entry.document, []).append(step)
+    return [PaperPage(d, own, f"paper-{k}") for k, (d, own) in enumerate(grouped.items(), 1) if d]
+
+
+def render(
+    results: Sequence[Result],
+    entries: Sequence[Entry] = (),
+    *,
+    strict: bool = False,
+    suspects: bool = False,
+    warnings: Sequence[Caveat] = (),
+) -> str:
+    """The page. With the `entries` that were judged, it has their titles, notation and documents."""
     judged: Sequence[Entry | None] = entries if entries else [None for _ in results]
-    pairs = list(zip(results, judged, strict=True))
+    pairs = [(r, entry) for r, entry in zip(results, judged, strict=True) if not (entry and entry.document)]
+    steps = digest.steps_among(entries, results) if entries else []
+    papers = {step: paper for paper in _papers(steps) for step in paper.steps}
+    doubted = [step for step in digest.worst_first(steps) if step.is_doubted]
     maker, made = _Cards(strict), {}
+    plots = {step: maker.plot(step.result, None, Typesetter(Setting())) for step in doubted}
     # Findings go first here too, so that they get the plots.
-    for k in sorted(range(len(pairs)), key=lambda k: not is_finding(results[k], strict=strict)):
+    for k in sorted(range(len(pairs)), key=lambda k: not is_finding(pairs[k][0], strict=strict)):
         result, entry = pairs[k]
         made[k] = replace(maker.of(result, entry and entry.subject), anchor=f"result-{k + 1}")
     cards = [made[k] for k in range(len(pairs))]
@@ -185,16 +207,33 @@ def render(results: Sequence[Result], entries: Sequence[Entry] = (), *, strict: 
         if needs := _needs(result, entry and entry.subject, by_id):
             source.needs[result.id] = needs
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, finalize=_shown, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters |= {
         "place": place,
         "value": value_text,
         "expectation": expectation,
         "counts": _counts,
+        "standings": digest.counts,
+        "trimmed": digest.trimmed,
+        "typeset": Typesetter(Setting(lenient=True)).text,
+        "code": as_code,
     }
-    template = environment.from_string((files(__package__) / "page.html.jinja").read_text(encoding="utf-8"))
-    return template.render(
+    environment.globals["origins"] = ORIGINS
+    return environment.get_template("page.html.jinja").render(
+        total=sum(is_finding(result, strict=strict, suspects=suspects) for result in results),
+        steps=steps,
+        count=digest.count_in_words(steps),
+        papers=papers,
+        doubted=doubted,
+        plots=plots,
+        theorems=list(digest.proved_theorems(steps)),
+        warnings=warnings,
         style=Markup((files(__package__) / "page.css").read_text(encoding="utf-8")),
         cards=cards,
         by_id=by_id,

@@ -29,6 +29,7 @@ _ATTRIBUTES = re.compile(r"mathvariant|stretchy|fence|form|linethickness|width|m
 _NOT_NOTATION = re.compile(r"[#%&$]|\\(?:def|\w*new|begin|Declare)")
 # Math fonts draw these for \setminus and \sim.
 _GLYPHS = str.maketrans("⧵~", "∖∼")
+_WITH_LIMITS = {"msub": "munder", "msubsup": "munderover"}
 _BREAKS = frozenset("+−=<>≤≥≠")
 
 
@@ -62,8 +63,12 @@ def _notation(name: str, arity: int) -> str | None:
         return "{" + (name.replace(r"\cdot", "{#1}") if is_slot else name) + "}"
     if not to_latex(Var(name)).startswith(r"\texttt"):
         return None
-    # latex2mathml knows none of LaTeX's escapes, so any other passes through it in hex.
-    return rf"\texttt{{{_VERBATIM}{printable(name).encode().hex()}}}"
+    return verbatim(name)
+
+
+def verbatim(words: str, font: str = r"\texttt") -> str:
+    """latex2mathml knows none of LaTeX's escapes, so text passes through it in hex."""
+    return f"{font}{{{_VERBATIM}{printable(words).encode().hex()}}}"
 
 
 def _markup(element: Element) -> str:
@@ -71,6 +76,10 @@ def _markup(element: Element) -> str:
         return f"<mrow>{_markup(element[0])}<mtext>{_content(element[1])}</mtext></mrow>"
     tag = element.tag if _TAGS.fullmatch(element.tag) else "mrow"
     content = _content(element)
+    if tag in _WITH_LIMITS and _content(element[0]) in ("∑", "∏"):  # in a line of text, they move to the side
+        tag = _WITH_LIMITS[tag]
+    elif content in ("∞", "…", "⋯", "/"):
+        tag = "mi"
     attributes = {name: value for name, value in element.attrib.items() if _ATTRIBUTES.fullmatch(name)}
     if tag == "mo" and content.isalpha():
         attributes |= {"lspace": "0.17em", "rspace": "0"}
@@ -87,9 +96,9 @@ def _markup(element: Element) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _from_latex(latex: str) -> Markup:
+def from_latex(latex: str, is_inline: bool = False) -> Markup:
     """Browsers break no line within a formula, so each outer term is a formula of its own."""
-    (row,) = convert_to_element(latex, display="block")
+    (row,) = convert_to_element(latex, display="inline" if is_inline else "block")
     pieces, depth, after_term = [""], 0, False
     for element in row:
         sign = _content(element) if element.tag == "mo" else ""
@@ -102,7 +111,8 @@ def _from_latex(latex: str) -> Markup:
             element.attrib |= {"lspace": "0", "rspace": "0"}
         pieces[-1] += _markup(element)
         after_term = sign not in (*_BREAKS, "(", "[", ",")
-    return Markup("<wbr>".join(f'<math displaystyle="true">{piece}</math>' for piece in pieces))
+    tag = "<math>" if is_inline else '<math displaystyle="true">'
+    return Markup("<wbr>".join(f"{tag}{piece}</math>" for piece in pieces))
 
 
 @dataclass(frozen=True)
@@ -125,7 +135,7 @@ class Typesetter:
         names = {part.name: len(part.children) for part in node.walk() if isinstance(part, Var | Indexed)}
         notation = {name: latex for name, arity in names.items() if (latex := _notation(name, arity))}
         try:
-            typeset = _from_latex(Page(0, self.setting, {**notation, **self.notation}).math(node))
+            typeset = from_latex(Page(0, self.setting, {**notation, **self.notation}).math(node))
         except Exception:  # as above, and deep nesting ends the recursion of either writer
             return as_code(source)
         return Markup('<span class="formula" title="{}">{}</span>').format(printable(source), typeset)

@@ -16,6 +16,7 @@ from proofs_checks.inputs.files import read_text
 from proofs_checks.report.terminal import Screen, evidence, place, printable
 from proofs_checks.run.judging import Options, judge_all
 from proofs_checks.run.outcomes import UNDECIDED, is_finding
+from proofs_checks.run.store import Store
 from proofs_checks.run.targets import Entry, resolve_all
 from symbolic.syntax.errors import ReadError
 
@@ -32,14 +33,16 @@ def is_other_toml(path: Path) -> bool:
 
 def _options(config: pytest.Config) -> Options:
     if _OPTIONS not in config.stash:
-        timeout = config.getoption("lemmata_timeout") or config.getini("lemmata_timeout")
         try:
+            timeout = config.getoption("lemmata_timeout") or config.getini("lemmata_timeout")
             seconds = float(timeout) if timeout else None
-        except ValueError:
-            raise ReadError(f"lemmata's timeout must be a number of seconds, not {timeout!r}") from None
+        except (TypeError, ValueError) as error:
+            raise ReadError(f"lemmata's timeout must be a number of seconds: {error}") from None
         # One job: pytest-xdist is what spreads a suite over cores.
         cache = not config.getoption("lemmata_no_cache")
         config.stash[_OPTIONS] = Options(seconds, jobs=1, cache=cache, shared={})
+        if cache:
+            config.add_cleanup(Store().prune)
     return config.stash[_OPTIONS]
 
 

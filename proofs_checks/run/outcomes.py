@@ -20,6 +20,8 @@ class Outcome:
     result: Result
     certificate: str | None = None
     cached: bool = False
+    is_repeatable: bool = True
+    """False after a crash or a stall, which another run may well not meet."""
 
 
 def is_finding(result: Result, *, strict: bool = False, suspects: bool = False) -> bool:

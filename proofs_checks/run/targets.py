@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proofs_checks.inputs import papers
+from proofs_checks.inputs.archives import ARCHIVES
 from proofs_checks.inputs.claims_file import holds_claims, read_claims, suggestion
-from proofs_checks.inputs.files import read_text
+from proofs_checks.inputs.files import MARKDOWN, read_text
+from proofs_checks.inputs.folders import files_in
 from proofs_checks.inputs.python_file import read_definitions
 from symbolic.claims import Checkable, Claim
 from symbolic.papers import Paper
 from symbolic.syntax.errors import ReadError
 
 if TYPE_CHECKING:
-    from proofs_checks.documents import DocumentStep
-    from proofs_checks.documents.tex.blocks import Caveat
+    from proofs_checks.documents import Document, DocumentStep
+    from proofs_checks.documents.tex.blocks import Caveat, Spot
 
 SECONDS_UNAIDED = 10.0
 SECONDS_WITH_PROOF = 60.0
-SUFFIXES = (".py", ".toml", ".tex")
-_NOT_SOURCES = ("__pycache__", "node_modules", "site-packages")
-_MAIN_FILE = re.compile(r"^[^%\n]*\\documentclass(?!.*\{(?:subfiles|standalone)\})", re.MULTILINE)
+_IN_FOLDERS = (".py", ".toml", ".tex", *MARKDOWN)
+SUFFIXES = (*_IN_FOLDERS, *ARCHIVES)
 _IMPORTS_SYMBOLIC = re.compile(
     r"^[ \t]*(from[ \t]+|import[ \t]+([\w., \t]*,[ \t]*)?)symbolic\b", re.MULTILINE
 )
@@ -42,6 +44,10 @@ class Entry:
     line: int | None = None
     paper: Paper | None = None
     tags: tuple[str, ...] = ()
+    document: Document | None = None
+    spot: Spot | None = None
+    siblings: Mapping[str, Entry] = field(default_factory=dict)
+    """All the steps of its document, by their ids."""
 
 
 @dataclass
@@ -51,18 +57,27 @@ class Sources:
     root: Path | None = None
     warnings: list[Caveat] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
+    documents: list[Document] = field(default_factory=list)
+    is_any_empty: bool = False
+    """Whether a document that was named holds no claim."""
 
 
 def resolve_all(targets: Iterable[str], sources: Sources | None = None) -> list[Entry]:
     """The entries of all the targets, each once."""
     found: dict[object, Entry] = {}
     real: dict[str | None, str | None] = {None: None}
-    for target in targets:
+    for target in (name for pattern in targets for name in _expanded(pattern)):
         for entry in resolve(target, sources):
             if entry.file not in real:
                 real[entry.file] = os.path.realpath(entry.file or "")
             found.setdefault((entry.id, real[entry.file], entry.line), entry)
     return list(found.values())
+
+
+def _expanded(target: str) -> list[str]:
+    """The shells of Windows leave `*.tex` as it is."""
+    is_pattern = not os.path.lexists(target.partition("::")[0]) and re.search("[*?]", target)
+    return (sorted(glob.glob(target)) if is_pattern else []) or [target]
 
 
 def resolve(target: str, sources: Sources | None = None) -> list[Entry]:
@@ -73,7 +88,11 @@ def resolve(target: str, sources: Sources | None = None) -> list[Entry]:
     file, separator, key = target.partition("::")
     if separator:
         entries = resolve(file, sources)
-        return [entry for entry in entries if _stands_at(entry, file, key)] or [_chosen(entries, key, file)]
+        return (
+            _at_place(entries, key, file)
+            if entries and entries[0].document
+            else [_chosen(entries, key, file)]
+        )
     name, _, key = target.partition("/")
     if name in papers.installed() and not (key and os.path.isdir(target)):
         entries = of_paper(papers.load(name))
@@ -120,10 +139,36 @@ def _place(subject: Checkable) -> tuple[str | None, int | None]:
     return next(((getattr(p, "file", None), getattr(p, "line", None)) for p in places), (None, None))
 
 
-def _stands_at(entry: Entry, file: str, place: str) -> bool:
-    names = getattr(entry.subject, "names", None)
-    is_in_file = names is not None and os.path.realpath(entry.file or "") == os.path.realpath(file)
-    return place in (names or ()) or (is_in_file and place == str(entry.line))
+def _at_place(entries: list[Entry], place: str, target: str) -> list[Entry]:
+    """The steps with this id, under this `\\label`, or on a line such as `24` or `proofs.tex:24`."""
+    named = [entry for entry in entries if place in (entry.id, *getattr(entry.subject, "names", ()))]
+    found = re.fullmatch(r"(?:(.+):)?(\d{1,9})(#\d+)?", place)
+    if named:
+        return named
+    if not found:
+        names = [name for entry in entries for name in getattr(entry.subject, "names", ())]
+        raise ReadError(f"{target} has no step under the label {place!r}{suggestion(place, names)}")
+    assert entries[0].document
+    ending, line = Path(found[1] or entries[0].document.typescript.files[0]).parts, int(found[2])
+    in_file = [entry for entry in entries if Path(entry.file or "").parts[-len(ending) :] == ending]
+    chosen = [e for e in in_file if e.line == line and e.id.endswith(found[3] or "")]
+    chosen = chosen or [entry for entry in in_file if line in _lines(entry) and not found[3]]
+    if not chosen:
+        nearest = min(in_file or entries, key=lambda entry: abs((entry.line or 0) - line))
+        raise ReadError(f"{target} has no step at line {place}; the nearest is {nearest.id}")
+    return chosen
+
+
+def _lines(entry: Entry) -> range:
+    """Those of both sides of a step."""
+    source = getattr(entry.subject, "source", None)
+    if source is None or entry.document is None:
+        return range(0)
+    places = [
+        entry.document.typescript.place(token.at) for token in (*source.left, source.sign, *source.right)
+    ]
+    lines = [line for file, line in places if file == entry.file]
+    return range(min(lines), max(lines) + 1)
 
 
 def _chosen(entries: list[Entry], wanted: str, where: str) -> Entry:
@@ -137,13 +182,9 @@ def _of_file(path: Path, sources: Sources, *, may_be_empty: bool = False) -> lis
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise ReadError(f"{path}: expected a file that ends in {', '.join(SUFFIXES)}")
-    if suffix == ".tex":
-        from proofs_checks.documents import read_document
-
-        document = read_document(path, sources.root)
-        sources.warnings += [warning for warning in document.warnings if warning not in sources.warnings]
-        sources.files.update(map(os.path.realpath, document.files))
-        return [Entry(step.id, step, file=str(step.file), line=step.line) for step in document.steps]
+    if suffix not in (".py", ".toml"):
+        return _of_document(path, sources, may_be_empty=may_be_empty)
+    sources.files.add(os.path.realpath(path))
     source = read_text(path)
     if suffix == ".toml":
         claims = read_claims(source, str(path))
@@ -159,39 +200,63 @@ def _of_file(path: Path, sources: Sources, *, may_be_empty: bool = False) -> lis
     return list(entries.values())
 
 
-def _files(folder: Path) -> Iterator[Path]:
-    def unreadable(error: OSError) -> None:
-        raise ReadError(f"{error.filename}: {error.strerror}")
+def _of_document(path: Path, sources: Sources, *, may_be_empty: bool) -> list[Entry]:
+    from proofs_checks.documents import read_document
+    from proofs_checks.documents.tex.blocks import Caveat
 
-    for parent, folders, names in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name[0] != "." and name not in _NOT_SOURCES and not Path(parent, name, "pyvenv.cfg").exists()
+    document, entries = read_document(path, sources.root), dict[str, Entry]()
+    warnings = document.typescript.warnings
+    if not may_be_empty and not any(step.role == "claim" for step in document.steps):
+        warnings = [*warnings, Caveat(str(path), 1, "no claim was found in it, so nothing was checked")]
+        sources.is_any_empty = True
+    sources.warnings += [warning for warning in warnings if warning not in sources.warnings]
+    sources.files.update(map(os.path.realpath, document.typescript.files))
+    sources.documents.append(document)
+    for step in document.steps:
+        spot = document.typescript.spot(step.at)
+        step.label = ", ".join(filter(None, (spot.part, step.label)))
+        entries[step.id] = Entry(
+            step.id, step, file=step.file, line=step.line, document=document, spot=spot, siblings=entries
         )
-        for name in sorted(names):
-            if name[0] != "." and name.lower().endswith(SUFFIXES):
-                yield Path(parent, name)
+    return list(entries.values())
 
 
 def _of_folder(folder: Path, sources: Sources) -> list[Entry]:
-    """A folder also holds settings and scripts, which are neither read as claims nor run."""
+    """A folder also holds settings, scripts and notes, which are neither read as claims nor run."""
     entries: list[Entry] = []
     documents: list[tuple[Path, str]] = []
-    for path in _files(folder):
-        source, suffix = read_text(path), path.suffix.lower()
-        if suffix == ".tex":
-            documents.append((path, source))
-        elif holds_claims(source) if suffix == ".toml" else _IMPORTS_SYMBOLIC.search(source):
+    for path in files_in(folder, _IN_FOLDERS):
+        if path.suffix.lower() in MARKDOWN:
+            entries += _of_notes(path, sources)
+        elif path.suffix.lower() == ".tex":
+            documents.append((path, read_text(path)))
+        elif (holds_claims if path.suffix.lower() == ".toml" else _IMPORTS_SYMBOLIC.search)(read_text(path)):
             entries += _of_file(path, sources, may_be_empty=True)
-    # Alone, a file that another includes would lack that one's macros and givens.
-    documents.sort(key=lambda item: (not _MAIN_FILE.search(item[1]), "\\input" not in item[1]))
+    if documents:
+        from proofs_checks.documents.tex.project import is_main_file
+
+        # Alone, a file that another includes would lack that one's macros and givens.
+        documents.sort(key=lambda item: (not is_main_file(item[1]), "\\input" not in item[1]))
     for path, _ in documents:
         if os.path.realpath(path) not in sources.files:
-            entries += _of_file(path, sources)
+            entries += _of_file(path, sources, may_be_empty=True)
     if not entries and not documents:
-        raise ReadError(f"{folder}: the folder holds no claims file, derivation or .tex file")
+        raise ReadError(f"{folder}: the folder holds no claims file, derivation or document")
+    sources.is_any_empty |= not entries
     return _without_repeats(entries)
+
+
+def _of_notes(path: Path, sources: Sources) -> list[Entry]:
+    """A notebook that nobody named may be too large, or damaged. That does not stop the run."""
+    from proofs_checks.documents.tex.blocks import Caveat
+
+    try:
+        return _of_file(path, sources, may_be_empty=True)
+    except ReadError as error:
+        if "lemmata comment" in str(error):
+            raise
+        sources.warnings.append(Caveat(str(path), 1, f"it is not read: {error}"))
+        return []
 
 
 def _without_repeats(entries: list[Entry]) -> list[Entry]:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from proofs_checks import kernel
 from proofs_checks.judge import decide
 from proofs_checks.results import Result
-from proofs_checks.run import certificates, written
-from proofs_checks.run.cache import Cache
+from proofs_checks.run import cache, certificates, written
+from proofs_checks.run.fingerprints import fingerprint
 from proofs_checks.run.outcomes import Outcome
 from proofs_checks.run.serve import restart_clock
+from proofs_checks.run.store import Store
 from symbolic.claims import Claim
 from symbolic.syntax.errors import ReadError
 
@@ -22,52 +23,70 @@ if TYPE_CHECKING:
 
 
 def judge_claim(
-    chain: list[Claim], known: list[tuple[Claim, Outcome]], seconds: float, cache: str | None, certify: bool
+    chain: list[Claim], known: list[tuple[Claim, Outcome]], seconds: float, store: Store | None, certify: bool
 ) -> Outcome | Exception:
     """Judge the last claim of `chain`, given the outcomes of the claims that its proof uses."""
     for used, outcome in known:
         _remember(used, outcome)
         restart_clock()
-    return _outcome(lambda judge: judge(chain[-1], seconds), cache, certify)
-
-
-def judge_step(step: DocumentStep, seconds: float, cache: str | None, certify: bool) -> Outcome | Exception:
-    from proofs_checks.documents import judge as judge_in_document
-
-    restart_clock()
-    return _outcome(lambda judge: judge_in_document(step, seconds, judge), cache, certify)
-
-
-_Judge = Callable[[Claim, float], Result]
-
-
-def _outcome(job: Callable[[_Judge], Result], folder: str | None, certify: bool) -> Outcome | Exception:
-    cache = Cache(Path(folder)) if folder else None
-    hits: list[bool] = []
-    judged: dict[object, Claim] = {}
-
-    def judge(claim: Claim, seconds: float) -> Result:
-        result = cache.recall(claim) if cache else None
-        hits.append(result is not None)
-        if result is None:
-            result = decide.decide(claim, seconds)
-            if cache and result.verdict == "proved":
-                restart_clock()  # a proof found at the last moment must not be lost while it is saved
-                cache.store(claim, result)
-        judged[result.certificate] = claim
-        return replace(result, let=claim.setting.declarations)
-
+    claim = chain[-1]
+    key = fingerprint(claim) if store else ""
     try:
-        result = job(judge)
+        hit = cache.replayed(claim, store.get("proofs-1", key)) if store else None
+        result = hit or decide.decide(claim, seconds)
     except (ReadError, decide.InternalError) as error:
         return error
-    certificate = None
-    if certify and result.certificate:
+    restart_clock()  # a proof found at the last moment must not be lost while it is saved
+    if store and result.certificate and not hit:
+        store.put("proofs-1", key, cache.entry_of(claim, result))
+    result = replace(result, let=claim.setting.declarations)
+    return _outcome(result, result.id if certify else None, [(claim, result)], cached=bool(hit))
+
+
+def judge_step(
+    step: DocumentStep, key: str, name: str, seconds: float, store: Store | None, certify: bool
+) -> Outcome | Exception:
+    """A proved step is stored as the answers to its questions. Given those, judging it needs no search."""
+    from proofs_checks.documents import judge
+
+    asked: list[tuple[Claim, Result]] = []
+
+    def judged(answer: Callable[[Claim, float], Result]) -> Result:
+        def ask(claim: Claim, seconds: float) -> Result:
+            asked.append((claim, answer(claim, seconds)))
+            return replace(asked[-1][1], let=claim.setting.declarations)
+
+        asked.clear()
         restart_clock()
-        certificate = certificates.dumps(
-            result.certificate, result.id, _as_written(judged[result.certificate])
-        )
-    return Outcome(_without_certificates(result), certificate, bool(hits) and all(hits))
+        return judge(step, seconds, ask)
+
+    try:
+        answers = store.get("steps-1", key) if store else None
+        if isinstance(answers, dict) and (result := judged(partial(_answered, answers))).verdict == "proved":
+            return _outcome(result, name if certify else None, asked, cached=True)
+        result = judged(decide.decide)
+    except (ReadError, decide.InternalError) as error:
+        return error
+    restart_clock()
+    if store and result.verdict == "proved":
+        proofs = {
+            fingerprint(claim): cache.entry_of(claim, found) for claim, found in asked if found.certificate
+        }
+        store.put("steps-1", key, proofs)
+    return _outcome(result, name if certify else None, asked, cached=False)
+
+
+def _answered(answers: dict[str, Any], claim: Claim, seconds: float) -> Result:
+    return cache.replayed(claim, answers.get(fingerprint(claim))) or Result(claim.id, "unknown", "")
+
+
+def _outcome(result: Result, name: str | None, asked: list[tuple[Claim, Result]], *, cached: bool) -> Outcome:
+    """With a certificate, if it has a `name`."""
+    certificate = None
+    if name is not None and result.certificate:
+        claim = next(claim for claim, found in asked if found.certificate is result.certificate)
+        certificate = certificates.dumps(result.certificate, name, _as_written(claim))
+    return Outcome(_without_certificates(result), certificate, cached)
 
 
 def _as_written(claim: Claim) -> Any:

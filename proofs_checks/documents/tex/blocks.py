@@ -102,9 +102,23 @@ class Caveat:
     message: str
 
 
+@dataclass(frozen=True)
+class Spot:
+    """A place in a source, for a person to look at."""
+
+    file: str
+    line: int
+    column: int
+    excerpt: str
+    """The line, or of a long one the part around the place."""
+    part: str = ""
+    """In a notebook, as "cell 3"."""
+
+
 @dataclass
 class Typescript:
     place: Callable[[int], tuple[str, int]]
+    spot: Callable[[int], Spot]
     blocks: list[Block] = field(default_factory=list)
     warnings: list[Caveat] = field(default_factory=list)
     files: list[str] = field(default_factory=list)

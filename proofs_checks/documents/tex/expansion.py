@@ -77,6 +77,8 @@ class Expansion:
         self.met: list[str] = []
         """Every doubt met so far. A formula during which this grows is not read."""
         self.in_math = self.in_preamble = self.in_body = self.is_global = False
+        self.has_no_groups = False
+        """Whether a definition outlasts its formula, as in MathJax."""
         self.environments: list[str] = []
         self._rounds: Counter[str] = Counter()
         self._made = self._made_in_all = self._progress = self._nesting = 0
@@ -105,7 +107,7 @@ class Expansion:
             self.project.warn(cause, at)
 
     def define(self, name: str, meaning: Certain | None, everywhere: bool = False, doubt: str = "") -> None:
-        everywhere, self.is_global = everywhere or self.is_global, False
+        everywhere, self.is_global = everywhere or self.is_global or self.has_no_groups, False
         if name in FIXED or (self.stream.file.is_style and name in FIXED_IN_STYLES) or len(name) < 2:
             return
         restyled = name in RESTYLED or name in self.commands or name in self.expandable

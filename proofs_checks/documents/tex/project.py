@@ -10,11 +10,17 @@ import re
 from bisect import bisect_right
 from pathlib import Path
 
-from proofs_checks.documents.tex.blocks import Caveat
+from proofs_checks.documents.tex.blocks import Block, Caveat, Spot, Typescript
 from proofs_checks.inputs.files import read_text
 
 _SOURCES = (".tex", ".sty", ".cls")
 _MAX_WARNINGS = 1000
+_AROUND = 100
+_MAIN_FILE = re.compile(r"^[^%\n]*\\document(?:class|style)(?!.*\{(?:subfiles|standalone)\})", re.MULTILINE)
+
+
+def is_main_file(text: str) -> bool:
+    return bool(_MAIN_FILE.search(text))
 
 
 def default_root(target: Path) -> Path:
@@ -39,14 +45,19 @@ class Project:
         self.size = 0
         self._starts: list[int] = []
         self._lines: list[tuple[str, list[int]]] = []
+        self._texts: list[str] = []
+
+    def read(self, path: Path) -> str:
+        return read_text(path)
 
     def load(self, path: Path) -> tuple[str, int]:
         """A file's text, and where it starts among all text read, so that one number places a token."""
-        text = self.written[path] if path in self.written else read_text(path)
+        text = self.written[path] if path in self.written else self.read(path)
         if path not in self.written:
             self.files[str(path)] = None
         start = self.size
         self._starts.append(start)
+        self._texts.append(text)
         self._lines.append((str(path), [0, *(found.end() for found in re.finditer("\n", text))]))
         self.size += len(text) + 1
         return text, start
@@ -59,6 +70,18 @@ class Project:
         number = max(bisect_right(self._starts, at) - 1, 0)
         file, lines = self._lines[number]
         return file, bisect_right(lines, at - self._starts[number])
+
+    def spot(self, at: int) -> Spot:
+        number = max(bisect_right(self._starts, at) - 1, 0)
+        (file, lines), text, at = self._lines[number], self._texts[number], at - self._starts[number]
+        line = bisect_right(lines, at)
+        start, end = lines[line - 1], lines[line] - 1 if line < len(lines) else len(text)
+        low, high = max(start, at - _AROUND), min(end, at + _AROUND)
+        excerpt = "..." * (low > start) + text[low:high].strip() + "..." * (high < end)
+        return Spot(file, line, at - start + 1, excerpt)
+
+    def typescript(self, blocks: list[Block]) -> Typescript:
+        return Typescript(self.place, self.spot, blocks, list(self.warnings), list(self.files))
 
     def warn(self, message: str, at: int) -> None:
         if len(self.warnings) < _MAX_WARNINGS:

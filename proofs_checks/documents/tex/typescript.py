@@ -33,7 +33,7 @@ from proofs_checks.documents.tex.project import Project, default_root
 from proofs_checks.documents.tex.stream import END, PARAGRAPH, braced, spelled, tokens_of
 from symbolic.latex.tokens import BROKEN, Token
 
-__all__ = ["default_root", "read_typescript"]
+__all__ = ["default_root", "read_typescript", "typescript_of"]
 
 _PROOF = re.compile(r"proof|^pf|^prf$", re.IGNORECASE)
 _BOXED = "this text is stored in a box, which may not be printed"
@@ -44,7 +44,10 @@ _LENGTH = re.compile(
 
 def read_typescript(path: Path, root: Path | None = None) -> Typescript:
     """Raises ReadError only if the file itself cannot be read, or a lemmata comment is malformed."""
-    project = Project(path, root or default_root(path))
+    return typescript_of(Project(path, root or default_root(path)))
+
+
+def typescript_of(project: Project) -> Typescript:
     tex = Expansion(
         project,
         steering.EXPANDABLE | conditionals.EXPANDABLE | inclusion.EXPANDABLE | counters.EXPANDABLE,
@@ -59,7 +62,7 @@ def read_typescript(path: Path, root: Path | None = None) -> Typescript:
     blocks = Typesetter(tex).read()
     if tex.in_preamble:
         project.warn(r"there is no \begin{document}, so nothing is printed", 0)
-    return Typescript(project.place, blocks, list(project.warnings), list(project.files))
+    return project.typescript(blocks)
 
 
 class Typesetter:

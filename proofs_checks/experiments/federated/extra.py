@@ -12,6 +12,8 @@ def require(module: str) -> Any:
     except ImportError as error:
         raise ImportError(
             f"federated runs need scikit-learn and TenSEAL, and {module} did not import ({error}). "
-            'Install them with: pip install "lemmata[federated]"',
+            'Install them with: pip install "lemmata[federated]"'
+            + ". TenSEAL has no wheel for Windows on Arm, nor for macOS before 14 on Arm"
+            * (module == "tenseal"),
             name=module,
         ) from error

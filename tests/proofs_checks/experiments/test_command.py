@@ -135,9 +135,16 @@ def test_bad_options_are_refused_with_status_2(distort, arguments, message):
 @pytest.mark.parametrize("module", ["sklearn.datasets", "tenseal"])
 def test_without_the_extra_the_message_says_what_to_install(distort, monkeypatch, module):
     monkeypatch.setitem(sys.modules, module, None)
-    status, out, err = distort()
+    status, out, err = distort("--mechanism", "homomorphic")
     assert (status, out) == (2, "")
     assert 'pip install "lemmata[federated]"' in err
+
+
+def test_without_tenseal_the_other_mechanisms_run(distort, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tenseal", None)
+    status, out, err = distort(*QUICK)
+    assert (status, "learned" in out) == (0, True)
+    assert err.startswith("homomorphic is left out")
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

@@ -24,6 +24,7 @@ MARKUP = '<b id="mine">a & "b"</b> {{ 7*7 }}'
 _MEASURE = """<script>
 const all = query => [...document.querySelectorAll(query)];
 const width = shape => shape.getBBox().width;
+all("aside").forEach(a => a.style.display = "block");
 all("details").forEach(d => { d.open = true; d.style.contentVisibility = "visible"; });
 const [top_, bottom] = [...document.querySelector("mfrac").children].map(c => c.getBoundingClientRect());
 document.title = [
@@ -145,10 +146,51 @@ def test_every_formula_of_the_papers_is_typeset():
 @pytest.mark.parametrize("paper", ["generalization", "learn-to-distort"])
 def test_opaque_terms_of_documents_are_typeset(paper):
     steps = read_steps(Path(__file__).parents[2] / "data" / "latex" / f"{paper}.tex")
-    typeset = [Page(Typesetter(Setting()).text(step.statement)) for step in steps if step.model]
+    typeset = [Page(Typesetter(Setting(lenient=True)).text(step.statement)) for step in steps if step.goal]
     assert len(typeset) > 100
     assert all(page.count("math") for page in typeset)
     assert [page.text for page in typeset if "\\" in page.text] == []
+
+
+@pytest.fixture
+def page_of(lemmata, tmp_path):
+    def page(source):
+        (tmp_path / "a.tex").write_text(source, encoding="utf-8")
+        assert lemmata("verify", "a.tex", "--html", "a.html", "--jobs", "1").returncode in (0, 1)
+        return (tmp_path / "a.html").read_text(encoding="utf-8")
+
+    return page
+
+
+def test_the_page_follows_the_paper(page_of):
+    source = page_of(r"""\section{Cubes}
+    \begin{lemma}\label{cube} Let $x > 1$.
+    Then \begin{align} x^3 &\ge x^2 \\ &\ge x. \end{align} \end{lemma}
+    \section{Squares} Unlike Lemma~\ref{cube}, this is wrong. Let $y > 0$. Then
+    \[ (y + 1)^2 = y^2 - 2y + 1. \]""")
+    body = Page(source[source.index("<article>") : source.index("</article>")])
+    assert re.search(r"1 Cubes.*Lemma 1\..*\(1\).*\(2\).*2 Squares.*Unlike Lemma 1,", body.text)
+    assert [mark for mark in body.values("class") if "mark" in mark] == [*["mark proved"] * 2, "mark suspect"]
+    first, _, slip = (
+        re.search(f'<aside popover id="{name}">.*?</aside>', source, re.S)[0]
+        for name in body.values("popovertarget")
+    )
+    (premise,) = Page(first).values("href")
+    assert Page(re.search(f'<span id="{premise[1:]}">(.*?)</span>', source)[1]).text == "x>1"
+    assert "Lemma 1, (1)" in first
+    assert "y^2 + 2y + 1" in slip
+
+
+def test_a_documents_text_stays_text(page_of):
+    attack = '<b id="mine">'
+    source = page_of(rf"""\section{{{attack}}} {attack} \ref{{{attack}}}
+    \begin{{proof}}[{attack}] \item[{attack}]
+    \[ 1 < 2 \text{{{attack}}} \href{{elsewhere}}{{y}} \style{{color:red}}{{z}} \tag{{{attack}}} \]""")
+    page = Page(source)
+    assert "mine" not in page.values("id")
+    assert not page.values("style")
+    assert all(link.startswith("#") for link in page.values("href"))
+    assert page.text.count(attack) >= 6
 
 
 def test_what_is_too_deep_to_typeset_is_still_shown():

@@ -1,8 +1,12 @@
 import json
+import os
 
 import pytest
 
-from proofs_checks.run.cache import fingerprint
+from proofs_checks.documents import read_steps
+from proofs_checks.run.fingerprints import Placeless, fingerprint
+from proofs_checks.run.judging import Options, run
+from proofs_checks.run.targets import resolve
 from symbolic import Claim
 
 CHAIN = """
@@ -63,9 +67,68 @@ def test_a_forged_entry_proves_nothing(cli, write, tmp_path, forgery):
     assert cli("verify", path, "--json").verdicts == {"a": "refuted"}
 
 
-def test_a_step_that_has_moved_is_still_a_hit(cli, write):
-    step = r"\[ x^2 \ge 0 \]"
-    cli("verify", write("paper.tex", step))
-    out = cli("verify", write("paper.tex", f"A new line.\n{step}").name).out
-    assert out.startswith("paper.tex:2: proved")
-    assert "1 proof replayed" in out
+PAPER = r"""
+Let $x > 1$. We have
+\[ \zeta(x) \le x^9. \]
+Hence
+\[ \zeta(x) \le x^{10}. \]
+Let $y > 0$. Then
+\[ (y + 1)^2 = y^2 - 2y + 1. \]
+"""
+
+
+def stamps(tmp_path):
+    return {path: path.stat().st_ino for path in entries(tmp_path)}
+
+
+def test_steps_that_have_moved_are_not_judged_again(cli, write, tmp_path):
+    cli("verify", write("paper.tex", PAPER).name)
+    before = stamps(tmp_path)
+    write("paper.tex", "% A new line.\n" + PAPER.lstrip().replace("Let ", "Let\n"))
+    moved, fresh = (cli("verify", "paper.tex", "--json", *more).results for more in ([], ["--no-cache"]))
+    assert stamps(tmp_path) == before
+    assert [r | {"seconds": 0} for r in moved.values()] == [r | {"seconds": 0} for r in fresh.values()]
+    assert moved["paper.tex:6"]["rests_on"] == ["paper.tex:4"]
+    assert sorted(premise["line"] for premise in moved["paper.tex:6"]["premises"]) == [3, 4]
+
+
+def test_an_edit_judges_only_what_it_touches(cli, write, tmp_path):
+    cli("verify", write("paper.tex", PAPER).name)
+    before = stamps(tmp_path)
+    assert "2 proved" in cli("verify", write("paper.tex", PAPER.replace("- 2y", "+ 2y")).name).out
+    assert len(stamps(tmp_path).items() - before.items()) == 1
+
+
+def test_more_time_is_a_new_attempt(cli, write, tmp_path):
+    path = write("paper.tex", r"\[ \zeta(x) \le x^9 \]")
+    for seconds in (5, 5, 6):
+        cli("verify", path, "--timeout", seconds)
+    assert len(entries(tmp_path)) == 2
+
+
+@pytest.mark.parametrize(
+    ("trouble", "kept"), [(("time.sleep", 99), 0), (("os.abort",), 0), (("exec", "while 1: 0"), 1)]
+)
+def test_only_a_time_out_that_would_recur_is_remembered(troubled, tmp_path, monkeypatch, trouble, kept):
+    monkeypatch.setenv("LEMMATA_CACHE_DIR", str(tmp_path / ".cache"))
+    run(resolve(f"{troubled(*trouble)}::first"), Options(timeout=0.5, jobs=1))
+    assert len(entries(tmp_path)) == kept
+
+
+def test_a_forged_step_proves_nothing(cli, write, tmp_path):
+    cli("verify", write("paper.tex", r"\[ x^2 \ge 0 \]"))
+    (proof,) = entries(tmp_path)
+    key = Placeless(read_steps(write("paper.tex", r"\[ 1 \ge 2 \]"))[0]).key
+    write(f".cache/steps-1/{key[:2]}/{key[2:]}.json", proof.read_text())
+    assert list(cli("verify", "paper.tex", "--json").verdicts.values()) == ["refuted"]
+
+
+def test_the_least_recently_used_entries_are_pruned(cli, claims, write, tmp_path, monkeypatch):
+    cli("verify", claims)
+    (used,) = entries(tmp_path)
+    old, foreign = write(f".cache/proofs-1/00/{'0' * 62}.json", " x" * 600_000), write(".cache/mine.json", "")
+    for path, age in ((used, 1), (old, 2), (foreign, 0)):
+        os.utime(path, (age, age))
+    monkeypatch.setenv("LEMMATA_CACHE_MB", "1")
+    cli("verify", claims)
+    assert entries(tmp_path) == [foreign, used]

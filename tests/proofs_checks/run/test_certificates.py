@@ -112,3 +112,21 @@ def test_no_mutation_proves_the_opposite(path):
             holder[key] = copy.deepcopy(generator.choice([other[other_key], generator.choice(odd)]))
         with pytest.raises(kernel.Rejected):
             kernel.check(certificates.loads(json.dumps(mutant))[1])
+
+
+def test_a_certificate_goes_when_its_claim_is_no_longer_proved(cli, write, tmp_path):
+    write("proofs/settings.json", '{"id": "aux"}')
+    write("b.toml", '[[claim]]\nid = "other"\nstatement = "0 < 1"')
+    for statement, lines, names in [
+        ("1 < 2", "", {"aux_.json", "a.md-1.json"}),
+        ("2 < 1", "#\n", {"a.md-2.json"}),
+    ]:
+        write("a.toml", f'[[claim]]\nid = "aux"\nstatement = "{statement}"')
+        write("a.md", f"{lines}$$1 < 3$$")
+        for targets in (["b.toml"], ["a.toml", "a.md"]):
+            cli("verify", *targets, "--certificates", "proofs")
+        assert {path.name for path in (tmp_path / "proofs").iterdir()} == {
+            "settings.json",
+            "other.json",
+            *names,
+        }

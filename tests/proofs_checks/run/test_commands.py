@@ -112,19 +112,6 @@ def test_show_takes_one_result(cli, claims):
     assert "claims.toml::square" in ending.err
 
 
-def test_steps_of_a_document_are_led_by_their_place(cli, write):
-    source = r"""
-    % lemmata: given x > 0
-    \[ x^2 \ge 0 \]
-    \[ (x+1)^2 = x^2 + 1 \]
-    """
-    write("paper.tex", source)
-    ending = cli("verify", "paper.tex")
-    assert ending.status == 1
-    assert "\npaper.tex:3: refuted: " in ending.out
-    assert "2 of 2 steps checked" in ending.out
-
-
 def test_an_internal_error_has_its_own_status(cli, claims, monkeypatch):
     real = verify.run
     failure = RuntimeError("the kernel and the refuter disagree")

@@ -1,6 +1,8 @@
 """The command as a whole process, in unfriendly surroundings."""
 
+import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -126,3 +128,16 @@ def test_a_write_keeps_links_and_modes(tmp_path):
     link.symlink_to(real)
     write_whole(link, "new")
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+def test_a_suspension_does_not_cut_unbuffered_output(lemmata_command, write):
+    path = write("a.toml", one("1 < 2") + f'note = "{"x" * 300_000}"')
+    environment = {**os.environ, "PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(
+        [*lemmata_command, "verify", path, "--json"], stdout=subprocess.PIPE, env=environment
+    ) as command:
+        start = command.stdout.read(1)  # it is now within a write that the pipe cannot hold
+        command.send_signal(signal.SIGSTOP)
+        os.waitpid(command.pid, os.WUNTRACED)
+        command.send_signal(signal.SIGCONT)
+        assert len(json.loads(start + command.stdout.read())["results"][0]["note"]) == 300_000

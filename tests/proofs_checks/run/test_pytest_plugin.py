@@ -58,3 +58,21 @@ def test_a_faulty_file_is_a_collection_error(project, write):
 def test_other_runs_load_nothing_more():
     loaded = "import sys, proofs_checks.pytest_plugin; print([m for m in sys.modules if 'symbolic' in m])"
     assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "[]\n"
+
+
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="[tool.pytest] is new in pytest 9")
+@pytest.mark.parametrize("seconds", ["5", '"5"'])
+def test_a_timeout_in_native_toml(project, write, seconds):
+    write("pyproject.toml", f"[tool.pytest]\nlemmata_timeout = {seconds}")
+    assert project("-k", "easy")[1] == {"square": "passed"}
+
+
+def test_an_internal_error_fails(project, write, troubled):
+    write("pytest.ini", f"[pytest]\nlemmata_targets = {troubled('int', 'x').name}")
+    assert project("-k", "first")[1] == {"first": "failure"}
+
+
+def test_a_folder_that_hides_the_bundled_papers_is_named(project, write):
+    write("derivations/__init__.py", "")
+    write("pytest.ini", "[pytest]\nlemmata_targets = generalization")
+    assert "rename it to proofs" in project()[0]

@@ -1,0 +1,1 @@
+"""Read Markdown, Quarto and notebooks into the blocks that a LaTeX project gives."""

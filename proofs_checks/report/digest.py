@@ -1,0 +1,133 @@
+"""What every report says of a document: the count, the proved theorems, and what matters at a slip."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, cast
+
+from proofs_checks.results import Result
+from proofs_checks.run.outcomes import FAULTS
+
+if TYPE_CHECKING:
+    from proofs_checks.documents import DocumentStep
+    from proofs_checks.documents.tex.blocks import Spot
+    from proofs_checks.run.targets import Entry
+
+_NAME = re.compile(r"`([^`]*)`|([^\W\d]\w*'*)")
+_ORDER = (*FAULTS, "suspect", "undecided", "unread", "proved")
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """A step of a document, with its result."""
+
+    entry: Entry
+    result: Result
+
+    @property
+    def step(self) -> DocumentStep:
+        return cast("DocumentStep", self.entry.subject)
+
+    @property
+    def standing(self) -> str:
+        """Its verdict in a reader's words; for what is no claim, its role."""
+        result = self.result
+        if result.role != "claim":
+            return result.role
+        words = {"unknown": "undecided", "tested": "undecided", "skipped": "unread"}
+        return "suspect" if result.suspect else words.get(result.verdict, result.verdict)
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.standing in (*FAULTS, "suspect")
+
+
+def steps_among(entries: Sequence[Entry], results: Sequence[Result]) -> list[Judged]:
+    return [Judged(entry, result) for entry, result in zip(entries, results, strict=True) if entry.document]
+
+
+def worst_first(steps: Sequence[Judged]) -> list[Judged]:
+    """Among suspects, a fix is the better evidence."""
+    rank = {standing: k for k, standing in enumerate(_ORDER)}
+    return sorted(
+        steps, key=lambda s: (rank.get(s.standing, len(rank)), s.result.suspect and not s.result.fix)
+    )
+
+
+def counts(steps: Sequence[Judged]) -> list[tuple[str, int]]:
+    """Of the claims."""
+    found = Counter(step.standing for step in steps)
+    return [(standing, found[standing]) for standing in ("proved", *_ORDER[:-1]) if found[standing]]
+
+
+def count_in_words(steps: Sequence[Judged]) -> str:
+    """As "212 claims: 81 proved, 3 suspect, 128 undecided"."""
+    found = dict(counts(steps))
+    total = sum(found.values())
+    if not total:
+        return "0 claims: nothing was checked"
+    parts = (f"{count:,} {standing}" for standing, count in ({"proved": 0} | found).items())
+    return f"{total:,} claim{'s' * (total > 1)}: {', '.join(parts)}"
+
+
+@dataclass(frozen=True)
+class ProvedTheorem:
+    title: str
+    spot: Spot
+    steps: list[Judged]
+    at: int
+
+    @property
+    def summary(self) -> str:
+        count = len(self.steps)
+        assumed = dict.fromkeys(said for step in self.steps for said in step.result.assumes)
+        told = "its one claim" if count == 1 else f"all {count} claims of its statement and proof"
+        return told + f", assuming {', '.join(assumed)}" * bool(assumed)
+
+
+def proved_theorems(steps: Sequence[Judged]) -> Iterator[ProvedTheorem]:
+    """Those that state a claim, and all of whose claims are proved and rest on no step that is not."""
+    from proofs_checks.documents.tex.blocks import Begin
+
+    results = {step.entry: step for step in steps}
+    for document, entries in {step.entry.document: step.entry.siblings for step in steps}.items():
+        assert document
+        groups: dict[int | None, list[DocumentStep]] = {}
+        for step in document.steps:
+            if step.role == "claim" or (step.role == "other" and step.is_stated):
+                groups.setdefault(step.theorem, []).append(step)
+        for block in document.typescript.blocks:
+            if isinstance(block, Begin) and block.heading and (own := groups.pop(block.at, [])):
+                judged = [results[entries[step.id]] for step in own if entries[step.id] in results]
+                proved = [
+                    s
+                    for s in judged
+                    if s.standing == "proved" and entries.keys().isdisjoint(s.result.rests_on)
+                ]
+                if len(proved) == len(own) and any(step.is_stated for step in own):
+                    title = f"{block.heading} {block.number}".strip()
+                    yield ProvedTheorem(title, document.typescript.spot(block.at), proved, block.at)
+
+
+def trimmed(judged: Judged) -> Result:
+    """With only those values and givens of its point that are about the step's own symbols."""
+    step, result = judged.step, judged.result
+    if step.goal is None or not result.witness:
+        return result
+    own = set(step.goal.free)
+    for _ in step.givens:
+        own.update(*(k.names for k in step.givens if k.definition and k.definition.name in own))
+    said = [known.formula for known in (*step.givens, *step.earlier) if known.formula]
+    others = set[str]().union(*(formula.free for formula in said)) - own
+
+    def names(source: str) -> set[str]:
+        return {quoted or plain for quoted, plain in _NAME.findall(source)} | {source}
+
+    def matters(source: str) -> bool:
+        return others.isdisjoint(names(source) - set(re.findall(r"for all (\w+)", source)))
+
+    witness = {name: value for name, value in result.witness.items() if matters(name) or own & names(name)}
+    return replace(result, witness=witness, given=[g for g in result.given if matters(g) and own & names(g)])
