@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: verify test test-long lint wheel-test clean
+.PHONY: verify test test-long lint wheel-test lowest-test clean
 
 verify: $(VENV)/installed
 	$(BIN)/lemmata verify $(ARGS)
@@ -22,6 +22,9 @@ lint: $(VENV)/installed-dev
 
 wheel-test: $(VENV)/pyvenv.cfg
 	PYTHON="$(BIN)/python" .ci/wheel-test
+
+lowest-test: $(VENV)/pyvenv.cfg
+	PYTHON="$(BIN)/python" .ci/lowest-test
 
 clean:
 	rm -rf .venv build dist
