@@ -18,7 +18,7 @@ from symbolic.claims import VERDICTS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-_VERDICT = re.compile(rf"^(?:\S+:\d+: )?({'|'.join(VERDICTS)})(?::|  )", re.MULTILINE)
+_VERDICT = re.compile(rf"^(?:\S+:\d+: )?({'|'.join(VERDICTS)}|suspect)(?::|  )", re.MULTILINE)
 
 
 def tokens(text):
@@ -40,7 +40,7 @@ def script(page):
 
 def checks_a_paper(arguments):
     return arguments[0] in ("verify", "show") and (
-        not any(Path(word.partition("::")[0]).suffix in (".toml", ".tex", ".py") for word in arguments)
+        not any(Path(word.partition("::")[0]).suffix in (".toml", ".tex", ".py", ".md") for word in arguments)
         or any(word.partition("/")[0] in BUNDLED for word in arguments)
     )
 
@@ -101,3 +101,13 @@ def test_every_public_name_exists_and_is_documented(package):
     for name in package.__all__:
         assert getattr(package, name)
         assert re.search(rf"`{name}[`(]", page), name
+
+
+def test_the_recipes_for_editors_match_the_report(lemmata):
+    (tasks,) = (fence for fence in fences(ROOT / "docs" / "continuous-integration.md") if fence.info == "json")
+    pattern = json.loads(tasks.content)["tasks"][0]["problemMatcher"]["pattern"]["regexp"]
+    out = lemmata("verify", "examples/notes.md", cwd=ROOT).stdout
+    assert [found[:2] for found in re.findall(pattern, out, re.MULTILINE)] == [("examples/notes.md", "20")]
+    script = re.search(r"sed -E '(.*)'", (ROOT / "docs" / "continuous-integration.md").read_text())[1]
+    annotated = subprocess.check_output(["sed", "-E", script], input=out, text=True)
+    assert annotated.startswith("::warning file=examples/notes.md,line=20,col=17::suspect: ")
