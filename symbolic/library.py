@@ -246,6 +246,18 @@ ESTIMATES: dict[str, tuple[Claim, ...]] = {
 
 bernoulli = _lemma("bernoulli", "u > 0, v >= 1 or v <= 0", "u^v >= 1 + v*(u - 1)")
 bernoulli_reversed = _lemma("bernoulli-reversed", "u > 0, 0 <= v <= 1", "u^v <= 1 + v*(u - 1)")
+power_above_tangent = _lemma(
+    "power-above-tangent",
+    "u > 0, v > 0, r >= 1 or r <= 0",
+    "u^r >= v^r*(1 + r*(u/v - 1))",
+    proof=bernoulli.at(u="u/v", v="r"),
+)
+power_below_tangent = _lemma(
+    "power-below-tangent",
+    "u > 0, v > 0, 0 <= r <= 1",
+    "u^r <= v^r*(1 + r*(u/v - 1))",
+    proof=bernoulli_reversed.at(u="u/v", v="r"),
+)
 BOUNDS: dict[str, tuple[Claim, ...]] = {
     "^": (bernoulli, bernoulli_reversed),
     "exp": (

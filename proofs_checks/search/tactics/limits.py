@@ -6,6 +6,8 @@ If f(x) >= f(x + k) for every k from 1 on, then f(x) is at least the limit, whic
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -22,13 +24,16 @@ from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import ONE, Node, Rel, Var, rel
 
+_BOUNDED = ("erf", "atan")
+"""The functions whose values at infinity only a limit shows."""
+_CUTS = (1, 2, 4, 10)
 Descent = Callable[[Workspace, Node, Var, Var], bool]
 """Shows that the function at the variable is at least its value a whole number of steps further."""
 
 
 def _vanishes(points: Samples, function: Node, variable: Var) -> bool:
     """Whether the function seems to tend to 0, with its special functions standing free of the variable."""
-    special = [atom for atom in atoms_of(function) if is_call(atom, "erf", "loggamma", "digamma")]
+    special = [atom for atom in atoms_of(function) if is_call(atom, *_BOUNDED, "loggamma", "digamma")]
     lines = [linear_in(normal(function), atom) for atom in special if variable.name in atom.free]
     if not lines or not all(line and variable.name not in line[0].node.free for line in lines):
         return False
@@ -87,11 +92,38 @@ def _try(space: Workspace, goal: Rel, candidate: Candidate, descend: Descent, de
     )
 
 
-def at_infinity(space: Workspace, goal: Rel, depth: int) -> bool:
-    """By the sign of the derivative, for the error function."""
-    points = samples(space, goal)
-    if not points.count or not any(is_call(atom, "erf") for atom in atoms_of(goal)) or "limit" in space.marks:
+def _may_need_a_limit(space: Workspace, goal: Rel) -> bool:
+    is_bounded = any(is_call(atom, *_BOUNDED) for atom in atoms_of(goal))
+    return is_bounded and "limit" not in space.marks and samples(space, goal).count > 0
+
+
+def with_a_tail(space: Workspace, goal: Rel, depth: int) -> bool:
+    """A function that falls towards 0 only from some point on: there by its limit, and before that by search."""
+    if len(goal.free) != 1 or not _may_need_a_limit(space, goal):
         return False
+    points = samples(space, goal)
+    for cut, candidate in product(_CUTS, list(candidates(excess(goal), points))):
+        variable = candidate.variable
+        tail = points.where(points.columns[variable.name] > cut)
+        is_inside = 0 < tail.count < points.count
+        if (
+            is_inside
+            and tail.sign(candidate.slope.node) == -1
+            and _vanishes(tail, candidate.function, variable)
+        ):
+            works = [
+                partial(at_infinity, goal=goal, depth=depth),
+                lambda inner: inner.prove_within(goal, depth),
+            ]
+            return space.split(goal, [rel(variable, ">=", cut), rel(variable, "<=", cut)], works)
+    return False
+
+
+def at_infinity(space: Workspace, goal: Rel, depth: int) -> bool:
+    """By the sign of the derivative."""
+    if not _may_need_a_limit(space, goal):
+        return False
+    points = samples(space, goal)
     space.marks |= {"limit"}
 
     def descend(inner: Workspace, function: Node, variable: Var, steps: Var) -> bool:

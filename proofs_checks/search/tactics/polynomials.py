@@ -149,12 +149,33 @@ def _by_homogenizing(space: Workspace, problem: _Polynomials) -> bool:
         if not form or not space.prove(positive(ring.node(low)), PLAIN):
             continue
         graded = _Polynomials(ring, form, [*filter(is_homogeneous, problem.signed)], [])
-        if (known.op == "=" or space.knows(positive(multiplier, strict=False))) and (
-            _on_orthant(space, graded, _FEW_DIVISIONS) or _on_orthant(space, graded, None)
-        ):
+        if known.op != "=" and not space.knows(positive(multiplier, strict=False)):
+            if space.attempt(partial(_by_parts, problem=problem, low=low, top=top, step=step)):
+                return True
+        elif _on_orthant(space, graded, _FEW_DIVISIONS) or _on_orthant(space, graded, None):
             add_up(space, [(1 / ring.factored(scale), rel(ring.node(form), ">=", 0)), (multiplier, known)])
             return True
     return False
+
+
+def _by_parts(space: Workspace, problem: _Polynomials, low: Poly, top: Poly, step: int) -> bool:
+    """Where top >= low, the target is a polynomial in top/low whose coefficients are forms of one degree.
+
+    By Abel's summation it is not negative if the sums of those forms from each power on are not.
+    """
+    ring, parts = problem.ring, by_degree(problem.target)
+    ratio, count = ring.factored(top) / ring.factored(low), (max(parts) - min(parts)) // step
+    if not space.prove(positive(ring.node(top)), PLAIN) or not space.prove(rel(ratio, ">=", 1), PLAIN):
+        return False
+    form, used = 0 * ring.one, []
+    for k in reversed(range(count + 1)):
+        form = form + parts.get(min(parts) + k * step, 0) * top ** (count - k) * low**k
+        graded = _Polynomials(ring, form, [*filter(is_homogeneous, problem.signed)], [])
+        if form and not _on_orthant(space, graded, _FEW_DIVISIONS):
+            return False
+        rise = ratio ** (k - 1) * (ratio - 1) if k else ONE
+        used.append((rise / ring.factored(top) ** count, rel(ring.node(form), ">=", 0)))
+    return bool(add_up(space, used))
 
 
 def under_constraints(space: Workspace, goal: Rel, depth: int) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import prod
 
@@ -24,7 +24,7 @@ from proofs_checks.search.workspace import Workspace
 from symbolic import library
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import body_at, substitute
-from symbolic.syntax.tree import ONE, ZERO, Big, Node, Pow, Rel, Var, call, rel
+from symbolic.syntax.tree import ONE, PI, ZERO, Big, Node, Pow, Rel, Var, call, rel
 
 _MULTIPLES = (Fraction(1, 2), Fraction(1), Fraction(2), Fraction(4))
 
@@ -42,20 +42,24 @@ def _as_powers(term: Node) -> Node:
     return replace(term, changes)
 
 
-def _closed_form(big: Big) -> Node | None:
-    """A guess, by gamma's recurrence or Gosper's algorithm, which is then proved by induction."""
+def _by_recurrence_of_gamma(big: Big) -> Node | None:
     index = Var("_index")
     if is_call(body := body_at(big, index), "log") and (line := linear_in(normal(body.children[0]), index)):
         slope, start = line[0].node, line[1].node / line[0].node
         rising = call("loggamma", big.high + start + 1) - call("loggamma", big.low + start)
-        return rising + (big.high - big.low + 1) * call("log", slope)
+        return normal(rising + (big.high - big.low + 1) * call("log", slope)).node
+    return None
+
+
+def _by_gosper(big: Big) -> Node | None:
     import sympy
     from sympy.concrete.gosper import gosper_sum
 
     from symbolic.syntax.from_sympy import from_sympy
     from symbolic.syntax.to_sympy import to_sympy
 
-    term, variable, low, high = map(to_sympy, (_as_powers(body), index, big.low, big.high))
+    index = Var("_index")
+    term, variable, low, high = map(to_sympy, (_as_powers(body_at(big, index)), index, big.low, big.high))
     try:
         found = gosper_sum(term, (variable, low, high))
         return None if found is None else from_sympy(found)
@@ -69,13 +73,24 @@ def _plain_sums(goal: Rel) -> list[Big]:
     ]
 
 
+def by_gamma(space: Workspace, goal: Rel, depth: int) -> bool:
+    """A product that tends to a constant such as pi is beyond induction, but not beyond Stirling's formula."""
+    has_limit = PI in excess(goal).atoms
+    return has_limit and _by_guess(space, goal, max(depth, 2), _by_recurrence_of_gamma)
+
+
 def by_closed_form(space: Workspace, goal: Rel, depth: int) -> bool:
+    return _by_guess(space, goal, depth, lambda big: _by_recurrence_of_gamma(big) or _by_gosper(big))
+
+
+def _by_guess(space: Workspace, goal: Rel, depth: int, guess: Callable[[Big], Node | None]) -> bool:
+    """The guess at a sum's value is proved by induction."""
     for big in _plain_sums(goal) if "closed form" not in space.marks else ():
         plain = all(
             isinstance(a, Var) or is_call(a, "exp", "log", "loggamma") or isinstance(a, Pow)
             for a in atoms_of(big.body)
         )
-        value = _closed_form(big) if big.kind == "Sum" and plain else None
+        value = guess(big) if big.kind == "Sum" and plain else None
         if value is None or not value.free <= big.free:
             continue
         marks, space.marks = space.marks, space.marks | {"closed form"}
