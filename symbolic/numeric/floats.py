@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache, reduce
@@ -44,6 +45,8 @@ COMPARE = {
     "<": operator.lt, "<=": operator.le, "=": operator.eq,
     "!=": operator.ne, ">=": operator.ge, ">": operator.gt,
 }  # fmt: skip
+_MEMBER = re.compile(r"\[-?\d+(, ?-?\d+)*\]$")
+"""How the name of a member of a family ends."""
 _TINY = 1e-300
 _NAN = np.float64(np.nan)
 _UNBOUNDED_INSTANCES = 32
@@ -138,7 +141,7 @@ class Floats:
     def _member(self, node: Indexed) -> Array:
         found, indices = np.full(self.count, np.nan), [self.value(index) for index in node.indices]
         for name, column in self.variables.items():
-            if name.startswith(f"{node.name}["):
+            if name.rpartition("[")[0] == node.name and _MEMBER.search(name):
                 at = map(int, name[len(node.name) + 1 : -1].split(","))
                 np.copyto(found, column, where=reduce(operator.and_, map(operator.eq, indices, at)))
         return found
@@ -174,7 +177,7 @@ class Floats:
         sizes = np.maximum(counts, 0)
         owner = np.repeat(np.arange(self.count), sizes)
         free = binder.body.free - {binder.index}
-        names = [name for name in self.variables if name in free or name.partition("[")[0] in free]
+        names = [name for name in self.variables if name in free or name.rpartition("[")[0] in free]
         variables = {name: np.broadcast_to(self.variables[name], self.count)[owner] for name in names}
         first = low + 0.5 - (np.cumsum(sizes) - sizes)
         variables[binder.index] = np.floor(first[owner]) + np.arange(len(owner))

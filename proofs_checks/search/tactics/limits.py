@@ -19,7 +19,7 @@ from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.tactics.candidates import Candidate, candidates, never_negative
 from proofs_checks.search.tactics.segments import climb, forget
 from proofs_checks.search.tactics.substitution import identity, related
-from proofs_checks.search.workspace import Workspace
+from proofs_checks.search.workspace import Work, Workspace
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import ONE, Node, Rel, Var, rel
@@ -98,7 +98,7 @@ def _may_need_a_limit(space: Workspace, goal: Rel) -> bool:
 
 
 def with_a_tail(space: Workspace, goal: Rel, depth: int) -> bool:
-    """A function that falls towards 0 only from some point on: there by its limit, and before that by search."""
+    """A function that falls towards 0 only from some point on: there by its limit, and else by search."""
     if len(goal.free) != 1 or not _may_need_a_limit(space, goal):
         return False
     points = samples(space, goal)
@@ -111,7 +111,7 @@ def with_a_tail(space: Workspace, goal: Rel, depth: int) -> bool:
             and tail.sign(candidate.slope.node) == -1
             and _vanishes(tail, candidate.function, variable)
         ):
-            works = [
+            works: list[Work] = [
                 partial(at_infinity, goal=goal, depth=depth),
                 lambda inner: inner.prove_within(goal, depth),
             ]

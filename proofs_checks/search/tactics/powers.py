@@ -122,7 +122,7 @@ def _arithmetic_mean(space: Workspace, powers: list[Pow]) -> Node | None:
         lemma = space.lemma(statement, work)
     values = {u.name: power.base for (u, _), power in zip(pairs, powers, strict=True)}
     values |= {t.name: power.exponent for (_, t), power in zip(pairs, powers, strict=True)}
-    return lemma and space.instantiate(lemma, {**values, mean.name: _mean_of(powers)})
+    return space.instantiate(lemma, {**values, mean.name: _mean_of(powers)}) if lemma else None
 
 
 def _mean_of(powers: list[Pow]) -> Node:
@@ -158,7 +158,7 @@ def by_jensen(space: Workspace, goal: Rel, depth: int) -> bool:
         if all(points.sign(term) == 1 and term.free for split in splits for term in split.terms)
         and _is_promising(goal, {split.power: split.mean for split in splits}, points)
     ][:2]
-    changes = dict[Node, Node].fromkeys(powers, ONE) | {powers[0]: _mean_of(powers)}
+    changes: dict[Node, Node] = {powers[0]: _mean_of(powers), **dict.fromkeys(powers[1:], ONE)}
     if points.sign(Add(tuple(p.exponent for p in powers)) - 1) == 0 and _is_promising(goal, changes, points):
         works.append(partial(_by_means, goal=goal, powers=powers, depth=depth))
     return space.attempt(lambda trial: trial.first(works), once=(_MARK, space.hypotheses, goal, depth > 2))

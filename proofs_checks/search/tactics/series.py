@@ -74,7 +74,7 @@ def _plain_sums(goal: Rel) -> list[Big]:
 
 
 def by_gamma(space: Workspace, goal: Rel, depth: int) -> bool:
-    """A product that tends to a constant such as pi is beyond induction, but not beyond Stirling's formula."""
+    """A product that tends to a constant such as pi is beyond induction, and needs Stirling's formula."""
     has_limit = PI in excess(goal).atoms
     return has_limit and _by_guess(space, goal, max(depth, 2), _by_recurrence_of_gamma)
 

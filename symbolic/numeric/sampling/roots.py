@@ -28,6 +28,7 @@ from symbolic.syntax.tree import (
 )
 
 _MINUS_ONE = lift(-1)
+_MOST_ROOTS = 16
 
 
 @dataclass(frozen=True)
@@ -164,8 +165,14 @@ def _peel(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
     return []
 
 
+def _of_both(inner: Node, first: tuple[Node, Node], second: tuple[Node, Node], name: str) -> list[Root]:
+    """For two targets with their slopes. Nesting would double the roots at each level, so that stops."""
+    found = _peel(inner, *first, name)
+    return [*found, *_peel(inner, *second, name)] if 0 < len(found) < _MOST_ROOTS else found
+
+
 def _even(inner: Node, size: Node, slope: Node, name: str) -> list[Root]:
-    found = [*_peel(inner, size, slope, name), *_peel(inner, negative(size), negative(slope), name)]
+    found = _of_both(inner, (size, slope), (negative(size), negative(slope)), name)
     direction = literal(slope)
     if direction is None:
         return [Root(root.at, ZERO) for root in found]
@@ -190,9 +197,7 @@ def _root(base: Node, exponent: Node, target: Node, slope: Node, name: str) -> l
     if (value := literal(target)) is not None:
         return _peel(base, root(target) if value >= 0 else negative(root(lift(-value))), slope, name)
     # Each has a value for one sign of the target.
-    return [
-        r for at in (root(target), negative(root(negative(target)))) for r in _peel(base, at, slope, name)
-    ]
+    return _of_both(base, (root(target), slope), (negative(root(negative(target))), slope), name)
 
 
 def _polynomial(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
