@@ -13,8 +13,6 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import Any
 
-import flint
-
 from proofs_checks.judge.laws.extension import analytic_terms
 from proofs_checks.judge.laws.scope import Scope
 from proofs_checks.judge.laws.values import Bounds, Divergent, bounds
@@ -26,6 +24,7 @@ from proofs_checks.kernel.steps import Rejected
 from proofs_checks.refute import Attack, confirm
 from symbolic import clock
 from symbolic.claims import Claim
+from symbolic.precision import working_precision
 from symbolic.sorts.terms import INFINITY, Tends
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
@@ -95,7 +94,7 @@ def at_a_point(claim: Claim, deadline: float) -> Attack:
 def _fails(goal: Node, found: Mapping[str, Bounds]) -> tuple[str, str] | None:
     """The sides of a part of the goal that fails wherever the terms lie between their bounds."""
     for part in conjuncts(goal):
-        with flint.ctx.workprec(128), suppress(TooWide):
+        with working_precision(128), suppress(TooWide):
             closed = BallEvaluator({})
             ball = BallEvaluator({name: closed(b.lower).union(closed(b.upper)) for name, b in found.items()})
             if isinstance(part, Rel):

@@ -11,14 +11,13 @@ from fractions import Fraction
 from functools import cache, reduce
 from math import factorial, prod
 
-import flint
-
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.kernel.balls import BallEvaluator, Piece, TooWide
 from proofs_checks.kernel.calculus import derivative, smoothness
 from proofs_checks.kernel.context import is_integer
 from proofs_checks.kernel.germs import LOGS, UNIT, Germ, Monomial, monomial, quotient, raised
 from proofs_checks.kernel.steps import Rejected
+from symbolic.precision import working_precision
 from symbolic.syntax.domain import conditions, fill
 from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.printer import text
@@ -83,7 +82,7 @@ class Expansion:
         self.germ = cache(self._germ)
 
     def knows(self, formula: Node) -> bool:
-        with flint.ctx.workprec(128):
+        with working_precision(128):
             return (not formula.free and Piece(()).holds(formula, 0)) or self.asks(formula)
 
     def sign(self, form: Form) -> int | None:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-import flint
-
 from proofs_checks.kernel.arith import follows
 from proofs_checks.kernel.balls import Piece, halves
 from proofs_checks.kernel.calculus import continuity, derivative, smoothness
@@ -30,6 +28,7 @@ from proofs_checks.kernel.steps import (
     Steps,
     Use,
 )
+from symbolic.precision import working_precision
 from symbolic.syntax.axioms import AXIOMS, axiom
 from symbolic.syntax.domain import conditions, integral
 from symbolic.syntax.errors import ReadError
@@ -238,7 +237,7 @@ def _numeric(step: Numeric, context: Context) -> None:
     if len({side.variable for side in step.box}) != len(step.box):
         raise Rejected("a box names a variable twice")
     pieces = [step.box]
-    with flint.ctx.workprec(step.precision):
+    with working_precision(step.precision):
         for split in step.splits:
             if not pieces or split >= len(step.box):
                 raise Rejected("a split does not fit the box")

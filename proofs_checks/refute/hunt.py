@@ -21,6 +21,8 @@ from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import And, Node, Rel, conjuncts
 
 _DECADES = (20, 30, 45, 70, 120, 320, 500)
+_MOST_VALUES = 200_000
+"""In one sweep, of all variables together."""
 _MORE_DECADES = (*_DECADES, 1000, 2000, 10_000)
 
 
@@ -109,6 +111,7 @@ class Hunt:
 
     def sweep(self, screen: Sieve, count: int, exact: int, reach: float = 32, terms: int = 0) -> Screened:
         """Sieve `count` points, and give about `exact` that floats cannot judge to ball arithmetic."""
+        count = min(count, max(_MOST_VALUES // (len(screen.plan.steps) + 1), 64))
         found = screen.run(screen.draw(count, reach), terms=terms)
         self._record(screen, found, 4)
         tied = found.usable & ~(found.margin > found.noise) & ~np.isnan(found.margin)

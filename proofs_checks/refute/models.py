@@ -8,12 +8,13 @@ from functools import reduce
 from typing import Any
 
 import z3
-from flint import ctx, fmpq, fmpz_poly
+from flint import fmpq, fmpz_poly
 
 from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
 from symbolic.numeric.sampling.roots import negative, product, total
+from symbolic.precision import working_precision
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import (
@@ -84,7 +85,7 @@ class _Translation:
     def _constant(self, node: Node) -> Any:
         """Irrational constants are rounded."""
         try:
-            with ctx.workprec(100):
+            with working_precision(100):
                 value = reals.midpoint(Evaluator({}, Budget(10_000)).value(node))
         except (Undefined, reals.Undecided):
             raise _NotAlgebraic from None

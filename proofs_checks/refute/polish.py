@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from flint import ctx, fmpq
+from flint import fmpq
 
 from symbolic import clock
 from symbolic.numeric import reals
@@ -13,6 +13,7 @@ from symbolic.numeric.exact import Budget, Evaluator, Undefined
 from symbolic.numeric.reals import Rational, Undecided
 from symbolic.numeric.sampling.draws import Place, follow, rationalize
 from symbolic.numeric.sampling.plan import Plan
+from symbolic.precision import working_precision
 from symbolic.syntax.tree import Rel
 
 _BITS = 512
@@ -38,7 +39,7 @@ def polish(plan: Plan, places: list[Place], goal: Rel, budget: Budget) -> Iterat
         point = follow(plan, recipe, budget, _BITS)
         if point is None or clock.now() > budget.deadline:
             raise Undecided
-        with ctx.workprec(_BITS):
+        with working_precision(_BITS):
             evaluator = Evaluator(point, budget)
             gap = reals.midpoint(reals.subtract(evaluator.value(goal.left), evaluator.value(goal.right)))
         return gap * gap if goal.op == "!=" else -gap if goal.op in ("<", "<=") else gap

@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from flint import ctx, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from proofs_checks.refute.constants import recognise
 from symbolic import clock
@@ -15,6 +15,7 @@ from symbolic.numeric.exact import Budget, Evaluator, Judgement, Point, Undefine
 from symbolic.numeric.reals import Rational, Undecided
 from symbolic.numeric.sampling.draws import Builder
 from symbolic.numeric.sampling.plan import Plan
+from symbolic.precision import working_precision
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node
 
@@ -56,7 +57,7 @@ def _cost(point: Point) -> float:
 def _near(value: Rational | Node) -> Fraction:
     if isinstance(value, Node):
         try:
-            with ctx.workprec(256):
+            with working_precision(256):
                 value = reals.midpoint(Evaluator({}, Budget(_WORK)).value(value))
         except (Undecided, Undefined):
             return Fraction(0)
@@ -88,7 +89,7 @@ def complete(plan: Plan, wanted: Point, budget: Budget, on_edge: Collection[str]
 
     Those `on_edge` go to their nearest bound.
     """
-    with ctx.workprec(precisions(wanted, 1)[0]):
+    with working_precision(precisions(wanted, 1)[0]):
         builder = Builder(budget)
         try:
             for step in plan.steps:

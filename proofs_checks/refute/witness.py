@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Point, member
 from symbolic.numeric.reals import Enclosed, Real
+from symbolic.precision import working_precision
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.parser import parse_term
 from symbolic.syntax.printer import text
@@ -166,7 +167,7 @@ def side_texts(left: Real, right: Real) -> tuple[str, str]:
     """Both values, with digits enough to tell them apart, or else the second as the first and a gap."""
     if all(type(side) is not Enclosed and side.height_bits() <= 10 for side in (left, right)):
         return str(left), str(right)
-    with ctx.workprec(8192):
+    with working_precision(8192):
         gap = reals.subtract(right, left)
         if _sign(gap) == 0:
             return (_decimal(right if type(left) is Enclosed else left, 8),) * 2

@@ -16,6 +16,7 @@ from flint import arb, ctx, fmpq
 from proofs_checks.refute.witness import read_point
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
+from symbolic.precision import working_precision
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import ZERO, Node, Rel
@@ -106,7 +107,7 @@ def plot(
     except ReadError:
         return None
     longest = max((value.height_bits() for value in point.values() if isinstance(value, fmpq)), default=0)
-    with ctx.workprec(256 + 2 * min(longest, 2048)):
+    with working_precision(256 + 2 * min(longest, 2048)):
         for name, value in point.items():
             if isinstance(value, Node) and (ball := _value(Evaluator({}, Budget(_WORK)), value)) is not None:
                 mantissa, exponent = ball.mid().man_exp()

@@ -8,12 +8,11 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-import flint
-
 from proofs_checks.kernel.balls import BallEvaluator, Box, Piece, TooWide, halves
 from proofs_checks.kernel.steps import Numeric, Side
 from proofs_checks.search.forms import excess, is_inequality, is_opaque, linear_in, positive, variables_of
 from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic.precision import working_precision
 from symbolic.syntax.tree import And, Node, Rel, Var, rel
 
 _DIGITS = 14
@@ -27,7 +26,7 @@ def _ends(value: Any) -> tuple[Fraction, Fraction]:
 
 def rational_bounds(term: Node, values: dict[str, Any] | None = None) -> tuple[Fraction, Fraction] | None:
     """Short rationals on either side of a term of ordinary size."""
-    with suppress(TooWide), flint.ctx.workprec(256):
+    with suppress(TooWide), working_precision(256):
         value = BallEvaluator(values or {})(term)
         if abs(value) < 1e100 and (value.is_zero() or value.abs_upper() > 1e-100):
             low, high = _ends(value)
@@ -40,7 +39,7 @@ def rational_bounds(term: Node, values: dict[str, Any] | None = None) -> tuple[F
 def by_evaluation(space: Workspace, goal: Node) -> bool:
     """A relation between constants."""
     for precision in (128, 1024, 8192):
-        with flint.ctx.workprec(precision):
+        with working_precision(precision):
             if Piece(()).holds(goal, 0):
                 space.apply(Numeric(goal, precision=precision))
                 return True
@@ -115,7 +114,7 @@ def by_boxes(space: Workspace, goal: Rel, pieces: int) -> bool:
         return False
     strict = positive(goal.left - goal.right if goal.op in (">", ">=") else goal.right - goal.left)
     precision, order = 128, 3 if len(box) == 1 else 2 if len(box) == 2 else 1
-    with flint.ctx.workprec(precision):
+    with working_precision(precision):
         corners = [tuple(Side(s.variable, *[getattr(s, end)] * 2) for s in box) for end in ("low", "high")]
         if not all(Piece(corner).holds(strict, 0) for corner in corners):
             return False

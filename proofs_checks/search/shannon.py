@@ -1,25 +1,21 @@
 """Find, by linear programming, the Shannon inequalities from which a goal about entropies follows.
 
-For `I(X; Z) <= I(X; Y)` given `I(X; Z | Y) = 0` it finds I(X; Y | Z) >= 0. Z3 solves the programme exactly;
-a large one is first cut down to the inequalities that HiGHS uses.
+For `I(X; Z) <= I(X; Y)` given `I(X; Z | Y) = 0` it finds I(X; Y | Z) >= 0.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from itertools import combinations, permutations
 from operator import or_
-
-import z3
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.steps import Advice, Rejected
 from proofs_checks.search.forms import excess, numerator, summands
-from proofs_checks.search.multipliers.rounding import numbered, sparse
+from proofs_checks.search.multipliers.linear import cone_weights
 from symbolic import clock
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import body_at
@@ -27,10 +23,8 @@ from symbolic.syntax.tree import FALSE, ONE, Big, ForAll, Node, Or, Rel, conjunc
 from symbolic.theories.entropy import Entropies
 from symbolic.theories.shannon import ENTROPY, Row, Shannon, ShannonFrame, combined, ranges
 
-_MOST_SETS, _MOST_FOR_Z3, _MOST_COMPARED = 520, 300, 6
+_MOST_SETS, _MOST_NEAR, _MOST_COMPARED = 520, 300, 6
 _SETS_A_SECOND = 200
-_EFFORT = 5_000_000
-_context = cache(z3.Context)
 
 
 @dataclass(frozen=True)
@@ -39,80 +33,6 @@ class _Constraint:
 
     form: Row
     op: str
-
-
-def _weights(rows: Sequence[tuple[Row, str]], target: Row, strict: bool) -> list[Fraction] | None:
-    """Exact weights, of any sign only for an equation, with which the rows add up to the target."""
-    places = _usable(rows, target)
-    if places is None:
-        return None
-    if len(places) > _MOST_FOR_Z3:
-        places = [places[k] for k in _support([rows[k] for k in places], target)]
-    columns: dict[object, list[str]] = {key: [] for key in target}
-    lines = [f"(declare-const w{k} Real)" for k in places]
-    for k in places:
-        for key, value in rows[k][0].items():
-            columns.setdefault(key, []).append(f"(* {_number(value)} w{k})")
-    lines += [f"(assert (>= w{k} 0))" for k in places if rows[k][1] != "="]
-    lines += [f"(assert (= (+ 0 {' '.join(c)}) {_number(target.get(key, 0))}))" for key, c in columns.items()]
-    if strict:
-        lines.append(f"(assert (> (+ 0 {' '.join(f'w{k}' for k in places if rows[k][1] == '>')}) 0))")
-    solver = z3.SimpleSolver(ctx=_context())
-    solver.set(rlimit=_EFFORT)
-    solver.from_string("".join(lines))
-    if solver.check() != z3.sat:
-        return None
-    found = dict(_values(solver.model()))
-    return [found.get(f"w{k}", Fraction(0)) for k in range(len(rows))]
-
-
-def _usable(rows: Sequence[tuple[Row, str]], target: Row) -> list[int] | None:
-    """Without the rows that hold a term which nothing cancels. None if the target holds one."""
-    places = list(range(len(rows)))
-    while True:
-        offered = {(key, value > 0) for k in places for key, value in rows[k][0].items()}
-        counts = Counter(key for k in places for key in rows[k][0])
-        offered |= {
-            (key, value < 0) for k in places if rows[k][1] == "=" for key, value in rows[k][0].items()
-        }
-        if any((key, value > 0) not in offered for key, value in target.items()):
-            return None
-        kept = [
-            k
-            for k in places
-            if all(
-                key in target or (counts[key] > 1 and (key, value < 0) in offered)
-                for key, value in rows[k][0].items()
-            )
-        ]
-        if kept == places:
-            return places
-        places = kept
-
-
-def _values(model: z3.ModelRef) -> Iterator[tuple[str, Fraction]]:
-    return ((name.name(), Fraction(model[name].as_string())) for name in model.decls())
-
-
-def _number(value: Fraction | int) -> str:
-    size = f"(/ {abs(value.numerator)} {value.denominator})"
-    return size if value >= 0 else f"(- {size})"
-
-
-def _support(rows: Sequence[tuple[Row, str]], target: Row) -> list[int]:
-    """The rows that a solution in floats uses."""
-    from scipy.optimize import linprog
-
-    columns = [row for row, _ in rows]
-    keys = numbered([target, *columns])
-    found = linprog(
-        [op == ">=" for _, op in rows],
-        A_eq=sparse(columns, keys),
-        b_eq=sparse([target], keys).toarray().ravel(),
-        bounds=[(None if op == "=" else 0, None) for _, op in rows],
-    )
-    used = [k for k, weight in enumerate(found.x if found.success else ()) if abs(weight) > 1e-9]
-    return sorted({*used, *(k for k, (_, op) in enumerate(rows) if op == ">")})
 
 
 class _Programme:
@@ -195,7 +115,7 @@ class _Programme:
         yield []
         near = [(level, a, b, a & b) for (level, a), (other, b) in combinations(every, 2) if level == other]
         near += [(level, b, b, a) for (level, a), (other, b) in permutations(every, 2) if level == other]
-        if len(near) < _MOST_FOR_Z3:
+        if len(near) < _MOST_NEAR:
             yield near
         everything = (1 << len(self.frame.atoms)) - 1
         outer = reduce(or_, (subset for level, subset in every if not level), 0)
@@ -221,7 +141,9 @@ class _Programme:
             }
             if number and (not rows or clock.now() > self.deadline):
                 continue
-            weights = _weights([*fixed, *((row, ">=") for _, row in rows.values())], target, goal.op == ">")
+            weights = cone_weights(
+                [*fixed, *((row, ">=") for _, row in rows.values())], target, goal.op == ">"
+            )
             if weights is not None:
                 law = combined(
                     [(1, goal.form), *((-w, g.form) for w, g in zip(weights, givens, strict=False))]

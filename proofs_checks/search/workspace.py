@@ -195,9 +195,10 @@ class Workspace:
         return any(self.prove(goal, less) for less in range(min(depth, 0), depth + 1))
 
     def note(self, template: str, *terms: Node) -> None:
+        """Each {} stands for a term. Text with no terms is taken as it is, so it may hold a user's braces."""
         opened = (index for index, (_, high) in self.context.members if is_outcome_count(high))
         outcomes = frozenset[str]().union(*(index.free for index in opened))
-        self.notes.append(template.format(*(brief(term, outcomes) for term in terms)))
+        self.notes.append(template.format(*(brief(term, outcomes) for term in terms)) if terms else template)
 
     @contextmanager
     def quietly(self) -> Iterator[None]:

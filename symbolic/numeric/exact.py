@@ -15,6 +15,7 @@ from flint import ctx, fmpq
 from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.reals import NoValue, Real, Undecided
+from symbolic.precision import working_precision
 from symbolic.syntax.domain import fill
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute
@@ -245,7 +246,7 @@ def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) ->
     admitted = False
     found = _UNDECIDED
     for bits in precisions(point, rungs):
-        with ctx.workprec(bits):
+        with working_precision(bits):
             evaluator = Evaluator(point, budget)
             if not admitted:
                 status = _admits(statement, evaluator).status
@@ -261,7 +262,7 @@ def judge(statement: Statement, point: Point, budget: Budget, rungs: int = 4) ->
 
 def sharp_sides(statement: Statement, point: Point, outcome: Judgement) -> tuple[Real, Real] | None:
     """The sides of a refutation, evaluated again if closed forms told them apart and balls did not."""
-    with ctx.workprec(reals.MOST_BITS):
+    with working_precision(reals.MOST_BITS):
         if outcome.sides and reals.ball(reals.subtract(*outcome.sides)).contains(0):
             again = Evaluator(point, Budget(10_000)).outcome(statement.goal, given=False)
             if again.status == "refuted" and again.failing is outcome.failing:

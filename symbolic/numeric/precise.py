@@ -18,6 +18,7 @@ from flint import arb, ctx
 from symbolic.numeric import closed_forms, reals
 from symbolic.numeric.exact import Budget, Evaluator, Exhausted, Point, Undefined
 from symbolic.numeric.reals import Enclosed, Real, Undecided
+from symbolic.precision import working_precision
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy, is_sympy
 from symbolic.syntax.parser import parse_term
@@ -51,7 +52,7 @@ def rational(value: Any, name: str) -> Fraction:
     wanted = f"{name} must be a finite number such as 0.1, 1/3 or 1e-6, not {str(value)[:40]!r}"
     try:
         node = from_sympy(value) if is_sympy(value) else parse_term(str(value))
-        with ctx.workprec(4096):
+        with working_precision(4096):
             found = real(node, {})
     except (ReadError, Undecided, Undefined, TypeError):
         raise ReadError(wanted) from None
@@ -74,7 +75,7 @@ def refine(node: Node, attempt: Callable[[], _T], bits: int = 128) -> _T:
     limit = bits + _MAX_BITS
     while bits <= limit:
         try:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 return attempt()
         except Undefined as error:
             raise NoValueError(f"{text(error.term)} has no real value here") from None

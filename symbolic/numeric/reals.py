@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from flint import arb, ctx, fmpq, fmpz
 
 from symbolic.numeric import closed_forms
+from symbolic.precision import working_precision
 from symbolic.syntax.functions import FUNCTIONS
 
 Rational: TypeAlias = Any
@@ -223,7 +224,7 @@ def _positive_power(base: Real, exponent: Real) -> Real:
 def _apply(name: str, *args: Real) -> Real:
     entry = FUNCTIONS[name]
     assert entry.ball is not None
-    with ctx.workprec(
+    with working_precision(
         min(ctx.prec, entry.affordable_bits or ctx.prec) if ctx.prec <= MOST_BITS else ctx.prec
     ):
         value = entry.ball(*map(ball, args))

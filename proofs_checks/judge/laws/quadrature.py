@@ -10,11 +10,10 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-import flint
-
 from proofs_checks.kernel.balls import BallEvaluator, TooWide
 from proofs_checks.kernel.calculus import derivative, smoothness
 from proofs_checks.kernel.steps import Rejected
+from symbolic.precision import working_precision
 from symbolic.syntax.tree import Big, Node, Rel, lift
 
 _PIECES, _GRID = 400, 10**9
@@ -40,7 +39,7 @@ def _holds(op: str, gap: Any) -> bool:
 
 def enclosed(f: Node, name: str, low: Node, high: Node) -> tuple[Node, Node]:
     """Rational bounds. A ball is finite only if f has values throughout its piece."""
-    with flint.ctx.workprec(64):
+    with working_precision(64):
         try:
             start, end = map(BallEvaluator({}), (low, high))
             width = (end - start) / _PIECES
@@ -59,7 +58,7 @@ def _beyond(ball: Any, side: int) -> Node:
 
 def rounded(bound: Node, side: int) -> Node:
     """A bound that holds a long sum of numbers, as a decimal. Any other stays as it is."""
-    with flint.ctx.workprec(64), suppress(TooWide, Rejected):
+    with working_precision(64), suppress(TooWide, Rejected):
         if any(isinstance(part, Big) for part in bound.walk()):
             return _beyond(BallEvaluator({})(bound), side)
     return bound

@@ -33,7 +33,11 @@ from proofs_checks.search.tactics import (
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
 
-OPENING: Tactics = ((1, potentials.by_potential), (1, vectors.among_vectors_alone))
+OPENING: Tactics = (
+    (1, potentials.by_potential),
+    (1, vectors.among_vectors_alone),
+    (1, arithmetic.from_the_nearest),
+)
 """These get a whole claim, or a step of a written proof, before anything else does."""
 AS_WRITTEN: Tactics = (
     (0, vectors.by_inner_products),

@@ -5,7 +5,9 @@ from __future__ import annotations
 from proofs_checks.search.forms import atoms_of, is_algebraic, is_opaque
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.workspace import FAIR, HARD, Workspace
-from symbolic.syntax.tree import Rel
+from symbolic.syntax.tree import Node, Rel
+
+_FEW, _MANY = 24, 100
 
 
 def with_facts(space: Workspace, goal: Rel, depth: int) -> bool:
@@ -34,3 +36,15 @@ def with_effort(space: Workspace, goal: Rel, depth: int) -> bool:
         return False
     space.note("{} by polynomial arithmetic", goal)
     return by_arithmetic(space, goal, 0, HARD if depth >= 4 else FAIR)
+
+
+def from_the_nearest(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Among very many hypotheses, first try those few that lie closest to the goal's variables."""
+    if len(space.hypotheses) <= _MANY:
+        return False
+    names, near = goal.free, dict[Node, None]()
+    while len(near) < _FEW and (ring := [h for h in space.hypotheses if h.free & names and h not in near]):
+        near |= dict.fromkeys(sorted(ring, key=lambda h: len(h.free - names)))
+        names = names.union(*(h.free for h in ring))
+    space.hypotheses = tuple(near)[:_FEW]
+    return space.prove_within(goal, depth)

@@ -83,7 +83,7 @@ def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
 
     def work(trial: Workspace, claim: Claim, values: dict[str, Node | Lambda]) -> bool:
         trial.keep(trial.use(claim, 0, **values))
-        trial.note("by " + claim.name.replace("{", "").replace("}", ""))
+        trial.note(f"by {claim.name}")
         return trial.prove(goal, depth - 1)
 
     for claim in information.MATCHED:

@@ -11,17 +11,19 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from flint import ctx, fmpq
+from flint import fmpq
 
 from symbolic.numeric import closed_forms, reals
 from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
 from symbolic.numeric.floats import Array, Floats
 from symbolic.numeric.reals import Enclosed, Rational, Real, Undecided
 from symbolic.numeric.sampling.plan import WHOLE, Plan, Step
+from symbolic.precision import working_precision
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Node, Var, lift, literal
 
 SIMPLE = np.array([0, 0, 1, 1, 1, 2, 1 / 2, 3, 1 / 3, 4, 1 / 4, 5, 9, 1 / 9, 10, 1 / 10, 3 / 2, 100])
+_MANY = 24
 
 
 class Place(NamedTuple):
@@ -81,6 +83,9 @@ def draw(plan: Plan, count: int, random: np.random.Generator, reach: float = 32)
                     far,
                 )
             batch[DISTANCE, row] = far
+    if len(plan.steps) > _MANY:  # so many variables are never all small, or all large, by chance
+        batch[DISTANCE, :, -(count // 8) :] = batch[DISTANCE, :1, -(count // 8) :]
+        batch[LANDMARK, :, -(count // 8) :] = 0
     return batch
 
 
@@ -284,7 +289,7 @@ def _shifted(at: Real, offset: Rational) -> Real:
 def follow(plan: Plan, places: Sequence[Place], budget: Budget, bits: int = 96) -> Point | None:
     """The exact point of a recipe. Whether it satisfies the givens is for `judge` to say."""
     finest = max((p.distance.q.bit_length() - p.distance.p.bit_length() for p in places), default=0)
-    with ctx.workprec(bits + min(max(finest, 0), 4096)):
+    with working_precision(bits + min(max(finest, 0), 4096)):
         builder = Builder(budget)
         try:
             for step, place in zip(plan.steps, places, strict=True):

@@ -36,6 +36,22 @@ CASES = {
     "Cauchy-Schwarz": ("x: index; a[x]: real", "", "sum(a[x], x)^2 <= size_x*sum(a[x]^2, x)"),
     "Jensen": (PAIR, "", "sum(p[x]*log(q[x]), x) <= log(sum(p[x]*q[x], x))"),
     "Gibbs": (PAIR, "", "sum(p[x]*log(p[x]/q[x]), x) >= 0"),
+    "power means": ("a, b, c: positive", "p >= 1", "(a + b + c)^p <= 3^(p - 1)*(a^p + b^p + c^p)"),
+    "Minkowski": (
+        "a, b, x, y: positive",
+        "0 < r < 1",
+        "((a + x)^r + (b + y)^r)^(1/r) >= (a^r + b^r)^(1/r) + (x^r + y^r)^(1/r)",
+    ),
+    "weighted means": ("a, b, c, r, s, t: positive", "r + s + t = 1", "a^r*b^s*c^t <= r*a + s*b + t*c"),
+    "tail": ("", "x >= 0", "atan(x) <= pi*erf(x)/2"),
+    "summation by parts": ("x, y, z: positive", "x*y*z >= 1", "x^4 + y^4 + z^4 >= x + y + z"),
+    "potential": (
+        "n: natural; x[i]: vector",
+        "",
+        "norm(x[n + 1] - x[1]) <= Sum(norm(x[i + 1] - x[i]), (i, 1, n))",
+    ),
+    "empty sum": ("n: integer", "0 < r < 1", "Sum(r^k, (k, 0, n)) <= 1/(1 - r)"),
+    "braces in names": ("", "`a{b}` > 0, `{0}` > 0", "log(1 + `a{b}`) + `{0}` >= 2*`a{b}`/(2 + `a{b}`)"),
     "sum of squares": (PAIR, "", "chi2(p, q) >= 0"),
 }
 

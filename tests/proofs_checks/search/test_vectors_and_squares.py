@@ -20,7 +20,7 @@ ENTRIES = {
 SAMPLE = """
 cauchy-schwarz reverse-triangle relaxed-triangle square-of-sum two-below-one mean-of-bounded bounded-product
 definite max-triangle polyak-lojasiewicz step-is-nonexpansive two-steps-tight contraction average-iterate
-equal-gradients similarly-ordered trace-is-cyclic weighted-cauchy-schwarz sum-is-psd
+online-regret equal-gradients similarly-ordered trace-is-cyclic weighted-cauchy-schwarz sum-is-psd
 one-step-too-tight max-above-two jensen-reversed product-is-psd
 chen-P15 chen-P21 moint-P6 moint-P11 567-P22 567-P90
 """

@@ -241,6 +241,13 @@ def test_a_sample_of_the_claims(entry):
         ("Pr(X >= a) <= exp(c - t*a)", "t > 0, E(exp(t*X)) <= exp(c)"),
         ("Pr(abs(X - m) >= a) <= v/a^2", "a > 0, E(X) = m, Var(X) <= v"),
         ("E(exp(t*X)) <= exp(t^2*(b - a)^2/8)", "a <= X <= b, E(X) = 0"),
+        ("Pr(X - E(X) >= a) <= Var(X)/(Var(X) + a^2)", "a > 0"),
+        ("Pr(X - E(X) >= a) <= exp(-2*a^2)", "0 <= X <= 1, a >= 0"),
+        (
+            "Pr(abs(Sum(F[i], (i, 1, n))/n) >= a) <= v/(n*a^2)",
+            "n >= 1, a > 0, independent(F), for all i in 1..n: E(F[i]) = 0, for all i in 1..n: Var(F[i]) <= v",
+        ),
+        ("Pr(A) <= Pr(A | B) + Pr(not B)", "Pr(B) > 0"),
         ("E(log(X)) <= log(E(X))", "X > 0"),
         ("Cov(X, Y)^2 <= Var(X)*Var(Y)", ""),
         ("Pr(Maximum(F[i], (i, 1, n)) > a) <= d", "n >= 1, for all i in 1..n: Pr(F[i] > a) <= d/n"),

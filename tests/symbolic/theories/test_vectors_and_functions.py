@@ -109,6 +109,11 @@ def test_a_counterexample_shows_a_function_of_the_class():
         assert 2 * (fu - fv - gv @ (u - v)) >= (gu - gv) @ (gu - gv)
 
 
+def test_a_matrix_may_be_said_not_to_vanish():
+    claim = Claim("c", let="A, B: matrix", given="A != 0, B != 0", show="A*B != 0")
+    assert decide(claim, 60).verdict == "refuted"
+
+
 def test_a_counterexample_shows_the_users_matrices():
     witness = decide(Claim("c", let="P: psd; S: symmetric", show="P*S = S*P"), 60).witness
     assert witness.keys() == {"P", "S"}
