@@ -245,7 +245,7 @@ def test_a_sample_of_the_claims(entry):
         ("Pr(X - E(X) >= a) <= exp(-2*a^2)", "0 <= X <= 1, a >= 0"),
         (
             "Pr(abs(Sum(F[i], (i, 1, n))/n) >= a) <= v/(n*a^2)",
-            "n >= 1, a > 0, independent(F), for all i in 1..n: E(F[i]) = 0, for all i in 1..n: Var(F[i]) <= v",
+            "n >= 1, a > 0, independent(F), for all i in 1..n: E(F[i]) = 0 and Var(F[i]) <= v",
         ),
         ("Pr(A) <= Pr(A | B) + Pr(not B)", "Pr(B) > 0"),
         ("E(log(X)) <= log(E(X))", "X > 0"),
