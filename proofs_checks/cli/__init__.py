@@ -11,6 +11,10 @@ def main() -> None:
             from proofs_checks.run.workers import warm_up
 
             warm_up()
+        elif sys.argv[1:2] in (["optimize"], ["solve"], ["unroll"]):
+            from proofs_checks.run.workers import DERIVING, warm_up
+
+            warm_up(DERIVING)
         from proofs_checks.cli.app import run
 
         sys.exit(run(sys.argv[1:]))

@@ -13,13 +13,12 @@ from proofs_checks.results import Result
 from proofs_checks.run.judging import Options
 from proofs_checks.run.packing import pack
 from proofs_checks.run.serve import Lost
-from proofs_checks.run.workers import Crew
+from proofs_checks.run.workers import DERIVING, Crew
 from symbolic.claims import Claim
 from symbolic.derive.questions import EmptyDomain, NoAnswer, ProposedCondition, ProposedOptimum, Question
 from symbolic.syntax.printer import quoted
 from symbolic.syntax.tree import FALSE
 
-_TASKS = "proofs_checks.deriving.tasks"
 _FIRST_SHARE, _LEAST_SECONDS = 1 / 6, 0.2
 _SETTLED = ("proved", "vacuous")
 _FALSE = ("refuted", "undefined")
@@ -127,7 +126,7 @@ def _withdrawn(results: list[tuple[Role, Result]], *roles: Role) -> None:
 
 
 def optimize(question: Question, timeout: float) -> Optimum:
-    with Crew(_TASKS, 1) as crew:
+    with Crew(DERIVING, 1) as crew:
         session = _Session(crew, timeout)
         try:
             proposed: ProposedOptimum = session.propose("optimize", question)
@@ -145,7 +144,7 @@ def optimize(question: Question, timeout: float) -> Optimum:
 
 
 def solve(question: Question, timeout: float) -> Solution:
-    with Crew(_TASKS, 1) as crew:
+    with Crew(DERIVING, 1) as crew:
         session = _Session(crew, timeout)
         try:
             proposed: ProposedCondition = session.propose("solve", question)
@@ -160,7 +159,7 @@ def solve(question: Question, timeout: float) -> Solution:
 
 def unroll(question: Question, timeout: float) -> Unrolled:
     answers: list[Unrolled] = []
-    with Crew(_TASKS, 1) as crew:
+    with Crew(DERIVING, 1) as crew:
         session = _Session(crew, timeout)
         try:
             proposals = session.propose("unroll", question)

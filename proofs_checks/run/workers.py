@@ -23,6 +23,7 @@ from proofs_checks.run.serve import LOADING_SECONDS, Lost, receive, send
 
 MEGABYTES = 4096
 DECIDING, REPLAYING = "proofs_checks.run.tasks", "proofs_checks.run.replay"
+DERIVING = "proofs_checks.deriving.tasks"
 """The modules whose functions workers call. They are named, since only a worker should import them."""
 _TICK = 0.1
 """The seconds between two looks at the workers."""
@@ -145,9 +146,9 @@ def _keep(workers: list[_Worker], most: int = _MAX_SPARE) -> None:
 atexit.register(_keep, [], 0)
 
 
-def warm_up() -> None:
+def warm_up(module: str = DECIDING) -> None:
     """Start a worker now, so that it imports the solvers while this process reads its input."""
-    _keep([_hire(DECIDING, MEGABYTES)])
+    _keep([_hire(module, MEGABYTES)])
 
 
 def usual_jobs() -> int:
