@@ -33,7 +33,7 @@ from symbolic.syntax.parser import parse_formula, parse_formulas
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import Lambda, body_at, fresh, substitute
-from symbolic.syntax.tree import Big, ForAll, Node, Operand, Or, Rel, Var, conjuncts, lift
+from symbolic.syntax.tree import And, Big, ForAll, Node, Operand, Or, Rel, Var, conjuncts, lift
 
 QUICK, FAIR, HARD = 20_000, 150_000, 3_000_000
 """Z3's resource limits for a question that should be easy, for most, and for a last try."""
@@ -134,7 +134,7 @@ class Workspace:
 
     def keep(self, *formulas: Node) -> None:
         """Let search reason from formulas that are known."""
-        parts = (part for formula in formulas for part in conjuncts(formula))
+        parts = (part for formula in formulas for part in _parts(formula))
         self.hypotheses = tuple(dict.fromkeys((*self.hypotheses, *parts)))
 
     def assume(self, formula: Node) -> None:
@@ -335,6 +335,13 @@ class Workspace:
         found, notes = self.effort.lemmas[key]
         self.adopt_notes(notes)
         return found
+
+
+def _parts(formula: Node) -> list[Node]:
+    """Its conjuncts, also those under "for all", each of which is evident to the kernel."""
+    if isinstance(formula, ForAll) and formula.high:
+        return [ForAll(part, formula.index, formula.low, formula.high) for part in _parts(formula.body)]
+    return [p for part in formula.parts for p in _parts(part)] if isinstance(formula, And) else [formula]
 
 
 class Unmet(Rejected):

@@ -13,7 +13,7 @@ from proofs_checks.judge.decide import decide
 from proofs_checks.kernel import arith
 from proofs_checks.kernel.steps import Arith
 from symbolic import Claim
-from symbolic.numeric.floats import evaluate_floats
+from symbolic.numeric.floats import Floats
 from symbolic.precision import working_precision
 from symbolic.syntax.parser import parse
 
@@ -41,7 +41,7 @@ def test_a_witness_holds_only_the_members_that_occur():
 
 def test_a_name_that_begins_like_a_member_is_none():
     point = {"a[1]": np.ones(1), "a[t] - b": np.zeros(1), "a[t][2]": np.zeros(1)}
-    assert evaluate_floats(parse("a[1]"), point).tolist() == [1]
+    assert Floats(point, 1, 10).full(parse("a[1]")).tolist() == [1]
 
 
 def question(name):

@@ -110,7 +110,7 @@ def test_a_counterexample_shows_a_function_of_the_class():
 
 
 def test_a_matrix_may_be_said_not_to_vanish():
-    claim = Claim("c", let="A, B: matrix", given="A != 0, B != 0", show="A*B != 0")
+    claim = Claim("c", let="A: matrix", given="A != 0", show="trace(A) != 0")
     assert decide(claim, 60).verdict == "refuted"
 
 
