@@ -9,6 +9,7 @@ from proofs_checks import kernel
 from proofs_checks.judge.completion import completed
 from proofs_checks.judge.counterexamples import Unbounding
 from proofs_checks.judge.dependencies import in_order, used_by
+from proofs_checks.judge.explaining import in_users_terms
 from proofs_checks.judge.trust import Trust, establishes, is_general
 from proofs_checks.kernel.steps import Lemma, Source
 from proofs_checks.refute import Attack, attack
@@ -83,7 +84,10 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     if _record_for(claim, found, result) or claim.cited:
         return
     may_be_vacuous = not found.points and bool(statement.givens)
-    if may_be_vacuous and _is_vacuous(claim, replace(statement, goal=FALSE), start + seconds / 5, result):
+    # A law that has no value is no given, so it must not be found to contradict them.
+    prerequisite = claim.lowered and claim.lowered.prerequisite
+    absurd = replace(prerequisite or statement, goal=FALSE)
+    if may_be_vacuous and _is_vacuous(claim, absurd, start + seconds / 5, result):
         return
     spent = clock.now() - start
     earlier = {used: decide(used, seconds) for used in used_by(claim)}
@@ -96,12 +100,18 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     if attempt.certificate:
         # A contradiction among the givens may show only once the goal has pointed search to it.
         deadline = clock.now() + min(0.1 + 2 * (clock.now() - began), thorough)
-        if may_be_vacuous and not claim.hints and _is_vacuous(claim, statement, deadline, result):
+        if (
+            may_be_vacuous
+            and not (claim.hints or prerequisite)
+            and _is_vacuous(claim, statement, deadline, result)
+        ):
             return
         certificate = replace(attempt.certificate, advice=done.advice) if done.advice else attempt.certificate
         _accept(certificate, original, result)
         result.certificate = certificate
-        result.verdict, result.explanation = "proved", [*done.notes, *attempt.explanation]
+        assert claim.lowered
+        lines = [in_users_terms(line, claim.lowered) for line in (*done.notes, *attempt.explanation)]
+        result.verdict, result.explanation = "proved", lines
         if done.advice:  # a variable that stands for a term is named by it, between backticks
             result.explanation = [line.replace("`", "") for line in result.explanation]
         return

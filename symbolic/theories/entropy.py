@@ -21,7 +21,6 @@ from symbolic.sorts.terms import (
     Property,
     is_tuple,
 )
-from symbolic.syntax.domain import conditions
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
@@ -142,7 +141,7 @@ class Entropies(Theory):
         lowering, joints = self.lowering, joints_of(node)
         if not lowering.setting.lenient:
             for operand in dict.fromkeys(operand for _, operands in joints for operand in operands):
-                self.require_value(operand, node, at)
+                self.require_operand(operand, node, at)
         lowering.assumed["the entropies are finite"] = None
         value = lowering.unknown(node, at)
         if isinstance(node, Information) or not self.continuous:
@@ -161,22 +160,18 @@ class Entropies(Theory):
         is_mixed = isinstance(node, Entropy) and not self.continuous.isdisjoint(node.operands)
         return len(set(operands)) == len(operands) and not is_mixed
 
-    def require_value(self, operand: Node, node: Node, at: Position) -> None:
+    def require_operand(self, operand: Node, node: Node, at: Position) -> None:
         if block := self.block(operand):
             if not self.sorts.is_integer(block[1], at.indices):
                 raise ReadError(f"in {text(node)}: the length of {text(operand)} must be an integer")
+            self.lowering.require_value(block[1], at)
             return
         for part in operand.walk():
             if isinstance(part, Var) and part.name in self.families:
                 raise ReadError(f"in {text(node)}: {part.name} is a family: write X[i], or X^n for n members")
         if not self.sorts.is_random(operand, at.indices) and operand.free - at.indices:
             raise ReadError(f"in {text(node)}: declare a variable of {text(operand)} as random")
-        for condition in conditions(operand):
-            match condition:
-                case Rel("=", _, index) if self.sorts.is_integer(index, at.indices):
-                    pass
-                case _:  # a law is shown to have a value, and this one has none unless the operand has
-                    self.lowering.law(self.lowering.whole(rel(operand, "=", operand), at), at)
+        self.lowering.require_value(operand, at)
 
     def finish(self) -> None:
         lowering = self.lowering

@@ -148,6 +148,10 @@ class Functions(Theory):
         itself = lowering.lower(rel(point, "=", point), at)
         if not self.is_total(at.throughout(itself)):
             lowering.law(itself, at)
+        for index in () if self.sorts.lenient else function.children:
+            if not self.sorts.is_integer(index, at.indices):
+                raise ReadError(f"in {text(function)}: the index must be an integer")
+            lowering.require_value(index, at)
         self.evaluations[_Evaluation(function, point, at)] = None
 
     # The laws

@@ -14,7 +14,7 @@ from typing import Any
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Premise, Setting
 from symbolic.sorts.terms import INFINITY, Measure, Nodes, Not, Order, symbol_of
-from symbolic.syntax.domain import conditions
+from symbolic.syntax.domain import conditions, integral
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, Variable, unfold
@@ -149,6 +149,8 @@ class Lowering:
         self.assumed: dict[str, None] = {}
         self.met: dict[tuple[Node, Position], Node] = {}
         """Each symbol and unknown term, where it stands, with its scalar form."""
+        self.templates: dict[str, tuple[Node, int]] = {}
+        """What each variable for an unknown term stands for, with its number of holes."""
         self._names: dict[object, str] = {}
         self._taken = {*setting.named, *setting.defined, *setting.index_sets}
         self._free: set[str] = set()
@@ -207,6 +209,13 @@ class Lowering:
         """Add a scalar formula that holds in every model, at all values of the indices around `at`."""
         self.laws[unfold(at.throughout(formula))] = None
 
+    def require_value(self, term: Node, at: Position) -> None:
+        """For a term that only names a variable. A proof must show that each law has a value."""
+        indices = (index for part in term.walk() if isinstance(part, Indexed) for index in part.indices)
+        evident = {integral(index) for index in indices if self.sorts.is_integer(index, at.indices)}
+        if not evident.issuperset(conditions(term)):
+            self.law(self.whole(rel(term, "=", term), at), at)
+
     def given(self, formula: Node, at: Position, *premises: Premise) -> None:
         """Add the scalar form of what some premises say."""
         for part in conjuncts(unfold(at.throughout(formula))):
@@ -226,6 +235,7 @@ class Lowering:
         indices = [*(self.lower(hole, at.at()) for hole in holes), *outcome, *at.entry]
         key = (template, len(outcome), len(at.entry))
         self.met[node, at] = self.variable(key, spelt_member(node), *indices, integer=integer)
+        self.templates[self._names[key, len(indices)]] = template, len(holes)
         return self.met[node, at]
 
     def whole(self, formula: Node, at: Position = TOP) -> Node:

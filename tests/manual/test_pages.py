@@ -104,7 +104,9 @@ def test_every_public_name_exists_and_is_documented(package):
 
 
 def test_the_recipes_for_editors_match_the_report(lemmata):
-    (tasks,) = (fence for fence in fences(ROOT / "docs" / "continuous-integration.md") if fence.info == "json")
+    (tasks,) = (
+        fence for fence in fences(ROOT / "docs" / "continuous-integration.md") if fence.info == "json"
+    )
     pattern = json.loads(tasks.content)["tasks"][0]["problemMatcher"]["pattern"]["regexp"]
     out = lemmata("verify", "examples/notes.md", cwd=ROOT).stdout
     assert [found[:2] for found in re.findall(pattern, out, re.MULTILINE)] == [("examples/notes.md", "20")]

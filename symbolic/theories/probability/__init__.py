@@ -109,6 +109,9 @@ class Probabilities(Theory):
                 return None
             return self.model.mean(Expectation(operand, node.condition, node.law), at)
         events: list[Node] = [part for part in node.condition if isinstance(part, Formula)]
+        for term in node.condition if not lowering.refuting else ():
+            if term not in events:
+                lowering.require_value(term, at.at())
         terms = tuple(c for c in node.condition if c not in events and self.sorts.is_random(c, at.indices))
         if not events:
             return self.model.mean(Expectation(node.operand, terms, node.law), at)

@@ -183,3 +183,8 @@ def test_a_false_law_cannot_be_added():
     kernel.check(forged)
     honest = decided("H(X) >= H(X | Y)").certificate
     assert not establishes(replace(forged, advice=honest.advice), claim.lowered)
+
+
+def test_an_explanation_names_each_member_as_the_user_would():
+    claim = Claim("c", let="X[i]: random", show="H(X[1], X[2]) <= H(X[1]) + H(X[2])")
+    assert "H(X[1]) + H(X[2])" in decide(claim, 60).explanation[0]

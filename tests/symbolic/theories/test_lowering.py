@@ -5,6 +5,7 @@ import json
 import pytest
 
 import proofs_checks
+from proofs_checks.judge.decide import decide
 from symbolic import Claim, Group, ReadError
 
 VECTORS = "x, y: vector; A, B: matrix; P: psd; S: symmetric"
@@ -97,3 +98,11 @@ def test_a_certificate_holds_the_claim_as_written(lemmata, tmp_path):
     (forged,) = json.loads(lemmata("replay", "proofs", "--json").stdout)["results"]
     assert forged["verdict"] == "unknown"
     assert "another statement" in forged["reason"]
+
+
+@pytest.mark.parametrize(
+    "show", ["h[floor(1/n)](0) = h[floor(1/n)](0)", "H(X^floor(1/n)) >= 0", "H(X[1], 1/0) = H(X[1])"]
+)
+def test_a_term_that_only_names_a_variable_must_have_a_value(show):
+    claim = Claim("c", let="n: integer; X[i]: random; h[i]: function(real)", show=show)
+    assert decide(claim, 1).verdict not in ("proved", "vacuous")

@@ -268,6 +268,14 @@ def test_a_premise_about_infinitely_many_expectations_is_cut_short():
     assert not lowered.exact
 
 
+@pytest.mark.parametrize(("condition", "given"), [("log(a)", "a > 0"), ("log(Y + a)", "Y + a > 0")])
+def test_a_condition_must_have_a_value(condition, given):
+    show = f"E(E(X | {condition})) = E(X)"
+    assert lower(BASE, parse(show, BASE.vocabulary)).prerequisite
+    assert decide(Claim("c", let=LET, show=show), 1).verdict != "proved"
+    assert decided(show, given).verdict == "proved"
+
+
 def test_a_maximum_of_no_members_has_no_value():
     statement = lower(BASE, parse("Pr(Maximum(F[i], (i, 1, n)) > 0) <= 1", BASE.vocabulary)).statement
     assert confirm(statement, {"n": 0, "Pr": [1], "F": [[0]]}).verdict == "undefined"

@@ -109,6 +109,11 @@ def test_a_counterexample_shows_a_function_of_the_class():
         assert 2 * (fu - fv - gv @ (u - v)) >= (gu - gv) @ (gu - gv)
 
 
+def test_the_index_of_a_function_is_an_integer():
+    with pytest.raises(ReadError, match="must be an integer"):
+        Claim("c", let="h[i]: function(real)", show="h[log(a)](0) = h[log(a)](0)")
+
+
 def test_a_matrix_may_be_said_not_to_vanish():
     claim = Claim("c", let="A: matrix", given="A != 0", show="trace(A) != 0")
     assert decide(claim, 60).verdict == "refuted"
