@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -89,6 +90,7 @@ def main() -> None:
     # Libraries print; the answers get a stream of their own.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    gc.set_threshold(100_000, 20, 50)  # trees are many and acyclic, so frequent collections find nothing
     _die_with(parent)
     _cap_memory(megabytes)
     broken = None

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
+from proofs_checks.documents.judging.loose import bearing
 from proofs_checks.documents.judging.sorting import Sorting, has_average, key_of
 from proofs_checks.documents.known import Known, is_range, subjects
 from proofs_checks.documents.steps import DocumentStep
@@ -170,6 +171,17 @@ class Case:
                 for p in goal.walk()
             )
         return formula is not None and getattr(formula, "name", "") not in standard.DISTRIBUTIONS
+
+    def bearing(self, found: Sequence[KnownInstance]) -> list[KnownInstance]:
+        """Fewer premises make every question cheaper. A comment is always kept."""
+        unfolded = {i: self.defined.unfold(i.formula) for i in found if not isinstance(i.formula, Member)}
+        kept = bearing([*unfolded.values(), *(i.formula for i in unfolded)], [self.goal, self.unfolded])
+        return [
+            i
+            for i in found
+            if i.known.place.origin == "comment"
+            or (i in unfolded and not kept.isdisjoint((i.formula, unfolded[i])))
+        ]
 
     @cached_property
     def earlier(self) -> list[KnownInstance]:

@@ -119,6 +119,7 @@ def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure
         (False, [*certain, *case.earlier]),
         (False, certain),
     ):
+        premises = case.bearing(premises) if not is_declared(case) else premises
         used = (
             *premises,
             *case.definitions,
@@ -131,7 +132,7 @@ def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure
             return None
         if found.verdict:
             return Failure(found, claim, used, is_under_all)
-        if found.points or len(premises) == len(certain):
+        if found.points or all(premise in certain for premise in premises):
             break
     return None
 

@@ -6,11 +6,12 @@ Such a step leans on something that was not read, so its failure is no evidence 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.sorts.terms import Apply, Gradient, Notation, Over, Property, Sealed
 from symbolic.syntax.tree import Binder, Indexed, Node, Rel, Var
 
+_REMOVES = 3
 _UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed)
 
 
@@ -49,6 +50,33 @@ def _inner(node: Node) -> set[Node]:
         for symbol in child.walk()
         if isinstance(symbol, Var | Indexed)
     }
+
+
+def bearing(formulas: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
+    """Those that are tied to the goals by a term, directly or through one another."""
+    reached = {term for goal in goals for term in (*terms_of(goal), *_inner(goal))}
+    summed = {_family(term) for goal in goals for term, is_ranged in _unknowns(goal) if is_ranged}
+    found: set[Node] = set()
+    for _ in range(_REMOVES):
+        for formula in formulas:
+            terms = dict(_unknowns(formula))
+            # A formula about f(x) and eta says nothing of eta, unless eta is a whole side of it.
+            ties = [term for term in terms if not isinstance(term, Var) or term in formula.children]
+            if all(isinstance(term, Var) for term in terms) or not ties:
+                ties = list(terms)
+            families = {_family(term) for term in reached} | summed
+            if (
+                isinstance(formula, Property)
+                or not terms
+                or any(
+                    term in reached or _family(term) in (families if terms[term] else summed) for term in ties
+                )
+            ):
+                found.add(formula)
+        reached.update(
+            term for formula in found if not isinstance(formula, Property) for term in terms_of(formula)
+        )
+    return found
 
 
 class Accounts:

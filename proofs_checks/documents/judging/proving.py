@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
@@ -121,8 +122,9 @@ class Prover:
     def stages(self, goal: Node) -> Iterator[list[KnownInstance]]:
         tried: list[set[Node]] = []
         case, fuller, earlier = self.case, self._fuller, self._earlier
-        choices = [(case.ranges(), False), (case.ranges(), True), (fuller, False), (fuller, True)]
-        choices += [([*fuller, *earlier], False), ([*fuller, *earlier], True)]
+        choices = list(
+            product(map(case.bearing, (case.ranges(), fuller, [*fuller, *earlier])), (False, True))
+        )
         for premises, unfolds in choices[3::2] if self.is_declared else choices:
             definitions = case.definitions if unfolds else []
             used = [*premises, *definitions, *self.assumed(case.defined.unfold(goal) if unfolds else goal)]

@@ -44,13 +44,19 @@ def _in_order(node: Node) -> Node:
 
 
 class Accusation:
-    """The case against one step that fails."""
+    """The case against one step that was not proved."""
 
-    def __init__(self, prover: Prover, failure: Failure) -> None:
-        self.prover, self.failure, self.case = prover, failure, prover.case
-        told = [i.formula for i in failure.used if i not in self.case.definitions and i.known is not ASSUMED]
-        self.accounts = Accounts(map(self.case.defined.unfold, told))
-        self.screening = Screening(self.case, failure)
+    def __init__(self, prover: Prover) -> None:
+        self.prover, self.case = prover, prover.case
+        told = self.case.bearing([*self.case.uncertain, *self.case.earlier])
+        self.accounts = Accounts(self.case.defined.unfold(instance.formula) for instance in told)
+
+    def is_hopeless(self) -> bool:
+        """Whether too much is unexplained for any edit to be a fix. That is cheaper to see than a failure."""
+        goal = self.case.goal
+        if goal.op == "=":
+            return sum(map(len, self.loose(goal))) > _MOST_LOOSE
+        return not self.is_closed(goal, is_turned=True)
 
     def loose(self, goal: Rel) -> tuple[set[object], set[object]]:
         """With the definitions written out or not, whichever leaves fewer."""
@@ -58,10 +64,10 @@ class Accusation:
         assert isinstance(unfolded, Rel)
         return min(map(self.accounts.loose, (goal, unfolded)), key=lambda sides: sum(map(len, sides)))
 
-    def is_closed(self, edit: Edit | None, goal: Rel) -> bool:
+    def is_closed(self, goal: Rel, *, is_turned: bool = False) -> bool:
         """Whether all its terms are accounted for. One that is dropped with the wrong sign need not be."""
         left, right = self.loose(goal)
-        is_dropped = edit is not None and edit.kind == "direction" and not (left and right)
+        is_dropped = is_turned and not (left and right)
         shares = not set(atoms(goal.left)).isdisjoint(atoms(goal.right))
         return not (left or right) or (is_dropped and shares)
 
@@ -80,11 +86,12 @@ class Accusation:
                 seen.add(goal)
                 brought = terms_of(case.defined.unfold(goal)) - terms
                 is_shifted = edit.kind == "limit" and all(isinstance(term, Indexed) for term in brought)
-                if (is_shifted or not brought) and self.is_closed(edit, goal):
+                if (is_shifted or not brought) and self.is_closed(goal, is_turned=edit.kind == "direction"):
                     yield Fix(edit, goal)
 
-    def fix(self) -> Fix | None:
+    def fix(self, failure: Failure) -> Fix | None:
         """The first edit after which the kernel proves the step."""
+        self.screening = Screening(self.case, failure)
         plausible = (
             fix
             for fix in self.candidates()

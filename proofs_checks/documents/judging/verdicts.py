@@ -52,10 +52,14 @@ def _judged(case: Case, seconds: float, decide: Decide) -> Result:
         if prover.is_vacuous_by_comments():
             return last
         return Result("", "unknown", "", reason="what the text seems to give here contradicts itself")
-    failure = failure_of(case, min(prover.left, seconds / 10))
-    if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
-        failure = failure_of(case, min(prover.left, seconds / 5), thorough=True)
-    result = _failed(prover, failure) if failure else Result("", "unknown", "", reason="no proof was found")
+    accusation, failure = Accusation(prover), None
+    is_open = accusation.is_hopeless()
+    if case.declared or prover.is_declared or not (is_open or case.step.doubts):
+        failure = failure_of(case, min(prover.left, seconds / 10))
+        if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
+            failure = failure_of(case, min(prover.left, seconds / 5), thorough=True)
+    reason = "; ".join([_NOT_READ if is_open else "no proof was found", *case.step.doubts[:1]])
+    result = _failed(accusation, failure) if failure else Result("", "unknown", "", reason=reason)
     if last.verdict == "tested" and not failure:
         result = replace(last, let="")
     if result.verdict in ("unknown", "tested") and not result.suspect:
@@ -106,12 +110,11 @@ def _proved(case: Case, proof: Proof) -> Result:
     )
 
 
-def _failed(prover: Prover, failure: Failure) -> Result:
-    case, verdict = prover.case, failure.found.verdict
+def _failed(accusation: Accusation, failure: Failure) -> Result:
+    case, verdict = accusation.case, failure.found.verdict
     customs = [*case.step.doubts, *doubts.conventions(case, failure)]
     silences = list(doubts.silences(case, failure))
-    accusation = Accusation(prover, failure)
-    fix = accusation.fix() if not customs and verdict == "refuted" else None
+    fix = accusation.fix(failure) if not customs and verdict == "refuted" else None
     fault = "it fails" if verdict == "refuted" else "a term has no real value"
     mended = f", and holds with {fix.edit.told}" if fix else ""
     result = Result("", "unknown", "", fix=fix.edit.latex if fix else "")
@@ -119,10 +122,10 @@ def _failed(prover: Prover, failure: Failure) -> Result:
         result.verdict, result.reason = verdict, f"{fault} at this point{mended}"
     elif not customs and verdict == "refuted" and accusation.is_suspect(fix):
         result.suspect, result.reason = True, f"suspect: {fault} at this point{mended}"
-    elif case.declared or is_declared(case) or (customs and accusation.is_closed(None, case.goal)):
+    elif case.declared or is_declared(case) or customs:
         result.reason = f"{fault} at the point shown, but " + "; ".join(customs or silences)
     else:
-        is_open = not accusation.is_closed(None, case.goal)
+        is_open = not accusation.is_closed(case.goal)
         return Result("", "unknown", "", reason=_NOT_READ if is_open else _NO_EDIT)
     found = failure.shown()
     given = [text(i.formula) for i in failure.used if i.known is not ASSUMED and not whole_symbol(i.formula)]
