@@ -37,14 +37,14 @@ def processor_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(command):
+def measure(command, worst=0):
     """Wall seconds, processor seconds, peak bytes and the output."""
     wall, processor, peak = time.perf_counter(), processor_seconds(), 0
     with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
         while process.poll() is None:
             peak = max(peak, resident_bytes(process.pid))
             time.sleep(0.05)
-        if process.returncode:
+        if not 0 <= process.returncode <= worst:
             sys.exit(f"{' '.join(map(str, command))} ended with status {process.returncode}")
         output.seek(0)
         return time.perf_counter() - wall, processor_seconds() - processor, peak, output.read()

@@ -37,7 +37,10 @@ class Surroundings:
     """What the sentence around a formula says of it."""
 
     stance: Stance
+    own: Sequence[str]
+    """The labels that it names."""
     references: Sequence[str]
+    """Those too of the sentences beside it."""
     doubts: Sequence[str]
     theorems: frozenset[str]
     is_given: bool
@@ -217,6 +220,10 @@ class Assertions:
                     for known in dict.fromkeys((*self._lemmas[-_LEMMAS:], *self._results[-_RECENT:]))
                     if not self._is_awaited(known) and explained.isdisjoint(known.place.steps)
                 ]
+                step.cites_unread = any(
+                    not self._named(label) and label not in self._stated_at
+                    for label in (*link.references, *context.own)
+                )
                 outline.scope.claims.add(step.id)
                 proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
                 step.theorems = tuple(sorted(name for name in context.theorems if name not in proving))

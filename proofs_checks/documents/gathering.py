@@ -235,7 +235,9 @@ class SentenceReader:
         looks_back = is_reason and bool(patterns.EXPLAINS.search(sentence.text))
         looks_back &= len(self.said) == len(sentence.formulas)
         references = [*sentence.references, *sentence.nearby]
-        context = Surroundings(stance, references, self.doubts, sentence.theorems, is_given, looks_back)
+        context = Surroundings(
+            stance, sentence.references, references, self.doubts, sentence.theorems, is_given, looks_back
+        )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}
         outline.held = (*outer, *(known for known in outline.held if known not in passing))

@@ -231,6 +231,7 @@ TOPICS = {
     "entropy": _any("entrop(?:y|ies)|mutual information"),
     "differential entropy": _any("differential entrop(?:y|ies)"),
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
+    "gamma": _any("gamma function"),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }
 STATEMENTS = _any(

@@ -66,6 +66,8 @@ class DocumentStep:
     is_alone: bool = True
     """Whether it is a whole formula, and no link of a longer chain."""
     speaks_of_matrices: bool = False
+    cites_unread: bool = False
+    """Whether the text gives as its reason a result that lemmata could not take up."""
     theorems: tuple[str, ...] = ()
     """The well-known results that the text names here, such as "pinsker"."""
     at: int = 0

@@ -317,7 +317,11 @@ class Usage:
             arrays=arrays,
             iterates={n for n in names if self.distance((n, False), "iterate", position) < 200 and n != "e"},
             variables={n for n in ("e", "pi") if any(self.has((n, False), use) for use in variable)}
-            | {n for n in ("Gamma",) if self.has((n, False), "declared function")},
+            | {
+                n
+                for n in ("Gamma",)
+                if self.has((n, False), "declared function") and "gamma" not in self.topics
+            },
             topics=topics,
             log_base=log_base,
         )

@@ -156,9 +156,7 @@ def _entropy(parser: Grammar, stem: str, group: Bracket) -> Node | None:
     if word == "I":
         return parser.raised(terms.Information(*lists))
     entropy = terms.Entropy(*lists)
-    return parser.raised(
-        terms.Measure("h", (entropy,)) if word == "h" or "only differential" in reading.topics else entropy
-    )
+    return parser.raised(terms.Measure("h", (entropy,)) if word == "h" else entropy)
 
 
 def _divergence(parser: Grammar, stem: str, scripts: Scripts, group: Bracket) -> Node | None:
@@ -168,7 +166,7 @@ def _divergence(parser: Grammar, stem: str, scripts: Scripts, group: Bracket) ->
     bars = [item.text for item in items if item.text in (r"\|", "|", r"\mid", ",")]
     is_parted = bars in ([r"\|"], ["|", "|"], [r"\mid", r"\mid"])
     name = _DIVERGENCES.get(written)
-    if written == "D" and is_parted and "other divergences" not in parser.reading.topics:
+    if written == "D" and is_parted:
         name = "KL"
     if written == "chi" and scripts.raised() == ("2",) and is_parted:
         name = "chi2"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from symbolic.latex.escaping import unescape
 from symbolic.latex.symbols import (
@@ -77,6 +78,8 @@ _PAIRS = {
     ("<", "<"): r"\ll", (">", ">"): r"\gg", (r"\not", "="): r"\ne", ("=", "="): "=",
 }  # fmt: skip
 _LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".", "!"}
+_SPEAKABLE = re.compile(r"[A-Za-z]?[a-z]{0,2}[aeiou]+(?:[a-z]{1,3}[aeiou]+)*[a-z]{1,3}")
+"""Letters that make a word, as in sign(x), rather than a product, as in abcd(x + y)."""
 _BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
 _DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
 _QUALIFYING = re.compile(r"[?!A-Za-z+]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
@@ -344,7 +347,13 @@ def _with_words(tokens: list[Token]) -> list[Token]:
             end += 1
         run = "".join(token.text for token in tokens[start:end]) if end - start > 1 and not in_label else ""
         following = tokens[end].text if end < len(tokens) else ""
-        if run in _BARE_WORDS and (following in ("(", "[") or (run == "JS" and following == "_")):
+        is_word = run in _BARE_WORDS or (
+            len(run) > 3
+            and bool(_SPEAKABLE.fullmatch(run))
+            and not _MISSPELT.search(run)
+            and run not in ascii_lowercase
+        )
+        if is_word and (following in ("(", "[") or (run == "JS" and following == "_")):
             joined.append(first._replace(text=rf"\mathrm{{{run}}}", remark=run))
         elif run and (found := _MISSPELT.search(run)):
             cause = (

@@ -38,6 +38,8 @@ def _bare_argument(parser: Grammar, head: Item) -> Node:
             parser.reading.doubt(unclear, head.at)
         elif not usual and not is_digit(first.text) and parser.reading.in_document:
             parser.reading.doubts.append(unclear)
+    if parser.next.text == r"\prod" and head.text in (r"\log", r"\ln"):
+        parser.reading.doubt(unclear, head.at)
     if parser.next.text in DIVIDED and not _starts_operator(parser.peek(1)):
         parser.reading.doubt(unclear, head.at)
         if first.text == "1" and len(factors) == 1:  # nobody means log(1)

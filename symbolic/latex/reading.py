@@ -11,9 +11,7 @@ from symbolic.latex.tokens import Refusal
 from symbolic.syntax.tree import Node
 
 Bracketing = Literal["call", "product", "either"]
-Topic = Literal[
-    "entropy", "differential entropy", "only differential", "other norms", "other divergences", "T counts"
-]
+Topic = Literal["entropy", "differential entropy", "other norms", "T counts"]
 _MOST_WORK = 200_000
 
 

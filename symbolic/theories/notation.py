@@ -1,7 +1,7 @@
 """What papers write beyond the other theories: sums over sets, sizes, cases, and terms of known sign.
 
 A set is taken to be finite, with members 1 to its size, so a sum over it is an ordinary sum. A set that a sum
-does not name is known by the sum's letter. None of this is exact.
+does not name is known by the sum's letter, and x runs over \\mathcal{X}. None of this is exact.
 """
 
 from __future__ import annotations
@@ -33,6 +33,8 @@ _EXTREMA: dict[str, Literal["Maximum", "Minimum"]] = {
 
 
 def _collection(node: Over) -> Node:
+    if node.index in tuple("uvwxyz") and not node.within:
+        return Var(rf"\mathcal{{{node.index.upper()}}}")
     return node.within[0] if node.within else Notation(f"the range of {node.index}".replace("#", ""), ())
 
 

@@ -37,6 +37,7 @@ class Edit:
     typed: Typed
     told: str
     """As in "2 for 1"."""
+    is_repeated: bool = False
 
     @property
     def latex(self) -> str:
@@ -271,13 +272,16 @@ def edits(typed: Typed) -> Iterator[Edit]:
             times = f"in {len(group)} places " * is_repeated
             changed = _applied(tokens, group)
             whole = replace(typed, right=changed) if name == "right" else replace(typed, left=changed)
-            yield Edit(kind, whole, f"{told} {times}on the {name}")
+            yield Edit(kind, whole, f"{told} {times}on the {name}", is_repeated)
 
 
 def _applied(tokens: Tokens, changes: Sequence[_Change]) -> Tokens:
     for start, end, new in reversed(changes):
         gap = BLANK if start < len(tokens) and tokens[start].gap else None
-        spaced = [token._replace(gap=gap) if gap and not k else token for k, token in enumerate(new)]
+        spaced = [
+            token._replace(gap=gap) if gap and not k and token.text not in "^'" else token
+            for k, token in enumerate(new)
+        ]
         tokens = (*tokens[:start], *spaced, *tokens[end:])
     return tokens
 

@@ -17,12 +17,14 @@ from proofs_checks.documents.known import subjects
 from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Add, Binder, Indexed, Mul, Node, Rel, Var, rel
+from symbolic.syntax.tree import Add, Binder, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var, rel
 
 _MOST_ATTACKS, _MOST_LOOSE, _MOST_PROOFS, _MOST_REGIMES = 8, 2, 3, 16
 _WORK = 12_000
 """The number of edits that are tried, times the size of the step."""
 _LARGE = 8
+_RENAMING = ("limit", "letter", "prime", "number", "sign")
+_ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Accusation:
     def is_hopeless(self) -> bool:
         """Whether too much is unexplained for any edit to be a fix. That is cheaper to see than a failure."""
         goal = self.case.goal
+        if goal.op != "=" and self.case.step.cites_unread:
+            return True
         if goal.op == "=":
             return sum(map(len, self.loose(goal))) > _MOST_LOOSE
         return not self.is_closed(goal, is_turned=True)
@@ -76,6 +80,7 @@ class Accusation:
         if source is None:
             return
         is_far = sum(map(len, self.loose(case.goal))) > (_MOST_LOOSE if case.goal.op == "=" else 0)
+        is_loose = any(self.loose(case.goal)) or any(isinstance(part, Binder) for part in case.goal.walk())
         seen, symbols = {case.goal}, _symbols(case.goal)
         terms = self.accounts.terms | terms_of(case.goal) | terms_of(case.unfolded)
         for edit in islice(edits(source), 1 if is_far else _WORK // case.goal.size):
@@ -86,7 +91,14 @@ class Accusation:
                 seen.add(goal)
                 brought = terms_of(case.defined.unfold(goal)) - terms
                 is_shifted = edit.kind == "limit" and all(isinstance(term, Indexed) for term in brought)
-                if (is_shifted or not brought) and self.is_closed(goal, is_turned=edit.kind == "direction"):
+                # A term that the edit removes must be a stray, or else the step may be a fact about it.
+                removed = terms_of(case.goal) - terms_of(goal) if edit.kind in _RENAMING else set()
+                is_stray = not removed or (len(removed) == 1 and is_loose and not edit.is_repeated)
+                if (
+                    (is_shifted or not brought)
+                    and is_stray
+                    and self.is_closed(goal, is_turned=edit.kind == "direction")
+                ):
                     yield Fix(edit, goal)
 
     def fix(self, failure: Failure) -> Fix | None:
@@ -104,8 +116,8 @@ class Accusation:
     def is_slack(self, fix: Fix) -> bool:
         """Almost any inequality holds once it is weak enough. A fix goes no further than it must."""
         old, new = self.case.goal, fix.goal
-        halfway = Rel(new.op, old.left + new.left, old.right + new.right)
-        return new.op != "=" and fix.edit.kind != "direction" and not self.screening.fails(halfway)
+        nearly = Rel(new.op, old.left + 2 * new.left, old.right + 2 * new.right)
+        return new.op != "=" and fix.edit.kind != "direction" and not self.screening.fails(nearly)
 
     def says_nothing(self, goal: Rel) -> bool:
         """An edit that only makes the sides alike is no fix."""
@@ -151,4 +163,21 @@ class Accusation:
         case = self.case
         # That a term has one sign or the other is a fact of the paper's own.
         is_sign = len(atoms(case.goal)) <= 1 and any(not side.free for side in case.goal.children)
-        return fix is not None and not (is_sign and case.goal.free) and not self.holds_in_a_regime()
+        is_evident = (fix is not None or self.is_plain_algebra()) and not self.is_hopeless()
+        return is_evident and not (is_sign and case.goal.free) and not self.holds_in_a_regime()
+
+    def is_plain_algebra(self) -> bool:
+        """Whether it is a link of a calculation in plain numbers, of which nothing else is said."""
+        goal, step = self.case.goal, self.case.step
+        is_smooth = all(
+            isinstance(part, _ARITHMETIC) or getattr(part, "name", "") in ("exp", "log")
+            for part in goal.walk()
+        )
+        is_apart = self.accounts.terms.isdisjoint(terms_of(goal)) and self.case.unfolded is goal
+        return (
+            goal.op == "="
+            and not step.is_alone
+            and goal.left.free == goal.right.free
+            and is_smooth
+            and is_apart
+        )
