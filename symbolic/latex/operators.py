@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, function_of, split, unbraced
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, EXPECTATIONS, SIGNS
@@ -101,6 +102,8 @@ def function(parser: Grammar, name: str = "") -> Node:
     scripts = parser.scripts()
     if scripts.primes or (scripts.sub and head.text not in (r"\log", r"\mathrm{log}", r"\operatorname{log}")):
         raise parser.refusal(f"{head.text} takes no subscript or prime", head)
+    if scripts.raised() == ("-", "1") and f"a{name}" in FUNCTIONS and parser.reading.in_document:
+        name, scripts = f"a{name}", Scripts()
     if scripts.raised()[:1] in (("-",), ("(",)):
         raise parser.refusal(
             f"this could be a power, an inverse or an iterate of {head.text}: write it out", head

@@ -20,7 +20,7 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 GREEK = commands(
     """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
     chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varpi varrho
-    varsigma varphi varkappa ell hbar"""
+    varsigma varphi varkappa ell hbar imath jmath"""
 )
 SYNONYMS = _spellings(
     {

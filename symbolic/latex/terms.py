@@ -287,7 +287,8 @@ class TermGrammar(Grammar, ABC):
 
     def root(self) -> Node:
         command = self.pop()
-        degree = self.term(self.pop()) if self.next.text == "[" else None
+        index = self.pop() if self.next.text == "[" else None
+        degree = self.term(index) if isinstance(index, Bracket) and index.items else None
         radicand = self.term(self.argument(command))
         if degree is None:
             return self.raised(call("sqrt", radicand))

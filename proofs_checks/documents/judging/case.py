@@ -9,7 +9,7 @@ from functools import cached_property
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
-from proofs_checks.documents.judging.loose import bearing
+from proofs_checks.documents.judging.loose import atoms, bearing
 from proofs_checks.documents.judging.sorting import Sorting, has_average, key_of
 from proofs_checks.documents.known import Known, is_range, subjects
 from proofs_checks.documents.steps import DocumentStep
@@ -21,17 +21,10 @@ from symbolic.sorts.setting import Place, Premise, Setting
 from symbolic.sorts.terms import Apply, Gradient, Member, Property, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import (
-    Add,
     Call,
-    Const,
-    Div,
     Extension,
     Indexed,
-    Mul,
-    Neg,
     Node,
-    Num,
-    Pow,
     Rel,
     Var,
     literal,
@@ -41,13 +34,6 @@ from symbolic.theories.templates import family_of, ranged_families
 ASSUMED = Known(None, Place("assumption"))
 _MOST_EARLIER = 8
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex", "minimizes")
-
-
-def atoms(node: Node) -> list[Node]:
-    """The largest terms in `node` that are not arithmetic."""
-    if isinstance(node, Add | Neg | Mul | Div | Pow | Call | Rel):
-        return list(dict.fromkeys(atom for child in node.children for atom in atoms(child)))
-    return [] if isinstance(node, Num | Const) else [node]
 
 
 def whole_symbol(formula: Node) -> Node | None:

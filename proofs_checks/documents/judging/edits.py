@@ -257,13 +257,13 @@ def edits(typed: Typed) -> Iterator[Edit]:
         ("swap", _swaps),
         ("exponent", _exponents),
         ("number", _numbers),
+        ("factor", _factors),
         ("limit", _limits),
         ("limit", _arguments),
-        ("factor", _factors),
         ("prime", _primes),
         ("letter", _letters(list(letters.values()))),
     )
-    for is_repeated, (kind, changes), name in product((False, True), makers, ("right", "left")):
+    for (kind, changes), is_repeated, name in product(makers, (False, True), ("right", "left")):
         tokens = getattr(typed, name)
         found = list(changes(tokens))
         for group in _repeated(tokens, found) if is_repeated else ([change] for change in found):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case
@@ -21,9 +23,11 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, unfold
 from symbolic.syntax.tree import Big, Indexed, Node, Or, Rel, Var, literal, rel
 from symbolic.theories import THEORIES
-from symbolic.theories.lowering import Lowering
+from symbolic.theories.lowering import TRUE, Lowering
 
 _MOST_PAIRS = 12
+_MOST_ATTACKS = {True: 10, False: 3}
+"""On goals that hold at the known points, and on those that have no value there."""
 _SCREENING, _SHRINKING = 0.15, 1.0
 """The seconds in which an edit may be seen to fail, and in which a point is made simple."""
 
@@ -142,8 +146,7 @@ class Screening:
 
     def __init__(self, case: Case, failure: Failure) -> None:
         self.case, self.failure, self.used = case, failure, failure.used
-        self.points = [failure.found.witness or {}]
-        self.attacks = 0
+        self.attacks = Counter[bool]()
 
     @cached_property
     def lowering(self) -> Lowering:
@@ -152,27 +155,54 @@ class Screening:
         lowering.statement(self.case.goal)
         return lowering
 
-    def fails_at_a_known_point(self, goal: Rel) -> bool:
+    @cached_property
+    def points(self) -> list[dict[str, Any]]:
+        """The failure's own, after one without the values 0 and 1, at which too many wrong edits hold."""
+        statement = self.failure.claim.refutable.statement
+        unusual = [rel(Var(v.name), ">=", 2) for v in statement.variables if v.integer and not v.indices]
+        for part, binders in occurrences(statement.goal):
+            is_index = isinstance(part, Var) and any(binder.index == part.name for binder in binders)
+            if isinstance(part, Var | Indexed) and not is_index and part.name not in statement.integers:
+                differs = rel(part**3, "!=", part)
+                unusual += filter(None, [throughout(differs, binders, {b.index for b in binders})])
+        narrowed = replace(statement, givens=(*statement.givens, *dict.fromkeys(unusual)))
+        found = attack(narrowed, _SCREENING, thorough=False, simplest=False)
+        return [point for point in (found.witness, self.failure.found.witness) if point is not None]
+
+    def at_known_points(self, goal: Rel) -> Iterator[bool]:
+        """Whether it fails, at each of those where that can be told."""
         with suppress(ReadError):
             bare = Statement.of(unfold(self.lowering.written(goal)), [], declared=self.lowering.variables)
+            whole = self.failure.claim.refutable.statement
+            # The lists of a point start where the failure's statement has them start.
+            bare = Statement.of(bare.goal, [Or((whole.goal, TRUE))], declared=self.lowering.variables)
             for point in self.points:
                 with suppress(ValueError):
-                    if confirm(
-                        bare, {v.name: point[v.name] for v in bare.variables if v.name in point}
-                    ).verdict:
-                        return True
-        return False
+                    found = confirm(bare, {v.name: point[v.name] for v in bare.variables if v.name in point})
+                    yield from [found.verdict is not None] * (found.points or found.verdict is not None)
 
     def fails(self, goal: Rel) -> bool:
-        if self.fails_at_a_known_point(goal):
-            return True
-        self.attacks += 1
+        """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""
+        is_promising = False
+        for has_failed in self.at_known_points(goal):
+            if has_failed:
+                return True
+            is_promising = True
+        self.attacks[is_promising] += 1
         try:
-            found = self.attack(self.used, goal)
+            found = (
+                self.attack(self.used, goal)
+                if self.attacks[is_promising] <= _MOST_ATTACKS[is_promising]
+                else None
+            )
         except ReadError:
             return True
-        self.points[:0] = filter(None, [found.witness])
-        return found.verdict is not None
+        self.points[:0] = filter(None, [found and found.witness])
+        return found is None or found.verdict is not None
+
+    def is_tight(self, goal: Rel) -> bool:
+        """Whether a goal just short of a fix is seen to fail."""
+        return any(self.at_known_points(goal)) or self.attack(self.used, goal).verdict is not None
 
     def holds_under(self, more: Sequence[KnownInstance]) -> bool:
         """Whether the step itself holds at all the points tried that meet `more` premises."""

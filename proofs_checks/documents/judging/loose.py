@@ -9,10 +9,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.sorts.terms import Apply, Gradient, Notation, Over, Property, Sealed
-from symbolic.syntax.tree import Binder, Indexed, Node, Rel, Var
+from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
 
 _REMOVES = 3
 _UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed)
+
+
+def atoms(node: Node) -> list[Node]:
+    """The largest terms in `node` that are not arithmetic."""
+    if isinstance(node, Add | Neg | Mul | Div | Pow | Call | Rel):
+        return list(dict.fromkeys(atom for child in node.children for atom in atoms(child)))
+    return [] if isinstance(node, Num | Const) else [node]
 
 
 def _family(term: Node) -> object:
@@ -54,7 +61,7 @@ def _inner(node: Node) -> set[Node]:
 
 def bearing(formulas: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
     """Those that are tied to the goals by a term, directly or through one another."""
-    reached = {term for goal in goals for term in (*terms_of(goal), *_inner(goal))}
+    reached = {term for goal in goals for term in (*terms_of(goal), *_inner(goal), *atoms(goal))}
     summed = {_family(term) for goal in goals for term, is_ranged in _unknowns(goal) if is_ranged}
     found: set[Node] = set()
     for _ in range(_REMOVES):
@@ -64,9 +71,11 @@ def bearing(formulas: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
             ties = [term for term in terms if not isinstance(term, Var) or term in formula.children]
             if all(isinstance(term, Var) for term in terms) or not ties:
                 ties = list(terms)
+            is_shared = any(atom.size > 1 and atom in reached for atom in atoms(formula))
             families = {_family(term) for term in reached} | summed
             if (
-                isinstance(formula, Property)
+                is_shared
+                or isinstance(formula, Property)
                 or not terms
                 or any(
                     term in reached or _family(term) in (families if terms[term] else summed) for term in ties

@@ -156,15 +156,16 @@ class Prover:
             return False
         return attack(lowered.statement, _BRIEF, thorough=False, simplest=False).verdict == "refuted"
 
-    def proves(self, goal: Node) -> bool:
-        """Whether the kernel proves another goal in the step's place."""
+    def premises_of(self, goal: Node, *, least: bool) -> list[KnownInstance] | None:
+        """Those from which the kernel proves another goal in the step's place."""
         hard = 0
         for used in self.stages(goal):
-            verdict = self.attempt(used, 2 * _BRIEF, goal).verdict
-            hard += verdict == "tested"
-            if verdict == "proved" or hard > 1:
-                return verdict == "proved"
-        return False
+            result = self.attempt(used, 2 * _BRIEF, goal)
+            if result.verdict == "proved":
+                return self.least(Proof(result, used), _BRIEF, goal).used if least else used
+            if (hard := hard + (result.verdict == "tested")) > 1:
+                break
+        return None
 
     def is_vacuous_by_comments(self) -> bool:
         said = [instance for instance in self._last_used if instance.known.place.origin == "comment"]
@@ -172,12 +173,12 @@ class Prover:
             bool(said) and self.attempt(said, _BRIEF).verdict == "vacuous"
         )
 
-    def least(self, proof: Proof, patience: float) -> Proof:
+    def least(self, proof: Proof, patience: float, goal: Node | None = None) -> Proof:
         """Drop what the proof can do without: earlier steps first, then assumptions, then the text's own."""
 
         def without(dropped: Sequence[KnownInstance]) -> bool:
             kept = [instance for instance in proof.used if instance not in dropped]
-            result = self.attempt(kept, patience)
+            result = self.attempt(kept, patience, goal)
             if result.verdict == "proved":
                 proof.result, proof.used = result, kept
             return result.verdict == "proved"

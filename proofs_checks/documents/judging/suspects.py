@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
 
-from proofs_checks.documents.judging.case import ASSUMED, atoms
+from proofs_checks.documents.judging.assumptions import exposed
+from proofs_checks.documents.judging.case import ASSUMED
 from proofs_checks.documents.judging.edits import Edit, edits
 from proofs_checks.documents.judging.failures import Failure, Screening
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
-from proofs_checks.documents.judging.loose import Accounts, terms_of
+from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import Prover
 from proofs_checks.documents.known import subjects
-from symbolic.latex.members import occurrences
-from symbolic.sorts.terms import symbol_of
+from symbolic.sorts.terms import Apply, Notation, Trace, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Add, Binder, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var, rel
 
-_MOST_ATTACKS, _MOST_LOOSE, _MOST_PROOFS, _MOST_REGIMES = 8, 2, 3, 16
+_MOST_LOOSE, _MOST_PROOFS, _MOST_REGIMES = 2, 3, 16
 _WORK = 12_000
 """The number of edits that are tried, times the size of the step."""
 _LARGE = 8
@@ -37,6 +37,10 @@ def _symbols(node: Node) -> set[object]:
     return {
         symbol_of(part) for part in node.walk() if isinstance(part, Var | Indexed) and part.name in node.free
     }
+
+
+def _limits(node: Node) -> set[Node]:
+    return {end for part in node.walk() if isinstance(part, Binder) for end in part.children[1:]}
 
 
 def _in_order(node: Node) -> Node:
@@ -62,15 +66,17 @@ class Accusation:
             return sum(map(len, self.loose(goal))) > _MOST_LOOSE
         return not self.is_closed(goal, is_turned=True)
 
-    def loose(self, goal: Rel) -> tuple[set[object], set[object]]:
+    def loose(self, goal: Rel, accounts: Accounts | None = None) -> tuple[set[object], set[object]]:
         """With the definitions written out or not, whichever leaves fewer."""
         unfolded = self.case.defined.unfold(goal)
         assert isinstance(unfolded, Rel)
-        return min(map(self.accounts.loose, (goal, unfolded)), key=lambda sides: sum(map(len, sides)))
+        return min(
+            map((accounts or self.accounts).loose, (goal, unfolded)), key=lambda sides: sum(map(len, sides))
+        )
 
-    def is_closed(self, goal: Rel, *, is_turned: bool = False) -> bool:
+    def is_closed(self, goal: Rel, accounts: Accounts | None = None, *, is_turned: bool = False) -> bool:
         """Whether all its terms are accounted for. One that is dropped with the wrong sign need not be."""
-        left, right = self.loose(goal)
+        left, right = self.loose(goal, accounts)
         is_dropped = is_turned and not (left and right)
         shares = not set(atoms(goal.left)).isdisjoint(atoms(goal.right))
         return not (left or right) or (is_dropped and shares)
@@ -84,9 +90,15 @@ class Accusation:
         seen, symbols = {case.goal}, _symbols(case.goal)
         terms = self.accounts.terms | terms_of(case.goal) | terms_of(case.unfolded)
         for edit in islice(edits(source), 1 if is_far else _WORK // case.goal.size):
-            if self.prover.left < 0 or self.screening.attacks > _MOST_ATTACKS:
+            if self.prover.left < 0:
                 return
             goal = edit.goal(source, case.goal)
+            if (
+                goal
+                and edit.kind not in ("limit", "number", "letter")
+                and _limits(goal) != _limits(case.goal)
+            ):
+                continue
             if goal and goal not in seen and (edit.kind == "prime" or _symbols(goal) <= symbols):
                 seen.add(goal)
                 brought = terms_of(case.defined.unfold(goal)) - terms
@@ -111,13 +123,21 @@ class Accusation:
             and not self.says_nothing(fix.goal)
             and not self.is_slack(fix)
         )
-        return next((fix for fix in islice(plausible, _MOST_PROOFS) if self.prover.proves(fix.goal)), None)
+        return next(filter(self.is_proved, islice(plausible, _MOST_PROOFS)), None)
+
+    def is_proved(self, fix: Fix) -> bool:
+        """In an inequality, the premises that its proof needs must account for its terms."""
+        used = self.prover.premises_of(fix.goal, least=fix.goal.op != "=")
+        if used is None or fix.goal.op == "=":
+            return used is not None
+        needed = Accounts(self.case.defined.unfold(i.formula) for i in used if i.known is not ASSUMED)
+        return self.is_closed(fix.goal, needed, is_turned=fix.edit.kind == "direction")
 
     def is_slack(self, fix: Fix) -> bool:
         """Almost any inequality holds once it is weak enough. A fix goes no further than it must."""
         old, new = self.case.goal, fix.goal
         nearly = Rel(new.op, old.left + 2 * new.left, old.right + 2 * new.right)
-        return new.op != "=" and fix.edit.kind != "direction" and not self.screening.fails(nearly)
+        return new.op != "=" and fix.edit.kind != "direction" and not self.screening.is_tight(nearly)
 
     def says_nothing(self, goal: Rel) -> bool:
         """An edit that only makes the sides alike is no fix."""
@@ -138,13 +158,13 @@ class Accusation:
             if isinstance(subject, Var | Indexed)
         }
         free = {
-            symbol_of(part): (part, binders)
-            for part, binders in occurrences(case.unfolded)
-            if isinstance(part, Var | Indexed)
-            and symbol_of(part) not in ranged
+            symbol_of(part) if isinstance(part, Var | Indexed) else part: (part, binders)
+            for part, binders in exposed(case.unfolded)
+            if isinstance(part, Var | Indexed | Apply | Notation | Trace)
+            and not (isinstance(part, Var | Indexed) and symbol_of(part) in ranged)
             and case.sorts.of(part) == "number"
             and not case.sorts.is_random(part)
-            and all(binder.index != part.name for binder in binders)
+            and all(Var(binder.index) is not part for binder in binders)
         }
         choices = []
         for part, binders in free.values():
