@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.known import Known, definition_of, is_head, is_range
@@ -22,7 +23,7 @@ from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply
 from symbolic.syntax.errors import MAX_LENGTH
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Indexed, Node, Op, Rel, Var
+from symbolic.syntax.tree import Add, Indexed, Node, Op, Rel, Var
 
 _RECENT, _LEMMAS = 40, 12
 _NOT_JUDGED = {
@@ -125,7 +126,7 @@ class Assertions:
                     Place("text", *self.place(math.at)),
                     context.is_given and not inline.is_defining,
                 )
-                found = [Known(f, place, is_given and is_range(f)) for f in inline.relations]
+                found = [Known(f, place, is_given and is_range(f), is_passing=True) for f in inline.relations]
                 outline.add(*found, *(Known(f, place, certain=False) for f in inline.perhaps))
                 for pending in self._explained(context):
                     pending.held += tuple(found)
@@ -169,7 +170,21 @@ class Assertions:
             first = first.before
         is_worked = first.sign[0].text in ("=", r"\coloneqq") and not is_alone
         is_consequence = is_worked and force in ("define", "where", "introduce")
-        if force == "exists" and kind == "statement":
+        is_part = (
+            force == "where"
+            and not context.stance.lead.strip(", ").startswith("where")
+            and not patterns.SUPPOSES.match(context.stance.lead)
+        )
+        if (
+            goal
+            and is_equation
+            and is_alone
+            and isinstance(goal.left, Var)
+            and goal.right.children[:1] == (goal.left,)
+            and isinstance(goal.right, Add)
+        ):
+            return "other"  # an assignment, as in t = t + 1
+        if (force == "exists" or is_part) and kind == "statement":
             return "claim"
         if (force not in ("assert", "goal") and not is_consequence) or (
             kind in ("assumption", "definition") and not context.stance.is_cued
@@ -298,6 +313,8 @@ class Assertions:
         stance, found = context.stance, list(context.doubts)
         if stance.is_hedged or stance.is_denied or stance.force == "exists":
             found.append("its sentence may limit or deny it")
+        if self.outline.contradicted is not None:
+            found.append("it stands in an argument by contradiction")
         if goal.op == "!=":
             found.append("it may say only that the two sides are not identical")
         return found

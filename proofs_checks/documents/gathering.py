@@ -36,6 +36,7 @@ class SentenceReader:
         self.general: list[Node] = []
         self.doubts: list[str] = []
         self.added: list[Known] = []
+        self.tried: list[Known] = []
 
     def place(self, at: int) -> Place:
         return Place("text", *self.assertions.place(at))
@@ -65,14 +66,25 @@ class SentenceReader:
                 self.hypothesis(k, self.said[k])
             elif k not in self.said or stance.force == "assert":
                 claims += self.assertion(k, math, stance)
-        if outline.scope.kind == "statement" and self.local and (claims or not self.added):
-            outline.scope.conditions.append(tuple(self.local))
-        elif outline.scope.kind != "statement":
+        if outline.scope.kind == "statement":
+            self.conclusion(claims)
+        else:
+            if not claims:
+                outline.doubt(self.tried)
             is_settled = all(stance.force not in ("if", "each", "exists", "goal") for stance in self.stances)
             kept = [
                 k for k in self.local if is_settled and not self.doubts and k.formula and is_range(k.formula)
             ]
+            kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
             outline.add(*kept, *doubted(known for known in self.local if known not in kept))
+
+    def conclusion(self, claims: int) -> None:
+        """Note what limits a theorem's conclusion, for its proof. A "with" that nothing follows is a part of it."""
+        text, forces = self.sentence.text, [stance.force for stance in self.stances]
+        is_limited = claims or "if" in forces or "each" in forces
+        if claims or (self.local and not self.added) or not (patterns.SUPPOSES.match(text) or self.added):
+            is_whole = is_limited and not re.search("otherwise|converse", text)
+            self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
 
     def is_plain(self) -> bool:
         """Whether all that it says was understood, so that it hides no hypothesis."""
@@ -130,6 +142,7 @@ class SentenceReader:
             outline.introduce(
                 said.terms, [*said.relations, *(known.formula for known in self.added if known.formula)]
             )
+        is_last = all(later.force != "assert" for later in self.stances[k:])
         is_conclusion = scope.kind == "statement" and force is None
         words = [formula for formula, has_verb in self.words.get(k, ()) if not (has_verb and is_conclusion)]
         is_described = all(map(is_range, said.relations)) and (
@@ -139,6 +152,7 @@ class SentenceReader:
         is_certain = not stance.is_hedged and (
             force is not None or defines or is_described or not said.relations
         )
+        is_certain &= not (is_conclusion and is_last and said.relations and not defines)
         is_certain &= not (force == "exists" and scope.kind == "statement" and not is_described)
         for formula in (*said.relations, *words):
             known = Known(formula, place, is_certain and not (is_conditional and force in (None, "where")))
@@ -170,7 +184,8 @@ class SentenceReader:
             if defines and not is_conditional
             else None
         )
-        if definition:
+        heads = [r.children[0] for said in self.said.values() for r in said.relations[:1]]
+        if definition and heads.count(definition.head) < 2:
             return replace(
                 known,
                 definition=definition,
@@ -181,6 +196,14 @@ class SentenceReader:
             names |= subscript_letters(known.formula.left) & subscript_letters(known.formula.right)
         provided = [c for c in conditions if is_conditional or not names.isdisjoint(c.free)]
         is_supposed = stance.force in ("suppose", "exists") and self.outline.scope.kind in ("proof", "aside")
+        # A letter that the sentence introduces has one value, as the i of "let i be an index with a_i < 1".
+        chosen = {
+            t.name
+            for k, terms in self.terms.items()
+            for t in terms
+            if isinstance(t, Var) and not self.said[k].relations
+        }
+        is_supposed |= not (chosen - names).isdisjoint(subscript_letters(known.formula))
         return replace(
             known,
             certain=known.certain and not self.doubts,
@@ -205,18 +228,21 @@ class SentenceReader:
         if (
             kind in ("section", "definition")
             and known.certain
-            and (is_notation or patterns.EVERYWHERE.search(text))
+            and (is_notation or (patterns.EVERYWHERE.search(text) and not patterns.HERE_ONLY.search(text)))
         ):
             known = replace(known, is_lasting=True)
         if (kind == "definition" and is_notation) or (
             kind == "statement" and stance.force == "where" and is_new and known.certain
         ):
             outline.scope.exported.append(known)
-        is_passing = re.search(r"\b(?:suppose|consider|case)\b", text) or (
-            definition and not definition.body.free and isinstance(definition.head, Var)
-        )
-        if kind == "section" and is_passing and not known.is_lasting:
-            outline.until_break.append(known)
+        is_value = bool(definition and not definition.body.free and isinstance(definition.head, Var))
+        is_passing = is_value or stance.force == "suppose" or re.search(r"\b(?:consider|case)\b", text)
+        is_part = kind == "statement" and re.match(r"\(?(?:[a-e]|i+|iv)\)", text)
+        if (is_part or (is_passing and kind in ("section", "proof", "aside"))) and not known.is_lasting:
+            known = replace(known, is_passing=True)
+            outline.until_break += [known] * (kind == "section" and "assum" not in text)
+        # A value that is only tried, as in "taking p = 2 recovers", does not outlast its sentence.
+        self.tried += [known] * (is_value and not patterns.SUPPOSES.match(text) and kind != "statement")
         outline.add(known)
         self.added.append(known)
         self.assertions.note(known.formula)

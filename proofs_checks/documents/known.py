@@ -27,6 +27,8 @@ class Known:
     """Whether it is made for the sake of an argument. Then a letter in its subscripts has one value."""
     is_lasting: bool = False
     """Whether it holds beyond its section."""
+    is_passing: bool = False
+    """Whether it may be over as soon as the text moves on, as a case or a special value is."""
     is_rule: bool = False
     """Whether it is a recursion, which is used only between members that a step compares."""
     under: tuple[Known, ...] = ()
@@ -42,6 +44,11 @@ class Known:
 def has_any_value(symbol: Node) -> Node:
     """That a symbol may be any real number, so that no sign may be assumed for it."""
     return Property("real", (symbol,))
+
+
+def is_special(symbol: Node) -> Node:
+    """That words which were not understood say something of a symbol."""
+    return Property("special", (symbol,))
 
 
 def is_space(collection: Node) -> bool:

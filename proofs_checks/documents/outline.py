@@ -195,16 +195,30 @@ class Outline:
         lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
         self.held = (*doubted(_beyond(self.held, lasting))[-_MOST_HELD:], *lasting)
         self.awaited = None
+        self.before_subsections: Held | None = None
         self.new_mark()
 
     def paragraph_ends(self) -> None:
         if self.scope.kind == "section":
             self.scope.awaited.clear()
         if self.scope.kind == "section" and self.until_break:
-            ended = [known for known in self.until_break if known in self.held]
-            self.drop(ended.__contains__)
-            self.add(*doubted(ended))
+            self.doubt(self.until_break)
             self.until_break = []
+
+    def doubt(self, known: Iterable[Known]) -> None:
+        """From here on these only may hold."""
+        ended = set(known)
+        self.held = tuple(replace(each, certain=False) if each in ended else each for each in self.held)
+
+    def moves_on(self) -> None:
+        self.doubt(known for known in _beyond(self.held, self.scope.outer) if known.is_passing)
+
+    def new_subsection(self) -> None:
+        """What a section says before its first subsection holds in all of them."""
+        if self.before_subsections is None:
+            self.before_subsections = self.held
+        own = _beyond(self.held, self.before_subsections)
+        self.doubt(k for k in own if k.formula and k.is_passing and k.place.origin != "comment")
 
     def new_case(self) -> None:
         scope = self.scopes[-1]
@@ -272,7 +286,7 @@ class Outline:
             ]
             conditions = [known for sentence in statement.conditions for known in sentence]
             self.held = (*statement.hypotheses, *since)
-            if len(statement.conditions) == 1:
+            if not any(statement.conditions[1:]):
                 self.introduce(
                     [
                         symbol
@@ -331,6 +345,7 @@ class Outline:
         """Bring in the assumptions, definitions and algorithms that a sentence names."""
         for scope in filter(None, map(self.labelled.get, labels)):
             if scope.kind in ("assumption", "definition"):
-                self.add(*_beyond(scope.hypotheses, (*scope.outer, *self.held)))
+                own = _beyond(scope.hypotheses, (*scope.outer, *self.held))
+                self.add(*(known for known in own if scope.kind == "assumption" or known.definition))
             elif scope.assigned:
                 self.add(*_beyond(tuple(scope.exported), self.held))

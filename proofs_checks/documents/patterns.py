@@ -34,7 +34,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
         (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking
         (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?=\W*$)
-        abbreviate|for brevity"""
+        abbreviate|for brevity|conventions?"""
     ),
     "each": _any(
         r"""for(?= *$)|for (?:all|any|every|each|arbitrary|an?)(?: [a-z-]+){0,3}(?= *$)
@@ -67,7 +67,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         r"""solv(?:e|es|ing)(?! this| it| for)
         (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)|equivalent to
         (?:root|solutions?) (?:of|to)(?=\W*$)|(?:set|equat)\w* (?:[\w-]+ ){1,6}to (?:zero|0)\b.*
-        if and only if|iff|requires?
+        if and only if|iff|requires?|(?:described|characteri[sz]ed) by(?=\W*$)
         must (?:have|satisfy)"""
     ),
 }
@@ -105,7 +105,7 @@ LEADS_ON = re.compile(r"(?:^\W*|\b(?:that|and|by|as|be|to|satisf\w+|conditions?|
 
 NEGATION = _any(
     r"""not|n't|never|no longer|unlike|rather than|instead of|fails?|false|cannot|nor|wrong|incorrect
-    violat\w+|impossible"""
+    violat\w+|impossible|without(?! loss)|mistake|unclear|open (?:problem|question)|tempting"""
 )
 HEDGE = _any(
     r"""may(?! (?:be )?(?:assume|writ))|might|would|could|should|typically|usually|often|sometimes|ideally
@@ -114,8 +114,31 @@ HEDGE = _any(
     intuitively|heuristically|conjecture
     (?<!add )(?<!sum )(?<!sums )(?<!adds )up to|ignoring|neglecting|dropping|omitting|sufficiently
     (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
-    at least one"""
+    at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
+    (?:event|set of(?: \w+)*(?: @\d+)?|one) (?:that|on which|such that|where)|the event(?=\W*$)
+    ^\W*(?:if|when|whenever) [^@,]*(?=,)"""
 )
+LIMITS = re.compile(
+    r"\s*(?:holds? )?(?:for (?!@|(?:all|any|every|each) (?:real |integers? )?@|(?:brev|simpl|conven|short))"
+    r"|on (?:the event|average)|in (?:expectation|probability|distribution|law)|given|with respect|w\.r\.t"
+    r"|within|near|outside|except|until|only|is (?:too|not)|imposed)"
+)
+"""Words after a hypothesis that narrow it in a way that is not read."""
+WEAKENS = _any(r"or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)")
+"""Anywhere after a hypothesis in its sentence, these make it one case of several."""
+REFUTES = _any(r"(?:which|this|that) is (?:false|wrong|absurd|impossible|not true)|(?:a )?contradict\w*")
+"""After a formula, these say that it is not meant to hold."""
+MOVES_ON = re.compile(
+    r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
+    r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done|contradict\w*|absurd"
+    r"|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
+)
+"""With such a sentence, what was supposed for the sake of an argument may be over."""
+SUPPOSES = re.compile(
+    r"\W*(?:(?:now|we|first|next),? )*(?:let|set|put|fix|suppose|assume|define|consider|where|here)\b"
+)
+HERE_ONLY = _any(r"th(?:is|e present) (?:sub)?(?:section|chapter|proof|example)")
+CHANGING = _any(r"(?:from )?line to line|each (?:occurrence|appearance)")
 BY_CHANCE = _any(
     r"""with (?:high |overwhelming )?probability(?! one)|w\.h\.p\.?|w\.p\.?
     (?:on|under) (?:the|this|that) (?:good )?event"""
@@ -129,20 +152,24 @@ END_OF_CASES = _any(
     r"""(?:in|for) (?:both|either|all|any|each|every)(?: of the)?(?: \w+)? cases?
     (?:combining|putting) (?:the|these|both|all)(?: \w+)? cases|altogether"""
 )
-FOR_CONTRADICTION = _any(r"(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary")
-CONTRADICTION = _any(r"contradict\w*|absurd")
+FOR_CONTRADICTION = _any(
+    r"""(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary
+    (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))"""
+)
+CONTRADICTION = _any(r"contradict\w*|absurd|impossible")
 EVERYWHERE = _any(
     r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"
 )
 PROOF_OF = re.compile(r"\bproofs? (?:of|for)\b|\b(?:now|to) prove\b")
 LOG_BASE = re.compile(
     r"\blog(?:arithm)?s?\b[^.]{0,50}?\bbase[ -](?:of )?(?:@(\d+)|(2|two|10))"
-    r"|\bbase[ -](?:@(\d+)|(2|two|10)) log|\b(binary) logarithm"
+    r"|\bbase[ -](?:@(\d+)|(2|two|10)) log|\bbinary logarithm|\blogarithms are binary"
+    r"|\b(?:entrop|information)[^.]*\bin bits\b"
 )
 
 # Words about a symbol: "let @0 be WORDS", "@0 is WORDS" or "WORDS @0".
 Trait = Literal[
-    "positive", "nonnegative", "negative", "real", "integer", "count", "probability", "number", "vector",
+    "positive", "nonpositive", "signed", "nonnegative", "negative", "real", "integer", "count", "probability", "number", "vector",
     "matrix", "object", "function", "set", "event", "random", "fixed", "iterate", "convex", "concave",
     "increasing", "independent", "distribution",
 ]  # fmt: skip
@@ -151,17 +178,19 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
         r"""positive(?! (?:semi|definite|part|operator|matri|measure|label|class|example|correl))"""
     ),
     "nonnegative": _any(r"non-?negative(?! definite)"),
+    "nonpositive": _any("non-?positive"),
+    "signed": _any(r"signs?|signed|rademacher|noise|eigenvalues?|errors? terms?|residuals?"),
     "negative": _any(r"negative(?= (?:real|number|integer|constant)|$)"),
     "real": _any(r"reals?(?: numbers?)?$|real numbers?"),
     "integer": _any(r"integers?$|natural numbers?$"),
     "count": _any(r"^(?:the )?(?:total )?number of"),
-    "probability": _any(r"probabilit(?:y|ies)$"),
+    "probability": _any(r"(?<!log )probabilit(?:y|ies)$"),
     "number": _any(r"(?:scalars?|numbers?|constants?|reals?|integers?|step ?-?sizes?|rates?)$"),
     "vector": _any(r"(?:eigen)?vectors?$"),
-    "matrix": _any(r"matri(?:x|ces)$|(?:semi-?)?definite$|symmetric$|invertible$|hessian$"),
+    "matrix": _any(r"matri(?:x|ces)$|(?:semi-?)?definite$|symmetric$|invertible$|hessian$|covariance$"),
     "object": _any(
         r"""operators?$|complex(?: numbers?)?$|complex-valued|tensors?$|permutations?$|group elements?$
-        quaternions?$"""
+        quaternions?$|project(?:ion|or)s?$|quantum states?$"""
     ),
     "function": _any(
         r"""(?:functions?|functionals?|maps?|mappings?|densit(?:y|ies)|c\.?d\.?f\.?|polic(?:y|ies))$
@@ -171,15 +200,15 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
     "event": _any(r"events?$"),
     "random": _any(
         r"""random|^(?:computed|drawn|sampled|chosen|estimated|a function)|stopping time|noisy
-        data-dependent|i\.i\.d\.|independent"""
+        noise|stochastic|rademacher|gaussian|first time|data-dependent|i\.i\.d\.|independent"""
     ),
     "fixed": _any(r"constants?|fixed|deterministic|non-?random"),
-    "iterate": _any(r"iterates?$|approximations?$|estimates? at"),
+    "iterate": _any(r"iterates?$|approximations?$|estimates? at|points?$|step ?-?sizes?$|block"),
     "convex": _any(
-        r"""(?<!ly )(?<!not )(?<!quasi )(?<!log )convex(?! (?:set|hull|comb|conj|body|subset|domain|cone))
+        r"""(?<!ly )(?<!not )(?<!non )(?<!wise )(?<!quasi )(?<!log )convex(?! (?:set|hull|comb|conj|body|subset|domain|cone))
         strictly convex"""
     ),
-    "concave": _any(r"(?<!not )(?<!quasi )(?<!log )concave"),
+    "concave": _any(r"(?<!lly )(?<!not )(?<!non )(?<!wise )(?<!quasi )(?<!log )concave"),
     "increasing": _any(r"increasing|non-?decreasing"),
     "independent": _any(r"^(?:mutually )?independent(?: random \w+)?$|^i\.i\.d\.(?: random \w+)?$"),
     "distribution": _any(r"mass functions?$|p\.?m\.?f\.?s?$|probability (?:distributions?|vectors?)$"),
@@ -187,18 +216,18 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
 _LIST = r"@\d+(?:(?:,? and |, ?)@\d+)*"
 _STOP = (
     "of|in|on|with|that|which|such|for|from|to|and|where|whose|satisfying|under|by|at|over|as|if|so|let|then"
-    "|given|when|since"
+    "|given|when|since|onto|into|between|along"
 )
 _WORD = rf"(?!(?:{_STOP})\b)(?:[a-z][a-z.-]*[a-z]|a|@\d+-[a-z]+)"
 DESCRIBED = re.compile(
-    rf"({_LIST}) (?:be|is|are|denotes?|to be) ({_WORD}(?:(?:,? and |,? ){_WORD})*(?: of)?)"
+    rf"({_LIST}) (?:(?:be|is|are|denotes?|to be) |(?=an? |the ))({_WORD}(?:(?:,? and |,? ){_WORD})*(?: of)?)"
 )
 NAMES = re.compile(rf"\b(?:denote by|write) ({_LIST}) (?:for )?({_WORD}(?:,? {_WORD})*(?: of)?)")
 OPTIMAL = re.compile(
     r"@(?P<point>\d+) (?:(?:be|is|for|denotes?) (?:an?|the|any) (?:global |unique )?|that |which )?"
     r"(?P<sense>min|max)imi[sz](?:er of|es?) (?:[a-z]+ ){0,4}@(?P<goal>\d+)"
     r"(?: (?:over|on|in) (?:[a-z]+ ){0,3}@(?P<within>\d+)"
-    r"|(?= over the (?:whole )?domain)|(?! (?:over|on|in|sub|am|und)))"
+    r"|(?= over the (?:whole )?domain)|(?! (?:over|on|in|sub|am|und|with)))"
 )
 NAMED = re.compile(rf"((?:{_WORD},? ){{1,4}})({_LIST})(?!-)")
 FULL_SUPPORT = _any(r"(?:with|have|has|of) full support|(?:that|which) (?:is|are) (?:strictly )?positive")
@@ -206,6 +235,11 @@ ALPHABET = re.compile(r"\b(?:on|over) (?:[a-z]+ ){0,4}@(\d+)")
 INDEPENDENT_OF = re.compile(
     r"(?<!, )(?<!and )@(\d+) (?:is |are |be )?independent (?:of|from) @(\d+)(?! ?(?:given|cond))"
 )
+MAY_BE_NEGATIVE = re.compile(rf"({_LIST}) (?:may|can|might) be negative|({_LIST}) (?:have|has|of) \w+ signs?")
+BENIGN = re.compile(
+    r"be|an?|any|some|arbitrary|fixed|given|random|variables?|functions?|differentiable|measurable|finite|sequences?|parameters?"
+)
+"""Words of a description that hide no property."""
 DEPENDS = re.compile(rf"({_LIST}) (?:\w+ )?depends? on")
 BOUNDED = re.compile(
     r"@(\d+) (?:is|be|are) (at least|at most|greater than|less than|larger than|smaller than) @(\d+)"
@@ -229,11 +263,14 @@ CLASSES = {
 # What a whole document speaks of, which decides how some notation is read.
 TOPICS = {
     "entropy": _any("entrop(?:y|ies)|mutual information"),
+    "quantum entropy": _any("(?:von neumann|quantum) (?:relative )?entrop(?:y|ies)"),
+    "continuous entropy": _any("(?:gaussian|continuous) random [^.]* entropy"),
     "differential entropy": _any("differential entrop(?:y|ies)"),
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
     "gamma": _any("gamma function"),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }
+EUCLIDEAN = _any("euclidean|standard|usual|induced|hilbert|inner product|frobenius")
 STATEMENTS = _any(
     "theorem|lemma|proposition|corollary|claim|fact|property|observation|result|thm|lem|prop|cor"
 )

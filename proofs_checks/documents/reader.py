@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -148,6 +149,8 @@ class _Walk:
             or (outline.scopes[-1].name == "" and outline.scopes[1:] and heading.level < 4)
         ):
             outline.new_section()
+        elif heading.level < 4:
+            outline.new_subsection()
         outline.paragraph_ends()
         if statement and len(outline.scopes) == 1:
             outline.open_proof(TextScope("", "proof", outline.held), statement)
@@ -158,6 +161,8 @@ class _Walk:
             outline.new_case()
         elif patterns.END_OF_CASES.search(text):
             outline.end_cases()
+        if patterns.MOVES_ON.search(text) and not patterns.FOR_CONTRADICTION.search(text):
+            outline.moves_on()
         if (
             outline.scope.kind == "section"
             and patterns.PROOF_OF.search(text)
@@ -168,7 +173,9 @@ class _Walk:
         if patterns.FOR_CONTRADICTION.search(text):
             outline.contradicted = outline.held
             outline.new_mark()
-        if outline.scope.kind in ("statement", "proof") and not patterns.NEGATION.search(text):
+        if outline.scope.kind in ("statement", "proof") and not (
+            patterns.NEGATION.search(text) or re.search(r"§ or|or \w+ §", text)
+        ):
             outline.invoke(sentence.references)
         if patterns.SETS_OUT.search(text):
             self.assertions.await_proof(sentence.references[:1])
@@ -176,7 +183,7 @@ class _Walk:
             self.assertions.await_proof(None)
         for scope in outline.scopes:
             scope.references += sentence.references if scope.proves else ()
-        if sentence.formulas or "log" in text or outline.scope.kind == "statement":
+        if sentence.formulas or patterns.LOG_BASE.search(text) or outline.scope.kind == "statement":
             SentenceReader(self.assertions, sentence).read()
         if (
             outline.contradicted is not None

@@ -40,8 +40,8 @@ _SPACES = (
 )
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
 _NO_LETTER = ("", False)
-_CHAPTER = 400
-"""About as many formulas as one holds."""
+_PAGE, _CHAPTER = 40, 400
+"""About as many formulas as each holds."""
 _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
 
@@ -103,6 +103,9 @@ class Usage:
 
     def sort(self, letter: Letter, position: int) -> str | None:
         """That of the letter. Without uses of its own, it shares those of a matrix that it decorates."""
+        told = self.nearest(letter, [f"described {sort}" for sort in _SORTS[:4]], position)
+        if told and self.distance(letter, told, position) < _PAGE:
+            return told.removeprefix("described ")
         found = self.nearest(letter, (*_SORTS[1:], "number"), position)
         plain = letter_of(letter[0].rstrip("'"))
         for other in ((letter[0], not letter[1]), (plain, letter[1]), (plain, not letter[1])):
@@ -163,7 +166,7 @@ class Usage:
             ):
                 self._number(letter)
             return
-        if raised == ("0",) and "_" not in scripts.get("_", ()):
+        if raised in (("0",), ("1",)) and "_" not in scripts.get("_", ()):
             self.note((letter[0], False), "iterate")
         if raised == (r"\top",) or after.text in _OF_MATRICES or before in _OF_MATRICES:
             self.note(letter, "matrix" if letter_of(items[k].text)[0].isupper() else "vector")
@@ -265,6 +268,11 @@ class Usage:
             if pattern.search(sentence.text):
                 self.topics.add(topic)
                 self.note(_NO_LETTER, topic)
+        spelt = [joined(spelling(math.items)) for math in sentence.formulas]
+        is_euclidean = patterns.EUCLIDEAN.search(sentence.text) or any("_{2}" in formula for formula in spelt)
+        if not is_euclidean and r"\|\cdot\|" in spelt:
+            self.topics.add("other norms")
+            self.note(_NO_LETTER, "other norms")
         described = [
             (n, trait)
             for numbers, words, _ in descriptions(sentence)
@@ -280,6 +288,10 @@ class Usage:
 
     def _described(self, letter: Letter, subject: Sequence[Item], trait: str) -> None:
         is_applied = isinstance(subject[-1], Bracket) and subject[-1].text == "("
+        if trait in _SORTS and not is_applied:
+            self.note(letter, f"described {trait}")
+        if trait == "object" and not is_applied:
+            self.note(letter, "call")
         if trait == "number" and not is_applied:
             self._number(letter)
         elif trait == "function":
@@ -296,7 +308,7 @@ class Usage:
 
     def is_near(self, topic: str, position: int) -> bool:
         """A book may speak of matrices or of other norms in one chapter only."""
-        is_local = topic in ("matrices", "other norms")
+        is_local = topic in ("matrices", "other norms", "continuous entropy")
         return self.distance(_NO_LETTER, topic, position) < _CHAPTER if is_local else topic in self.topics
 
     def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:

@@ -147,7 +147,7 @@ def _entropy(parser: Grammar, stem: str, group: Bracket) -> Node | None:
         word == "H"
         and reading.in_document
         and not (is_random and ("entropy" in reading.topics or not _is_plain(stem)))
-    ):
+    ) or ("quantum entropy" in reading.topics):
         return None
     if word == "h" and not (is_random and "differential entropy" in reading.topics):
         return None
@@ -156,7 +156,9 @@ def _entropy(parser: Grammar, stem: str, group: Bracket) -> Node | None:
     if word == "I":
         return parser.raised(terms.Information(*lists))
     entropy = terms.Entropy(*lists)
-    return parser.raised(terms.Measure("h", (entropy,)) if word == "h" else entropy)
+    return parser.raised(
+        terms.Measure("h", (entropy,)) if word == "h" or "continuous entropy" in reading.topics else entropy
+    )
 
 
 def _divergence(parser: Grammar, stem: str, scripts: Scripts, group: Bracket) -> Node | None:

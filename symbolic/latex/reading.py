@@ -11,7 +11,9 @@ from symbolic.latex.tokens import Refusal
 from symbolic.syntax.tree import Node
 
 Bracketing = Literal["call", "product", "either"]
-Topic = Literal["entropy", "differential entropy", "other norms", "T counts"]
+Topic = Literal[
+    "entropy", "differential entropy", "continuous entropy", "quantum entropy", "other norms", "T counts"
+]
 _MOST_WORK = 200_000
 
 

@@ -180,7 +180,7 @@ class TermGrammar(Grammar, ABC):
             self.reading.doubt(r"a number follows with no sign: write \cdot, or _ for a subscript", start.at)
         is_fraction = isinstance(node, Div) and all(isinstance(part, Num) for part in node.children)
         if is_fraction and after_number and start.text in ("{", r"\frac"):
-            self.reading.doubt(r"this could be a mixed number or a product: write + or \cdot", start.at)
+            raise self.refusal(r"this could be a mixed number or a product: write + or \cdot", start)
         return node
 
     def factor(self) -> Node:

@@ -20,6 +20,7 @@ from symbolic.syntax.tree import (
     Indexed,
     Mul,
     Node,
+    Or,
     Pow,
     Rel,
     Var,
@@ -110,6 +111,20 @@ def has_range(premises: Sequence[Node]) -> set[Symbol]:
     return found
 
 
+def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
+    """The symbols that have a list of values, or a bound on their absolute value."""
+    found = [
+        subject
+        for premise in premises
+        if isinstance(premise, Or)
+        for part in premise.children
+        for subject in subjects(part)
+    ]
+    sides = [side for premise in premises if isinstance(premise, Rel) for side in premise.children]
+    found += [side.children[0] for side in sides if isinstance(side, Call) and side.name == "abs"]
+    return {symbol_of(symbol) for symbol in found if isinstance(symbol, Var | Indexed)}
+
+
 def signs(
     goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit], ranged: set[Symbol], hinted: set[Symbol]
 ) -> list[Node]:
@@ -118,7 +133,9 @@ def signs(
     for node, binders in exposed(goal):
         if isinstance(node, Var | Indexed) and sorts.of(node) == "number" and symbol_of(node) not in ranged:
             is_index = any(binder.index == node.name for binder in binders)
-            is_usual = _USUALLY_POSITIVE.fullmatch(node.name) and not sorts.is_random(node)
+            is_usual = (
+                _USUALLY_POSITIVE.fullmatch(node.name) and not habits.get(symbol_of(node), Habit()).is_random
+            )
             is_positive = (
                 habits.get(symbol_of(node), Habit()).is_positive or symbol_of(node) in hinted or is_usual
             )

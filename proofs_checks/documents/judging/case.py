@@ -45,7 +45,7 @@ def whole_symbol(formula: Node) -> Node | None:
 
 
 def is_marker(formula: Node) -> bool:
-    return isinstance(formula, Property) and formula.name == "real"
+    return isinstance(formula, Property) and formula.name in ("real", "special")
 
 
 class Case:
@@ -224,6 +224,7 @@ class Case:
             for s in subjects(f)
             if isinstance(s, Var | Indexed)
         }
+        ranged |= assumptions.may_be_negative([k.formula for k in self.step.givens if k.formula])
         ranged |= assumptions.has_range([f for f in perhaps if not _says_positive(f)]) - hinted
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
         signs = [] if is_sign else assumptions.signs(goal, self.sorts, self.step.habits, ranged, hinted)

@@ -6,27 +6,33 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from proofs_checks.documents.judging.case import Case
-from proofs_checks.documents.judging.failures import Failure
+from proofs_checks.documents.judging.failures import Failure, Screening
 from proofs_checks.refute import attack
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Call, Indexed, Neg, Node, Num, Pow, Rel, Var, call, literal, rel
+from symbolic.syntax.tree import Call, Indexed, Node, Num, Pow, Rel, Var, call, literal, rel
 
 
 def _holds_up_to_rounding(goal: Node) -> bool:
-    """Whether a decimal such as 0.693 stands on one side of an equation, and the other rounds to it."""
+    """Whether an equation holds a decimal such as 0.693, and is off by no more than that may be."""
     if not isinstance(goal, Rel) or goal.op != "=" or goal.free or not goal.is_scalar:
         return False
-    sides = [side.operand if isinstance(side, Neg) else side for side in goal.children]
-    places = [len(s.digits.partition(".")[2]) for s in sides if isinstance(s, Num) and "." in s.digits]
-    if not places:
+    decimals = [part for part in goal.walk() if isinstance(part, Num) and "." in part.digits and part.value]
+    if not decimals:
         return False
+    share = sum(Fraction(1, 10 ** len(part.digits.partition(".")[2])) / part.value for part in decimals)
+    size = call("max", *(call("abs", side) for side in goal.children))
     near = Claim(
-        "rounded", show=rel(call("abs", goal.left - goal.right), "<", Fraction(1, 10 ** min(places)))
+        "rounded", show=rel(call("abs", goal.left - goal.right), "<", size * min(share, Fraction(1, 2)))
     )
     return attack(near.refutable.statement, 0.5, thorough=False).verdict is None
+
+
+def _rebased(node: Node, name: str) -> Node:
+    node = node.map(lambda child: _rebased(child, name))
+    return Call(name, node.args) if isinstance(node, Call) and node.name == "log" else node
 
 
 def _is_odd_root(node: Node) -> bool:
@@ -39,6 +45,12 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
     parts = list(case.unfolded.walk())
     if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded):
         yield r"it may hold up to rounding: write \approx"
+    source = case.step.source
+    is_plain_log = source and any(token.text == r"\log" for token in (*source.left, *source.right))
+    for name, base in (("log2", 2), ("log10", 10)) if is_plain_log and case.goal.op == "=" else ():
+        rebased = _rebased(case.goal, name)
+        if rebased is not case.goal and not Screening(case, failure).attack(failure.used, rebased).verdict:
+            yield f"it may hold for logarithms to base {base}"
     if failure.found.verdict == "undefined":
         if any(map(_is_odd_root, parts)):
             yield "an odd root is read only of a number that is not negative"
@@ -51,9 +63,13 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
 def silences(case: Case, failure: Failure) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
     told = [case.defined.unfold(i.formula) for i in failure.used if i.known.place.origin == "text"]
+    heads = [i.formula for i in failure.used if i in case.definitions and i.known.place.origin == "text"]
+    heads = [
+        formula.children[0] for formula in heads if not formula.children[0].free.isdisjoint(case.goal.free)
+    ]
     loose = [
         part
-        for formula in (case.unfolded, *told)
+        for formula in (case.unfolded, *told, *heads)
         for part, binders in occurrences(formula)
         if isinstance(part, Var | Indexed)
         and symbol_of(part) not in case.declared

@@ -13,9 +13,11 @@ from typing import Any
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
-from proofs_checks.refute import Attack, attack, confirm
+from proofs_checks.refute import Attack, attack
+from proofs_checks.refute.witness import read_point
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
+from symbolic.numeric.exact import Budget, judge
 from symbolic.sorts.canonical import canonical
 from symbolic.sorts.terms import Apply, Gradient, Notation, symbol_of
 from symbolic.syntax.errors import ReadError
@@ -23,9 +25,9 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, unfold
 from symbolic.syntax.tree import Big, Indexed, Node, Or, Rel, Var, literal, rel
 from symbolic.theories import THEORIES
-from symbolic.theories.lowering import TRUE, Lowering
+from symbolic.theories.lowering import Lowering
 
-_MOST_PAIRS = 12
+_MOST_PAIRS, _WORK_AT_A_POINT = 12, 50_000
 _MOST_ATTACKS = {True: 10, False: 3}
 """On goals that hold at the known points, and on those that have no value there."""
 _SCREENING, _SHRINKING = 0.15, 1.0
@@ -173,13 +175,12 @@ class Screening:
         """Whether it fails, at each of those where that can be told."""
         with suppress(ReadError):
             bare = Statement.of(unfold(self.lowering.written(goal)), [], declared=self.lowering.variables)
-            whole = self.failure.claim.refutable.statement
-            # The lists of a point start where the failure's statement has them start.
-            bare = Statement.of(bare.goal, [Or((whole.goal, TRUE))], declared=self.lowering.variables)
             for point in self.points:
                 with suppress(ValueError):
-                    found = confirm(bare, {v.name: point[v.name] for v in bare.variables if v.name in point})
-                    yield from [found.verdict is not None] * (found.points or found.verdict is not None)
+                    exact = read_point(bare, point)
+                    if all(v.indices or v.name in exact for v in bare.variables):
+                        status = judge(bare, exact, Budget(_WORK_AT_A_POINT)).status
+                        yield from [status != "holds"] * (status in ("holds", "refuted", "undefined"))
 
     def fails(self, goal: Rel) -> bool:
         """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""
@@ -209,6 +210,6 @@ class Screening:
         found = self.attack([*self.used, *more], self.case.goal)
         return found.verdict is None and found.points > 0
 
-    def attack(self, used: Sequence[KnownInstance], goal: Rel) -> Attack:
+    def attack(self, used: Sequence[KnownInstance], goal: Node) -> Attack:
         statement = self.case.claim(used, goal).refutable.statement
         return attack(statement, _SCREENING, thorough=False, simplest=False)

@@ -18,7 +18,7 @@ from symbolic.syntax.tree import Indexed, Node, Rel, Var, call, rel
 
 USUAL = Place("notation")
 DISTRIBUTIONS = ("distribution", "positive distribution")
-_ALPHABETS = re.compile(r"\\mathcal\{[U-Z]\}|Omega")
+_ALPHABETS = re.compile(r"\\mathcal\{[X-Z]\}|Omega")
 
 
 def _meaning(head: Node, body: Node, parameters: tuple[str, ...] = (), place: Place = USUAL) -> Known:
@@ -28,6 +28,7 @@ def _meaning(head: Node, body: Node, parameters: tuple[str, ...] = (), place: Pl
 
 def derivatives(known: Sequence[Known], goal: Node) -> Iterator[Known]:
     definitions = [each.definition for each in known if each.definition]
+    special = {name for each in known if isinstance(each.formula, Property) for name in each.formula.free}
     for made in definitions:
         match made.head:
             case Apply(Var(name) | Indexed(name, _) as function, (Var(letter) as point,)) if (
@@ -37,7 +38,11 @@ def derivatives(known: Sequence[Known], goal: Node) -> Iterator[Known]:
                 for primed in (f"{name}'", f"{name}''"):
                     inner = fresh(f"{letter}_{len(primed) - len(name)}", body.free | goal.free)
                     body = Derivative(substitute(body, {letter: Var(inner)}), inner, point)
-                    if primed in goal.free and all(other.name != primed for other in definitions):
+                    if (
+                        primed in goal.free
+                        and all(other.name != primed for other in definitions)
+                        and primed not in special
+                    ):
                         head = Indexed(primed, function.children) if function.children else Var(primed)
                         yield _meaning(Apply(head, (point,)), body, made.parameters, made.place)
 

@@ -15,7 +15,7 @@ from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import Prover
 from proofs_checks.documents.known import subjects
-from symbolic.sorts.terms import Apply, Notation, Trace, symbol_of
+from symbolic.sorts.terms import Apply, Notation, Property, Trace, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Add, Binder, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var, rel
 
@@ -60,6 +60,10 @@ class Accusation:
     def is_hopeless(self) -> bool:
         """Whether too much is unexplained for any edit to be a fix. That is cheaper to see than a failure."""
         goal = self.case.goal
+        said = [known.formula for known in self.case.step.givens if isinstance(known.formula, Property)]
+        special = {name for formula in said if formula.name == "special" for name in formula.free}
+        if self.case.step.is_alone and not special.isdisjoint(goal.free):
+            return True
         if goal.op != "=" and self.case.step.cites_unread:
             return True
         if goal.op == "=":

@@ -103,7 +103,14 @@ def stances(sentence: Sentence) -> list[Stance]:
         is_hedged = bool(patterns.HEDGE.search(around)) or (
             is_by_chance and force not in LOCAL and force != "introduce"
         )
-        found.append(Stance(force, is_hedged, bool(patterns.NEGATION.search(before)), lead, main == "assert"))
+        after = sentence.text.partition(f"@{k}")[2]
+        if force in HYPOTHESES or (force is None and _compares(math)):
+            is_hedged |= bool(patterns.LIMITS.match(after) and _compares(math)) or bool(
+                patterns.WEAKENS.search(after) and (_compares(math) or math.displays)
+            )
+        is_refuted = force == "assert" and math.displays and patterns.REFUTES.search(after + sentence.sequel)
+        is_denied = bool(patterns.NEGATION.search(before) or is_refuted)
+        found.append(Stance(force, is_hedged, is_denied, lead, main == "assert"))
         last = force
     return found
 
@@ -112,11 +119,24 @@ def _numbers(listed: str) -> list[int]:
     return [int(number) for number in re.findall(r"@(\d+)", listed)]
 
 
+def _is_narrowed(sentence: Sentence, words: str, after: str) -> bool:
+    """As in "independent given Z", or "convex on [0, 1]"."""
+    place = re.match(r" (?:on|over|in) @(\d+)", after)
+    is_interval = place and [item.text for item in sentence.formulas[int(place[1])].items] in (["["], ["("])
+    is_limited = is_interval or patterns.LIMITS.match(after) or re.search("with respect|within", words)
+    if words.endswith("number of"):
+        return bool(re.match(r" \w+ per\b", after))
+    return bool(is_limited and re.search("convex|concave|smooth|lipschitz|increasing|independent", words))
+
+
 def descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
     """Formulas by their numbers, the words that describe them, and whether a verb says so."""
     for found in patterns.DESCRIBED.finditer(sentence.text):
         if not re.search(r"\b(?:of|on|in|to|from|by|at|than) $", sentence.text[: found.start()]):
-            yield _numbers(found[1]), found[2], True
+            after = sentence.text[found.end() :]
+            yield _numbers(found[1]), found[2] + " somewhere" * _is_narrowed(sentence, found[2], after), True
+    for found in patterns.MAY_BE_NEGATIVE.finditer(sentence.text):
+        yield _numbers(found[1] or found[2]), "signed", True
     for found in patterns.NAMES.finditer(sentence.text):
         yield _numbers(found[1]), found[2], True
     for found in patterns.NAMED.finditer(sentence.text):
@@ -128,7 +148,7 @@ def descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
 def traits(words: str) -> list[Trait]:
     """What a phrase such as "a positive integer" says. In "a vector of reals" only the head counts."""
     head = words.removesuffix(" of")
-    if re.search(r"\b(?:not|no)\b", head):
+    if re.search(r"\b(?:not|no|somewhere)\b", head):
         return []
     return [
         trait

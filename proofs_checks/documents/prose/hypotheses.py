@@ -6,15 +6,22 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import has_any_value
+from proofs_checks.documents.known import has_any_value, is_special
 from proofs_checks.documents.patterns import Trait
 from proofs_checks.documents.prose.forces import descriptions, traits
 from proofs_checks.documents.prose.sentences import Sentence
+from symbolic.latex.groups import joined, spelling
 from symbolic.sorts.terms import Apply, Property
 from symbolic.syntax.domain import integral
 from symbolic.syntax.tree import Indexed, Node, Op, Var, lift, rel
 
-_SIGNS: dict[Trait, Op] = {"positive": ">", "nonnegative": ">=", "negative": "<", "count": ">="}
+_SIGNS: dict[Trait, Op] = {
+    "positive": ">",
+    "nonnegative": ">=",
+    "negative": "<",
+    "nonpositive": "<=",
+    "count": ">=",
+}
 _OF_FUNCTIONS = ("convex", "concave", "increasing")
 
 
@@ -30,8 +37,16 @@ def _said(symbol: Node, found: Sequence[Trait]) -> Iterator[Node]:
             yield integral(symbol)
         if "probability" in found:
             yield from (rel(symbol, ">=", 0), rel(symbol, "<=", 1))
-        if "real" in found:
+        if "real" in found or ("signed" in found and _SIGNS.keys().isdisjoint(found)):
             yield has_any_value(symbol)
+
+
+def _hides_a_property(words: str) -> bool:
+    """Unlike "the step size", "a centred variable" says something that may make a step true."""
+    rest = words
+    for trait in set(patterns.TRAITS) - {"signed", "random", "object"}:
+        rest = patterns.TRAITS[trait].sub("", rest)
+    return not words.startswith("the") and not all(map(patterns.BENIGN.fullmatch, re.findall("[a-z]+", rest)))
 
 
 def _distribution(
@@ -61,8 +76,12 @@ def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterat
                 yield number, _distribution(sentence, symbol, found, terms), has_verb
                 continue
             yield from ((number, formula, has_verb) for formula in _said(symbol, found))
-            for constant, name in re.findall(
-                rf"@(\d+)-({'|'.join(patterns.CLASSES)})(?! (?:continuous )?grad)", words
+            if has_verb and _hides_a_property(words):
+                yield number, is_special(symbol), has_verb
+            for constant, name in (
+                ()
+                if "somewhere" in words
+                else re.findall(rf"@(\d+)-({'|'.join(patterns.CLASSES)})(?! (?:continuous )?grad)", words)
             ):
                 is_function = (
                     isinstance(symbol, Var | Indexed)
@@ -70,7 +89,13 @@ def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterat
                 )
                 if is_function and len(terms.get(int(constant), ())) == 1:
                     yield number, Property(patterns.CLASSES[name], (symbol, *terms[int(constant)])), has_verb
-        if "independent" in found and symbols and has_verb and not words.endswith(" of"):
+        if (
+            "independent" in found
+            and symbols
+            and has_verb
+            and not words.endswith(" of")
+            and "condition" not in sentence.text
+        ):
             families = {symbol.name for _, symbol in symbols if isinstance(symbol, Indexed)}
             is_family = (
                 len(families) == 1
@@ -80,6 +105,8 @@ def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterat
             args = (Var(min(families)),) if is_family else tuple(symbol for _, symbol in symbols)
             if is_family or args[1:]:
                 yield numbers[0], Property("independent", args), True
+    for number in terms if patterns.CHANGING.search(sentence.text) else ():
+        yield from ((number, is_special(symbol), True) for symbol in terms[number])
     for numbers in patterns.INDEPENDENT_OF.findall(sentence.text):
         one, other = (terms.get(int(number), ()) for number in numbers)
         if len(one) == len(other) == 1 and "condition" not in sentence.text:
@@ -92,6 +119,9 @@ def described(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Iterat
 
 def log_base(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Node | None:
     """The base that a sentence gives to all logarithms."""
+    spelt = [joined(spelling(math.items)) for math in sentence.formulas]
+    if spelt == [r"\log", r"\log_{2}"]:
+        return lift(2)
     found = patterns.LOG_BASE.search(sentence.text)
     if found is None or patterns.NEGATION.search(sentence.text[: found.end()]):
         return None

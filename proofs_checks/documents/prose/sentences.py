@@ -60,6 +60,8 @@ class Sentence:
     references: list[str] = field(default_factory=list)
     nearby: list[str] = field(default_factory=list)
     """The references of the sentences on either side, where those have no display of their own."""
+    sequel: str = ""
+    """The next sentence, if it is a short remark such as "This is false"."""
     theorems: frozenset[str] = frozenset()
     """The well-known results that it or those name."""
 
@@ -139,7 +141,8 @@ class _Cutter:
         if isinstance(block, Begin | End) and block.name == "footnote":
             self.notes += 1 if isinstance(block, Begin) else -1
         elif self.notes and not isinstance(block, Display | Comment):
-            return
+            if isinstance(block, Words) and patterns.LOG_BASE.search(block.text.lower()):
+                self.passages.append(Sentence(block.text.lower()))
         elif isinstance(block, Words):
             self.words(block.text)
         elif isinstance(block, Inline):
@@ -187,6 +190,8 @@ def _share_reasons(passages: Sequence[Passage]) -> None:
                 if isinstance(other, Sentence) and not any(math.displays for math in other.formulas)
             ]
             sentence.nearby = [label for other in beside for label in other.references]
+            later = [p.text for p in near[k + 1 : k + 2] if isinstance(p, Sentence) and not p.formulas]
+            sentence.sequel = "".join(f" {text}" for text in later if len(text) < 30)
             displayed = [written(d.tokens) for math in sentence.formulas for d in math.displays]
             words = [sentence.text, *sentence.references, *displayed, *(other.text for other in beside)]
             sentence.theorems = frozenset(patterns.THEOREMS.findall(" ".join(words).lower()))

@@ -1,6 +1,7 @@
 """The model-labelled sets: inputs that invite a misreading, prose that must be read, and real slips."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -13,13 +14,14 @@ DATA = Path(__file__).parents[2] / "data"
 MISREADINGS, CONTEXT, SLIPS = (
     json.loads((DATA / name / "expected.json").read_text()) for name in ("misreadings", "context", "slips")
 )
+TEMPTATIONS = tomllib.loads((DATA / "latex" / "temptations.toml").read_text())
 UNPROVED = {
     "22-ranges-in-words.tex": {12, 13, 17},  # a lemma's hypotheses do not reach the prose after it
     "31-gradient-descent.tex": {25},
     "33-chernoff.tex": {17},
     "35-kl-unfolded.tex": {13},
 }
-NOT_FOUND = {"curvature-of-the-risk", "gaussian-calibration", "gamma-log-moment"}
+NOT_FOUND = {"curvature-of-the-risk", "gaussian-calibration"}
 
 
 def judged(path, lines=None):
@@ -70,3 +72,20 @@ def test_a_slip_is_found_with_a_fix_and_its_correction_passes(name):
         for result in judged(DATA / "slips" / f"{name}.tex", lines)
     )
     assert not any(map(is_flagged, judged(DATA / "slips" / f"{name}.fixed.tex", lines)))
+
+
+@pytest.mark.parametrize(
+    ("never", "name"), [(never, name) for never in TEMPTATIONS for name in TEMPTATIONS[never]]
+)
+def test_a_temptation_is_resisted(steps_of, never, name):
+    kinds = "".join(
+        rf"\newtheorem{{{kind}}}{{{kind.title()}}}"
+        for kind in ("theorem", "lemma", "assumption", "definition")
+    )
+    steps = [step for step in steps_of(f"{kinds}\n{TEMPTATIONS[never][name]}") if not step.is_inline]
+    for result in (judge(step, 2) for step in steps if step.line == steps[-1].line):
+        assert (
+            not is_flagged(result)
+            if never == "never-flagged"
+            else result.verdict != "proved" or result.rests_on
+        )
