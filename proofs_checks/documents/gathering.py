@@ -79,7 +79,7 @@ class SentenceReader:
             outline.add(*kept, *doubted(known for known in self.local if known not in kept))
 
     def conclusion(self, claims: int) -> None:
-        """Note what limits a theorem's conclusion, for its proof. A "with" that nothing follows is a part of it."""
+        """Note what limits a theorem's conclusion, for its proof. A last "with" is a part of it."""
         text, forces = self.sentence.text, [stance.force for stance in self.stances]
         is_limited = claims or "if" in forces or "each" in forces
         if claims or (self.local and not self.added) or not (patterns.SUPPOSES.match(text) or self.added):
@@ -242,7 +242,9 @@ class SentenceReader:
             known = replace(known, is_passing=True)
             outline.until_break += [known] * (kind == "section" and "assum" not in text)
         # A value that is only tried, as in "taking p = 2 recovers", does not outlast its sentence.
-        self.tried += [known] * (is_value and not patterns.SUPPOSES.match(text) and kind != "statement")
+        self.tried += [known] * (
+            is_value and not patterns.SUPPOSES.match(text) and kind in ("section", "proof")
+        )
         outline.add(known)
         self.added.append(known)
         self.assertions.note(known.formula)

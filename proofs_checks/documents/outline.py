@@ -207,11 +207,11 @@ class Outline:
 
     def doubt(self, known: Iterable[Known]) -> None:
         """From here on these only may hold."""
-        ended = set(known)
-        self.held = tuple(replace(each, certain=False) if each in ended else each for each in self.held)
+        if ended := set(known):
+            self.held = tuple(replace(each, certain=False) if each in ended else each for each in self.held)
 
-    def moves_on(self) -> None:
-        self.doubt(known for known in _beyond(self.held, self.scope.outer) if known.is_passing)
+    def passing(self) -> list[Known]:
+        return [known for known in _beyond(self.held, self.scope.outer) if known.is_passing and known.certain]
 
     def new_subsection(self) -> None:
         """What a section says before its first subsection holds in all of them."""

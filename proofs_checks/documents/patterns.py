@@ -130,8 +130,8 @@ REFUTES = _any(r"(?:which|this|that) is (?:false|wrong|absurd|impossible|not tru
 """After a formula, these say that it is not meant to hold."""
 MOVES_ON = re.compile(
     r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
-    r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done|contradict\w*|absurd"
-    r"|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
+    r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done"
+    r"|contradict\w*|absurd|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
 )
 """With such a sentence, what was supposed for the sake of an argument may be over."""
 SUPPOSES = re.compile(
@@ -169,10 +169,12 @@ LOG_BASE = re.compile(
 
 # Words about a symbol: "let @0 be WORDS", "@0 is WORDS" or "WORDS @0".
 Trait = Literal[
-    "positive", "nonpositive", "signed", "nonnegative", "negative", "real", "integer", "count", "probability", "number", "vector",
+    "positive", "nonpositive", "signed", "nonnegative", "negative", "real", "integer", "count",
+    "probability", "number", "vector",
     "matrix", "object", "function", "set", "event", "random", "fixed", "iterate", "convex", "concave",
     "increasing", "independent", "distribution",
 ]  # fmt: skip
+_CONVEX_THINGS = "set|hull|comb|conj|body|subset|domain|cone"
 TRAITS: dict[Trait, re.Pattern[str]] = {
     "positive": _any(
         r"""positive(?! (?:semi|definite|part|operator|matri|measure|label|class|example|correl))"""
@@ -205,7 +207,7 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
     "fixed": _any(r"constants?|fixed|deterministic|non-?random"),
     "iterate": _any(r"iterates?$|approximations?$|estimates? at|points?$|step ?-?sizes?$|block"),
     "convex": _any(
-        r"""(?<!ly )(?<!not )(?<!non )(?<!wise )(?<!quasi )(?<!log )convex(?! (?:set|hull|comb|conj|body|subset|domain|cone))
+        rf"""(?<!ly )(?<!not )(?<!non )(?<!wise )(?<!quasi )(?<!log )convex(?! (?:{_CONVEX_THINGS}))
         strictly convex"""
     ),
     "concave": _any(r"(?<!lly )(?<!not )(?<!non )(?<!wise )(?<!quasi )(?<!log )concave"),
@@ -237,7 +239,8 @@ INDEPENDENT_OF = re.compile(
 )
 MAY_BE_NEGATIVE = re.compile(rf"({_LIST}) (?:may|can|might) be negative|({_LIST}) (?:have|has|of) \w+ signs?")
 BENIGN = re.compile(
-    r"be|an?|any|some|arbitrary|fixed|given|random|variables?|functions?|differentiable|measurable|finite|sequences?|parameters?"
+    r"be|an?|any|some|arbitrary|fixed|given|random|variables?|functions?|differentiable|measurable"
+    r"|finite|sequences?|parameters?|points?|m..imi[sz]er"
 )
 """Words of a description that hide no property."""
 DEPENDS = re.compile(rf"({_LIST}) (?:\w+ )?depends? on")
@@ -286,7 +289,8 @@ NAMES_A_REASON = _any(
     law|bound|property|convexity|concavity|smoothness|linearity|independence|symmetry|monotonicity
     induction|unbiased\w*|algebra|tower|union|jensen|cauchy|schwarz|young|markov|chebyshev|chernoff
     hoeffding|pinsker|fano|h.?lder|minkowski|taylor|am gm|c s|cs
-    (?:collect|complet|expand|rearrang|simplify|telescop|substitut|tak|multiply|divid|add|subtract|cancel|factor|combin)\w*"""
+    (?:collect|complet|expand|rearrang|simplify|telescop|substitut|tak|multiply|divid|add)\w*
+    (?:subtract|cancel|factor|combin)\w*"""
 )
 MAKES_A_CHOICE = _any(
     "set|setting|take|taking|choose|choosing|let|letting|put|putting|substitute|substituting|at"

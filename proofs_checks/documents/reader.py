@@ -161,8 +161,11 @@ class _Walk:
             outline.new_case()
         elif patterns.END_OF_CASES.search(text):
             outline.end_cases()
-        if patterns.MOVES_ON.search(text) and not patterns.FOR_CONTRADICTION.search(text):
-            outline.moves_on()
+        turn = None if patterns.FOR_CONTRADICTION.search(text) else patterns.MOVES_ON.search(text)
+        displays = [text.index(f"@{k}") for k, math in enumerate(sentence.formulas) if math.displays]
+        passing = outline.passing() if turn else []
+        if turn and all(turn.start() < place for place in displays):
+            outline.doubt(passing)
         if (
             outline.scope.kind == "section"
             and patterns.PROOF_OF.search(text)
@@ -185,6 +188,7 @@ class _Walk:
             scope.references += sentence.references if scope.proves else ()
         if sentence.formulas or patterns.LOG_BASE.search(text) or outline.scope.kind == "statement":
             SentenceReader(self.assertions, sentence).read()
+        outline.doubt(passing)
         if (
             outline.contradicted is not None
             and patterns.CONTRADICTION.search(text)

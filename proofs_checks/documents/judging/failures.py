@@ -161,7 +161,9 @@ class Screening:
     def points(self) -> list[dict[str, Any]]:
         """The failure's own, after one without the values 0 and 1, at which too many wrong edits hold."""
         statement = self.failure.claim.refutable.statement
-        unusual = [rel(Var(v.name), ">=", 2) for v in statement.variables if v.integer and not v.indices]
+        unusual: list[Node] = [
+            rel(Var(v.name), ">=", 2) for v in statement.variables if v.integer and not v.indices
+        ]
         for part, binders in occurrences(statement.goal):
             is_index = isinstance(part, Var) and any(binder.index == part.name for binder in binders)
             if isinstance(part, Var | Indexed) and not is_index and part.name not in statement.integers:
@@ -198,7 +200,7 @@ class Screening:
             )
         except ReadError:
             return True
-        self.points[:0] = filter(None, [found and found.witness])
+        self.points[:0] = [found.witness] if found and found.witness else []
         return found is None or found.verdict is not None
 
     def is_tight(self, goal: Rel) -> bool:

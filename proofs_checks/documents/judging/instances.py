@@ -30,7 +30,7 @@ from symbolic.sorts.terms import (
     Sealed,
 )
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Add, Binder, Call, ForAll, Indexed, Node, Rel, Var, lift, literal
+from symbolic.syntax.tree import ZERO, Add, Binder, Call, ForAll, Indexed, Node, Rel, Var, lift, literal
 
 Target = tuple[Node, tuple[Binder, ...]]
 _TRIGGERS = (Indexed, Apply, Gradient, Notation, Call, Measure, Entropy, Information)
@@ -115,6 +115,14 @@ def between(rule: Node, letters: set[str], targets: Sequence[Target]) -> Iterato
                 yield Indexed(later.name, (*later.indices[:-1], _difference(last, lift(back)))), ()
 
 
+def _tidied(node: Node) -> Node:
+    """With a[t + 3] for a[(t + 2) + 1]."""
+    is_nested = isinstance(node, Indexed) and any(
+        isinstance(term, Add) for index in node.indices if isinstance(index, Add) for term in index.terms
+    )
+    return node.map((lambda index: _difference(index, ZERO)) if is_nested else _tidied)
+
+
 def _row(node: Node) -> object:
     """What the members of one sequence share."""
     return (node.name, node.indices[:-1]) if isinstance(node, Indexed) else None
@@ -168,7 +176,9 @@ def instances(
                 substitute(condition, values) for condition in (() if freely else (*known.provided, *limits))
             ]
             needed = [c for c in needed if not _is_met(c, binders)]
-            wrapped = [throughout(part, binders, indices) for part in (substitute(formula, values), *needed)]
+            wrapped = [
+                throughout(part, binders, indices) for part in (_tidied(substitute(formula, values)), *needed)
+            ]
             if None not in wrapped and len(found) <= _MOST_INSTANCES:
                 instance, *conditions = filter(None, wrapped)
                 found.setdefault((instance,), KnownInstance(known, instance, tuple(conditions)))

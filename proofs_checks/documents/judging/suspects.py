@@ -172,7 +172,12 @@ class Accusation:
         }
         choices = []
         for part, binders in free.values():
-            ends = [(rel(part, ">=", _LARGE),), (rel(part, ">", 0), rel(part, "<=", Fraction(1, _LARGE)))]
+            ends: list[tuple[Node, ...]] = [
+                (rel(part, ">=", _LARGE),),
+                (rel(part, ">", 0), rel(part, "<=", Fraction(1, _LARGE))),
+            ]
+            if part in self.accounts.terms and not isinstance(part, Var):
+                ends = [(rel(part, ">", 0),)]  # a premise says how large it is
             indices = {binder.index for binder in binders}
             whole = [[throughout(formula, binders, indices) for formula in end] for end in ends]
             choices.append([list(filter(None, end)) for end in whole[: 2 - case.sorts.role(part).integer]])

@@ -105,9 +105,9 @@ def stances(sentence: Sentence) -> list[Stance]:
         )
         after = sentence.text.partition(f"@{k}")[2]
         if force in HYPOTHESES or (force is None and _compares(math)):
-            is_hedged |= bool(patterns.LIMITS.match(after) and _compares(math)) or bool(
-                patterns.WEAKENS.search(after) and (_compares(math) or math.displays)
-            )
+            is_hedged |= bool(
+                patterns.LIMITS.match(after) and _compares(math) and "write" not in lead
+            ) or bool(patterns.WEAKENS.search(after) and (_compares(math) or math.displays))
         is_refuted = force == "assert" and math.displays and patterns.REFUTES.search(after + sentence.sequel)
         is_denied = bool(patterns.NEGATION.search(before) or is_refuted)
         found.append(Stance(force, is_hedged, is_denied, lead, main == "assert"))
