@@ -48,7 +48,11 @@ def command(
     ] = None,
     target: Annotated[
         float | None,
-        _option("LEAKAGE", "A leakage from which Theorem 5.2 and its repair set the learned |delta|."),
+        _option(
+            "LEAKAGE",
+            "A leakage to meet. Theorem 5.2 and its repair set the learned |delta|, and the noise and the "
+            "compression of least loss are searched for.",
+        ),
     ] = None,
     max_distortion: Annotated[
         float | None, _option("NUMBER", "The greatest learned |delta|. By default it equals the least.")

@@ -1,7 +1,7 @@
 """The covers of the generalization paper, built dataset by dataset.
 
-The derivations cite how many types and cells there are, and how far a dataset is from its cell's
-centre. These constructions let that be checked by enumeration on small cases.
+The derivations cite how many types and cells there are, and prove how far a dataset is from its cell's
+centre. These constructions let both be checked by enumeration on small cases.
 """
 
 from __future__ import annotations

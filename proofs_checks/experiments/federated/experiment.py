@@ -10,11 +10,12 @@ from numbers import Real
 import numpy as np
 
 from proofs_checks.experiments.federated import bounds, mechanisms
-from proofs_checks.experiments.federated.attack import guesses
+from proofs_checks.experiments.federated.attack import Release, guesses
+from proofs_checks.experiments.federated.choices import PROBLEMS, choose, most_runs
 from proofs_checks.experiments.federated.csv_file import read_csv
 from proofs_checks.experiments.federated.data import BUNDLED, Dataset, choices, federate, load_dataset
 from proofs_checks.experiments.federated.extra import require
-from proofs_checks.experiments.federated.measurements import Run, Thresholds
+from proofs_checks.experiments.federated.measurements import Choice, Run, Thresholds
 from proofs_checks.experiments.federated.mechanisms import AGGREGATING, SECTION_6, STRENGTHS
 from proofs_checks.experiments.federated.model import (
     Array,
@@ -29,7 +30,7 @@ from proofs_checks.experiments.federated.settings import Settings
 from proofs_checks.experiments.federated.training import Training, train
 from symbolic import ReadError
 
-Choice = str | Iterable[str] | Mapping[str, float | Iterable[float] | None]
+Selection = str | Iterable[str] | Mapping[str, float | Iterable[float] | None]
 
 _DEFAULT_TARGET = 0.9
 _ROUNDING = 1e-8  # what floats may add to a bound that is met with equality
@@ -38,7 +39,7 @@ _CALIBRATIONS = 8
 
 def distort(
     data: Dataset | str | os.PathLike[str] = "breast-cancer",
-    mechanisms: Choice = SECTION_6,
+    mechanisms: Selection = SECTION_6,
     *,
     target: float | None = None,
     settings: Settings | None = None,
@@ -48,25 +49,31 @@ def distort(
 
     `data` is a Dataset, the name of one that scikit-learn ships, or the path of a CSV file. `mechanisms`
     holds names, or maps each name to its strengths. `target` is a leakage from which to derive the learned
-    distortion's threshold. `progress` is called with the current mechanism and the share of work done.
+    distortion's threshold, and for which to choose the noise and the compression of least loss. `progress`
+    is called with the current mechanism and the share of work done.
     """
     settings = settings or Settings()
-    plan, target = _plan(mechanisms, target, settings)
+    plan, learned_target = _plan(mechanisms, target, settings)
     if "homomorphic" in plan:
         require("tenseal")  # before any time is spent
     if not isinstance(data, Dataset):
         data = load_dataset(str(data)) if is_bundled(data) else read_csv(data)
 
-    planned = sum(map(len, plan.values())) + (0 if target is None else 4)
+    planned = sum(map(len, plan.values())) + (0 if learned_target is None else 4)
+    planned += 0 if target is None else most_runs(plan, data.features.shape[1])
     bench = _Bench(data, settings, planned, progress)
-    runs: list[Run] = []
-    thresholds = None
-    for name, strengths in plan.items():
-        found = [bench.run(name, strength) for strength in strengths]
-        if name == "learned" and target is not None:
-            thresholds, derived = _meet_target(bench, target)
-            found = sorted(found + derived, key=lambda run: run.strength)
-        runs += found
+    found = {name: [bench.run(name, strength) for strength in strengths] for name, strengths in plan.items()}
+    thresholds, derived, chosen = None, list[Run](), list[Choice]()
+    if learned_target is not None:
+        thresholds, derived = _meet_target(bench, learned_target)
+    if target is not None:
+        for choice, best in choose(plan, bench.federation.points.shape[-1], float(target), bench.run):
+            chosen.append(choice)
+            derived += [best] if best else []
+    for run in derived:
+        others = [other for other in found[run.mechanism] if other != replace(run, threshold=None)]
+        found[run.mechanism] = sorted([*others, run], key=lambda run: run.strength)
+    runs = [bench.compared(run) for runs in found.values() for run in runs]
     if progress:
         progress("done", 1.0)
 
@@ -86,6 +93,8 @@ def distort(
         thresholds=thresholds,
         runs=tuple(runs),
         notes=data.notes + ((f"Constant columns left out: {constant}.",) if constant else ()),
+        choices=tuple(chosen),
+        unprotected_update_leakage=bench.leakage("none", 0.0, "batch-mean"),
     )
 
 
@@ -94,9 +103,9 @@ def is_bundled(source: str | os.PathLike[str]) -> bool:
 
 
 def _plan(
-    choice: Choice, target: float | None, settings: Settings
+    choice: Selection, target: float | None, settings: Settings
 ) -> tuple[dict[str, list[float]], float | None]:
-    """The strengths to run each mechanism at, and the leakage target, all checked."""
+    """The strengths to run each mechanism at, and the target for the learned distortion, all checked."""
     if not isinstance(choice, Mapping):
         choice = dict.fromkeys([choice] if isinstance(choice, str) else choice)
     plan: dict[str, list[float]] = {}
@@ -115,10 +124,16 @@ def _plan(
                 f"--target must be a leakage above 0.5 and below 1; got {target!r}. In the unit ball an "
                 "attacker who always guesses the centre scores 0.5 or more"
             )
-        if "learned" not in plan:
-            raise ReadError("--target sets the threshold of the mechanism 'learned', which was not chosen")
-        if obstacle:
-            raise ReadError(f"--target needs Theorem 5.1's constants, but {obstacle}")
+        tunable = [name for kinds in PROBLEMS.values() for name in kinds]
+        if plan.keys().isdisjoint(tunable):
+            if "learned" not in plan:
+                raise ReadError(
+                    f"--target sets the strength of 'learned', {', '.join(tunable)}, which were not chosen"
+                )
+            if obstacle:
+                raise ReadError(f"--target needs Theorem 5.1's constants, but {obstacle}")
+        if obstacle or "learned" not in plan:
+            target = None
     by_target = target is not None
     if target is None and plan.get("learned") == [] and not obstacle:
         target = _DEFAULT_TARGET
@@ -164,20 +179,44 @@ class _Bench:
         self._progress = progress
         self._ticks, self._all_ticks = 0, runs * (settings.rounds + settings.attack_steps)
         self._current = ""
+        self._leakages: dict[tuple[str, float, str], float] = {}
 
     def _tick(self) -> None:
         self._ticks += 1
         if self._progress:
             self._progress(self._current, min(1.0, self._ticks / self._all_ticks))
 
-    def run(self, name: str, strength: float) -> Run:
-        self._current = name
+    def _train(self, name: str, strength: float, tick: Callable[[], None]) -> Training:
         data, settings = self.federation, self.settings
         # A generator of its own, so that a run does not depend on which others were chosen.
         rng = np.random.default_rng([settings.seed, 1])
         mechanism = mechanisms.build(name, strength, data.points, data.labels, rng, settings.max_distortion)
-        training = train(mechanism, data.labels, data.points.shape[-1], settings, self._tick)
-        distance, final_distance, regret = self._attack(training)
+        return train(mechanism, data.labels, data.points.shape[-1], settings, tick)
+
+    def leakage(self, name: str, strength: float, release: str) -> float:
+        """Under the release of the settings, or a batch mean. The training is the same for both."""
+        key = (name, strength, release)
+        if key not in self._leakages:
+            sent = self._train(name, strength, lambda: None).release
+            if release == "batch-mean":
+                sent = replace(sent, gradients=sent.gradients.mean(axis=1, keepdims=True))
+            self._leakages[key] = float(bounds.leakage(self._attack(sent, lambda: None)[0]).mean())
+        return self._leakages[key]
+
+    def compared(self, run: Run) -> Run:
+        """With its leakage under (3.3), and that of no protection under a like release."""
+        hidden = run.released == "aggregate"
+        return replace(
+            run,
+            update_leakage=run.leakage if hidden else self.leakage(run.mechanism, run.strength, "batch-mean"),
+            unprotected_leakage=self.leakage("none", 0.0, "batch-mean" if hidden else run.released),
+        )
+
+    def run(self, name: str, strength: float) -> Run:
+        self._current = name
+        data, settings = self.federation, self.settings
+        training = self._train(name, strength, self._tick)
+        distance, final_distance, regret = self._attack(training.release, self._tick)
 
         theta, delta = training.theta, training.distorted - data.points
         leakage, distortion, shift = (
@@ -185,7 +224,9 @@ class _Bench:
             length(delta).mean(axis=1),
             length(delta.mean(axis=1)),
         )
-        extra_loss = losses(theta, training.distorted, data.labels) - losses(theta, data.points, data.labels)
+        self._leakages[name, strength, settings.release] = float(leakage.mean())
+        loss = losses(theta, training.distorted, data.labels)
+        extra_loss = loss - losses(theta, data.points, data.labels)
         held_margins = margins(theta, data.held_points, data.held_labels)
         run = Run(
             mechanism=name,
@@ -199,6 +240,7 @@ class _Bench:
             distortion=float(distortion.mean()),
             mean_shift=float(shift.mean()),
             gdp_mu=mechanisms.gdp_level(strength) if name == "gaussian" else None,
+            training_loss=float(loss.mean()),
         )
 
         obstacle = bounds.obstacle(settings)
@@ -222,15 +264,15 @@ class _Bench:
             else None,
         )
 
-    def _attack(self, training: Training) -> tuple[Array, Array, Array]:
+    def _attack(self, release: Release, tick: Callable[[], None]) -> tuple[Array, Array, Array]:
         """For each client: the guesses' mean distance from the truth, the last guess's, and regret / I."""
-        release, steps = training.release, self.settings.attack_steps
+        steps = self.settings.attack_steps
         distance, regret = np.zeros(len(release.labels)), np.zeros(len(release.labels))
         for guess in guesses(release, steps):
             latest = length(guess - self.federation.points).mean(axis=1)
             distance += latest
             regret += length(gradients(release.theta, guess, release.labels) - release.gradients).mean(axis=1)
-            self._tick()
+            tick()
         return distance / steps, latest, regret / steps
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proofs_checks.experiments.federated.settings import Settings
-
-if TYPE_CHECKING:
-    pass
 
 CAVEAT = "One attacker's result is no privacy guarantee: a better-informed attacker may recover more."
 
@@ -34,6 +32,22 @@ class Run:
     not_applicable: str | None = None
     gdp_mu: float | None = None
     threshold: str | None = None
+    update_leakage: float = math.nan
+    unprotected_leakage: float = math.nan
+    training_loss: float = math.nan
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """The setting of least loss that meets a leakage target, in (6.6) or (6.15). None may meet it."""
+
+    problem: str
+    target: float
+    tried: int
+    meeting: int
+    least_leakage: float
+    mechanism: str | None
+    strength: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +80,8 @@ class Measurements:
     thresholds: Thresholds | None
     runs: tuple[Run, ...]
     notes: tuple[str, ...]
+    choices: tuple[Choice, ...] = ()
+    unprotected_update_leakage: float = math.nan
 
     def to_json(self) -> dict[str, Any]:
         """The document that `lemmata distort --json` prints."""

@@ -32,12 +32,12 @@ def figure(report: Measurements) -> Figure:
     accuracy, loss, against_bounds = panels["accuracy"], panels["loss"], panels["bounds"]
     _draw_trade_off(accuracy, loss, report)
     _draw_bounds(against_bounds, report)
-    for axes in (loss, against_bounds):
-        axes.set_xlabel("Leakage (5.1); dotted: an attacker who guesses the centre")
+    loss.set_xlabel("Leakage (5.1) of the updates; dotted: an attacker who guesses the centre")
+    against_bounds.set_xlabel(f"Leakage (5.1) of {report.settings.release} gradients")
     for axes in panels.values():
         axes.axvline(report.blind_leakage, color=_GREY, linestyle=":", linewidth=1)
         axes.spines[["top", "right"]].set_visible(False)
-    page.suptitle(f"{printable(report.data)}, {report.settings.release} gradients", parse_math=False)
+    page.suptitle(printable(report.data), parse_math=False)
     page.supxlabel(CAVEAT, fontsize="small")
     return page
 
@@ -46,12 +46,14 @@ def _draw_trade_off(accuracy: Axes, loss: Axes, report: Measurements) -> None:
     for name in dict.fromkeys(run.mechanism for run in report.runs):
         runs = sorted((run for run in report.runs if run.mechanism == name), key=lambda run: run.strength)
         colour, marker = _STYLES[name]
-        leakages = [run.leakage for run in runs]
+        leakages = [run.update_leakage for run in runs]
         for axes, values in (accuracy, [r.accuracy for r in runs]), (loss, [r.utility_loss for r in runs]):
             axes.plot(leakages, values, color=colour, marker=marker, markersize=7, linewidth=1, label=name)
     majority = report.majority_accuracy
     accuracy.axhline(majority, color=_GREY, linestyle="--", linewidth=1, label="always the larger class")
-    accuracy.set(title="Privacy and utility", ylabel="Accuracy on clean held-out data")
+    accuracy.set(
+        title="Privacy and utility under the protocol (3.3)", ylabel="Accuracy on clean held-out data"
+    )
     accuracy.yaxis.set_major_formatter(PercentFormatter(1))
     accuracy.legend(frameon=False, fontsize="small", ncols=2)
     loss.set_ylabel("Utility loss (5.2)")
@@ -61,7 +63,11 @@ def _draw_trade_off(accuracy: Axes, loss: Axes, report: Measurements) -> None:
 def _draw_bounds(axes: Axes, report: Measurements) -> None:
     axes.use_sticky_edges = False  # bars would otherwise touch the axis
     names = []
-    for row, run in enumerate(report.runs):
+    # An aggregate has no bounds, and does not compare with the gradients of single samples.
+    alike = [
+        run for run in report.runs if report.settings.release != "per-sample" or run.released != "aggregate"
+    ]
+    for row, run in enumerate(alike):
         colour, _ = _STYLES[run.mechanism]
         if run.repaired_interval:
             low, high = run.repaired_interval
@@ -69,8 +75,10 @@ def _draw_bounds(axes: Axes, report: Measurements) -> None:
         if run.printed_bound is not None:
             axes.plot(run.printed_bound, row, "k<", markerfacecolor="none")
         axes.plot(run.leakage, row, "o", color=colour, markersize=4)
-        rule = {"repair": " (repair)", "theorem-5.2": " (Theorem 5.2)"}.get(run.threshold or "", "")
-        names.append(f"{run.mechanism} {strength_text(run).rstrip('†‡')}{rule}".strip())
+        rule = {"repair": " (repair)", "theorem-5.2": " (Theorem 5.2)", "least-loss": " (least loss)"}.get(
+            run.threshold or "", ""
+        )
+        names.append(f"{run.mechanism} {strength_text(run).rstrip('†‡*')}{rule}".strip())
     axes.set_yticks(range(len(names)), names, fontsize="small")
     axes.invert_yaxis()
     axes.grid(axis="y", color="#EEEEEE")

@@ -56,20 +56,23 @@ def test_the_options_have_the_defaults_of_settings():
 
 
 @pytest.mark.parametrize(
-    ("chosen", "absent"),
-    [
-        ("learned,gaussian,secret-sharing", "not applicable"),
-        ("learned,error-minimising,gaussian,homomorphic", "n/a"),
-    ],
+    "chosen", ["learned,gaussian,secret-sharing", "learned,error-minimising,gaussian,homomorphic"]
 )
-def test_the_table_fits_80_columns_and_states_its_limits(distort, table, chosen, absent):
+def test_the_table_fits_80_columns_and_states_its_limits(distort, table, chosen):
     status, out, _ = distort("clean.csv", "-m", chosen, "--rounds", "3")
     lines = out.splitlines()
     assert status == 0
     assert max(map(len, lines)) <= 80
-    [row] = [line for line in lines if line.startswith(chosen.rpartition(",")[2])]
-    assert row.count(absent) == 2
-    for phrase in ("no privacy guarantee", "(5.8) is degenerate", "μ=2 at σ=1", "Theorem 5.2 as printed"):
+    updates, _, samples = out.partition("Each sample's gradient")
+    hidden = "\n" + chosen.rpartition(",")[2]
+    assert (hidden in updates, hidden in samples) == (True, False)
+    for phrase in (
+        "no privacy guarantee",
+        "checks the code",
+        "(5.8) is degenerate",
+        "μ=2 at σ=1",
+        "Theorem 5.2 as printed",
+    ):
         assert phrase in " ".join(out.split())
 
 

@@ -63,19 +63,59 @@ def test_aggregation_keeps_the_model_and_hides_the_rows(default_report):
 
 
 def test_a_report_prints_as_its_table(default_report):
-    [row] = [line.split() for line in str(default_report).splitlines() if "|δ|≥0.4" in line]
-    assert row[:4] == ["learned", "|δ|≥0.4", "0.800", "0.987"]
+    updates, samples = [line.split() for line in str(default_report).splitlines() if "|δ|≥0.4" in line]
+    assert updates[:3] == ["learned", "|δ|≥0.4", "0.645"]
+    assert samples[:5] == ["learned", "|δ|≥0.4", "0.800", "-0.197", "0.987"]
+
+
+def test_like_is_compared_with_like(blobs):
+    chosen = {"none": None, "gaussian": 0.3, "secret-sharing": None}
+    (clear, noisy, shared), averaged = (
+        distort(blobs, chosen, settings=Settings(release=release)).runs
+        for release in ("per-sample", "batch-mean")
+    )
+    assert [run.update_leakage for run in (clear, noisy, shared)] == pytest.approx(
+        [r.leakage for r in averaged]
+    )
+    assert noisy.unprotected_leakage == clear.leakage
+    assert shared.unprotected_leakage == clear.update_leakage < clear.leakage - 0.1
+
+
+@pytest.mark.parametrize("release", ["per-sample", "batch-mean"])
+def test_a_choice_has_the_least_loss_of_those_that_meet_the_target(blobs, release):
+    settings = Settings(release=release, rounds=8, attack_steps=30)
+    others = {"gaussian": [0.05, 0.25, 1], "quantize": [1, 2, 3], "sparsify": [0.2, 0.6, 0.8]}
+    target = distort(blobs, {"sparsify": 0.6}, settings=settings).runs[0].leakage
+    report = distort(blobs, others, target=target, settings=settings)
+    assert [choice.problem for choice in report.choices] == ["(6.6)", "(6.15)"]
+    for choice, names in zip(report.choices, (["gaussian"], ["quantize", "sparsify"]), strict=True):
+        meeting = [run for run in report.runs if run.mechanism in names and run.leakage <= target]
+        best = min(meeting, key=lambda run: run.training_loss)
+        assert (best.mechanism, best.strength, best.threshold) == (
+            choice.mechanism,
+            choice.strength,
+            "least-loss",
+        )
+
+
+def test_a_target_that_no_setting_meets_is_reported(blobs):
+    report = distort(blobs, {"quantize": 4}, target=0.51, settings=Settings(rounds=4, attack_steps=30))
+    assert (report.choices[0].mechanism, len(report.runs)) == (None, 1)
+    assert "none of 8 settings meets it" in " ".join(str(report).split())
 
 
 def test_the_manual_quotes_the_default_run(default_report):
     manual = (Path(__file__).parents[3] / "docs" / "distort.md").read_text(encoding="utf-8")
-    quoted = re.findall(r"^\| ([a-z-]+) \| ?([\d.]*) \| ([\d.]+) \|.* ([\d.]+%) \|$", manual, re.MULTILINE)
-    measured = {
-        (r.mechanism, r.strength): (f"{r.leakage:.3f}", f"{r.accuracy:.1%}") for r in default_report.runs
-    }
+    row = r"^\| ([a-z-]+) \| ?([\d.]*) \| ([\d.]+) \| ?([\d.]*) \|.* ([\d.]+%) \|$"
+    quoted, runs = (
+        re.findall(row, manual, re.MULTILINE),
+        {(r.mechanism, r.strength): r for r in default_report.runs},
+    )
     assert len(quoted) == 7
-    for mechanism, strength, leakage, accuracy in quoted:
-        assert measured[mechanism, float(strength or 0)] == (leakage, accuracy)
+    for mechanism, strength, updates, samples, accuracy in quoted:
+        run = runs[mechanism, float(strength or 0)]
+        assert (f"{run.update_leakage:.3f}", f"{run.accuracy:.1%}") == (updates, accuracy)
+        assert samples == (f"{run.leakage:.3f}" if run.released == "per-sample" else "")
 
 
 def test_the_formulas_by_hand():
