@@ -44,6 +44,8 @@ class Result:
     """The kinds of the variables, as in "n: integer; p[x]: positive". The others are real."""
     certificate: Lemma | None = field(default=None, repr=False, compare=False)
     """The proof that the kernel accepted."""
+    grade: str = ""
+    """For an erratum, how much is wrong: one of `symbolic.claims.GRADES`."""
     role: str = ""
     """For a step of a document: `claim`, `definition`, `assumption` or `other`. Only a claim is judged."""
     label: str = ""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
-from symbolic.content.claims import VERDICTS, ClaimContent, Verdict
+from symbolic.content.claims import GRADES, VERDICTS, ClaimContent, Verdict
 from symbolic.content.groups import GroupContent
 
-__all__ = ["VERDICTS", "Checkable", "Claim", "Group", "Verdict"]
+__all__ = ["GRADES", "VERDICTS", "Checkable", "Claim", "Group", "Verdict"]
 
 
 @runtime_checkable

@@ -77,7 +77,8 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     claim = done.claim
     statement, target = claim.statement, claim.refutable.statement
     assert statement
-    found = attack(target, thorough, thorough=False, hint=claim.counterexample, simplest=not is_paper)
+    first = claim.counterexample or claim.example
+    found = attack(target, thorough, thorough=False, hint=first, simplest=not is_paper)
     if (found.verdict == "undefined" and not is_paper) or (claim.expect == "refuted" and not found.verdict):
         again = attack(target, thorough, thorough=True, hint=claim.counterexample)
         found = again if again.verdict else found
@@ -141,7 +142,7 @@ def _record_for(claim: Claim, found: Attack, result: Result) -> bool:
 
 def _source(claim: Claim, result: Result) -> Source | None:
     if result.verdict == "cited":
-        return citation(claim) if is_general(claim) else None
+        return citation(claim) if is_general(claim) else replace(citation(claim), statement=None)
     return result.certificate if result.verdict == "proved" else None
 
 

@@ -50,5 +50,7 @@ class Trust:
         self.claims = claims
 
     def refused(self, citations: tuple[Citation, ...]) -> list[Citation]:
-        cited = {(c.id, c.statement) for c in (*self.claims, *library.CITED) if c.cited and is_general(c)}
+        claims = [claim for claim in (*self.claims, *library.CITED) if claim.cited]
+        # A mention without the statement adds nothing to a proof, so any citation allows it.
+        cited = {(c.id, c.statement) for c in claims if is_general(c)} | {(c.id, None) for c in claims}
         return [citation for citation in citations if (citation.name, citation.statement) not in cited]

@@ -140,6 +140,7 @@ class _Campaign:
         if not _missing(self.statement, point):
             outcome = judge(self.statement, point, Budget(_CONFIRMING_WORK, self.end))
             self._keep(Find(point, outcome))
+            self.points += outcome.status == "holds"
             if outcome.status not in ("doubtful", "undecided"):
                 return
         names = tables.shape_names(self.statement)

@@ -218,7 +218,8 @@ class _Schedule:
             result.note = getattr(subject, "note", "")
         else:
             result = replace(self.outcomes[entry].result, column=entry.spot.column if entry.spot else None)
-        return replace(result, file=entry.file, line=entry.line)
+        grade = getattr(subject, "grade", None) if result.verdict in ("refuted", "gap") else None
+        return replace(result, file=entry.file, line=entry.line, grade=grade or "")
 
     def _claim_result(self, claim: Claim, name: str) -> Result:
         result = self.outcomes[claim].result

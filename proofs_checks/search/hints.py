@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from proofs_checks.kernel.context import range_of, within
-from proofs_checks.kernel.steps import Rejected, Smaller, Source, Use
+from proofs_checks.kernel.steps import Citation, Rejected, Smaller, Source, Use
 from proofs_checks.search.goals import opening
+from proofs_checks.search.polynomial import as_combination
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import arguments
 from proofs_checks.search.tactics.sums import compare_terms
@@ -16,7 +17,7 @@ from proofs_checks.search.workspace import OutOfTime, Unmet, Workspace
 from symbolic import facts
 from symbolic.claims import Claim
 from symbolic.content import proofs
-from symbolic.content.claims import Appeal
+from symbolic.content.claims import Appeal, Supply
 from symbolic.sorts.parser import parse_formula, parse_term
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.errors import ReadError
@@ -65,11 +66,16 @@ def _warm(space: Workspace, goal: Node) -> bool:
     return bool(simplify(space, goal))
 
 
-def deepen(space: Workspace, goal: Node) -> bool:
-    """Prove each part of a goal, and first that it has a value, at the least depth that serves."""
+def deepen(space: Workspace, goal: Node, *, written: bool = False) -> bool:
+    """Prove each part of a goal, and first that it has a value, at the least depth that serves.
+
+    A `written` step is first tried with no rewriting, which costs most where much is known.
+    """
     parts = [piece for part in conjuncts(goal) for piece in (*conditions(part), part)]
     for part in parts:
         notes = len(space.notes)
+        if written and not space.knows(part):
+            space.attempt(partial(as_combination, goal=part))
         if not space.knows(part) and not isinstance(part, ForAll) and not opening(space, part):
             space.attempt(partial(_warm, goal=part))
         if not any(space.prove(part, depth) for depth in DEPTHS):
@@ -119,7 +125,7 @@ class Author:
         before, notes = space.hypotheses, len(space.notes)
         try:
             self.follow(space, by, goal)
-            if not deepen(space, goal):
+            if not deepen(space, goal, written=bool(self.claim.hints)):
                 raise self.stuck(space, step, goal, "search found no proof of this step")
         except OutOfTime:
             raise self.stuck(space, step, goal, "time ran out on this step") from None
@@ -166,10 +172,8 @@ class Author:
                     )
                 index = self.read(space, at or big.index, parse_term)
                 return [space.use(facts.sum_one_term, _CONDITION_DEPTH, k=index, **arguments(big))]
-            case proofs.GivensAt(terms):
-                return space.instances(
-                    space.hypotheses, [self.read(space, term, parse_term) for term in terms], 0
-                )
+            case proofs.GivensAt():
+                return self._instances(space, hint)
             case proofs.Cases() if goal is not None:
                 self._cases(space, hint, goal)
                 return []
@@ -179,6 +183,17 @@ class Author:
         word = type(hint).__name__.lower()
         place = "come first in a proof" if word == "induct" else "be the reason for a step"
         raise ReadError(f"{word} must {place} (in the proof of {self.claim.name})")
+
+    def _instances(self, space: Workspace, hint: proofs.GivensAt) -> list[Node]:
+        found, sets = list(space.hypotheses), self.claim.setting.index_sets
+        unnamed = [""] * (len(hint.terms) - len(hint.indices))
+        for term, index in zip(hint.terms, (*unnamed, *hint.indices), strict=True):
+            if index and index not in sets:
+                raise ReadError(f"{index} is not an index of {self.claim.name}")
+            if index:
+                found = [f for f in found if isinstance(f, ForAll) and f.high == size_of(sets[index])]
+            found = space.instances(found, [self.read(space, term, parse_term)], 0)
+        return found
 
     def _chain(self, space: Workspace, chain: proofs.Calc) -> Node:
         first = last = self.read(space, chain.start, parse_term)
@@ -199,11 +214,11 @@ class Author:
             source = space.source(used)
         elif space.checker.measure is None:
             raise ReadError(f"smaller needs an enclosing induct (in the proof of {self.claim.name})")
-        if source is None:
-            raise Stuck(WrittenStep("", used.name, f"it rests on {used.name}, which is not proved"), None)
-        if used.statement is None:
-            space.apply(Use(source, ()))
+        if isinstance(source, Citation) and (used.statement is None or isinstance(hint, Supply)):
+            space.apply(Use(replace(source, statement=None), ()))
             return []
+        if source is None or (isinstance(source, Citation) and source.statement is None):
+            raise Stuck(WrittenStep("", used.name, f"it rests on {used.name}, which is not proved"), None)
         values = self._values(space, used, dict(hint.values))
         try:
             if isinstance(source, Smaller) and (measure := space.checker.measure):
@@ -295,7 +310,7 @@ class Author:
                 failures.append(stuck)
                 del self.report[reported:]
                 return False
-            return deepen(inner, each)
+            return deepen(inner, each, written=True)
 
         if not isinstance(goal, Rel) or not sums:
             raise ReadError(f"termwise needs a relation between sums (in the proof of {self.claim.name})")

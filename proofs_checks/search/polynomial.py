@@ -30,6 +30,8 @@ _DEFINING = {
     "erf": "erf_range",
 }
 _MAX_PAIRED = 5
+_LATEST = 4
+"""How many hypotheses the reasons of a written step usually add."""
 _MOST_TERMS, _MOST_DEGREE = 30, 5
 
 
@@ -140,6 +142,20 @@ def directly(space: Workspace, goal: Node) -> bool:
     if not any(
         space.arith(goal, using, effort=QUICK // 4) for using in (linear, near)[: 1 + (linear != near)]
     ):
+        return False
+    space.note("{} by polynomial arithmetic", goal)
+    return True
+
+
+def as_combination(space: Workspace, goal: Node) -> bool:
+    """From the hypotheses as they stand, with their atoms left whole. Most written steps need no more."""
+    if isinstance(goal, ForAll) or _is_beyond_z3(goal):
+        return False
+    own = atoms_of(goal)
+    near = connected([h for h in space.hypotheses if not isinstance(h, ForAll)], own)
+    plain = [h for h in near if _is_linear(h) or set(atoms_of(h)) <= set(own)]
+    tries = dict.fromkeys(map(tuple, (near[-_LATEST:], plain, near)))
+    if not any(space.arith(goal, using, effort=QUICK // 8) for using in tries):
         return False
     space.note("{} by polynomial arithmetic", goal)
     return True

@@ -12,7 +12,7 @@ from typing import Any, Literal, Self, get_args
 from symbolic.content.proofs import Hint, Proof, hints
 from symbolic.sorts.parser import Vocabulary, parse_formula
 from symbolic.sorts.roles import role_of_kind
-from symbolic.sorts.setting import Premise, Setting
+from symbolic.sorts.setting import Premise, Setting, Supplied
 from symbolic.sorts.sympy_forms import sorted_from_sympy
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import assumptions, is_sympy
@@ -25,6 +25,9 @@ from symbolic.theories import Lowered, lower, scalar
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "gap", "tested", "unknown", "cited", "skipped"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+Grade = Literal["false", "depends on the reading", "missing hypothesis", "typo", "proof only"]
+GRADES: tuple[Grade, ...] = get_args(Grade)
+"""How much is wrong with a result that is refuted or has a gap, the gravest first."""
 Written = Any
 """Text, a term that was read, a tree or a SymPy relation."""
 
@@ -46,7 +49,7 @@ def _formula(source: Any, vocabulary: Vocabulary) -> Node:
 def assume(setting: Setting, given: Any) -> Setting:
     """`setting` with the formulas in text, a tree, a SymPy relation, or a list of these."""
     for source in _listed(given):
-        if isinstance(source, str):
+        if isinstance(source, str | Supplied):
             setting = setting.extended(given=source)
         elif isinstance(source, Premise):
             setting = setting.assuming([source])
@@ -58,6 +61,11 @@ def assume(setting: Setting, given: Any) -> Setting:
 
 def _is_settled(source: Any) -> bool:
     return type(source).__name__ == "BooleanTrue"
+
+
+def check_grade(grade: str | None) -> None:
+    if grade is not None and grade not in GRADES:
+        raise ReadError(f"grade must be one of {', '.join(GRADES)}, not {grade!r}")
 
 
 def read_givens(given: Any, setting: Setting) -> tuple[Node, ...]:
@@ -88,6 +96,9 @@ class ClaimContent:
     """LaTeX for names, such as {"K": r"|\\mathcal{Z}|-1"}."""
     id: str = ""
     """How reports name it. A paper sets this for its results; otherwise it is the name."""
+    example: Mapping[str, Any] = field(default_factory=dict)
+    """A point that meets the givens, written like `counterexample`, for givens that are hard to sample."""
+    grade: Grade | None = None
 
     def __post_init__(self) -> None:
         self.id = self.id or self.name
@@ -101,9 +112,11 @@ class ClaimContent:
     def _read(self) -> None:
         if self.expect is not None and self.expect not in VERDICTS:
             raise ReadError(f"expect must be one of {', '.join(VERDICTS)}, not {self.expect!r}")
+        check_grade(self.grade)
         labelled = self.show if isinstance(self.show, Mapping) else {"": self.show}
         self.setting = assume(self._declared(labelled.values()), self.given)
-        self.hints: tuple[Hint, ...] = hints(self.proof)
+        sources = dict.fromkeys(p.source for p in self.setting.premises if isinstance(p.source, ClaimContent))
+        self.hints: tuple[Hint, ...] = (*hints(self.proof), *(Supply(source, ()) for source in sources))
         self.givens: tuple[Node, ...] = tuple(self.setting.givens)
         """As written, without those that the kinds of the variables imply."""
         self.shows: dict[str, Node] = {}
@@ -185,6 +198,12 @@ class ClaimContent:
                 raise ReadError(f"{self.name} has no variable {name}; it has {', '.join(known) or 'none'}")
         return Appeal(self, tuple((name, str(value)) for name, value in values.items()))
 
+    def supplies(self, formulas: str) -> Supplied:
+        """A given that stands for this citation. Whatever is proved under it rests on the citation."""
+        if not self.cited:
+            raise ReadError(f"{self.name} is not cited, so it supplies no given: use it in the proof")
+        return Supplied(formulas, self)
+
 
 @dataclass(frozen=True)
 class Appeal(Hint):
@@ -193,6 +212,11 @@ class Appeal(Hint):
     claim: ClaimContent | None
     """None stands for the induction hypothesis."""
     values: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Supply(Appeal):
+    """The mention of a citation that supplies a given. A claim adds these to its proof by itself."""
 
 
 def smaller(**values: str) -> Hint:

@@ -82,6 +82,8 @@ class OneTerm(Hint):
 @dataclass(frozen=True)
 class GivensAt(Hint):
     terms: tuple[str, ...]
+    indices: tuple[str, ...] = ()
+    """For each of the last terms, an index of the set that it is a member of."""
 
 
 def hints(proof: Proof) -> tuple[Hint, ...]:
@@ -152,9 +154,12 @@ def one_term(total: str, at: str = "") -> Hint:
     return OneTerm(total, at)
 
 
-def givens_at(*terms: str) -> Hint:
-    """Take all that is known "for all" at the given integers, outermost index first."""
-    return GivensAt(terms)
+def givens_at(*terms: str, **members: str) -> Hint:
+    """Take all that is known "for all" at the given integers, outermost index first.
+
+    With a keyword, as in `x="k"`, only what is known throughout that index's set is taken.
+    """
+    return GivensAt((*terms, *members.values()), tuple(members))
 
 
 def walk(proof: Sequence[Hint]) -> Iterator[Hint]:

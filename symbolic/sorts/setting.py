@@ -43,6 +43,16 @@ class Premise:
     place: Place = Place()
     certain: bool = True
     """One that the text only may be saying binds a counterexample, and is never used in a proof."""
+    source: object = None
+    """The cited claim that supplies it, if any."""
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """A given in plain text that stands for a citation."""
+
+    formulas: str
+    source: object
 
 
 @dataclass(frozen=True)
@@ -197,7 +207,11 @@ class Setting:
     # Adding text
 
     def extended(
-        self, *, let: str = "", where: Mapping[str, str] | None = None, given: str | Sequence[str] = ()
+        self,
+        *,
+        let: str = "",
+        where: Mapping[str, str] | None = None,
+        given: str | Supplied | Sequence[str | Supplied] = (),
     ) -> Setting:
         """With the declarations, definitions and givens of a claim, in plain text."""
         setting = self
@@ -205,10 +219,11 @@ class Setting:
             setting = setting._declared(declaration)
         for head, body in (where or {}).items():
             setting = setting._defined(head, body)
-        for source in [given] if isinstance(given, str) else given:
-            formulas = parse_formulas(source, setting.vocabulary)
+        for written in [given] if isinstance(given, str | Supplied) else given:
+            said = Supplied(written, None) if isinstance(written, str) else written
+            formulas = parse_formulas(said.formulas, setting.vocabulary)
             perhaps = [Premise(formula, certain=False) for formula in shared_bounds(formulas)]
-            setting = setting.assuming([*map(Premise, formulas), *perhaps])
+            setting = setting.assuming([*(Premise(f, source=said.source) for f in formulas), *perhaps])
         return setting
 
     def _require_new(self, name: str) -> None:
