@@ -25,6 +25,9 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it there instead.")
     ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Of a bundled paper, every routine obligation and hint too.")
+    ] = False,
 ) -> None:
     """Typeset a bound, a derivation or a paper.
 
@@ -36,7 +39,9 @@ def command(
 
     if output is not None and output.exists() and os.path.exists(target) and output.samefile(target):
         raise ReadError(f"{output}: the output would replace the target")
-    written = latex(*_subjects(target), standalone=standalone, proofs=not no_proofs, stated=catalog.find)
+    written = latex(
+        *_subjects(target), standalone=standalone, proofs=not no_proofs, stated=catalog.find, full=full
+    )
     if output is None:
         emit(written.rstrip("\n"))
     else:
@@ -63,7 +68,7 @@ def _subjects(target: str) -> list[Any]:
         if entry.paper is None:
             subjects.append(entry.subject)
         elif len(entries) == 1:
-            subjects.append((entry.id, entry.subject))
+            subjects.append((entry.paper, entry.id.removeprefix(f"{entry.paper.id}/")))
         elif entry.paper not in subjects:
             subjects.append(entry.paper)
     return subjects

@@ -13,6 +13,7 @@ from proofs_checks.inputs import papers
 from proofs_checks.inputs.files import require_writable, write_whole
 from proofs_checks.report.digest import steps_among
 from proofs_checks.report.listing import Listing
+from proofs_checks.report.papers import Reading, whole_papers
 from proofs_checks.run import certificate_folder, workers
 from proofs_checks.run.data import document
 from proofs_checks.run.judging import Batch, Options, run
@@ -105,7 +106,11 @@ class _Verifying:
         listing, screen = self.listing, self.listing.screen
         claims = [result for entry, result in zip(entries, done.results, strict=True) if not entry.document]
         steps = steps_among(entries, done.results)
-        lines = [*screen.table(claims), *listing.steps(steps), *listing.warnings(sources.warnings), ""]
+        whole = whole_papers(entries, done.results)
+        told = {result.id for found in whole.values() for result in found.values()}
+        lines = [line for paper, found in whole.items() for line in Reading(screen, paper, found).lines()]
+        lines += screen.table([result for result in claims if result.id not in told])
+        lines += [*listing.steps(steps), *listing.warnings(sources.warnings), ""]
         lines += screen.tally(claims, done.cached)
         lines += listing.ending(steps) if steps or not claims else []
         findings = sum(map(screen.is_finding, done.results)) + (screen.strict and sources.is_any_empty)

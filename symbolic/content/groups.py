@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Generic, TypeVar
 
-from symbolic.content.claims import Verdict
+from symbolic.content.claims import Grade, Verdict, check_grade
+from symbolic.content.outline import Outline
 
 Part = TypeVar("Part")
 
@@ -18,6 +19,10 @@ class GroupContent(Generic[Part]):
     _: KW_ONLY
     expect: Verdict | None = None
     note: str = ""
+    grade: Grade | None = None
+
+    def __post_init__(self) -> None:
+        check_grade(self.grade)
 
 
 @dataclass(eq=False)
@@ -25,3 +30,5 @@ class PaperContent(Generic[Part]):
     id: str
     title: str
     results: Mapping[str, Part]
+    outline: Outline | None = None
+    """How to present it. Without one, every claim is listed and typeset in full."""

@@ -16,6 +16,7 @@ _SPECIAL = {
 _MATHEMATICS = {
     "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "−": "-", "×": r"\times", "·": r"\cdot",
     "±": r"\pm", "∞": r"\infty", "→": r"\to", "∈": r"\in", "√": r"\surd", "∑": r"\sum", "‖": r"\|",
+    "²": "{}^2",
 }  # fmt: skip
 _TYPESET_AS_IS = "–—‘’“”…ßæÆøØœŒłŁ§°"
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"

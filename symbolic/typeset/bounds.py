@@ -13,7 +13,7 @@ from symbolic.typeset.page import Page, align, listed, sentence, tag
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "asymptotic": r"\preceq", "limit": r"\to", "approximate": r"\approx"}
 
 
-def _left(page: Page, bound: BoundContent) -> str:
+def left_side(page: Page, bound: BoundContent) -> str:
     return f"{page.math(bound.quantity)} {_SIGNS[bound.relation]}"
 
 
@@ -46,7 +46,7 @@ def _cases(page: Page, left: str, branches: Sequence[tuple[str, str, str]]) -> l
 
 def statement(page: Page, bound: BoundContent) -> tuple[list[str], str]:
     """The rows of an alignment that state the bound, and its label."""
-    left = _left(page, bound)
+    left = left_side(page, bound)
     if not bound.regimes:
         assert bound.target is not None
         right = page.math(bound.target)
@@ -78,12 +78,24 @@ def _route(page: Page, bound: BoundContent, regime: Regime) -> str:
         chosen = [f"${page.math(Var(name))} = {page.math(choice)}$" for choice in candidates]
         steps.append(f"take {'the better of ' if chosen[1:] else ''}{listed(chosen)}")
     if regime.expect:
-        steps.append(rf"the expected verdict on this step is \emph{{{regime.expect}}}")
+        steps.append(rf"this step is known to be \emph{{{regime.expect}}}")
     if not steps:
         return ""
     when = listed([f"${page.math(condition)}$" for condition in regime.conditions])
     words = "; ".join(steps).replace("\\end{align*}\n;", "\\end{align*}\nand")
     return sentence(f"If {when}: {words}" if when else words[0].upper() + words[1:])
+
+
+def routes(page: Page, bound: BoundContent) -> str:
+    """How each regime follows from the objective."""
+    found = [route for regime in bound.regimes if (route := _route(page.inside_list(), bound, regime))]
+    return page.items(("", route) for route in found) if found[1:] else "".join(found) + " "
+
+
+def minimum(page: Page, bound: BoundContent) -> str:
+    """The objective, and its real optimum."""
+    assert bound.target is not None
+    return "The objective is" + page.display(page.math(bound.target), end=".") + _optimum(page, bound)
 
 
 def _optimum(page: Page, bound: BoundContent) -> str:
@@ -116,7 +128,5 @@ def prose(page: Page, bound: BoundContent, *, proofs: bool) -> str:
     if bound.target is not None and bound.regimes:
         span = f"For {_range(page, bound, ',')}the" if bound.parameter else "The"
         words += f"{span} starting point is"
-        words += page.display(f"{_left(page, bound)} {page.math(bound.target)}", end=".")
-    routes = [route for regime in bound.regimes if (route := _route(page.inside_list(), bound, regime))]
-    words += page.items(("", route) for route in routes) if routes[1:] else "".join(routes) + " "
-    return words + _optimum(page, bound)
+        words += page.display(f"{left_side(page, bound)} {page.math(bound.target)}", end=".")
+    return words + routes(page, bound) + _optimum(page, bound)

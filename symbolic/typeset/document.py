@@ -13,6 +13,7 @@ from symbolic.content.proofs import walk
 from symbolic.latex import escape
 from symbolic.syntax.errors import ReadError
 from symbolic.typeset import bounds, proofs
+from symbolic.typeset.note import Note
 from symbolic.typeset.page import Page, sentence
 
 _ARTICLE_WIDTH, _OWN_WIDTH, _NOTEBOOK_WIDTH = 340, 455, 520
@@ -29,13 +30,18 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 
 
 def latex(
-    *subjects: Any, standalone: bool = False, proofs: bool = True, stated: Stated = lambda _: None
+    *subjects: Any,
+    standalone: bool = False,
+    proofs: bool = True,
+    stated: Stated = lambda _: None,
+    full: bool = False,
 ) -> str:
-    """LaTeX for claims, groups, bounds and papers. A pair of an id and one of these is a paper's result.
+    """LaTeX for claims, groups, bounds and papers. A pair of a paper and a key is one of its results.
 
-    `stated` gives the bound, if any, that states the result with an id.
+    `stated` gives the bound, if any, that states the result with an id. A paper with an outline is set as
+    a note, and with `full` as any other: with every claim, and every hint of its proof.
     """
-    writer = _Composer(_OWN_WIDTH if standalone else _ARTICLE_WIDTH, proofs, stated)
+    writer = _Composer(_OWN_WIDTH if standalone else _ARTICLE_WIDTH, proofs, stated, full)
     for subject in subjects:
         writer.expect(subject)
     body = "\n\n".join(block.strip() for subject in subjects for block in writer.blocks(subject) if block)
@@ -47,7 +53,7 @@ def latex(
 def _claims(subject: Any) -> Iterator[ClaimContent]:
     """The claims that are typeset as such; a bound's are not, and expanding it would run SymPy."""
     if isinstance(subject, tuple):
-        yield from _claims(subject[1])
+        yield from _claims(subject[0].results[subject[1]])
     elif isinstance(subject, PaperContent | GroupContent):
         for part in subject.parts if isinstance(subject, GroupContent) else subject.results.values():
             yield from _claims(part)
@@ -57,7 +63,10 @@ def _claims(subject: Any) -> Iterator[ClaimContent]:
 
 def _warning(subject: Any) -> str:
     expect = getattr(subject, "expect", None)
-    return "" if expect in (None, "proved", "cited") else rf"Expected verdict: \textbf{{{escape(expect)}}}. "
+    if expect in (None, "proved", "cited"):
+        return ""
+    grade = getattr(subject, "grade", None)
+    return rf"Expected verdict: \textbf{{{escape(expect)}}}{f' ({grade})' if grade else ''}. "
 
 
 def _remarks(subject: ClaimContent | GroupContent[Any]) -> str:
@@ -69,8 +78,8 @@ def _value(value: Any) -> str:
 
 
 class _Composer:
-    def __init__(self, room: float, proofs: bool, stated: Stated) -> None:
-        self.room, self.proofs, self.stated = room, proofs, stated
+    def __init__(self, room: float, proofs: bool, stated: Stated, full: bool) -> None:
+        self.room, self.proofs, self.stated, self.full = room, proofs, stated, full
         self.listed: set[ClaimContent] = set()
         self.written: set[object] = set()
 
@@ -78,12 +87,19 @@ class _Composer:
         self.listed.update(_claims(subject))
 
     def blocks(self, subject: Any, heading: bool = True) -> Iterator[str]:
-        if isinstance(subject, PaperContent):
+        if isinstance(subject, PaperContent) and subject.outline and not self.full:
+            yield from Note(subject, self.room, self.stated, self.proofs).whole()
+        elif isinstance(subject, PaperContent):
             yield rf"\section*{{{escape(subject.title)}}}"
-            for key, result in subject.results.items():
-                yield from self.blocks((f"{subject.id}/{key}", result))
+            for key in subject.results:
+                yield from self.blocks((subject, key))
         elif isinstance(subject, tuple):
-            yield from self.result(*subject)
+            paper, key = subject
+            if paper.outline and not self.full:
+                (passage,) = (passage for passage in paper.outline.passages if passage.key == key)
+                yield from Note(paper, self.room, self.stated, self.proofs).alone(passage)
+            else:
+                yield from self.result(f"{paper.id}/{key}", paper.results[key])
         elif isinstance(subject, BoundContent):
             yield from self.bound(subject, heading)
         elif isinstance(subject, ClaimContent):

@@ -45,6 +45,8 @@ class Page:
     notation: Mapping[str, str]
     lists: int = 0
     """How many lists the text is inside."""
+    sizes: frozenset[str] = frozenset()
+    """The sizes of index sets that have been introduced elsewhere."""
 
     def math(self, node: Node) -> str:
         notation = dict(self.notation)
@@ -130,7 +132,7 @@ class Page:
             clauses.append(f"{listed(sets)} run over finite, non-empty sets")
         else:
             clauses += [f"{indices} run over a finite, non-empty set" for indices in sets]
-        sizes = {f"size_{name}" for name in setting.index_sets}
+        sizes = self.sizes.union(f"size_{name}" for name in setting.index_sets)
         integers = [f"${self.name(n)}$" for n in setting.integers]
         if integers:
             clauses.append(f"{listed(integers)} be {'integers' if integers[1:] else 'an integer'}")
@@ -141,7 +143,8 @@ class Page:
         words = f"Let {', and let '.join(clauses)}. " if clauses else ""
         for kind, names in laws.items():
             members = listed([f"${self.name(name)}$" for name in names])
-            words += f"Let {members} be {f'{kind}s' if names[1:] else f'a {kind}'}. "
+            noun = "random variable" if kind == "random" else kind
+            words += f"Let {members} be {f'{noun}s' if names[1:] else f'a {noun}'}. "
         unsaid = sizes.union(*laws.values())
         if setting.definitions:
             words += "Write" + self.phrase(self.definitions(), ".")

@@ -64,20 +64,23 @@ def _mark(number: int) -> str:
     return f"({ascii_lowercase[number]})" if number < len(ascii_lowercase) else f"({number + 1})"
 
 
-def _chain(page: Page, chain: Calc) -> str:
-    start = _term(page, chain.start)
-    links = [f"{_SIGNS.get(link.op, link.op)} {_term(page, link.term)}" for link in chain.links]
-    label = 5 * len(chain.label) + 15 if chain.label else 0
+def chain(page: Page, calc: Calc, *, brief: bool = False) -> str:
+    """A chain with its reasons. If `brief`, those that do not fit beside their links are left out."""
+    start = _term(page, calc.start)
+    links = [f"{_SIGNS.get(link.op, link.op)} {_term(page, link.term)}" for link in calc.links]
+    label = 5 * len(calc.label) + 15 if calc.label else 0
     widest = max(map(width, links))
     # The first term shares a row with the first link, unless it would squeeze the links.
     beside = width(start) < page.room / 6 or width(start) + widest + label + 40 < page.room
     taken = (width(start) if beside else 10) + label
     spare = page.room - taken - max(widest, 0 if beside else width(start)) - 25
     reasons, marked = [], list[tuple[str, str]]()
-    for link in chain.links:
-        brief = _brief(page, link.by)
-        if brief is not None and (not link.by or brief[1] <= spare):
-            reasons.append(brief[0])
+    for link in calc.links:
+        few = _brief(page, link.by)
+        if few is not None and (not link.by or few[1] <= spare):
+            reasons.append(few[0])
+        elif brief:
+            reasons.append("")
         else:
             reasons.append(_mark(len(marked)))
             marked.append((reasons[-1], prose(page.inside_list(), link.by)))
@@ -87,8 +90,8 @@ def _chain(page: Page, chain: Calc) -> str:
         first, *rest = page.rows(link_latex, taken)
         rows += [rf"&\quad {{}}{first[1:]}" if not beside else first if rows else f"{start} {first}", *rest]
         rows[-1] += rf" &&\text{{{reason}}}" if reason else ""
-    rows[-1] += tag(chain.label)
-    return "We have" + align(rows) + (page.items(marked) if marked else "")
+    rows[-1] += tag(calc.label)
+    return align(rows) + (page.items(marked) if marked else "")
 
 
 def _because(page: Page, reasons: Sequence[Hint]) -> str:
@@ -98,7 +101,7 @@ def _because(page: Page, reasons: Sequence[Hint]) -> str:
 def _step(page: Page, hint: Hint) -> str:
     match hint:
         case Calc():
-            return _chain(page, hint)
+            return "We have" + chain(page, hint)
         case Have(formula, by, label):
             latex, brief = _formula(page, formula), _brief(page, by)
             short = brief is not None and bool(by) and brief[1] < page.room
@@ -107,7 +110,7 @@ def _step(page: Page, hint: Hint) -> str:
             return lead + shown + ("" if short or not by else "For this:" + _because(page, by))
         case Appeal():
             name, values = _source(page, hint)
-            return f"Appeal {name}" + (" at" + page.phrase(values, ".") if values else ". ")
+            return f"Use {name}" + (" at" + page.phrase(values, ".") if values else ". ")
         case Cases(branches, otherwise):
             inner = page.inside_list()
             cases = [("Case" + inner.phrase([_formula(page, when)], "."), by) for when, by in branches]
@@ -116,7 +119,7 @@ def _step(page: Page, hint: Hint) -> str:
                 ("", head + (prose(inner, by) or "This is direct.")) for head, by in cases
             )
         case Induct(measure, by):
-            return "Appeal strong induction on" + page.phrase([_term(page, measure)], ".") + prose(page, by)
+            return "Use strong induction on" + page.phrase([_term(page, measure)], ".") + prose(page, by)
         case Each(indices, by):
             spans = _formula(page, f"for all {indices}: 0 = 0").split(r"\colon")[:-1]
             named = [span.strip(" (").removeprefix(r"\forall").strip() for span in spans]
