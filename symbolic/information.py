@@ -14,6 +14,7 @@ __all__ = [
     "cauchy_schwarz",
     "contraction",
     "data_processing",
+    "dobrushin",
     "entropy_range",
     "gibbs",
     "gibbs_term",
@@ -185,6 +186,113 @@ data_processing = Claim(
     where=_OUTPUTS,
     show="TV(P, Q) <= TV(p, q)",
     proof=[each("x", "sum(abs(f[x,y]), y) = 1"), contraction.at(c="0", r="1")],
+)
+
+_weighted = Claim(
+    "a weighted sum of inequalities",
+    id="information/weighted",
+    let="x: index; u[x], h[x]: real",
+    given="for all x: u[x]*(h[x] - r)*c <= u[x]*d",
+    show="c*(sum(u[x]*h[x], x) - r*sum(u[x], x)) <= sum(u[x], x)*d",
+    proof=termwise(),
+)
+
+_exchanged = Claim(
+    "exchanging inputs and outputs",
+    id="information/exchanged",
+    let="x: index; y: index; p[x], q[x], f[x,y], s[y]: real",
+    where={**_OUTPUTS, "h[x]": "sum(s[y]*f[x,y], y)"},
+    show="sum(s[y]*(P[y] - Q[y]), y) = sum(p[x]*h[x], x) - sum(q[x]*h[x], x)",
+)
+
+_transport = Claim(
+    "the gain from moving mass",
+    id="information/transport",
+    let="x: index; u[x], v[x]: nonnegative; h[x]: real",
+    where={"t": "sum(u[x], x)", "gain": "sum(u[x]*h[x], x)", "loss": "sum(v[x]*h[x], x)"},
+    given=["sum(v[x], x) = t", "for all x, z in 1..size_x: h[x] - h[z] <= r"],
+    show="gain - loss <= r*t",
+    proof=cases(
+        (
+            "t > 0",
+            each("x", have("(h[x] - r)*sum(v[x], x) <= loss", termwise()), "u[x]*(h[x] - r)*t <= u[x]*loss"),
+            have("t*(gain - r*t) <= t*loss", _weighted.at(c="t", d="loss")),
+        ),
+        otherwise=[
+            each("x", one_term("t"), one_term("sum(v[x], x)"), "u[x] = 0 and v[x] = 0"),
+            have("gain - loss = 0", termwise()),
+            have("t = 0", termwise()),
+        ],
+    ),
+)
+
+_parts = Claim(
+    "the positive and negative parts of a difference",
+    id="information/parts",
+    where={"u": "max(p - q, 0)", "v": "max(q - p, 0)"},
+    show="u >= 0 and v >= 0 and u - v = p - q and u + v = abs(p - q)",
+    proof=[
+        facts.max_cases.at(u="p - q", v="0"),
+        facts.max_cases.at(u="q - p", v="0"),
+        facts.abs_cases.at(u="p - q"),
+    ],
+)
+
+_oscillation = Claim(
+    "the difference of two means, by the oscillation",
+    id="information/oscillation",
+    let=f"{_PAIR}; h[x]: real",
+    where={"u[x]": "max(p[x] - q[x], 0)", "v[x]": "max(q[x] - p[x], 0)"},
+    given="for all x, z in 1..size_x: h[x] - h[z] <= r",
+    show="sum(p[x]*h[x], x) - sum(q[x]*h[x], x) <= r*TV(p, q)",
+    proof=[
+        each("x", _parts.at(p="p[x]", q="q[x]")),
+        have("sum(u[x], x) - sum(v[x], x) = sum(p[x], x) - sum(q[x], x)", termwise()),
+        have("sum(u[x], x) + sum(v[x], x) = 2*TV(p, q)", termwise()),
+        have("sum(u[x]*h[x], x) - sum(v[x]*h[x], x) = sum(p[x]*h[x], x) - sum(q[x]*h[x], x)", termwise()),
+        "sum(v[x], x) = sum(u[x], x) and sum(u[x], x) = TV(p, q)",
+        _transport.at(u="u[x]", v="v[x]"),
+    ],
+)
+
+_signed = Claim(
+    "a signed difference of two outputs",
+    id="information/signed-difference",
+    let=f"{_PAIR}; y: index; f[x,y], s[y]: real",
+    where={**_OUTPUTS, "h[x]": "sum(s[y]*f[x,y], y)"},
+    given=["for all y: s[y] = 1 or s[y] = -1", "for all x, z in 1..size_x: TV(f[x], f[z]) <= r"],
+    show="sum(s[y]*(P[y] - Q[y]), y) <= 2*r*TV(p, q)",
+    proof=[
+        each(
+            "x, z in 1..size_x",
+            have("h[x] - h[z] <= 2*TV(f[x], f[z])", termwise(facts.abs_cases.at(u="f[x,y] - f[z,y]"))),
+            "h[x] - h[z] <= 2*r",
+        ),
+        _oscillation.at(h="h[x]", r="2*r"),
+        have("sum(s[y]*(P[y] - Q[y]), y) = sum(p[x]*h[x], x) - sum(q[x]*h[x], x)", _exchanged),
+    ],
+)
+
+_sign = Claim(
+    "the sign of a number",
+    id="information/sign",
+    where={"s": "2*step(u) - 1"},
+    show="(s = 1 or s = -1) and s*u = abs(u)",
+    proof=[facts.step_cases, facts.abs_cases],
+)
+
+dobrushin = Claim(
+    "Dobrushin's contraction",
+    id="information/dobrushin",
+    let=f"{_PAIR}; y: index; f[x,y]: real",
+    where={**_OUTPUTS, "s[y]": "2*step(P[y] - Q[y]) - 1"},
+    given="for all x, z in 1..size_x: TV(f[x], f[z]) <= r",
+    show="TV(P, Q) <= r*TV(p, q)",
+    proof=[
+        each("y", _sign.at(u="P[y] - Q[y]")),
+        have("2*TV(P, Q) = sum(s[y]*(P[y] - Q[y]), y)", termwise()),
+        _signed.at(s="s[y]"),
+    ],
 )
 
 cauchy_schwarz = Claim(

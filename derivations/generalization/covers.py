@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-from derivations.generalization import claim_2, lemma_3
-from derivations.generalization.cited import cover_distance, lemma_2_general
+from derivations.generalization import cited, claim_2, cover_distance
 from derivations.generalization.premises import NOTATION
-from derivations.generalization.rounding import log_increases
+from derivations.generalization.rounding import log_increases, log_of_count
 from symbolic import Claim, calc
 from symbolic.sorts.combining import joined
-from symbolic.sorts.setting import Premise, Setting
-from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Var
+from symbolic.sorts.setting import Setting
 
 LEGEND = (
     "Q is the uniform mixture of the outputs at the centres of M cells, which are m counts wide. The dataset "
@@ -21,62 +18,57 @@ LEGEND = (
 @dataclass(frozen=True)
 class Privacy:
     level: str
-    cited: str
-    """What group privacy and KL-stability say of a divergence {d} at a distance {k}."""
     cost: str
     """The bound of Claim 2 that the appendices use, at a distance {reach}."""
     within: Claim
     """That bound holds at any smaller distance."""
 
-    def at(self, d: str = "d", k: str = "k") -> Setting:
-        return Setting().extended(let=f"{d}: nonnegative; {k}: natural", given=self.cited.format(d=d, k=k))
+    def at(self, suffix: str = "") -> Setting:
+        """What is cited of a divergence d at a distance k, with a suffix on each name."""
+        return cited.stable(self.level, f"d{suffix}", f"k{suffix}", f"level{suffix}")
 
 
-def _privacy(claim: Claim, label: str, level: str, cited: str, cost: str) -> Privacy:
+def _privacy(claim: Claim, label: str, level: str, cost: str) -> Privacy:
     near, far = cost.format(reach="k"), cost.format(reach="reach")
     within = Claim(
         f"{claim.name}, up to a distance",
-        let=f"k: natural; {level}: positive",
-        given=[cited.format(d="d", k="k"), "k <= reach"],
+        within=cited.stable(level),
+        let=f"{level}: positive",
+        given="k <= reach",
         show=f"d <= {far}",
-        proof=calc("d", (f"<= {near}", claim.at(D="d", level=f"k*{level}")), f"<= {far}", label=label),
+        proof=calc("d", (f"<= {near}", claim.at(D="d")), f"<= {far}", label=label),
+        notation=NOTATION,
     )
-    return Privacy(level, cited, cost, within)
+    return Privacy(level, cost, within)
 
 
-DP = _privacy(claim_2.dp, "(15)", "eps", "{d} <= {k}*eps*tanh({k}*eps/2)", "{reach}*eps")
-GDP = _privacy(claim_2.gdp, "(16)", "mu", "{d} <= ({k}*mu)^2/2", "1/2*{reach}^2*mu^2")
+DP = _privacy(claim_2.dp, "(15)", "eps", "{reach}*eps")
+GDP = _privacy(claim_2.gdp, "(16)", "mu", "1/2*{reach}^2*mu^2")
 
 
-def mixture(worst: str = "D") -> Setting:
+def mixture(worst: str = "D", d: str = "d") -> Setting:
     """(19), at the component that is the dataset's own centre."""
-    return Setting().extended(let="M: integer", given=["M >= 1", f"{worst} <= d - log(1/M)"])
+    return joined(Setting().extended(let="M: integer"), cited.from_centre(worst, d))
 
 
 uniform = Claim(
-    "(47)",
-    given=["M > 0", "D <= d - log(1/M)"],
-    show={"(47)": "D <= d + log(M)"},
-    proof=lemma_2_general,
-    notation=NOTATION,
+    "(47)", within=cited.from_centre("D", "d"), show={"(47)": "D <= d + log(M)"}, notation=NOTATION
 )
 
 # K axes, cut into runs of m counts. An axis holds the counts 0..N, so it has T runs.
 AXIS = Setting().extended(where={"T": "floor(N/m) + 1"})
-RADIUS = "k <= K*floor(m/2)"
+IN_CELL = cover_distance.SIMPLEX_CELL.extended(given=f"k = {cover_distance.SIMPLEX_DISTANCE}")
 _WIDTH = Setting().extended(where={"m": "floor(N/t) + 1"})  # (49)
-PARTS = joined(_WIDTH, AXIS).extended(given=RADIUS)
+PARTS = joined(_WIDTH, AXIS, IN_CELL)
 _ANY_T = Setting().extended(let="K, N, t: integer", given="K >= 1, N >= 1, 1 <= t <= N")
 
-distance = Claim(
-    "(52)",
-    within=joined(_ANY_T, PARTS),
-    show={"(52)": "k <= (N/(2*t) + 1/2)*K <= N/t*K"},
-    proof=[
-        cover_distance,
-        calc("floor(m/2)", "<= m/2", "<= N/(2*t) + 1/2", label="(50)"),
-        calc("k", "<= (N/(2*t) + 1/2)*K", "<= N/t*K", label="(52)"),
-    ],
+radius = Claim(
+    "The distance to the centre",
+    within=IN_CELL,
+    let="K, N, m: integer",
+    given="K >= 1, m >= 1",
+    show="k <= K*floor(m/2)",
+    proof=cover_distance.simplex,
     notation=NOTATION,
 )
 
@@ -88,10 +80,54 @@ runs = Claim(
     notation=NOTATION,
 )
 
-# Of the T^K cells, S[K, T] meet the simplex.
-_RECURSION = [substitute(given, {"t": Var("T")}) for given in lemma_3.count.givens if "S" in given.free]
-SIMPLEX = (
-    Setting().extended(let="S[i, j]: real").assuming(map(Premise, _RECURSION)).extended(given="M <= S[K, T]")
+_52 = "k <= (N/(2*t) + 1/2)*K <= N/t*K"
+half_a_cell = Claim(
+    "(50)",
+    within=joined(_ANY_T, _WIDTH),
+    given="k <= K*floor(m/2)",
+    show={"(52)": _52},
+    proof=[
+        calc("floor(m/2)", "<= m/2", "<= N/(2*t) + 1/2", label="(50)"),
+        calc("k", "<= (N/(2*t) + 1/2)*K", "<= N/t*K", label="(52)"),
+    ],
+    notation=NOTATION,
+)
+distance = Claim(
+    "(52), repaired",
+    within=joined(_ANY_T, PARTS),
+    show={"(52)": _52},
+    proof=[runs, radius, half_a_cell],
+    note="The centre is that of cover-distance, and k is the distance to it from any dataset n of its cell.",
+    notation=NOTATION,
+)
+
+middle = Claim(
+    "The middle of a cell is a dataset",
+    within=joined(_ANY_T, _WIDTH),
+    let="n[i]: integer",
+    given="for all i in 1..K: n[i] >= 0, Sum(n[i], (i, 1, K)) <= N",
+    show="Sum(m*floor(n[i]/m) + floor(m/2), (i, 1, K)) <= N",
+    counterexample={"K": 3, "N": 4, "t": 1, "n": [0, 0, 0]},
+    expect="refuted",
+    notation=NOTATION,
+)
+printed_distance = Claim(
+    "The centres of (50) to (52)",
+    within=joined(_ANY_T, PARTS),
+    show={"(52)": _52},
+    proof=middle,
+    expect="gap",
+    grade="proof only",
+    note="The proofs run the algorithm on the middle of each cell, whose counts can add up to more than N. "
+    "Other centres give the same distance: see cover-centres-repaired. Appendix H has the same gap.",
+    notation=NOTATION,
+)
+
+cube_cells = Claim(
+    "The cells of a cube",
+    given="K >= 1, 0 < M <= T^K, 0 < T <= t",
+    show="log(M) <= K*log(t)",
+    proof=[log_of_count.at(t="T"), log_increases.at(u="T", v="t")],
 )
 
 log_of_power = Claim(

@@ -1,16 +1,17 @@
 """What Section V-C says when it compares the bounds: the gap (31), and which improve upon (20)."""
 
-from derivations.generalization.premises import NOTATION, domain, formula
+from derivations.generalization.premises import NOTATION, domain
 from derivations.generalization.proposition_3 import in_y
 from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, Group, calc, cases, facts, have
 from symbolic.catalog.generalization import printed
 from symbolic.content.proofs import Proof
 
-_20, _30 = formula(printed.proposition_1), formula(printed.proposition_3_any)
-_24, _27 = formula(printed.proposition_2_dp, 2), formula(printed.proposition_3_dp, 2)
-_25, _29 = formula(printed.proposition_2_gdp), formula(printed.proposition_3_gdp, 2)
-_31 = formula(printed.equation_31)
+_STIRLING = "1/2*log(2*pi*K)"
+_20, _30 = "K*log(N + 1)", f"K*log(1 + N/K) + K - {_STIRLING}"
+_24, _27 = "K*log(1 + e*eps*N)", f"K*log(1 + 2/K*eps*N) + K*log(e^2/2) - {_STIRLING}"
+_25, _29 = "1/2*K*log(1 + e*K*mu^2*N^2)", f"K*log(1 + 2/sqrt(K)*mu*N) + K*log(e^(3/2)/2) - {_STIRLING}"
+_31 = f"K*log(K/e) + {_STIRLING}"
 _Y = "sqrt(K)*mu*N"
 
 log_ratio = Claim(
@@ -112,7 +113,8 @@ improves = Claim(
     within=_ANY,
     show=f"{_30} <= {_20}",
     expect="refuted",
-    note="(30) is the larger for two letters, and for one sample. See equation-30-improves-20-repaired.",
+    grade="false",
+    note="(30) is the larger for two letters, and for one sample.",
     notation=NOTATION,
 )
 

@@ -5,20 +5,21 @@ divergence from Q, so it bounds the mean in (41).
 """
 
 from derivations.generalization import claim_2
-from derivations.generalization.cited import equation_41, lemma_2_general
+from derivations.generalization.cited import SUBSAMPLE, from_mixture
 from derivations.generalization.covers import DP, GDP, Privacy
-from derivations.generalization.premises import NOTATION, domain, formula
+from derivations.generalization.premises import NOTATION, domain
 from derivations.generalization.rounding import log_increases
 from derivations.generalization.theorem_1 import root_increases
-from symbolic import Claim, Group, calc, have
+from symbolic import Claim, Group, calc
 from symbolic.catalog.generalization.printed import equation_40 as bound
 from symbolic.content.proofs import Proof
 from symbolic.sorts.combining import joined
 from symbolic.sorts.setting import Setting
 
+_40 = "sqrt(-2*(b - a)^2*log(1/2 + 1/2*e^(-(gamma^2/2))))"
 _EVEN = "1/2*exp(0) + 1/2*exp(-{})"
 _MIXTURE = domain(bound).extended(
-    let="D: nonnegative", given=["gen <= sqrt(2*(b - a)^2*D)", f"D <= -log({_EVEN.format('d')})"]
+    let="D: nonnegative", given=[SUBSAMPLE, from_mixture("D", _EVEN.format("d"))]
 )
 _MOST = _EVEN.format("(gamma^2/2)")
 
@@ -26,11 +27,11 @@ stable = Claim(
     "(40), for a stable algorithm",
     within=_MIXTURE,
     given="d <= gamma^2/2",
-    show={"(40)": f"gen <= {formula(bound)}"},
+    show={"(40)": f"gen <= {_40}"},
     proof=[
         calc(
             "D",
-            (f"<= -log({_EVEN.format('d')})", lemma_2_general),
+            f"<= -log({_EVEN.format('d')})",
             (
                 f"<= -log({_MOST})",
                 "exp(-(gamma^2/2)) <= exp(-d)",
@@ -40,8 +41,8 @@ stable = Claim(
         ),
         calc(
             "gen",
-            ("<= sqrt(2*(b - a)^2*D)", equation_41),
-            (f"<= {formula(bound)}", root_increases.at(u="2*(b - a)^2*D", v=f"-2*(b - a)^2*log({_MOST})")),
+            "<= sqrt(2*(b - a)^2*D)",
+            (f"<= {_40}", root_increases.at(u="2*(b - a)^2*D", v=f"-2*(b - a)^2*log({_MOST})")),
             label="(40)",
         ),
     ],
@@ -51,16 +52,24 @@ stable = Claim(
 
 def _private(name: str, privacy: Privacy, level: str, by: Proof) -> Claim:
     neighbours = joined(Setting().extended(where={level: "gamma"}, given="k <= 1"), privacy.at())
+    near = Claim(
+        f"{name}: the divergence between neighbours",
+        within=neighbours,
+        let="gamma: positive",
+        show="d <= gamma^2/2",
+        proof=[by, "d <= k^2*gamma^2/2"],
+        notation=NOTATION,
+    )
     return Claim(
         name,
         within=joined(_MIXTURE, neighbours),
-        show={"(40)": f"gen <= {formula(bound)}"},
-        proof=[have("d <= gamma^2/2", by, "d <= k^2*gamma^2/2"), stable],
+        show={"(40)": f"gen <= {_40}"},
+        proof=[near, stable],
         notation=NOTATION,
     )
 
 
-dp = _private("(40), for DP", DP, "eps", claim_2.dp.at(D="d", level="k*gamma"))
-gdp = _private("(40), for GDP", GDP, "mu", claim_2.gdp.at(D="d", level="k*gamma"))
+dp = _private("(40), for DP", DP, "eps", claim_2.dp.at(D="d"))
+gdp = _private("(40), for GDP", GDP, "mu", claim_2.gdp.at(D="d"))
 
 equation_40 = Group("(40)", [stable, dp, gdp])

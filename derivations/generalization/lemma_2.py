@@ -7,7 +7,7 @@ that from component b.
 
 import sympy
 
-from symbolic import Claim, Group, calc, each, facts, have, library, one_term, termwise
+from symbolic import Claim, Group, calc, cases, each, facts, have, library, one_term, termwise
 
 _LET = "x: index; b: index; p[x], q[b,x]: positive"
 _GIVEN = "sum(p[x], x) = 1, sum(w[b], b) = 1"
@@ -17,7 +17,7 @@ _WHERE = {
     "d[b]": "sum(p[x]*log(p[x]/q[b,x]), x)",
     "Z": "sum(w[b]*exp(-d[b]), b)",
 }
-_NOTATION = {"w": r"\omega_{#1}"}
+_NOTATION = {"w": r"\omega_{#1}", "phi": r"\phi_{#1}", "Z": r"\zeta"}
 _UPPER = "sum(phi[b]*(d[b] + log(phi[b]/w[b])), b)"
 
 
@@ -68,6 +68,13 @@ optimal = Claim(
     notation=_NOTATION,
 )
 
+_one_term = Claim(
+    "A sum is at least one term",
+    given="w > 0, w*exp(-d) <= Z",
+    show="-log(Z) <= d - log(w)",
+    proof="log(w*exp(-d)) <= log(Z)",
+)
+
 lemma = Claim(
     "Lemma 2",
     let=f"{_LET}; w[b]: positive",
@@ -78,7 +85,15 @@ lemma = Claim(
     notation=_NOTATION,
     proof=[
         have("D <= -log(Z)", optimal, variational.at(phi=_BEST), label="(18)"),
-        each("b", have("-log(Z) <= d[b] - log(w[b])", one_term("Z"), label="(45)")),
+        each(
+            "b",
+            have(
+                "-log(Z) <= d[b] - log(w[b])",
+                one_term("Z"),
+                _one_term.at(Z="Z", d="d[b]", w="w[b]"),
+                label="(45)",
+            ),
+        ),
     ],
 )
 
@@ -115,4 +130,32 @@ with_zero_weights = Claim(
     ],
 )
 
-lemma_2 = Group("Lemma 2", [variational, optimal, lemma, with_zero_weights])
+_one_outcome = Claim(
+    "(19) at one outcome",
+    given="p >= 0, w > 0, p = 0 or q > 0, m >= w*q",
+    show="(p = 0 or m > 0) and xlogx(p) - xlogy(p, m) <= xlogx(p) - xlogy(p, q) - p*log(w)",
+    proof=cases("p = 0", ("p > 0", "q > 0", "m > 0", "log(m) >= log(w*q)", "p*log(m) >= p*log(w*q)")),
+)
+_one_component = Claim(
+    "A mixture holds each component",
+    let="b: index; w[b], q[b]: nonnegative; c: integer",
+    given="1 <= c <= size_b",
+    show="sum(w[b]*q[b], b) >= w[c]*q[c]",
+    proof=one_term("sum(w[b]*q[b], b)", at="c"),
+)
+
+with_zeros = Claim(
+    "Lemma 2, with probabilities that may be zero",
+    let="x: index; b: index; p[x]: distribution; q[b,x], w[b]: nonnegative; c: integer",
+    where={"m[x]": _WHERE["m[x]"]},
+    given=["1 <= c <= size_b, w[c] > 0", "for all x: p[x] = 0 or q[c,x] > 0"],
+    show={"": "for all x: p[x] = 0 or m[x] > 0", "(19)": "KL(p, m) <= KL(p, q[c]) - log(w[c])"},
+    note="Only the component c need dominate P. The mixtures of Appendices E and F lack the rest.",
+    notation=_NOTATION,
+    proof=[
+        each("x", _one_component.at(q="q[b,x]"), _one_outcome.at(p="p[x]", q="q[c,x]", m="m[x]", w="w[c]")),
+        have("KL(p, m) <= KL(p, q[c]) - log(w[c])*sum(p[x], x)", termwise()),
+    ],
+)
+
+lemma_2 = Group("Lemma 2", [variational, optimal, lemma, with_zero_weights, with_zeros])

@@ -1,26 +1,15 @@
 """Lemma 3: how many cells of a t-by-t grid in K dimensions it takes to cover the simplex."""
 
-from typing import Any
-
+from derivations.generalization.cited import recursion
 from derivations.generalization.claim_3 import claim_3
 from symbolic import Claim, Group, calc, cases, givens_at, induct, smaller
 
-cover_recursion = Claim(
-    "The recursion of the cover (92)",
-    cited="The paper's Appendix I",
-    prose="The cover's size S[K, t] is t in one dimension, and in K dimensions the sum of S[K - 1, j] "
-    "over j = 1..t: one layer of the pyramid for each j.",
+_COVER = recursion("t").extended(
+    let="K, t: integer",
+    where={"f(k, n)": "(n + k - 1)!/(k!*(n - 1)!)"},  # (94)
+    given="K >= 1, t >= 1",
 )
-
-_COVER: dict[str, Any] = {
-    "let": "K, t: integer; S[k, n]: real",
-    "given": [
-        "for all n in 1..t: S[1, n] = n",
-        "for all k in 2..K, n in 1..t: S[k, n] = Sum(S[k - 1, j], (j, 1, n))",
-        "K >= 1, t >= 1",
-    ],
-    "where": {"f(k, n)": "(n + k - 1)!/(k!*(n - 1)!)"},  # (94)
-}
+_NOTATION = {"S": "S_{#1}(#2)", "f": "f_{#1}(#2)"}
 
 small_dimensions = Claim(
     "(90), (91) and (93)",
@@ -37,17 +26,18 @@ difference = Claim(
     "(95)",
     let="K, t: integer",
     given="K >= 1, t >= 2",
-    where=_COVER["where"],
+    where={"f(k, n)": "(n + k - 1)!/(k!*(n - 1)!)"},
+    notation=_NOTATION,
     show="f(K - 1, t) = f(K, t) - f(K, t - 1) and f(K - 1, 1) = 1",
 )
 
 closed_form = Claim(
     "(96)",
-    **_COVER,
+    within=_COVER,
+    notation=_NOTATION,
     show="S[K, t] = f(K, t)",
     proof=[
         induct("K + t"),
-        cover_recursion,
         cases(
             "K = 1",
             (
@@ -72,7 +62,8 @@ closed_form = Claim(
 
 count = Claim(
     "Lemma 3",
-    **_COVER,
+    within=_COVER,
+    notation=_NOTATION,
     show={"(60)": "S[K, t] = (t + K - 1)!/(K!*(t - 1)!) <= (t + (K - 1)/2)^K/K!"},
     proof=[closed_form, claim_3.at(M="K - 1")],
 )

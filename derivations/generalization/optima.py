@@ -2,6 +2,13 @@
 
 Per axis, every objective is x/t + log(t + c) or w/(2*t^2) + log(t + c), up to a constant. Neither is
 convex, so the two lemmas compare a stationary point s with any other t directly.
+
+    (53), (81)  t = eps*N, and eps*sqrt(N*log(N))
+    (57), (89)  t = sqrt(K)*mu*N, and mu*sqrt(Z*N*log(N))
+    (62)        t = (x + sqrt(x^2 + 2*(K - 1)*x))/2, where x = eps*N
+    (65)        t is the positive root of t^3 = K*mu^2*N^2*(t + (K - 1)/2)
+    (64)        alpha = (1 + sqrt(1 + 2/rho))/2, where rho = eps*N/K
+    (67)        alpha is the positive root of alpha^3 = alpha + 1/(2*rho), where rho = mu*N/sqrt(K)
 """
 
 from derivations.generalization.premises import NOTATION, domain
@@ -88,7 +95,9 @@ def _optimum(key: str, proofs: dict[str, Proof], *more: Claim) -> Group:
     parameter, number = key.split("-")
     note = "This is the minimum over the reals. A cover needs an integer t, which each proposition chooses."
     claims = _bound(key).optimality(proofs)
-    return Group(f"The optimal {parameter} of ({number})", [*claims.values(), *more], note=note)
+    return Group(
+        f"The optimal {parameter.replace('alpha', 'α')} of ({number})", [*claims.values(), *more], note=note
+    )
 
 
 _U, _Y = "sqrt(N*log(N))", "sqrt(K)*mu*N"

@@ -1,11 +1,8 @@
-"""How a cited result enters a derivation, and how a derivation reaches a printed bound.
-
-The language has no algorithms or measures. So a divergence, a distance or a number of cells is a
-variable, and what a cited result says of it is a given of every claim that needs it.
-"""
+"""How a derivation reaches a printed bound from the objective that its appendix minimises."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,13 +15,19 @@ from symbolic.syntax.printer import text
 
 _OF_A_COVER = {
     **{name: name for name in ("t", "m", "T", "A", "M", "k", "d")},
-    **{name: f"{name}_{{#1}}" for name in ("F", "G", "w", "c")},
+    **{name: f"{name}_{{#1}}" for name in ("F", "G", "w", "c", "n", "q")},
+    "level": r"\ell",
+    "level_out": r"\ell_{\mathrm{out}}",
+    "centre": "c_{#1}",
+    "rest": "R",
     **{name: rf"{name[0]}_{{\mathrm{{{name[2:]}}}}}" for name in ("D_in", "D_out", "d_out", "k_out")},
 }
 # What belongs to a second cover is primed.
 NOTATION = {
     **printed.NOTATION,
-    **{f"{name}2": f"{latex[0]}'{latex[1:]}" for name, latex in _OF_A_COVER.items()},
+    **{name: _OF_A_COVER[name] for name in ("level", "level_out", "centre", "rest")},
+    **{f"{name}2": re.sub(r"^(\\?[A-Za-z]+)", r"\1'", latex) for name, latex in _OF_A_COVER.items()},
+    "S": "S_{#1}(#2)",
     "phi": r"\phi\left(#1\right)",
 }
 
@@ -44,16 +47,19 @@ def conditions(bound: Bound, number: int = 1) -> Setting:
     return domain(bound).assuming(map(Premise, bound.regimes[number - 1].conditions))
 
 
+def _chosen(bound: Bound, number: int) -> dict[str, str]:
+    return {name: text(choices[0]) for name, choices in bound.regimes[number - 1].candidates.items()}
+
+
 def in_regime(bound: Bound, number: int = 1) -> Setting:
     """The domain of one regime, with the parameter at its first choice there."""
-    chosen = {name: text(choices[0]) for name, choices in bound.regimes[number - 1].candidates.items()}
-    return conditions(bound, number).extended(where=chosen)
+    return conditions(bound, number).extended(where=_chosen(bound, number))
 
 
 def _second(cover: Setting) -> tuple[Setting, dict[str, str]]:
     """The same of another cover, with a 2 after each name that it introduces, and the values for `at`."""
     own = {name: role.indices for name, role in cover.named.items() if role.kind != "size"}
-    own |= {definition.name: () for definition in cover.definitions if not definition.parameters}
+    own |= {definition.name: definition.parameters for definition in cover.definitions}
     values = {name: text(member(f"{name}2", indices)) for name, indices in own.items()}
     return renamed(cover, {name: f"{name}2" for name in own}), values
 
@@ -84,14 +90,26 @@ class Derivation:
         return [claim for key, claim in self.obligations.items() if key.startswith(("covered", "applies"))]
 
     def conclude(
-        self, number: int, premises: Setting, step: Claim, shared: Setting | None = None, **fields: Any
+        self,
+        number: int,
+        premises: Setting,
+        step: Claim,
+        *,
+        when: str = "",
+        show: str,
+        shared: Setting | None = None,
+        first: Proof = (),
+        **fields: Any,
     ) -> Claim:
-        """The printed bound of a regime, where `step` shows the objective from `premises` at any t.
+        """`show` under the conditions `when`, by way of a regime.
 
-        Each candidate for t has its own cover, and so its own copy of all premises but the `shared`.
+        `step` shows the objective from `premises` at any t. Each candidate for t has its own cover, and so
+        its own copy of all premises but the `shared`. `first` admits a t that the bound does not.
         """
         bound, regime = self.bound, self.bound.regimes[number - 1]
-        setting = joined(in_regime(bound, number), shared or Setting(), premises)
+        setting = joined(
+            domain(bound).extended(where=_chosen(bound, number), given=when), shared or Setting(), premises
+        )
         uses: list[Hint] = [step.at()]
         for choice in regime.candidates.get(bound.parameter, ())[1:]:
             other, values = _second(
@@ -109,10 +127,10 @@ class Derivation:
         claim = Claim(
             f"{bound.name}: regime {number} {regime.label}" if bound.regimes[1:] else bound.name,
             within=setting,
-            show={regime.label: f"{quantity} <= {printed_bound}"},
+            show={regime.label: show},
             proof=calc(
                 quantity,
-                (f"<= {at_choice}", self.obligations.get(f"admissible-{number}", ()), uses),
+                (f"<= {at_choice}", self.obligations.get(f"admissible-{number}", first), uses),
                 (f"<= {printed_bound}", value),
                 label=regime.label,
             ),

@@ -1,5 +1,7 @@
 """Proposition 2 (Appendix F): cover the cube [0, N]^K with t^K cells."""
 
+from typing import Any
+
 from derivations.generalization import rounding
 from derivations.generalization.covers import (
     DP,
@@ -7,8 +9,8 @@ from derivations.generalization.covers import (
     LEGEND,
     PARTS,
     Privacy,
+    cube_cells,
     distance,
-    log_of_power,
     mixture,
     runs,
     uniform,
@@ -33,7 +35,7 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
         proof=calc(
             "D",
             ("<= d + log(M)", uniform),
-            ("<= d + K*log(t)", runs, log_of_power.at(n="T", c="1")),
+            ("<= d + K*log(t)", runs, cube_cells),
             (f"<= {objective(bound)}", distance, privacy.within.at(reach=reach)),
             label=label,
         ),
@@ -46,8 +48,10 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
 equation_53 = _covered("(53)", printed.proposition_2_dp, DP, "N/t*K")
 _rounded_up = rounding.up.at(x="eps*N", t="ceil(eps*N)")
 _dp = Derivation(printed.proposition_2_dp, {})
-equation_56 = _dp.conclude(1, _DP, equation_53)
-equation_24 = Derivation(printed.equation_24, {"value-1": _rounded_up}).conclude(1, _DP, equation_53)
+equation_56 = _dp.conclude(1, _DP, equation_53, when="eps <= 1/N", show="D <= K*eps*N")
+equation_24 = Derivation(printed.equation_24, {"value-1": _rounded_up}).conclude(
+    1, _DP, equation_53, when="eps <= 1", show="D <= K*log(1 + e*eps*N)"
+)
 
 proposition_2_dp = Group(
     "Proposition 2 (DP)",
@@ -57,6 +61,7 @@ proposition_2_dp = Group(
 
 # F2: GDP, as printed. D belongs to the better of the two covers whose t is next to (58).
 
+_25: dict[str, Any] = {"when": "mu <= 1/sqrt(K)", "show": "D <= 1/2*K*log(1 + e*K*mu^2*N^2)"}
 _POINT = {"K": "1", "N": "100", "mu": "17/1250"}
 equation_57 = _covered("(57)", printed.proposition_2_gdp, GDP, "N/t*K")
 _gdp = Derivation(printed.proposition_2_gdp, {})
@@ -65,10 +70,11 @@ proposition_2_gdp = _gdp.conclude(
     1,
     _GDP,
     equation_57,
+    **_25,
     expect="gap",
+    grade="proof only",
     note="The proof puts the real t of (58) into (57), but a cover needs an integer t, and at some levels "
-    "none reaches (25). The bound itself holds: see proposition-2-gdp-repaired. The givens are those of the "
-    "two covers whose t is next to (58).",
+    "none reaches (25). The bound itself holds: see proposition-2-gdp-repaired.",
 )
 
 no_integer_t = Claim(
@@ -98,7 +104,7 @@ _repaired = Derivation(
         ],
     },
 )
-equation_25 = _repaired.conclude(1, _GDP, middle_term)
+equation_25 = _repaired.conclude(1, _GDP, middle_term, **_25)
 
 proposition_2_gdp_repaired = Group(
     "Proposition 2 (GDP), repaired",

@@ -1,14 +1,13 @@
 """Proposition 3 (Appendix G): keep only the cells that meet the simplex."""
 
-from derivations.generalization import claim_1, lemma_3, rounding
-from derivations.generalization.cited import stirling
+from derivations.generalization import lemma_3, rounding
+from derivations.generalization.cited import SIMPLEX, stirling
 from derivations.generalization.claim_3 import claim_3
 from derivations.generalization.covers import (
     DP,
     GDP,
     LEGEND,
     PARTS,
-    SIMPLEX,
     Privacy,
     distance,
     log_of_power,
@@ -107,7 +106,6 @@ equation_68 = Claim(
     show={"(68)": f"D <= {objective(_any)}"},
     note="Step (a) of (68) is an inequality, though it is printed as an equality.",
     proof=[
-        claim_1.type_count,
         calc(
             "M",
             "= (t + (K - 1))!/(t - 1)!/K!",
@@ -132,7 +130,11 @@ equation_30 = Derivation(
         ]
     },
 ).conclude(
-    1, EVERY_TYPE, equation_68, note="The algorithm must ignore the order of its samples (Assumption 2)."
+    1,
+    EVERY_TYPE,
+    equation_68,
+    show="D <= K*log(1 + N/K) + K - 1/2*log(2*pi*K)",
+    note="The algorithm must ignore the order of its samples (Assumption 2).",
 )
 
 proposition_3_any = Group("Proposition 3 (any algorithm)", [equation_68, equation_30])
@@ -144,8 +146,16 @@ _dp = Derivation(
     printed.proposition_3_dp,
     {"value-1": _one_cell("eps*N"), "value-2": _rounded_up("eps*N")},
 )
-equation_26 = _dp.conclude(1, joined(DP.at(), PYRAMID), equation_62)
-equation_27 = _dp.conclude(2, joined(DP.at(), PYRAMID), equation_62)
+equation_26 = _dp.conclude(
+    1, joined(DP.at(), PYRAMID), equation_62, when="eps <= 1/N", show="D <= K*(1 + eps*N) - 1/2*log(2*pi*K)"
+)
+equation_27 = _dp.conclude(
+    2,
+    joined(DP.at(), PYRAMID),
+    equation_62,
+    when="1/N < eps <= 1",
+    show="D <= K*log(1 + 2/K*eps*N) + K*log(e^2/2) - 1/2*log(2*pi*K)",
+)
 
 _ROUNDED = f"A cover needs an integer t. Rounding the paper's t up still gives the printed bound. {LEGEND}"
 proposition_3_dp = Group(
@@ -165,8 +175,20 @@ _gdp = Derivation(
         "value-2": [_rounded_up(_Y), in_y.at(x="mu")],
     },
 )
-equation_28 = _gdp.conclude(1, joined(GDP.at(), PYRAMID), equation_65)
-equation_29 = _gdp.conclude(2, joined(GDP.at(), PYRAMID), equation_65)
+equation_28 = _gdp.conclude(
+    1,
+    joined(GDP.at(), PYRAMID),
+    equation_65,
+    when="mu <= 1/(N*sqrt(K))",
+    show="D <= K*(1 + K/2*mu^2*N^2) - 1/2*log(2*pi*K)",
+)
+equation_29 = _gdp.conclude(
+    2,
+    joined(GDP.at(), PYRAMID),
+    equation_65,
+    when="1/(N*sqrt(K)) < mu <= 1/sqrt(K)",
+    show="D <= K*log(1 + 2/sqrt(K)*mu*N) + K*log(e^(3/2)/2) - 1/2*log(2*pi*K)",
+)
 
 proposition_3_gdp = Group(
     "Proposition 3 (GDP)", [equation_65, equation_28, equation_29, *_gdp.regimes, equation_30], note=_ROUNDED

@@ -1,22 +1,22 @@
 """Proposition 4 (Appendix H, from (81) on): cover only the typical counts."""
 
 from derivations.generalization import rounding, typical_set
-from derivations.generalization.cited import lemma_1
+from derivations.generalization.cited import information_at_most
 from derivations.generalization.covers import DP, GDP, Privacy, mixture, uniform
-from derivations.generalization.premises import NOTATION, Derivation, domain, formula, objective
+from derivations.generalization.premises import NOTATION, Derivation, domain, objective
 from derivations.generalization.typical_set import CUBE, DATASETS, FAR, FARTHEST, MEAN, SPREAD, U, parts, side
 from symbolic import Bound, Claim, Group, calc, cases
 from symbolic.catalog.generalization import printed
 from symbolic.sorts.combining import joined
-from symbolic.sorts.setting import Setting
+from symbolic.sorts.setting import Setting, Supplied
 
 _Y = f"sqrt(Z)*mu*{U}"
-_CELLS = joined(mixture("D_in"), SPREAD, CUBE)
+_CELLS = joined(mixture("D_in"), CUBE)
 
 
 def typical(privacy: Privacy) -> Setting:
     """All that is cited of one cover of the typical datasets."""
-    return joined(MEAN, privacy.at("d_out", "k_out"), FARTHEST, privacy.at(), parts(U), _CELLS)
+    return joined(MEAN, privacy.at("_out"), FARTHEST, privacy.at(), parts(U), SPREAD, _CELLS)
 
 
 def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int = 1) -> Claim:
@@ -27,7 +27,9 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int
     one_each = reach == "0"
     limit = "t > 2*{u}" if one_each else "t <= 2*{u}"
     inside = f"{privacy.cost.format(reach=f'({reach})')} + Z*log(t)"
-    cover = typical_set.ANY_SIDE.extended(let=f"{privacy.level}: positive", given=limit.format(u="u"))
+    cover = typical_set.ANY_SIDE.extended(
+        let=f"{privacy.level}: positive", given=[limit.format(u="u"), typical_set.NEAR]
+    )
     near = Claim(
         f"{label}, for a typical dataset",
         within=joined(cover, privacy.at(), _CELLS),
@@ -51,6 +53,7 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int
         within=joined(setting, DATASETS, typical(privacy)),
         show={label: f"I <= {objective(bound, number)}"},
         proof=[
+            typical_set.radius,
             near.at(u=U),
             FAR[privacy],
             typical_set.equation_77.at(inside=inside.format(u=U), outside=privacy.cost.format(reach="N")),
@@ -61,10 +64,14 @@ def _covered(label: str, bound: Bound, privacy: Privacy, reach: str, number: int
 
 def _one_sample(privacy: Privacy) -> Setting:
     """With one sample no t is admissible, but (78) holds for every dataset r, with any centres."""
-    mean = ["sum(R[r], r) = 1", "I <= sum(R[r]*G[r], r)", "for all r: G[r] <= D_out"]
+    mean: list[str | Supplied] = [
+        "sum(R[r], r) = 1",
+        information_at_most("sum(R[r]*G[r], r)"),
+        "for all r: G[r] <= D_out",
+    ]
     return joined(
         Setting().extended(let="r: index; R[r]: nonnegative; G[r]: real", given=mean),
-        privacy.at("d_out", "k_out"),
+        privacy.at("_out"),
         FARTHEST,
     )
 
@@ -76,7 +83,7 @@ def _uncovered(bound: Bound, privacy: Privacy) -> Claim:
         show=f"I <= {objective(bound, 3)}",
         proof=calc(
             "I",
-            ("<= sum(R[r]*G[r], r)", lemma_1),
+            "<= sum(R[r]*G[r], r)",
             ("<= sum(R[r], r)*D_out", typical_set.weighted.at(s="r", P="R[r]", F="G[r]", top="D_out")),
             "= D_out",
             (f"<= {objective(bound, 3)}", FAR[privacy]),
@@ -99,15 +106,28 @@ _dp = Derivation(
         "value-2": rounding.log_increases.at(u=f"floor(2*{U}) + 1", v=f"1 + 2*{U}"),
     },
 )
-equation_33 = _dp.conclude(1, typical(DP), equation_81, shared=DATASETS)
+_33 = f"I <= Z*log(1 + e*eps*{U}) + 2*Z*(eps/N)"
+_34 = f"I <= Z*log(1 + 2*{U}) + 2*Z*(eps/N)"
+equation_33 = _dp.conclude(1, typical(DP), equation_81, when="eps <= 2, N >= 2", show=_33, shared=DATASETS)
 
 proposition_4_dp = Group(
     "Proposition 4 (DP)",
     [
         *(typical_set.equation_72, typical_set.equation_73, typical_set.distance),
         *(typical_set.equation_77, typical_set.equation_78, FAR[DP], equation_81, equation_33),
-        *(equation_86, _dp.conclude(2, typical(DP), equation_86, shared=DATASETS)),
-        *(equation_79, _dp.conclude(3, _one_sample(DP), equation_79)),
+        *(
+            equation_86,
+            _dp.conclude(
+                2,
+                typical(DP),
+                equation_86,
+                first=typical_set.one_count,
+                when="eps > 2",
+                show=_34,
+                shared=DATASETS,
+            ),
+        ),
+        *(equation_79, _dp.conclude(3, _one_sample(DP), equation_79, when="eps <= 2, N = 1", show=_33)),
         *_dp.regimes,
     ],
     note="A cover needs an integer t. Rounding (82) loses (83), but still gives (33). At N = 1 no t is "
@@ -116,6 +136,8 @@ proposition_4_dp = Group(
 
 # H2: GDP, as printed, with the two covers whose t is next to the real optimum.
 
+_35 = "Z/2*log(1 + e*Z*mu^2*N*log(N)) + Z*mu^2"
+_36 = f"Z*log(1 + 2*{U}) + Z*mu^2"
 _POINT = {"Z": "4", "N": "100", "mu": "19/600"}
 equation_89 = _covered("(89)", printed.proposition_4_gdp, GDP, "{u}/t*Z")
 _gdp = Derivation(
@@ -126,14 +148,17 @@ proposition_4_gdp = _gdp.conclude(
     1,
     typical(GDP),
     equation_89,
+    when="mu <= 2/sqrt(Z), N >= 2",
+    show=f"I <= {_35}",
     shared=DATASETS,
+    example=typical_set.AT_CENTRE,
     expect="gap",
+    grade="proof only",
     note="The proof puts a real t into (89), but a cover needs an integer t, and at some levels none "
-    "reaches (35). The bound itself holds, as does (36): see proposition-4-gdp-repaired. The givens "
-    "are those of the two covers whose t is next to the real one.",
+    "reaches (35). The bound itself holds, as does (36): see proposition-4-gdp-repaired.",
 )
 
-_89, _35 = objective(printed.proposition_4_gdp), formula(printed.proposition_4_gdp)
+_89 = objective(printed.proposition_4_gdp)
 no_integer_t = Claim(
     "No integer t takes (89) to (35)",
     let="t: integer",
@@ -164,14 +189,32 @@ _repaired = Derivation(
         "value-2": rounding.log_increases.at(u=f"floor(2*{U}) + 1", v=f"1 + 2*{U}"),
     },
 )
-equation_35 = _repaired.conclude(1, typical(GDP), middle_term, shared=DATASETS)
+equation_35 = _repaired.conclude(
+    1, typical(GDP), middle_term, when="mu <= 2/sqrt(Z), N >= 2", show=f"I <= {_35}", shared=DATASETS
+)
 
 proposition_4_gdp_repaired = Group(
     "Proposition 4 (GDP), repaired",
     [
         *(FAR[GDP], middle_term, equation_35),
-        *(every_typical, _repaired.conclude(2, typical(GDP), every_typical, shared=DATASETS)),
-        *(equation_87, _repaired.conclude(3, _one_sample(GDP), equation_87)),
+        *(
+            every_typical,
+            _repaired.conclude(
+                2,
+                typical(GDP),
+                every_typical,
+                first=typical_set.one_count,
+                when="mu > 2/sqrt(Z)",
+                show=f"I <= {_36}",
+                shared=DATASETS,
+            ),
+        ),
+        *(
+            equation_87,
+            _repaired.conclude(
+                3, _one_sample(GDP), equation_87, when="mu <= 2/sqrt(Z), N = 1", show=f"I <= {_35}"
+            ),
+        ),
         *_repaired.regimes,
     ],
     note=f"The same (35) and (36), from the middle term of (75) and t rounded down. {typical_set.LEGEND}",

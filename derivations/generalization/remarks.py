@@ -1,7 +1,8 @@
 """Remarks 3 and 6, on the linear and the quadratic bound for DP."""
 
+from derivations.generalization import premises
 from derivations.generalization.claim_2 import tanh_bounds
-from derivations.generalization.premises import NOTATION, domain, objective
+from derivations.generalization.premises import domain, objective
 from symbolic import Claim, Group, calc, cases
 from symbolic.catalog.generalization import printed
 from symbolic.sorts.setting import Setting
@@ -9,6 +10,7 @@ from symbolic.sorts.setting import Setting
 _DISTANCE = Setting().extended(
     let="k: integer; eps: positive", where={"exact(j)": "j*eps*tanh(j*eps/2)"}, given="k >= 1"
 )
+NOTATION = {**premises.NOTATION, "exact": r"\phi(#1)"}
 
 equation_17 = Claim(
     "(17)",

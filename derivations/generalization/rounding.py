@@ -4,6 +4,13 @@ from symbolic import Claim, calc, cases, have
 
 log_increases = Claim("log increases", given="0 < u <= v", show="log(u) <= log(v)")
 
+log_of_count = Claim(
+    "The logarithm of a power",
+    given="M > 0, t > 0, M <= t^K",
+    show="log(M) <= K*log(t)",
+    proof=log_increases.at(u="M", v="t^K"),
+)
+
 chord = Claim("exp lies below its chord", given="0 <= r <= 1", show="exp(r) <= 1 + (e - 1)*r")
 
 up = Claim(

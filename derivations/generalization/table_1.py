@@ -1,38 +1,35 @@
 """Table I: Theorem 3 at the known bounds on the information of a DP algorithm."""
 
-from derivations.generalization.cited import information_of_dp
-from derivations.generalization.premises import NOTATION, domain, formula, objective
-from derivations.generalization.theorem_1 import THEOREM_3, from_information
+from derivations.generalization.cited import MAX_INFORMATION, MUTUAL_INFORMATION, THEOREM_3
+from derivations.generalization.premises import NOTATION, domain, objective
+from derivations.generalization.theorem_1 import from_information
 from symbolic import Bound, Claim, Group, calc
 from symbolic.catalog.generalization import printed
 from symbolic.sorts.combining import joined
+from symbolic.sorts.setting import Supplied
+
+_MAXIMAL, _MUTUAL = "sigma*sqrt(2*eps)", "sigma*eps"
 
 
-def _row(bound: Bound, information: str) -> Claim:
+def _row(bound: Bound, information: Supplied, at_most: str, error: str) -> Claim:
     return Claim(
         bound.name,
         within=joined(domain(bound), THEOREM_3),
-        given=f"I <= {information}",
-        show=f"gen <= {formula(bound)}",
-        proof=calc(
-            "gen",
-            (f"<= {objective(bound)}", information_of_dp, from_information.at(B=information)),
-            f"= {formula(bound)}",
-        ),
+        given=information,
+        show=f"gen <= {error}",
+        proof=calc("gen", (f"<= {objective(bound)}", from_information.at(B=at_most)), f"= {error}"),
         notation=NOTATION,
     )
 
 
-max_information = _row(printed.table_1_max_information, "eps*N")
-mutual_information = _row(printed.table_1_mutual_information, "1/2*eps^2*N")
-
-_MAXIMAL, _MUTUAL = formula(printed.table_1_max_information), formula(printed.table_1_mutual_information)
+max_information = _row(printed.table_1_max_information, MAX_INFORMATION, "eps*N", _MAXIMAL)
+mutual_information = _row(printed.table_1_mutual_information, MUTUAL_INFORMATION, "1/2*eps^2*N", _MUTUAL)
 
 unit_loss = Claim(
     "Table I, for a loss between 0 and 1",
     let="eps: positive",
     where={"sigma": "1/2"},
-    show=f"{_MAXIMAL} = sqrt(eps/2) and {_MUTUAL} = eps/2 < {formula(printed.table_1_stability)}",
+    show=f"{_MAXIMAL} = sqrt(eps/2) and {_MUTUAL} = eps/2 < e^eps - 1",
     note="The row from uniform stability is never the best, so nothing here rests on it.",
     notation=NOTATION,
 )

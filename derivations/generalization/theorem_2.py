@@ -1,11 +1,12 @@
 """Theorem 2 and (32), with the constants of Definition 3: k = 2, from an N that depends on the level."""
 
 from derivations.generalization import proposition_2
+from derivations.generalization.cited import THEOREM_3
 from derivations.generalization.covers import DP, GDP, Privacy
 from derivations.generalization.premises import NOTATION, conditions, formula, in_regime
 from derivations.generalization.proposition_4 import equation_33, equation_35, typical
 from derivations.generalization.rounding import log_increases
-from derivations.generalization.theorem_1 import MEAN, THEOREM_3, from_information, mean
+from derivations.generalization.theorem_1 import MEAN, from_information, mean
 from derivations.generalization.typical_set import DATASETS, U
 from symbolic import Bound, Claim, Group, calc, have
 from symbolic.catalog.generalization import printed
@@ -59,7 +60,7 @@ def _explicit(name: str, bound: Bound, privacy: Privacy, step: Claim, c: str, *b
     """(2) from N = max(3, c/gamma^2) on. `step` shows Proposition 4, and `by` bounds it per letter."""
     size = Setting().extended(where={"gamma": privacy.level}, given=f"sigma > 0, N >= 3, N >= {c}/gamma^2")
     regime = joined(conditions(bound), size, THEOREM_3)
-    information, show = f"4*Z*log(gamma*{U})", {"(2)": f"gen <= 2*{formula(printed.theorem_2)}"}
+    information, show = f"4*Z*log(gamma*{U})", {"(2)": f"gen <= 2*sqrt(2*sigma^2*Z*(log(gamma*{U})/N))"}
     growth = Claim(
         f"{name}, from Proposition 4",
         within=regime,
@@ -106,7 +107,7 @@ def _from_proposition_2(
     """(32) from N = least/gamma on."""
     size = Setting().extended(where={"gamma": privacy.level}, given=f"sigma > 0, N >= {least}/gamma")
     regime = joined(conditions(bound), size, THEOREM_3)
-    show = {"(32)": f"gen <= 2*{formula(printed.equation_32)}"}
+    show = {"(32)": "gen <= 2*sqrt(2*sigma^2*K*(log(gamma*N)/N))"}
     growth = Claim(
         f"{name}, from Proposition 2",
         within=regime,

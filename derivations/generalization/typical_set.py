@@ -1,7 +1,7 @@
 """Appendix H, (69) to (80): the typical counts lie in a cube of side 2*sqrt(N*log(N))."""
 
-from derivations.generalization.cited import cover_distance, hoeffding, lemma_1, lemma_2_general
-from derivations.generalization.covers import DP, GDP, log_of_power
+from derivations.generalization import cited, cover_distance
+from derivations.generalization.covers import DP, GDP, cube_cells
 from derivations.generalization.premises import NOTATION
 from derivations.generalization.rounding import log_increases
 from symbolic import Claim, calc, facts, have, termwise
@@ -18,16 +18,15 @@ U = "sqrt(N*log(N))"
 _SIZES = Setting().extended(let="Z, N: integer", given=["Z >= 2", "N >= 1"])
 
 # What does not depend on the cover: the probabilities, and (71) at the radius sqrt(log(N)/N).
-_HOEFFDING = "2*Z*exp(-2*N*sqrt(log(N)/N)^2)"
 DATASETS = Setting().extended(
     let="s: index; r: index; P[s], R[r]: nonnegative",
-    given=["sum(P[s], s) + sum(R[r], r) = 1", f"sum(R[r], r) <= {_HOEFFDING}"],
+    given=["sum(P[s], s) + sum(R[r], r) = 1", cited.atypical("sum(R[r], r)")],
 )
 # Lemma 1, where F[s] and G[r] are the divergences of the outputs from the mixture.
 MEAN = Setting().extended(
     let="s: index; r: index; F[s], G[r]: real; D_in, D_out: nonnegative",
     given=[
-        "I <= sum(P[s]*F[s], s) + sum(R[r]*G[r], r)",
+        cited.information_at_most("sum(P[s]*F[s], s) + sum(R[r]*G[r], r)"),
         "for all s: F[s] <= D_in",
         "for all r: G[r] <= D_out",
     ],
@@ -36,11 +35,23 @@ MEAN = Setting().extended(
 # largest of these is d_out, for a centre k_out away.
 _JENSEN = Setting().extended(
     let="b: index; w[b]: positive; c[b]: real",
-    given=["sum(w[b], b) = 1", "D_out <= -log(sum(w[b]*exp(-c[b]), b))", "for all b: c[b] <= d_out"],
+    given=[
+        "sum(w[b], b) = 1",
+        cited.from_mixture("D_out", "sum(w[b]*exp(-c[b]), b)"),
+        "for all b: c[b] <= d_out",
+    ],
 )
 FARTHEST = _JENSEN.extended(given="k_out <= N")
 # All Z axes, cut into runs of m counts.
-SPREAD = Setting().extended(given="k <= min(m - 1, 1)*floor(Z*m/4)")
+SPREAD = cover_distance.CUBE_CELL.extended(given=f"k = {cover_distance.CUBE_DISTANCE}")
+AT_CENTRE = {
+    "Z": 2,
+    "N": 2,
+    **{f"{name}{copy}": [1, 1] for name in "nq" for copy in ("", "2")},
+    "k": 0,
+    "k2": 0,
+}
+"""A dataset that is its own centre, which meets those givens at any m."""
 # An axis holds at most A typical counts.
 CUBE = Setting().extended(given="M <= ceil(A/m)^Z")
 
@@ -59,12 +70,18 @@ side = Claim(
     proof=[log_increases.at(u="2", v="N"), "log(N) >= 1/2", "N*log(N) >= 1"],
     notation=NOTATION,
 )
+one_count = Claim(
+    "An axis holds a typical count",
+    let="N: integer",
+    given="N >= 1",
+    show=f"floor(2*{U}) + 1 >= 1 and floor(2*{U}) + 1 > 2*{U}",
+    notation=NOTATION,
+)
 equation_73 = Claim(
     "(73)",
     within=_SIZES,
-    given=f"q <= {_HOEFFDING}",
+    given=cited.atypical("q"),
     show={"(73)": "q <= 2*Z/N^2"},
-    proof=hoeffding,
     notation=NOTATION,
 )
 
@@ -83,16 +100,25 @@ cells = Claim(
     within=joined(ANY_SIDE, CUBE),
     given="M >= 1",
     show="log(M) <= Z*log(t)",
-    proof=["m >= 1", _runs.at(x="2*u"), log_of_power.at(K="Z", n="ceil(A/m)", c="1")],
+    proof=["m >= 1", _runs.at(x="2*u"), cube_cells.at(K="Z", T="ceil(A/m)")],
+    notation=NOTATION,
+)
+NEAR = "k <= min(m - 1, 1)*floor(Z*m/4)"
+radius = Claim(
+    "The distance to the centre, on all axes",
+    within=SPREAD,
+    let="Z, N, m: integer",
+    given="Z >= 2",
+    show=NEAR,
+    proof=cover_distance.cube,
     notation=NOTATION,
 )
 distance = Claim(
     "(76)",
-    within=joined(ANY_SIDE, SPREAD),
-    given="t <= 2*u",
+    within=ANY_SIDE,
+    given=["t <= 2*u", NEAR],
     show={"(76)": "k <= (u/(2*t) + 1/4)*Z <= u/t*Z"},
     proof=[
-        cover_distance,
         "2*u/t >= 1",
         "min(m - 1, 1) = 1",
         calc(
@@ -108,10 +134,10 @@ distance = Claim(
 )
 no_distance = Claim(
     "One typical type in each cell",
-    within=joined(ANY_SIDE, SPREAD),
-    given="t > 2*u",
+    within=ANY_SIDE,
+    given=["t > 2*u", NEAR],
     show="k <= 0",
-    proof=[cover_distance, "0 <= 2*u/t < 1", "m = 1"],
+    proof=["0 <= 2*u/t < 1", "m = 1"],
     notation=NOTATION,
 )
 
@@ -138,7 +164,6 @@ equation_77 = Claim(
     given=_WITHIN,
     show={"(77)": _TOTAL},
     proof=[
-        lemma_1,
         equation_73.at(q="sum(R[r], r)"),
         weighted.at(top="D_in"),
         weighted.at(s="r", P="R[r]", F="G[r]", top="D_out"),
@@ -155,7 +180,6 @@ equation_78 = Claim(
     given="d_out <= outside",
     show={"(78)": "D_out <= outside"},
     proof=[
-        lemma_2_general,
         calc("exp(-d_out)", "= sum(w[b]*exp(-d_out), b)", ("<= sum(w[b]*exp(-c[b]), b)", termwise())),
         log_increases.at(u="exp(-d_out)", v="sum(w[b]*exp(-c[b]), b)"),
     ],
@@ -166,13 +190,10 @@ equation_78 = Claim(
 FAR = {
     privacy: Claim(
         label,
-        within=joined(
-            Setting().extended(let=f"{privacy.level}: positive"), privacy.at("d_out", "k_out"), FARTHEST
-        ),
+        within=joined(Setting().extended(let=f"{privacy.level}: positive"), privacy.at("_out"), FARTHEST),
         show={label: f"D_out <= {privacy.cost.format(reach='N')}"},
         proof=[
-            cover_distance,
-            privacy.within.at(d="d_out", k="k_out", reach="N"),
+            privacy.within.at(d="d_out", k="k_out", level="level_out", reach="N"),
             equation_78.at(outside=privacy.cost.format(reach="N")),
         ],
         notation=NOTATION,

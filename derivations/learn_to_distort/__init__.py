@@ -17,7 +17,9 @@ from derivations.learn_to_distort import (
     theorem_5_2,
     theorem_d3,
     theorem_e3,
+    trade_off,
 )
+from derivations.learn_to_distort.outline import OUTLINE
 from symbolic import Paper
 
 __all__ = ["paper"]
@@ -41,6 +43,8 @@ paper = Paper(
         "theorem-4.3-utility": theorem_4_3.utility,
         "theorem-4.3-utility-repaired": theorem_4_3.utility_repaired,
         "theorem-5.1": theorem_5_1.theorem_5_1,
+        "theorem-5.1-dataset": theorem_5_1.dataset,
+        "theorem-5.1-dataset-repaired": theorem_5_1.dataset_repaired,
         "theorem-5.2": theorem_5_2.printed,
         "theorem-5.2-repaired": theorem_5_2.repaired,
         "lemma-b.2": assumptions.lemma_b2,
@@ -58,9 +62,13 @@ paper = Paper(
         "theorem-d.3-repaired": theorem_d3.repaired,
         "lemma-e.1": lemma_e1.printed,
         "lemma-e.1-repaired": lemma_e1.repaired,
+        "lemma-e.1-probability-measure": lemma_e1.other_measure,
         "lemma-e.2": lemma_e2.printed,
         "lemma-e.2-repaired": lemma_e2.repaired,
         "theorem-e.3": theorem_e3.printed,
         "theorem-e.3-repaired": theorem_e3.repaired,
+        # Beyond the paper
+        "trade-off": trade_off.trade_off,
     },
+    OUTLINE,
 )

@@ -1,6 +1,6 @@
 """Lemmas B.2 and B.3, which are assumptions on the attacker and the model.
 
-A result that names one in its proof takes exactly its upper bound as a given.
+Each supplies its upper bound as a given. Neither is a formula here, since neither is true of every model.
 """
 
 from symbolic import Claim

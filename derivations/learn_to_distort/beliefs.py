@@ -62,6 +62,7 @@ near_each_other = Claim(
     "(D.3)",
     **states(SKEW_CLIENT, "for all d: abs(A[d] - S[d]) <= (exp(2*delta) - 1)*t*min(A[d], S[d])", RATIO),
     proof=[
+        "t >= 0",
         *BOTH_NEAR_PRIOR,
         each(
             "d",

@@ -57,6 +57,30 @@ def two_parameters(outcomes: int, tilt: str, delta: str, clients: int = 1) -> di
     }
 
 
+UNEVEN_PRIOR: dict[str, Any] = {
+    "f": [["1/20", "3/20", "4/5"], ["3/20", "1/20", "4/5"]],
+    "B": ["1/10", "1/10", "4/5"],
+    "nu": ["1/2", "1/2"],
+    "Po": ["0", "1"],
+    "Pd": ["0", "1"],
+}
+"""No protection, and a belief that moves only where the prior is small."""
+UNIFORM_MEASURE = (
+    "The densities are with respect to the uniform probability measure, which multiplies both the leakage "
+    "and δ by the number of outcomes."
+)
+
+SAME_MEAN_GRADIENT = {
+    "x0": [["1"], ["13/2"]],
+    "x": [["5"], ["5"]],
+    "gx": [["25"], ["25"]],
+    "z": [[["1"], ["13/2"]], *[[["1"], ["7"]]] * 9],
+    "gz": [[["1"], ["169/4"]], *[[["1"], ["49"]]] * 9],
+    **{"D": "6", "c_2": "27/8", "c_b": "1/2", "p": "0"},
+}
+"""g(x) = x^2 on [1, 7]. The guess (1, 7) is near the truth, and has the mean gradient of (5, 5)."""
+
+
 def one_lucky_guess(steps: int) -> dict[str, Any]:
     """g is the identity on [0, 1], and 0 is distorted to 1/2. The attacker guesses 0, and then 1/2."""
     guesses = [[["0"]], *[[["1/2"]]] * (steps - 1)]

@@ -17,9 +17,12 @@ printed = Claim(
         "0 < alpha < 1",
     ),
     expect="refuted",
+    grade="false",
     note="The skewed divergence is not symmetric. The lemma fails even for positive densities and a skew "
     "strictly between 0 and 1; it holds at a skew of 1/2.",
 )
+
+_three_terms = Claim("Three terms", given="y - x = r + s + t, r >= 0, s >= 0, t >= 0", show="x <= y")
 
 _one_outcome = Claim(
     "Two skews at one outcome",
@@ -40,6 +43,9 @@ _one_outcome = Claim(
             "(c*b - a)*phi(u) >= 0",
             "(c*(1 - b) - (1 - a))*phi(v) >= 0",
             "c*J(b) - J(a) = (c*b - a)*phi(u) + (c*(1 - b) - (1 - a))*phi(v) + phi(m(a))",
+            _three_terms.at(
+                x="J(a)", y="c*J(b)", r="(c*b - a)*phi(u)", s="(c*(1 - b) - (1 - a))*phi(v)", t="phi(m(a))"
+            ),
         ),
         otherwise=["u = 0", "v = 0"],
     ),
@@ -100,6 +106,14 @@ _roots = Claim(
     ],
 )
 
+_factors = Claim(
+    "The factors between the skews",
+    where={"a": "min(alpha, 1 - alpha)", "b": "max(alpha, 1 - alpha)"},
+    given="0 < alpha < 1",
+    show="a > 0 and alpha <= b and 1 - alpha <= b and 1/2 <= 1/(2*a)*alpha and 1/2 <= 1/(2*a)*(1 - alpha)",
+    proof=[facts.min_cases.at(u="alpha", v="1 - alpha"), facts.max_cases.at(u="alpha", v="1 - alpha")],
+)
+
 repaired = Claim(
     "Lemma 4.1, repaired",
     **states(
@@ -108,10 +122,11 @@ repaired = Claim(
         "0 < alpha < 1",
     ),
     proof=[
-        "a > 0 and b > 0",
+        _factors,
         two_skews.at(p="S[d]", q="B[d]", a="alpha", b="1/2", c="2*b"),
         two_skews.at(p="A[d]", q="B[d]", a="1/2", b="alpha", c="1/(2*a)"),
         two_skews.at(p="A[d]", q="S[d]", a="1/2", b="alpha", c="1/(2*a)"),
+        *(information.jensen_shannon_nonnegative.at(x="d", a="alpha", p="A[d]", q=f"{q}[d]") for q in "BS"),
         property_1,
         _roots.at(
             x="JS(S, B)",

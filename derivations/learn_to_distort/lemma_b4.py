@@ -1,19 +1,19 @@
 """Lemma B.4: leakage in terms of distortion. Norms are Euclidean, in any dimension."""
 
-from derivations.learn_to_distort.assumptions import lemma_b2, lemma_b3
 from derivations.learn_to_distort.examples import TIGHT_ATTACK
-from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side, states
+from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, states
 from symbolic import Claim, Group, calc, each, facts, have, information, termwise
 
 printed = Claim(
     "Lemma B.4",
-    **states(ATTACK, f"D*(1 - eps_p) >= {right_side('lemma-b.4')}", *TIGHT_ATTACK),
+    **states(ATTACK, "D*(1 - eps_p) >= (Delta + c_2*c_b*I^(p - 1))/4", *TIGHT_ATTACK),
     expect="refuted",
-    note="It omits Theorem 5.1's lower bound on Delta. Even the two ends of its chain can be in the wrong "
-    "order, with the regret summed over the samples and the best constants.",
+    grade="missing hypothesis",
+    note="It holds under the hypothesis Δ ≥ 2C of Theorem B.1, in whose proof it stands, but does not "
+    "repeat it.",
 )
 
-_triangle = Claim(
+triangle = Claim(
     "The triangle inequality, both ways",
     let="j: index; a[j], b[j], c[j]: real",
     where={
@@ -52,11 +52,9 @@ _averaged = Claim(
 
 interval = Claim(
     "Leakage is set by the mean distortion",
-    **states(ATTACK, f"abs(D*(1 - eps_p) - rho) <= {right_side('lemma-b.4-repaired')}", REGRET, INVERSE),
+    **states(ATTACK, "abs(D*(1 - eps_p) - rho) <= c_2*c_b*I^(p - 1)", REGRET, INVERSE),
     proof=[
-        lemma_b2,
-        lemma_b3,
-        each("i, m", _triangle.at(a="z[i,m,j]", b="x[m,j]", c="x0[m,j]")),
+        each("i, m", triangle.at(a="z[i,m,j]", b="x[m,j]", c="x0[m,j]")),
         _averaged.at(a="error[i,m]", b="regret[i,m]", s="shift[m]"),
     ],
 )
@@ -69,7 +67,7 @@ _inner_product = Claim(
 )
 _cancel = Claim("Cancelling a norm", given="q >= 0, s >= 0, q <= sqrt(q)*s", show="sqrt(q) <= s")
 
-_norm_of_sum = Claim(
+norm_of_sum = Claim(
     "The norm of a sum",
     let="m: index; j: index; v[m,j]: real",
     where={"V[j]": "sum(v[m,j], m)", "q": "sum(V[j]^2, j)", "N[m]": "sqrt(sum(v[m,j]^2, j))"},
@@ -93,7 +91,7 @@ _norm_of_sum = Claim(
 mean_shift = Claim(
     "The mean distortion is at least Delta",
     **states(ATTACK, "Delta <= rho"),
-    proof=_norm_of_sum.at(v="(x[m,j] - x0[m,j])/n"),
+    proof=norm_of_sum.at(v="(x[m,j] - x0[m,j])/n"),
 )
 
 _third = Claim(

@@ -1,11 +1,12 @@
 """Lemma C.2: protection costs utility. Markov's inequality gives what is true."""
 
 from derivations.learn_to_distort.elementary import averaged
-from derivations.learn_to_distort.model import CLIENTS, MAJORITY_GAP, OPTIMAL, right_side, states
+from derivations.learn_to_distort.model import CLIENTS, MAJORITY_GAP, OPTIMAL, states
 from symbolic import Claim, Group, calc, cases, each, have, information, one_term, termwise
 
-_SHOWN = f"eps_u >= {right_side('lemma-c.2')}"
+_SHOWN = "eps_u >= Delta_mean*t_a/2"
 
+# The product says that the best utility is attained.
 printed = Claim(
     "Lemma C.2",
     **states(CLIENTS, _SHOWN, *MAJORITY_GAP, "for all k: product(gap[k,w], w) = 0"),
@@ -17,8 +18,8 @@ printed = Claim(
         "Qd": ["1/8", "1/8", "3/4"],
     },
     expect="refuted",
-    note="The proof assumes that the unprotected parameters are optimal, which the statement does not. "
-    "The product says that the best utility is attained.",
+    grade="missing hypothesis",
+    note="The proof assumes that the unprotected parameters are optimal, which the statement does not.",
 )
 
 _indicator = Claim(
@@ -44,7 +45,7 @@ _markov = Claim(
 
 general = Claim(
     "Lemma C.2 for any unprotected law",
-    **states(CLIENTS, f"eps_u >= {right_side('lemma-c.2-repaired')}", *MAJORITY_GAP),
+    **states(CLIENTS, "eps_u >= Delta_mean*(1 - t_a/2) - r", *MAJORITY_GAP),
     proof=[
         each("k", _markov.at(Q="Qd[w]", g="gap[k,w]", c="Delta[k]", s="t_a/2")),
         averaged.at(x="0", y="sum(Qd[w]*gap[k,w], w)", z="Delta[k]", c="t_a/2 - 1"),

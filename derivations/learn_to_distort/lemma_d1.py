@@ -2,7 +2,7 @@
 
 from derivations.learn_to_distort.beliefs import BOTH_NEAR_PRIOR, near_each_other
 from derivations.learn_to_distort.lemma_c1 import to_mixture
-from derivations.learn_to_distort.model import RATIO, SKEW, SKEW_CLIENT, right_side, states
+from derivations.learn_to_distort.model import RATIO, SKEW, SKEW_CLIENT, states
 from symbolic import Claim, calc, have, termwise
 
 one_outcome = Claim(
@@ -34,7 +34,7 @@ summed = Claim(
 
 lemma_d1 = Claim(
     "Lemma D.1",
-    **states(SKEW_CLIENT, f"skewJS(alpha, A, S) <= {right_side('lemma-d.1')}", SKEW, RATIO),
+    **states(SKEW_CLIENT, "skewJS(alpha, A, S) <= 2*alpha*(1 - alpha)*(exp(2*delta) - 1)*t", SKEW, RATIO),
     proof=[*BOTH_NEAR_PRIOR, near_each_other, summed.at(u="A[d]", v="S[d]", r="(exp(2*delta) - 1)*t")],
     note="A typo is corrected: the second use of Lemma C.1 needs the unprotected belief on its right side "
     "too. Assumption 4.3 is not needed.",

@@ -5,10 +5,10 @@ from derivations.learn_to_distort.beliefs import BOTH_NEAR_PRIOR
 from derivations.learn_to_distort.elementary import subadditive
 from derivations.learn_to_distort.lemma_c1 import to_mixture
 from derivations.learn_to_distort.lemma_d1 import lemma_d1
-from derivations.learn_to_distort.model import GROWTH, RATIO, SKEW, SKEW_CLIENT, right_side, states
+from derivations.learn_to_distort.model import GROWTH, RATIO, SKEW, SKEW_CLIENT, states
 from symbolic import Claim, calc, facts, have, information, termwise
 
-_SHOWN = f"skewJS(alpha, S, B)^(1/e) <= {right_side('lemma-d.2')}"
+_SHOWN = "skewJS(alpha, S, B)^(1/e) <= eps_p + (2*alpha*(1 - alpha)*(exp(2*delta) - 1)*t)^(1/e)"
 _STEP = "2*alpha*(1 - alpha)*(exp(delta) - 1)"
 
 printed = Claim(
@@ -16,6 +16,7 @@ printed = Claim(
     **states(SKEW_CLIENT, _SHOWN, SKEW, RATIO),
     proof=[lemma_4_1.printed.at(), lemma_d1],
     expect="gap",
+    grade="proof only",
     note="The leakage is that of Definition 4.5, as the last line of the proof has it. With Definition E.1, "
     "which the statement names, the lemma is false. Assumption 4.3 plays no part.",
 )
@@ -79,6 +80,7 @@ repaired = Claim(
         RATIO,
     ),
     proof=[
+        "t >= 0",
         information.data_processing.at(x="w", y="d", p="Pd[w]", q="Po[w]", f="f[w,d]"),
         *BOTH_NEAR_PRIOR,
         _tangent.at(s="S[d]", u="A[d]", b="B[d]"),

@@ -1,20 +1,20 @@
 """Lemma E.1. Its proof bounds the difference at each outcome, and then omits to add these up."""
 
-from derivations.learn_to_distort.model import BAYESIAN, CLIENT, DIFFERENCE, VARIATION, right_side, states
-from symbolic import Claim, Group, calc, cases, each, information, termwise
+from derivations.learn_to_distort.model import BAYESIAN, CLIENT, DIFFERENCE, VARIATION, states
+from symbolic import Claim, Group, calc, cases, each, facts, have, information, termwise
 
 printed = Claim(
     "Lemma E.1",
-    **states(BAYESIAN, f"TV(A, S) <= {right_side('lemma-e.1')}", DIFFERENCE),
+    **states(BAYESIAN, "TV(A, S) <= 2*delta*t", DIFFERENCE),
     expect="refuted",
-    note="Densities are with respect to the counting measure, and total variation is half the L1 distance "
-    "on both sides, as in (E.4). It fails from four outcomes on, even if the prior is a mixture of "
-    "the posteriors.",
+    grade="depends on the reading",
+    note="The paper leaves the measure of its densities open. With the counting measure the lemma fails from "
+    "four outcomes on. With a probability measure it holds: see lemma-e.1-probability-measure.",
 )
 
 by_variation = Claim(
     "Lemma E.1 with the largest total variation",
-    **states(CLIENT, f"TV(A, S) <= {right_side('lemma-e.1-repaired')}", VARIATION),
+    **states(CLIENT, "TV(A, S) <= 2*delta_TV*t", VARIATION),
     proof=information.contraction.at(x="w", y="d", p="Pd[w]", q="Po[w]", c="B[d]", r="2*delta_TV"),
 )
 
@@ -63,6 +63,33 @@ by_difference = Claim(
         by_variation.at(delta_TV="floor(size_d/2)*delta"),
     ],
     note="With two or three outcomes this is the printed bound.",
+)
+
+_one_density = Claim(
+    "One density",
+    given="mu > 0, abs(p/mu - q/mu) <= delta",
+    show="abs(p - q) <= 2*delta*mu",
+    proof=[facts.abs_cases.at(u="p/mu - q/mu"), facts.abs_cases.at(u="p - q")],
+)
+_integrated = Claim(
+    "Integrating a bound on the densities",
+    let="d: index; p[d], q[d]: real; mu[d]: positive distribution",
+    given="for all d: abs(p[d]/mu[d] - q[d]/mu[d]) <= delta",
+    show="TV(p, q) <= delta",
+    proof=[
+        each("d", _one_density.at(p="p[d]", q="q[d]", mu="mu[d]")),
+        have("sum(abs(p[d] - q[d]), d) <= 2*delta*sum(mu[d], d)", termwise()),
+    ],
+)
+
+other_measure = Claim(
+    "Lemma E.1, with a probability measure",
+    **states(
+        CLIENT.extended(let="mu[d]: positive distribution"),
+        "TV(A, S) <= 2*delta*t",
+        "for all w, d: abs(f[w,d]/mu[d] - B[d]/mu[d]) <= delta",
+    ),
+    proof=[each("w", _integrated.at(p="f[w,d]", q="B[d]")), by_variation.at(delta_TV="delta")],
 )
 
 repaired = Group("Lemma E.1, repaired", [by_variation, by_difference])

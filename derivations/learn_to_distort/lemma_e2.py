@@ -1,24 +1,43 @@
 """Lemma E.2. It inherits the factor of Lemma E.1, and takes the leakage for a total variation."""
 
 from derivations.learn_to_distort import lemma_e1
-from derivations.learn_to_distort.model import BAYESIAN, CLIENT, DIFFERENCE, VARIATION, right_side, states
+from derivations.learn_to_distort.examples import UNEVEN_PRIOR, UNIFORM_MEASURE
+from derivations.learn_to_distort.model import BAYESIAN, CLIENT, DIFFERENCE, VARIATION, states
 from symbolic import Claim, Group, have, information, termwise
 
 _TRIANGLE = information.total_variation_triangle.at(x="d", p="S[d]", q="A[d]", r="B[d]")
 
-printed = Claim(
-    "Lemma E.2",
-    **states(BAYESIAN, {"(E.6)": f"TV(S, B) <= {right_side('lemma-e.2')}"}, DIFFERENCE),
+counting_measure = Claim(
+    "Lemma E.2, with the counting measure",
+    **states(BAYESIAN, {"(E.6)": "TV(S, B) <= eps_p + 2*delta*t"}, DIFFERENCE),
     expect="refuted",
+    note="It fails even if the prior is a mixture of the posteriors.",
+)
+
+probability_measure = Claim(
+    "Lemma E.2, with a probability measure",
+    **states(BAYESIAN, {"(E.6)": "TV(S, B) <= size_d*(eps_p + 2*delta*t)"}, DIFFERENCE),
+    counterexample={**UNEVEN_PRIOR, "delta": "1/20"},
+    expect="refuted",
+    note=UNIFORM_MEASURE,
+)
+
+printed = Group(
+    "Lemma E.2",
+    [counting_measure, probability_measure],
+    expect="refuted",
+    grade="false",
     note="Definition E.1 weights each outcome by its prior, so the leakage can be below the total variation "
-    "that the proof replaces by it. It fails even if the prior is a mixture of the posteriors.",
+    "that the proof replaces by it. The lemma fails with either measure for its densities.",
 )
 
 by_variation = Claim(
     "Lemma E.2 with total variations",
-    **states(CLIENT, f"TV(S, B) <= {right_side('lemma-e.2-repaired')}", VARIATION),
+    **states(CLIENT, "TV(S, B) <= eps_TV + 2*delta_TV*t", VARIATION),
     proof=[lemma_e1.by_variation, _TRIANGLE],
 )
+
+_added = Claim("Bounds on two sides of a triangle", given="x <= y + z, y <= u, z <= v", show="x <= v + u")
 
 by_difference = Claim(
     "Lemma E.2 with the printed leakage and delta",
@@ -35,6 +54,7 @@ by_difference = Claim(
         "TV(A, B) <= eps_p/(2*b)",
         lemma_e1.by_difference,
         _TRIANGLE,
+        _added.at(x="TV(S, B)", y="TV(S, A)", z="TV(A, B)", u="2*floor(size_d/2)*delta*t", v="eps_p/(2*b)"),
     ],
 )
 

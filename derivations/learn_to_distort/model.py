@@ -11,15 +11,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from symbolic import catalog
-from symbolic.catalog.learn_to_distort import NOTATION
+from derivations.learn_to_distort.assumptions import lemma_b2, lemma_b3
+from symbolic.catalog.learn_to_distort import NOTATION as _OF_BOUNDS
 from symbolic.sorts.combining import needed
 from symbolic.sorts.parser import parse_formulas, parse_term
-from symbolic.sorts.setting import Setting
-from symbolic.syntax.printer import text
+from symbolic.sorts.setting import Setting, Supplied
 
-_NOTATION = {
-    **NOTATION,
+NOTATION = {
+    **_OF_BOUNDS,
     "A": r"F^{\mathcal{A}}",
     "B": r"F^{\mathcal{B}}",
     "S": r"F^{*}",
@@ -38,23 +37,22 @@ _NOTATION = {
     "z": r"\hat{d}",
     "gx": "g",
     "gz": r"\hat{g}",
+    "G_mean": r"G_{\mathrm{mean}}",
 }
 
 
-def right_side(key: str) -> str:
-    """The formula of one of the paper's bounds in the catalogue."""
-    return text(catalog.get(f"learn-to-distort/{key}").regimes[0].formula)
-
-
-def states(model: Setting, show: str | Mapping[str, str], *given: str, using: str = "") -> dict[str, Any]:
+def states(
+    model: Setting, show: str | Mapping[str, str], *given: str | Supplied, using: str = ""
+) -> dict[str, Any]:
     """The arguments of a claim, within as much of a model as it mentions.
 
     `using` is a term that only its proof mentions.
     """
     shown = [show] if isinstance(show, str) else show.values()
-    nodes = [node for source in (*shown, *given) for node in parse_formulas(source, model.vocabulary)]
+    assumed = [source if isinstance(source, str) else source.formulas for source in given]
+    nodes = [node for source in (*shown, *assumed) for node in parse_formulas(source, model.vocabulary)]
     nodes += [parse_term(using, model.vocabulary)] if using else []
-    return {"within": needed(model, nodes), "given": given, "show": show, "notation": _NOTATION}
+    return {"within": needed(model, nodes), "given": given, "show": show, "notation": NOTATION}
 
 
 SKEW = "0 <= alpha <= 1"
@@ -132,6 +130,10 @@ MAJORITY_GAP = ("for all k, w: gap[k,w] >= 0", "for all k: sum(near[k,w]*Qd[w], 
 """Definition 4.2. Its maximum is not attained on a finite set, so Delta is any constant that meets (4.1)."""
 OPTIMAL = "r = 0"
 """The unprotected parameters have the best utility. The proof of Lemma C.2 assumes it."""
+NO_TRADE_OFF = (
+    "Its hypotheses force t_a ≥ 2/3. If each client's own protection is as strong, it holds with the leakage "
+    "left out, and so expresses no trade-off: see trade-off."
+)
 PROTECTED = "t_a > 0"
 """Without it gamma has no value."""
 MEAN_JS_ROOT = "sum(skewJS(alpha, S[k], B[k])^(1/e), k)/K"
@@ -159,7 +161,7 @@ ATTACK = Setting().extended(
         "C": "c_2*c_b*I^(p - 1)",
     },
 )
-REGRET = "R/n <= c_2*I^p"
+REGRET = lemma_b2.supplies("R/n <= c_2*I^p")
 """(B.2), for the realised regret, averaged over the samples. A bound on their sum implies it."""
-INVERSE = "for all i, m: miss[i,m] <= c_b*regret[i,m]"
+INVERSE = lemma_b3.supplies("for all i, m: miss[i,m] <= c_b*regret[i,m]")
 """(B.3), between each guess and its distorted sample."""

@@ -8,18 +8,22 @@ from derivations.learn_to_distort.model import (
     GROWTH,
     MAJORITY_GAP,
     MEAN_JS_ROOT,
+    NO_TRADE_OFF,
     OPTIMAL,
     PROTECTED,
     RATIOS,
     SKEW,
     SKEW_CLIENTS,
-    right_side,
     states,
 )
 from symbolic import Claim, each, facts, have, termwise
 
 _GIVEN = (SKEW, "delta >= 0", RATIOS)
-_DISTANCE = states(SKEW_CLIENTS, f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-distance')}", *_GIVEN)
+_DISTANCE = states(
+    SKEW_CLIENTS,
+    f"{MEAN_JS_ROOT} <= eps_bar + Sum((2*alpha*(1 - alpha)*(exp(2*delta) - 1)*t[k])^(1/e), (k, 1, K))/K",
+    *_GIVEN,
+)
 _AVERAGED = averaged.at(
     x="skewJS(alpha, S[k], B[k])^(1/e)",
     y="skewJS(alpha, A[k], B[k])^(1/e)",
@@ -28,7 +32,7 @@ _AVERAGED = averaged.at(
 )
 TRADE_OFF = states(
     SKEW_CLIENTS,
-    f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-utility-repaired')}",
+    f"{MEAN_JS_ROOT} <= eps_bar + 2*gamma*(2*alpha*(1 - alpha)*(exp(2*delta) - 1))^(1/e)*eps_u/Delta_mean",
     *_GIVEN,
     *MAJORITY_GAP,
     OPTIMAL,
@@ -40,6 +44,7 @@ distance = Claim(
     **_DISTANCE,
     proof=[each("k", lemma_d2.printed.at(**EACH_CLIENT)), _AVERAGED],
     expect="gap",
+    grade="proof only",
     note="The statement is true, but its proof is Lemma D.2's, which uses Lemma 4.1. One delta serves for "
     "all clients. Assumption 4.3 plays no part.",
 )
@@ -53,9 +58,15 @@ distance_repaired = Claim(
 
 utility = Claim(
     "Theorem 4.2, second display",
-    **states(SKEW_CLIENTS, f"{MEAN_JS_ROOT} <= {right_side('theorem-4.2-utility')}", *_GIVEN, *FAVOURABLE),
+    **states(
+        SKEW_CLIENTS,
+        f"{MEAN_JS_ROOT} <= eps_bar + 2*gamma*(2*alpha*(1 - alpha)*(exp(2*delta) - 1))^(1/e)*eps_u/Delta_bar",
+        *_GIVEN,
+        *FAVOURABLE,
+    ),
     counterexample={**two_parameters(2, "1/2", delta="6932/10000", clients=7), "alpha": "1/2"},
     expect="refuted",
+    grade="typo",
     note=f"It divides by the sum of the majority gaps, where Lemma C.2 gives their mean. {FAVOURABLE_NOTE}",
 )
 
@@ -90,5 +101,6 @@ utility_repaired = Claim(
             G="Delta_mean",
         ),
     ],
-    note="The mean of the majority gaps replaces their sum, and the unprotected parameters are optimal.",
+    note="The mean of the majority gaps replaces their sum, and the unprotected parameters are optimal. "
+    + NO_TRADE_OFF,
 )

@@ -3,7 +3,13 @@
 from derivations.learn_to_distort import lemma_c2, lemma_e2
 from derivations.learn_to_distort.beliefs import BOTH_NEAR_PRIOR, near_each_other
 from derivations.learn_to_distort.elementary import averaged, chained
-from derivations.learn_to_distort.examples import FAVOURABLE, FAVOURABLE_NOTE, two_parameters
+from derivations.learn_to_distort.examples import (
+    FAVOURABLE,
+    FAVOURABLE_NOTE,
+    UNEVEN_PRIOR,
+    UNIFORM_MEASURE,
+    two_parameters,
+)
 from derivations.learn_to_distort.model import (
     CLIENTS,
     DIFFERENCES,
@@ -11,6 +17,7 @@ from derivations.learn_to_distort.model import (
     MAJORITY_GAP,
     MEAN_JS,
     MEAN_TV,
+    NO_TRADE_OFF,
     OPTIMAL,
     POSITIVE_CLIENTS,
     PROTECTED,
@@ -18,23 +25,42 @@ from derivations.learn_to_distort.model import (
     RATIOS,
     SKEW_CLIENT,
     VARIATIONS,
-    right_side,
     states,
 )
 from derivations.learn_to_distort.properties import property_1
-from symbolic import Claim, calc, each, facts, have, information, termwise
+from symbolic import Claim, Group, calc, each, facts, have, information, termwise
 
-distance = Claim(
-    "Theorem 4.3, first display",
-    **states(CLIENTS, f"{MEAN_TV} <= {right_side('theorem-4.3-distance')}", DIFFERENCES, *FAVOURABLE),
+counting_measure = Claim(
+    "Theorem 4.3, first display, with the counting measure",
+    **states(CLIENTS, f"{MEAN_TV} <= eps_bar + 2*delta*t_bar", DIFFERENCES, *FAVOURABLE),
     counterexample=two_parameters(4, "1/2", delta="1/8"),
     expect="refuted",
     note=f"It lacks the factor that Lemma E.1 lacks. {FAVOURABLE_NOTE}",
 )
 
+probability_measure = Claim(
+    "Theorem 4.3, first display, with a probability measure",
+    **states(CLIENTS, f"{MEAN_TV} <= size_d*(eps_bar + 2*delta*t_bar)", DIFFERENCES, *MAJORITY_GAP),
+    counterexample={
+        **{name: [UNEVEN_PRIOR[name]] for name in ("f", "B", "Po", "Pd")},
+        **{"Qo": ["0", "1"], "Qd": ["0", "1"], "U": [["1", "0"]], "U_max": ["1"], "Delta": ["1/2"]},
+        "delta": "1/20",
+    },
+    expect="refuted",
+    note=UNIFORM_MEASURE,
+)
+
+distance = Group(
+    "Theorem 4.3, first display",
+    [counting_measure, probability_measure],
+    expect="refuted",
+    grade="false",
+    note="It is the mean of Lemma E.2 over the clients, and fails as that does, with either measure.",
+)
+
 distance_repaired = Claim(
     "Theorem 4.3, first display, repaired",
-    **states(CLIENTS, f"{MEAN_TV} <= {right_side('theorem-4.3-distance-repaired')}", VARIATIONS),
+    **states(CLIENTS, f"{MEAN_TV} <= eps_TV + 2*delta_TV*t_bar", VARIATIONS),
     proof=[each("k", lemma_e2.by_variation.at(**EACH_CLIENT)), termwise()],
     note="Both the leakage and delta are total variations. Assumption 4.3 is not needed.",
 )
@@ -43,14 +69,16 @@ utility = Claim(
     "Theorem 4.3, second display",
     **states(
         POSITIVE_CLIENTS,
-        f"{MEAN_JS} <= {right_side('theorem-4.3-utility')}",
+        f"{MEAN_JS} <= eps_bar + gamma/(4*Delta_bar)*(exp(2*delta) - 1)*eps_u",
         DIFFERENCES,
         RATIOS,
         *FAVOURABLE,
     ),
     counterexample=two_parameters(2, "1/50", delta="203/10000"),
     expect="refuted",
-    note=f"delta bounds both the difference, as printed, and the log-ratio of Theorem 4.2. {FAVOURABLE_NOTE}",
+    grade="false",
+    note="The constant is too small, even if δ bounds both the difference, as printed, and the log-ratio of "
+    f"Theorem 4.2. {FAVOURABLE_NOTE}",
 )
 
 _one_outcome = Claim(
@@ -107,7 +135,7 @@ utility_repaired = Claim(
     "Theorem 4.3, second display, repaired",
     **states(
         POSITIVE_CLIENTS,
-        f"{MEAN_JS} <= {right_side('theorem-4.3-utility-repaired')}",
+        f"{MEAN_JS} <= eps_JS + gamma/Delta_mean*(exp(2*delta) - 1)*eps_u",
         "delta >= 0",
         RATIOS,
         *MAJORITY_GAP,
@@ -123,5 +151,6 @@ utility_repaired = Claim(
         ),
     ],
     note="The constant is four times the printed one and the gap is the mean. The leakage is a "
-    "Jensen-Shannon distance, delta bounds the log-ratio, and the unprotected parameters are optimal.",
+    "Jensen-Shannon distance, delta bounds the log-ratio, and the unprotected parameters are optimal. "
+    + NO_TRADE_OFF,
 )

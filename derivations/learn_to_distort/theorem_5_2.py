@@ -2,11 +2,11 @@
 
 from derivations.learn_to_distort import lemma_b4
 from derivations.learn_to_distort.examples import TIGHT_ATTACK, one_lucky_guess
-from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, right_side, states
+from derivations.learn_to_distort.model import ATTACK, INVERSE, REGRET, states
 from derivations.learn_to_distort.theorem_5_1 import theorem_5_1
 from symbolic import Claim, Group
 
-_THRESHOLD = ATTACK.extended(where={"eps_1": right_side("theorem-5.2")})
+_THRESHOLD = ATTACK.extended(where={"eps_1": "4*D*(1 - c_2*c_b*I^(p - 1)/(4*D) - eps)"})
 _TARGET = "0 < eps < 1"
 
 not_necessary = Claim(
@@ -27,18 +27,29 @@ not_sufficient = Claim(
     "holds.",
 )
 
-printed = Group("Theorem 5.2", [not_necessary, not_sufficient], expect="refuted")
+printed = Group(
+    "Theorem 5.2",
+    [not_sufficient, not_necessary],
+    expect="refuted",
+    grade="missing hypothesis",
+    note="The threshold is sufficient under the hypothesis Δ ≥ 2C of Theorem 5.1, on which the theorem "
+    "builds. Its proof also calls the two constraints equivalent, and the threshold is not necessary.",
+)
+
+_WITHIN = "D > 0, abs(D*(1 - u) - rho) <= C"
+_enough = Claim("The upper end", given=[_WITHIN, "rho >= D*(1 - eps) + C"], show="u <= eps")
+_needed = Claim("The lower end", given=[_WITHIN, "u <= eps"], show="rho >= D*(1 - eps) - C")
 
 sufficient = Claim(
     "A sufficient distortion",
-    **states(ATTACK, "eps_p <= eps", REGRET, INVERSE, f"rho >= {right_side('theorem-5.2-repaired')}"),
-    proof=lemma_b4.interval,
+    **states(ATTACK, "eps_p <= eps", REGRET, INVERSE, "rho >= D*(1 - eps) + c_2*c_b*I^(p - 1)"),
+    proof=[lemma_b4.interval, _enough.at(u="eps_p", C="c_2*c_b*I^(p - 1)")],
 )
 
 necessary = Claim(
     "A necessary distortion",
-    **states(ATTACK, f"rho >= {right_side('theorem-5.2-necessary')}", REGRET, INVERSE, "eps_p <= eps"),
-    proof=lemma_b4.interval,
+    **states(ATTACK, "rho >= D*(1 - eps) - c_2*c_b*I^(p - 1)", REGRET, INVERSE, "eps_p <= eps"),
+    proof=[lemma_b4.interval, _needed.at(u="eps_p", C="c_2*c_b*I^(p - 1)")],
 )
 
 _solved = Claim(

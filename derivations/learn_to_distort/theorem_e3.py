@@ -7,19 +7,25 @@ from derivations.learn_to_distort.model import (
     DIFFERENCES,
     MAJORITY_GAP,
     MEAN_TV,
+    NO_TRADE_OFF,
     OPTIMAL,
     POSITIVE_CLIENTS,
     PROTECTED,
     RATIOS,
     VARIATIONS,
-    right_side,
     states,
 )
 from symbolic import Claim, Group
 
 statement = Claim(
     "Theorem E.3, as stated",
-    **states(POSITIVE_CLIENTS, f"{MEAN_TV} <= {right_side('theorem-e.3')}", DIFFERENCES, RATIOS, *FAVOURABLE),
+    **states(
+        POSITIVE_CLIENTS,
+        f"{MEAN_TV} <= eps_bar + delta/Delta_mean*(exp(2*delta) - 1)*eps_u",
+        DIFFERENCES,
+        RATIOS,
+        *FAVOURABLE,
+    ),
     counterexample=two_parameters(2, "1/50", delta="203/10000"),
     expect="refuted",
     note="The left side is of first order in delta, and the right of second. delta bounds both the "
@@ -32,16 +38,22 @@ last_display = Claim(
     counterexample=two_parameters(6, "1/2", delta="1/12"),
     expect="refuted",
     note="The proof reaches another constant than the statement. That one lacks the factor that Lemma E.1 "
-    "lacks.",
+    "lacks, and like that lemma it fails for densities with respect to the counting measure.",
 )
 
-printed = Group("Theorem E.3", [statement, last_display], expect="refuted")
+printed = Group(
+    "Theorem E.3",
+    [statement, last_display],
+    expect="refuted",
+    grade="false",
+    note="The left side is of first order in δ, and the right side of second.",
+)
 
 repaired = Claim(
     "Theorem E.3, repaired",
     **states(
         CLIENTS,
-        f"{MEAN_TV} <= {right_side('theorem-e.3-repaired')}",
+        f"{MEAN_TV} <= eps_TV + 4*gamma*delta_TV*eps_u/Delta_mean",
         "delta_TV >= 0",
         VARIATIONS,
         *MAJORITY_GAP,
@@ -55,5 +67,5 @@ repaired = Claim(
         lemma_c2.exchange.at(x=MEAN_TV, y="eps_TV", c="2*delta_TV", T="t_bar", u="eps_u", G="Delta_mean"),
     ],
     note="The last display of the printed proof, with total variations for the leakage and delta, the mean "
-    "gap, and optimal unprotected parameters.",
+    "gap, and optimal unprotected parameters. " + NO_TRADE_OFF,
 )

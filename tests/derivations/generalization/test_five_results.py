@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.generalization import claim_1, claim_2, claim_3, lemma_2, lemma_3
+from derivations.generalization import cited, claim_1, claim_2, claim_3, lemma_2, lemma_3
 from proofs_checks import kernel
 from proofs_checks.judge.decide import decide
 from symbolic import Claim, cases, induct, smaller
+from symbolic.sorts.setting import Setting, Supplied
+from symbolic.syntax.printer import text
 
 SECONDS, SECONDS_WHEN_ALTERED = 60, 1.5
 
@@ -17,22 +19,22 @@ SECONDS, SECONDS_WHEN_ALTERED = 60, 1.5
     [
         (claim_3.claim_3, []),
         (lemma_2.lemma_2, []),
-        (lemma_3.lemma_3, [lemma_3.cover_recursion]),
-        (claim_1.claim_1, [claim_1.type_count]),
-        (claim_2.claim_2, [claim_2.kl_stability_dp, claim_2.kl_stability_gdp, claim_2.group_privacy]),
+        (lemma_3.lemma_3, [cited.cover_recursion]),
+        (claim_1.claim_1, [cited.type_count]),
+        (claim_2.claim_2, [cited.kl_stability_dp, cited.kl_stability_gdp, cited.group_privacy]),
     ],
     ids=["claim-3", "lemma-2", "lemma-3", "claim-1", "claim-2"],
 )
 def test_proved_from_what_it_may_cite(result, may_cite):
-    cited = set()
+    rests_on = set()
     for claim in result.claims:
         found = decide(claim, SECONDS)
         assert found.verdict == "proved", (claim.name, found.reason)
         theorem = kernel.check(found.certificate)
         assert theorem.statement == claim.statement
         assert found.rests_on == sorted(citation.name for citation in theorem.citations)
-        cited.update(found.rests_on)
-    assert cited == {claim.id for claim in may_cite}
+        rests_on.update(found.rests_on)
+    assert rests_on == {claim.id for claim in may_cite}
 
 
 def edited(claim, field, old, new):
@@ -41,6 +43,10 @@ def edited(claim, field, old, new):
     def edit(value):
         if isinstance(value, str):
             return value.replace(old, new)
+        if isinstance(value, Supplied):
+            return value
+        if isinstance(value, Setting):
+            return replace(value, premises=tuple(p for p in value.premises if old not in text(p.formula)))
         return {k: edit(v) for k, v in value.items()} if isinstance(value, dict) else [*map(edit, value)]
 
     changed = edit(getattr(claim, field))
@@ -58,15 +64,15 @@ def edited(claim, field, old, new):
         (lemma_2.lemma, "show", "- log(w[b])", "+ log(w[b])"),
         (lemma_2.lemma, "given", "sum(p[x], x) = 1, ", ""),
         (lemma_3.count, "show", "(K - 1)/2", "(K - 1)/3"),
-        (lemma_3.closed_form, "given", "S[1, n] = n", "S[1, n] = 2*n"),
-        (lemma_3.closed_form, "given", "for all n in 1..t: S[1, n] = n", ""),
+        (lemma_3.closed_form, "show", "f(K, t)", "2*f(K, t)"),
+        (lemma_3.closed_form, "within", "S[1, ", ""),
         (claim_1.at_most, "show", "(N + 1)^K", "(N + 1/2)^K"),
         (claim_1.larger, "given", "N >= 1", "N >= 0"),
         (claim_1.binary, "given", "0 <= K <= 1", "0 <= K"),
         (claim_2.dp, "show", "eps^2/2", "eps^2/3"),
-        (claim_2.dp, "given", "level <= k*eps, ", ""),
+        (claim_2.dp, "within", "level <= k*eps", ""),
         (claim_2.gdp, "show", "mu^2/2", "mu^2/3"),
-        (claim_2.gdp, "given", "level <= k*mu, ", ""),
+        (claim_2.gdp, "within", "level <= k*mu", ""),
     ],
     ids=lambda value: getattr(value, "name", value),
 )
@@ -100,7 +106,12 @@ def test_the_hypothesis_cannot_stand_in_for_a_base_case(claim, condition):
 
 @pytest.mark.parametrize(
     ("claim", "measure"),
-    [(claim_3.claim_3, "M"), (lemma_3.closed_form, "K + t"), (claim_1.at_most, "K"), (claim_2.gdp, "k")],
+    [
+        (claim_3.claim_3, "M"),
+        (lemma_3.closed_form, "K + t"),
+        (claim_1.binomial_bound, "K"),
+        (claim_2.gdp, "k"),
+    ],
     ids=lambda value: getattr(value, "name", value),
 )
 def test_the_hypothesis_cannot_be_the_claim_itself(claim, measure):

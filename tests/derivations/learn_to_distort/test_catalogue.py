@@ -1,8 +1,5 @@
 """The paper's bounds as SymPy and as LaTeX, and the NumPy formulas of the federated runs against them."""
 
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 import sympy
@@ -68,14 +65,3 @@ def test_the_federated_interval_is_the_repaired_lemma_b4(rho, slack):
     radius = formula("lemma-b.4-repaired", c_2=4 * slack)
     ends = np.clip([1 - (rho + radius) / DIAMETER, 1 - (rho - radius) / DIAMETER], 0, 1)
     assert np.concatenate(bounds.repaired_interval(np.array([rho]), np.array([slack]))) == pytest.approx(ends)
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_paper_compiles(lemmata, tmp_path):
-    written = lemmata("latex", "learn-to-distort", "--standalone")
-    assert written.returncode == 0, written.stderr
-    assert all(f"learn-to-distort/{key}" in written.stdout for key in paper.results)
-    (tmp_path / "paper.tex").write_text(written.stdout)
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
-    compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert compiled.returncode == 0, compiled.stdout[-2000:]

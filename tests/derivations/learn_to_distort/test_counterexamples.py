@@ -15,9 +15,11 @@ from derivations.learn_to_distort import (
     lemma_e2,
     theorem_4_2,
     theorem_4_3,
+    theorem_5_1,
     theorem_5_2,
     theorem_d3,
     theorem_e3,
+    trade_off,
 )
 from derivations.learn_to_distort.examples import one_lucky_guess, two_parameters
 from derivations.learn_to_distort.model import CLIENT, OPTIMAL
@@ -55,7 +57,10 @@ HINTED = [
         root(js(0.75, 0.5)),
         2 * root(2 / 3) * root(math.expm1(2 * 0.6932) / 2) / (7 * GAP),
     ),
-    (theorem_4_3.distance, 1 / 4, 1 / 6),
+    (theorem_4_3.counting_measure, 1 / 4, 1 / 6),
+    (theorem_4_3.probability_measure, 1 / 20, 3 / 100),
+    (lemma_e2.probability_measure, 1 / 20, 3 / 100),
+    (theorem_5_1.dataset, 1 - 0.9 * 0.25 / 6, 1 - (1.25 + 3.375 / 20) / 24),
     (theorem_4_3.utility, math.sqrt(js(0.51, 0.5)), math.expm1(2 * DELTA) / (6 * GAP)),
     (theorem_d3.printed, root(js(0.51, 0.5)), root(2 / 3) * math.expm1(2 * DELTA) / (2 * GAP)),
     (theorem_e3.statement, 1 / 100, DELTA * math.expm1(2 * DELTA) * 2 / (3 * GAP)),
@@ -81,7 +86,7 @@ def test_lemma_b4():
     assert sides(lemma_b4.printed, one_lucky_guess(1)) == [0, 1 / 4]
 
 
-@pytest.mark.parametrize("claim", [lemma_e1.printed, lemma_e2.printed], ids=["E.1", "E.2"])
+@pytest.mark.parametrize("claim", [lemma_e1.printed, lemma_e2.counting_measure], ids=["E.1", "E.2"])
 def test_appendix_e_fails_under_either_convention_for_total_variation(claim):
     assert sides(claim, one_client(4, "1/8")) == pytest.approx([1 / 4, 1 / 6])
     left, right = sides(claim, one_client(6, "1/12"))
@@ -114,3 +119,23 @@ def test_a_utility_bound_needs_optimal_unprotected_parameters(claim):
     assert confirm(claim.statement, point).points == 0
     weaker = replace(claim, given=[given for given in claim.given if given != OPTIMAL])
     assert sides(weaker, point)[claim is not lemma_c2.optimal] == pytest.approx(0, abs=1e-12)
+
+
+def without(claim, leakage):
+    return replace(claim, show=claim.show.replace(f"{leakage} + ", ""))
+
+
+@pytest.mark.parametrize("t", ["1/100", "1/2", "3/5"])
+def test_the_trade_off_is_an_equality_and_needs_both_its_terms(t):
+    """Two parameters, of which protection releases the bad one with probability t."""
+    after = [str(1 - Fraction(t)), t]
+    point = {**two_parameters(2, "1/2", "1/4"), "Pd": [after], "Qd": after, "G": ["1"], "eta": "3/8"}
+    claim = trade_off.leakage
+    assert sides(replace(claim, show=claim.show.replace("<=", "<")), point) == [1 / 4, 1 / 4]
+    assert sides(without(claim, "eps_TV"), point) == pytest.approx([1 / 4, 3 / 8 * Fraction(t)])
+
+
+def test_the_repair_of_theorem_e3_holds_without_its_leakage():
+    point = {**two_parameters(2, "1/2", "1/4"), "delta_TV": "1/4"}
+    found = confirm(without(theorem_e3.repaired, "eps_TV").statement, point)
+    assert (found.verdict, found.points) == (None, 1)

@@ -89,6 +89,9 @@ CHAINS = {
     "(24) against (20)": lambda s: (s.b[24], s.b[20]) if s.g <= 1 / e else (s.b[20], s.b[24]),
     "(25) against (20)": lambda s: (s.b[25], s.b[20]) if s.g <= 1 / sqrt(e * s.K) else (),
     "(31) and (24), (27)": lambda s: (s.b[24] - s.b[27], gap(s)),
+    "(31) and (25), (29)": lambda s: (
+        (gap(s) - s.K**2 / (2 * s.y), s.b[25] - s.b[29], gap(s)) if s.y >= 1 else ()
+    ),
     "(31) and (20), (30)": lambda s: (s.b[20] - s.b[30], gap(s)),
     "(37) against (32)": lambda s: (s.u, s.N),
     "(40)": lambda s: (
@@ -157,6 +160,30 @@ def test_every_chain(for_all):
         assert [name for name, chain in CHAINS.items() if not rises(chain(s))] == []
 
     for_all(check, settings(), examples=120)
+
+
+def test_the_rates_hold_with_the_constant_2(for_all):
+    """(2) and (32), from the catalogue: Theorem 3 at the bound on the information, once N is large enough."""
+    tried = set()
+
+    def check(setting, kind, beyond):
+        _, k, level = setting
+        z, private = k + 1, kind == "epsilon"
+        root = 1 if private else isqrt(k - 1) + 1
+        rates = {
+            "theorem-2": (8 * (1 if private else z) / level**2, 33 if private else 35, {"Z": z}),
+            "equation-32": (3 * root / level, 24 if private else 25, {"K": k}),
+        }
+        for key, (least, number, size) in rates.items():
+            n = max(3, -(-least.numerator // least.denominator)) + beyond
+            found = compare(n, z, **{kind: level}, sharper=False)
+            if str(number) in found.bounds:
+                tried.add(number)
+                rate = catalog.get(f"generalization/{key}").evaluate(N=n, sigma="1/2", gamma=level, **size)
+                assert found[number].generalization <= 2 * rate.value
+
+    for_all(check, settings(huge=6), st.sampled_from(["epsilon", "mu"]), st.just(0) | sizes(12), examples=60)
+    assert tried == {24, 25, 33, 35}
 
 
 def test_the_errata_fail():

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -19,6 +20,7 @@ from symbolic import (
     induct,
     smaller,
 )
+from symbolic.papers import Outline, Passage, Section
 from symbolic.typeset import latex
 from symbolic.typeset.lines import lines, width
 
@@ -40,7 +42,7 @@ CHAIN = Claim(
 
 @pytest.fixture
 def compiled(tmp_path):
-    """Compiles a document, and fails if a display runs into the margin."""
+    """Compiles a document, and fails if a display runs into the margin. Returns its number of pages."""
     if shutil.which("pdflatex") is None:
         pytest.skip("pdflatex is not installed")
 
@@ -52,6 +54,7 @@ def compiled(tmp_path):
         )
         assert done.returncode == 0, done.stdout[-1500:]
         assert [w for w in re.findall(r"Overfull \\hbox \(([\d.]+)pt", done.stdout) if float(w) > 15] == []
+        return int(re.search(r"\((\d+) pages?", done.stdout)[1])
 
     return run
 
@@ -112,11 +115,49 @@ def test_the_catalogue_compiles(compiled):
     compiled(latex(*map(catalog.get, catalog.ids()), standalone=True))
 
 
-@pytest.mark.parametrize("paper", papers.BUNDLED)
-def test_a_bundled_paper_compiles(paper, lemmata, compiled):
-    done = lemmata("latex", paper, "--standalone")
+@pytest.mark.parametrize("name", papers.BUNDLED)
+def test_a_bundled_paper_is_a_short_note_with_each_result_once(name, compiled):
+    paper = papers.load(name)
+    note = paper.latex(standalone=True)
+    assert [note.count(f"{{{name}/{key}}}") for key in paper.results] == [1] * len(paper.results)
+    assert not re.search(r"is admissible in|:=|sqrt\(|U\+[0-9A-F]{4}|textasciigrave|\\\{[a-z-]{4}", note)
+    assert compiled(note) <= 25
+
+
+@pytest.mark.parametrize("name", papers.BUNDLED)
+def test_a_bundled_paper_compiles_in_full(name, lemmata, compiled):
+    done = lemmata("latex", name, "--standalone", "--full")
     assert done.returncode == 0, done.stderr
+    assert ":=" in done.stdout
     compiled(done.stdout)
+
+
+def test_the_note_has_a_table_of_every_regime_and_optimum():
+    note = papers.load("generalization").latex()
+    table = note[note.index("All the bounds") : note.index("The main theorems}")]
+    assert all(f"({number})" in table for number in (1, 2, 20, *range(24, 31), *range(32, 37), 40))
+    assert all(f"of ({number})" in table for number in (53, 57, 62, 64, 65, 67, 81, 89))
+    assert r"t = \left\lceil \epsilon N\right\rceil" in table
+
+
+def test_each_result_of_a_note_can_be_set_alone(compiled):
+    bundled = [papers.load(name) for name in papers.BUNDLED]
+    written = latex(*((p, key) for p in bundled for key in p.results), standalone=True, stated=catalog.find)
+    assert not re.search(r"§|\\\{[a-z-]{4}", written)
+    compiled(written)
+
+
+def test_an_outline_has_every_result_and_keeps_its_words_as_text(compiled):
+    words = NASTY.replace("{x}", "x")
+    outline = Outline(
+        words, [Section(NASTY, [words, Passage("a", title=NASTY, proof=["As `t >= 1`,", CHAIN])])]
+    )
+    written = Paper("p", NASTY, {"a": replace(CHAIN)}, outline).latex(standalone=True)
+    assert r"As $t \ge 1$," in written
+    assert r"\input" not in written.replace(r"\textbackslash{}input", "")
+    compiled(written)
+    with pytest.raises(ReadError, match="one passage for each result"):
+        Paper("p", "Title", {"a": replace(CHAIN), "b": replace(PAIR)}, outline)
 
 
 def test_objects_render_in_a_notebook():
