@@ -39,12 +39,12 @@ def distributions(size, least=0):
 
 
 @st.composite
-def tilted(draw, centre, tilt):
+def tilted(draw, centre, tilt, locally):
     """A distribution whose ratios to `centre` differ from 1 by about the tilt."""
-    signs = draw(st.lists(st.sampled_from([1, -1, 0]), min_size=len(centre), max_size=len(centre)))
-    if draw(st.booleans()):  # only the first two outcomes trade probability
+    if locally:  # only the first two outcomes trade probability
         moved = tilt * min(centre[:2]) * draw(st.sampled_from([1, -1]))
         return [centre[0] + moved, centre[1] - moved, *centre[2:]]
+    signs = draw(st.lists(st.sampled_from([1, -1, 0]), min_size=len(centre), max_size=len(centre)))
     row = [p * (1 + tilt * sign) for p, sign in zip(centre, signs, strict=True)]
     return [p / sum(row) for p in row]
 
@@ -69,9 +69,10 @@ def clients(draw):
     even, rare = [Fraction(1, outcomes)] * outcomes, [Fraction(1, 50)] * (outcomes - 1)
     centre = draw(st.sampled_from([even, [*rare, 1 - sum(rare)]]) | distributions(outcomes, 1))
     tilt = draw(TILTS)
-    first = draw(tilted(centre, tilt))
+    posterior = tilted(centre, tilt, draw(st.booleans()))
+    first = draw(posterior)
     opposite = [c + (c - p) / 2 for c, p in zip(centre, first, strict=True)]
-    others = tilted(centre, tilt) | st.just(opposite) if min(opposite) > 0 else tilted(centre, tilt)
+    others = posterior | st.just(opposite) if min(opposite) > 0 else posterior
     posteriors = [first, *(draw(others) for _ in range(parameters - 1))]
 
     # Parameter 1 is the best. It keeps a share of the probability, and the others divide the rest.
@@ -82,8 +83,8 @@ def clients(draw):
     )
     after = [kept, *((1 - kept) * share for share in rest)]
     best = [Fraction(w == 0) for w in range(parameters)]
-    before = draw(st.sampled_from([best, best, best, best[::-1], after, after]))
-    if before == after and draw(st.booleans()):
+    before = draw(st.sampled_from([best, best, best, best[::-1], None]))
+    if before is None:  # no protection at all
         before = after = best[::-1]
     uniform = [Fraction(1, parameters)] * parameters
     law = draw(st.sampled_from([after, after, after, uniform])) if min(after) else uniform
