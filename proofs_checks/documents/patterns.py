@@ -239,7 +239,7 @@ INDEPENDENT_OF = re.compile(
 )
 MAY_BE_NEGATIVE = re.compile(rf"({_LIST}) (?:may|can|might) be negative|({_LIST}) (?:have|has|of) \w+ signs?")
 BENIGN = re.compile(
-    r"be|an?|any|some|arbitrary|fixed|given|random|variables?|functions?|differentiable|measurable"
+    r"be|an?|of|any|some|arbitrary|fixed|given|random|variables?|functions?|differentiable|measurable"
     r"|finite|sequences?|parameters?|points?|m..imi[sz]er"
 )
 """Words of a description that hide no property."""

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from flint import fmpq
 
-from proofs_checks.refute.hunt import Find, Hunt, Over
+from proofs_checks.refute.hunt import Find, Hunt, HuntOver
 from proofs_checks.refute.witness import read_point, side_texts, write_point
 from symbolic import clock
 from symbolic.numeric import reals
@@ -156,7 +156,7 @@ class _Campaign:
                     if (value := point.get(v.name)) is not None
                 ]
                 hunt = Hunt(replace(plain, givens=(*pinned, *plain.givens)), self.deadline, 0)
-                with suppress(Over):
+                with suppress(HuntOver):
                     hunt.quick()
                 self._collect(hunt, shape)
             if self.over:
@@ -169,7 +169,7 @@ class _Campaign:
             self._attack_tables()
             return
         hunt = Hunt(self.statement, self.deadline, int(self.thorough))
-        with suppress(Over):
+        with suppress(HuntOver):
             if not self.statement.variables:
                 hunt.try_point({}, Budget(_CONFIRMING_WORK / (1 if self.thorough else 100), self.deadline), 4)
             elif self.thorough:
@@ -191,7 +191,7 @@ class _Campaign:
     def _attack_tables(self) -> None:
         hunts: list[tuple[Hunt, tables.Shape]] = []
         work = 6000 if self.thorough else 200
-        with suppress(Over):
+        with suppress(HuntOver):
             for shape in islice(tables.shapes(self.statement), 48 if self.thorough else 8):
                 with suppress(tables.NoTable):
                     plain = tables.write_out(self.statement, shape, 6000)
@@ -222,7 +222,7 @@ def _smaller(
 ) -> tuple[Hunt, tables.Shape] | None:
     for hunt, shape in hunts:
         if sum(abs(shape[name] - failing[name]) for name in shape) == 1:
-            with suppress(Over):
+            with suppress(HuntOver):
                 hunt.table(20)
             if hunt.refuted:
                 return hunt, shape

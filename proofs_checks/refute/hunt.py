@@ -26,7 +26,7 @@ _MOST_VALUES = 200_000
 _MORE_DECADES = (*_DECADES, 1000, 2000, 10_000)
 
 
-class Over(Exception):
+class HuntOver(Exception):
     """A counterexample was found, or the time is up."""
 
 
@@ -37,7 +37,7 @@ class Find:
 
 
 class Hunt:
-    """Use it under `np.errstate(all="ignore")`. Each stage may raise `Over`."""
+    """Use it under `np.errstate(all="ignore")`. Each stage may raise `HuntOver`."""
 
     def __init__(self, statement: Statement, deadline: float, seed: int, *, landmarks: bool = True) -> None:
         self.statement, self.deadline = statement, deadline
@@ -62,7 +62,7 @@ class Hunt:
 
     def check_time(self) -> None:
         if clock.now() > self.deadline:
-            raise Over
+            raise HuntOver
 
     def try_point(self, point: Point | None, budget: Budget, rungs: int) -> None:
         if point is None or (key := (rungs, *map(_key, point.values()))) in self._tried:
@@ -79,7 +79,7 @@ class Hunt:
         if outcome.status == "refuted" or (outcome.status == "undefined" and not self.find):
             self.find = Find(point, outcome)
         if self.refuted:
-            raise Over
+            raise HuntOver
 
     def _try_recipes(self, plan: Plan, recipes: Iterable[list[Place]], work: int, rungs: int) -> None:
         budget = Budget(work, self.deadline)

@@ -42,7 +42,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Link:
+class Anchor:
     anchor: str
     words: str
 
@@ -61,7 +61,7 @@ class PaperPage:
         self._waiting: dict[int, list[Judged]] = {}
         for step in steps:
             self._waiting.setdefault(step.step.at, []).append(step)
-        self._links: dict[tuple[str, int], Link] = {}
+        self._links: dict[tuple[str, int], Anchor] = {}
         self._titles: list[str] = []
         self._section = ""
         self._rows = {id(b): rows_of(b) for b in self.typescript.blocks if isinstance(b, Display)}
@@ -70,7 +70,7 @@ class PaperPage:
         self.body = Markup().join(self._flow(self.typescript.blocks))
         self.body += Markup(" ").join(self._marks_at(list(self._waiting)))
 
-    def link_to(self, premise: dict[str, Any]) -> Link | None:
+    def link_to(self, premise: dict[str, Any]) -> Anchor | None:
         return self._links.get((premise["file"], premise["line"]))
 
     def formula(self, judged: Judged) -> Markup | None:
@@ -197,7 +197,7 @@ class PaperPage:
         keys = map(self.typescript.place, places)
         if not (new := [key for key in keys if key not in self._links]):
             return content
-        link = Link(f"{self.prefix}-at-{len(self._links)}", self._here(number))
+        link = Anchor(f"{self.prefix}-at-{len(self._links)}", self._here(number))
         self._links |= dict.fromkeys(new, link)
         return Markup('<span id="{}">{}</span>').format(link.anchor, content)
 

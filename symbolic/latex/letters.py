@@ -182,7 +182,8 @@ def letter(parser: Grammar) -> Node:
             raise parser.refusal(f"{stem[0]} has no meaning here: write a letter in its place", first)
         parser.open.append(first)
         return Apply(node, (parser.product(),))
-    is_call = group and _is_call(parser, stem[0], node, group)
+    is_positive_part = parser.peek(1).text in ("_", "^") and spelling(unbraced(parser.peek(2))) == ("+",)
+    is_call = group and not is_positive_part and _is_call(parser, stem[0], node, group)
     if group is None or is_call is False or (rest.raised() in (("T",), (r"\top",)) and not holds_list(group)):
         if group and is_bold(stem[0]) and reading.in_document:
             reading.doubts.append(f"the bracket after {stem[0]} may hold an argument")

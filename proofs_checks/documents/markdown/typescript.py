@@ -19,11 +19,11 @@ from proofs_checks.documents.markdown import syntax, theorems
 from proofs_checks.documents.markdown.notebooks import Notebook
 from proofs_checks.documents.tex import conditionals, counters, definitions, steering
 from proofs_checks.documents.tex.blocks import Begin, Block, End, Heading, Inline, Mark, Typescript, Words
-from proofs_checks.documents.tex.expansion import Expansion
+from proofs_checks.documents.tex.expansion import Expander
 from proofs_checks.documents.tex.installed import KERNEL
 from proofs_checks.documents.tex.project import Project
 from proofs_checks.documents.tex.stream import OpenFile, tokens_of
-from proofs_checks.documents.tex.typescript import Typesetter
+from proofs_checks.documents.tex.typescript import BlockReader
 
 _CONTAINERS = {"blockquote": "quote", "bullet_list": "itemize", "ordered_list": "enumerate"}
 _COMMENT = re.compile(r"<!--+\s*(lemmata\s*:.*?)-+->", re.DOTALL | re.IGNORECASE)
@@ -65,7 +65,7 @@ def read_markdown(path: Path) -> Typescript:
 class _MarkdownWalk:
     def __init__(self, project: Project) -> None:
         self.project, self.markdown = project, syntax.parser()
-        self.tex = Expansion(
+        self.tex = Expander(
             project,
             steering.EXPANDABLE | conditionals.EXPANDABLE | counters.EXPANDABLE,
             definitions.COMMANDS | conditionals.COMMANDS | counters.COMMANDS | steering.COMMANDS,
@@ -290,7 +290,7 @@ class _MarkdownWalk:
     def typeset(self, text: str, at: int, opener: str = "", closer: str = "") -> None:
         self.tex.stream.open(OpenFile(None, text + closer, at))
         self.tex.run(opener, at)
-        found = Typesetter(self.tex).read()
+        found = BlockReader(self.tex).read()
         self.tex.stream.close()
         self.blocks += [b for b in found if not isinstance(b, Inline) or any(t.text != " " for t in b.tokens)]
 

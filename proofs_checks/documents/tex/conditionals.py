@@ -10,7 +10,7 @@ from collections.abc import Callable
 from operator import eq, gt, lt
 
 from proofs_checks.documents.tex.definitions import each, is_defined
-from proofs_checks.documents.tex.expansion import Action, Branch, Expansion
+from proofs_checks.documents.tex.expansion import Action, Expander, OpenBranch
 from proofs_checks.documents.tex.meanings import BuiltIn, Doubted, MacroText, Switch
 from proofs_checks.documents.tex.parameters import NO_VALUE, TRUE
 from proofs_checks.documents.tex.steering import built_name
@@ -19,7 +19,7 @@ from symbolic.latex.symbols import commands
 from symbolic.latex.tokens import Token, is_digit
 
 Truth = bool | None
-Test = Callable[[Expansion, Token], Truth]
+Test = Callable[[Expander, Token], Truth]
 _ORDER = {"<": lt, "=": eq, ">": gt}
 _UNREAD = commands("ifdim ifcat ifhmode ifvmode ifinner ifvoid ifhbox ifvbox ifeof")
 
@@ -28,13 +28,13 @@ def _not(value: Truth) -> Truth:
     return None if value is None else not value
 
 
-def _operand(tex: Expansion) -> Token:
+def _operand(tex: Expander) -> Token:
     while (token := tex.unexpandable()).text == " ":
         pass
     return token
 
 
-def number(tex: Expansion) -> int | None:
+def number(tex: Expander) -> int | None:
     """Read a whole number that is written out, or is a counter of the project."""
     token, sign, digits = _operand(tex), 1, ""
     while token.text in ("+", "-"):
@@ -52,24 +52,24 @@ def number(tex: Expansion) -> int | None:
     return sign * int(digits) if digits else None
 
 
-def _compare(tex: Expansion, owner: Token) -> Truth:
+def _compare(tex: Expander, owner: Token) -> Truth:
     left, order = number(tex), _ORDER.get(_operand(tex).text)
     right = number(tex) if order else None
     return None if left is None or right is None or order is None else bool(order(left, right))
 
 
-def _odd(tex: Expansion, owner: Token) -> Truth:
+def _odd(tex: Expander, owner: Token) -> Truth:
     value = number(tex)
     return None if value is None else value % 2 == 1
 
 
-def _same_character(tex: Expansion, owner: Token) -> Truth:
+def _same_character(tex: Expander, owner: Token) -> Truth:
     first = _operand(tex)
     second = _operand(tex) if len(first.text) > 1 else tex.unexpandable()
     return first.text == second.text or (len(first.text) > 1 and len(second.text) > 1)
 
 
-def _identity(tex: Expansion, token: Token) -> object:
+def _identity(tex: Expander, token: Token) -> object:
     """What \\ifx compares; None if that is not known."""
     meaning = tex.meanings.current.get(token.text)
     if isinstance(meaning, MacroText):
@@ -83,13 +83,13 @@ def _identity(tex: Expansion, token: Token) -> object:
     return meaning or (token.text if defined and token.text != r"\relax" else "undefined")
 
 
-def _same_meaning(tex: Expansion, owner: Token) -> Truth:
+def _same_meaning(tex: Expander, owner: Token) -> Truth:
     first, second = tex.stream.solid(), tex.stream.solid()
     left, right = _identity(tex, first), _identity(tex, second)
     return first.text == second.text or (None if left is None or right is None else left == right)
 
 
-def _switch(tex: Expansion, name: str) -> Truth:
+def _switch(tex: Expander, name: str) -> Truth:
     meaning = tex.meanings.current.get(name)
     return meaning.value if isinstance(meaning, Switch) else None
 
@@ -108,7 +108,7 @@ _TEX_TESTS: dict[str, Test] = {
 }
 
 
-def _skip(tex: Expansion, owner: Token, stops: tuple[str, ...]) -> str:
+def _skip(tex: Expander, owner: Token, stops: tuple[str, ...]) -> str:
     """Pass over a branch that is not taken, and say what ended it."""
     depth, previous = 0, ""
     while (token := tex.stream.next()).text != END:
@@ -128,26 +128,26 @@ def _skip(tex: Expansion, owner: Token, stops: tuple[str, ...]) -> str:
     return END
 
 
-def _unfollowed(tex: Expansion, owner: Token) -> str:
+def _unfollowed(tex: Expander, owner: Token) -> str:
     cause = f"the test {owner.text} is not followed"
     tex.cannot_follow(cause, owner.at)
     return cause
 
 
-def _certain(tex: Expansion, owner: Token, test: Test) -> Truth:
+def _certain(tex: Expander, owner: Token, test: Test) -> Truth:
     """A test's value, unless it read something doubtful."""
     met = len(tex.met)
     value = test(tex, owner)
     return value if len(tex.met) == met else None
 
 
-def _enter(tex: Expansion, followed: bool, owner: Token) -> None:
+def _enter(tex: Expander, followed: bool, owner: Token) -> None:
     """A followed conditional within a doubted one inherits its doubt."""
     inherited = tex.branches[-1].doubt if tex.branches else ""
-    tex.branches.append(Branch(followed, inherited if followed else _unfollowed(tex, owner)))
+    tex.branches.append(OpenBranch(followed, inherited if followed else _unfollowed(tex, owner)))
 
 
-def _conditional(tex: Expansion, owner: Token) -> None:
+def _conditional(tex: Expander, owner: Token) -> None:
     negated = owner.text == r"\unless"
     owner = tex.stream.solid() if negated else owner
     value = _certain(tex, owner, _TEX_TESTS.get(owner.text, lambda tex, owner: _switch(tex, owner.text)))
@@ -155,7 +155,7 @@ def _conditional(tex: Expansion, owner: Token) -> None:
         _enter(tex, value is not None, owner)
 
 
-def _case(tex: Expansion, owner: Token) -> None:
+def _case(tex: Expander, owner: Token) -> None:
     value, stop = number(tex), r"\or"
     left = value or 0
     while left and stop == r"\or":
@@ -164,14 +164,14 @@ def _case(tex: Expansion, owner: Token) -> None:
         _enter(tex, value is not None, owner)
 
 
-def _branch_end(tex: Expansion, owner: Token) -> None:
+def _branch_end(tex: Expander, owner: Token) -> None:
     if tex.branches and (owner.text == r"\fi" or tex.branches[-1].followed):
         if owner.text != r"\fi":
             _skip(tex, owner, (r"\fi",))
         tex.branches.pop()
 
 
-def _new_switch(tex: Expansion, owner: Token) -> None:
+def _new_switch(tex: Expander, owner: Token) -> None:
     name = tex.stream.solid().text[3:] if owner.text == r"\newif" else tex.text(owner)
     if "provide" in owner.text and tex.meanings.current.get(rf"\if{name}"):
         return
@@ -182,7 +182,7 @@ def _new_switch(tex: Expansion, owner: Token) -> None:
         tex.meanings.set(f"\\{name}{value}", MacroText((), body))
 
 
-def _set_switch(tex: Expansion, owner: Token) -> None:
+def _set_switch(tex: Expander, owner: Token) -> None:
     name, met = tex.text(owner), len(tex.met)
     value = tex.text(owner).lower() if owner.text.startswith(r"\set") else owner.text
     prefix = r"\toggle " if "toggle" in owner.text else r"\if"
@@ -190,12 +190,12 @@ def _set_switch(tex: Expansion, owner: Token) -> None:
         tex.define(prefix + name, Switch(value.endswith("true")), doubt="".join(tex.met[met:][:1]))
 
 
-def _ifthen(tex: Expansion, owner: Token) -> Truth:
+def _ifthen(tex: Expander, owner: Token) -> Truth:
     with tex.isolated(tex.stream.argument(owner)):
         return _ifthen_clause(tex, owner, 0)
 
 
-def _ifthen_clause(tex: Expansion, owner: Token, depth: int) -> Truth:
+def _ifthen_clause(tex: Expander, owner: Token, depth: int) -> Truth:
     """The ifthen package reads \\and and \\or from left to right."""
     value = _ifthen_atom(tex, owner, depth)
     while (joint := tex.stream.solid().text.lower()) in (r"\and", r"\or"):
@@ -204,7 +204,7 @@ def _ifthen_clause(tex: Expansion, owner: Token, depth: int) -> Truth:
     return value if joint in (END, r"\)") else None
 
 
-def _ifthen_atom(tex: Expansion, owner: Token, depth: int) -> Truth:
+def _ifthen_atom(tex: Expander, owner: Token, depth: int) -> Truth:
     token = tex.stream.solid()
     match token.text if depth < 20 else END:
         case r"\not" | r"\NOT":
@@ -224,12 +224,12 @@ def _ifthen_atom(tex: Expansion, owner: Token, depth: int) -> Truth:
     return _compare(tex, owner)
 
 
-def _is_empty_macro(tex: Expansion, owner: Token) -> Truth:
+def _is_empty_macro(tex: Expander, owner: Token) -> Truth:
     meaning = tex.meanings.current.get(tex.stream.word(owner))
     return None if isinstance(meaning, Doubted) else isinstance(meaning, MacroText) and not meaning.body
 
 
-def _compare_arguments(tex: Expansion, owner: Token) -> Truth:
+def _compare_arguments(tex: Expander, owner: Token) -> Truth:
     left = tex.text(owner)
     order = {"equal": "=", "greater": ">", "less": "<"}.get(owner.text[6:]) or tex.text(owner)
     right = tex.text(owner)
@@ -237,7 +237,7 @@ def _compare_arguments(tex: Expansion, owner: Token) -> Truth:
     return bool(_ORDER[order](int(left), int(right))) if known else None
 
 
-def _unknown_choice(tex: Expansion, owner: Token) -> None:
+def _unknown_choice(tex: Expander, owner: Token) -> None:
     """A test of some package, whose branches are among the groups that follow."""
     branches: list[Token] = []
     while tex.stream.peek().text == "{":
@@ -245,7 +245,7 @@ def _unknown_choice(tex: Expansion, owner: Token) -> None:
     tex.stream.push_doubted(branches, _unfollowed(tex, owner))
 
 
-def _next_is(tex: Expansion, owner: Token) -> None:
+def _next_is(tex: Expander, owner: Token) -> None:
     wanted = "*" if owner.text == r"\@ifstar" else tex.stream.solid().text
     yes, no = tex.stream.argument(owner), tex.stream.argument(owner)
     found = tex.stream.peek().text == {r"\bgroup": "{"}.get(wanted, wanted)
@@ -257,7 +257,7 @@ def _next_is(tex: Expansion, owner: Token) -> None:
 def choice(test: Test, branches: str = "TF") -> Action:
     """A command that takes its branches as arguments, after those of its test."""
 
-    def choose(tex: Expansion, owner: Token) -> None:
+    def choose(tex: Expander, owner: Token) -> None:
         value = _certain(tex, owner, test)
         given = {branch: tex.stream.argument(owner) for branch in branches}
         if value is None:

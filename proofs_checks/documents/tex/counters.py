@@ -9,7 +9,7 @@ import re
 
 from proofs_checks.documents.tex.conditionals import number
 from proofs_checks.documents.tex.definitions import each
-from proofs_checks.documents.tex.expansion import Action, Expansion
+from proofs_checks.documents.tex.expansion import Action, Expander
 from proofs_checks.documents.tex.meanings import Doubted, MacroText, TheoremStyle
 from proofs_checks.documents.tex.parameters import arguments, signature
 from proofs_checks.documents.tex.stream import END, braced, spelled, tokens_of
@@ -19,7 +19,7 @@ _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50
 _ROMAN |= {"ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
-def plain(tex: Expansion, tokens: list[Token]) -> str:
+def plain(tex: Expander, tokens: list[Token]) -> str:
     """The characters that some tokens print, for a number or a heading."""
     met = len(tex.met)
     texts = [" " if t.text == "~" else t.text for t in tex.expanded(tokens)]
@@ -27,15 +27,15 @@ def plain(tex: Expansion, tokens: list[Token]) -> str:
     return " ".join("".join(text for text in texts if len(text) == 1 and text not in "{}$").split())
 
 
-def shown(tex: Expansion, counter: str) -> str:
+def shown(tex: Expander, counter: str) -> str:
     return plain(tex, [Token(rf"\the{counter}", 0)])
 
 
-def _resolved(tex: Expansion, counter: str) -> str:
+def _resolved(tex: Expander, counter: str) -> str:
     return tex.aliases.get(counter, counter)
 
 
-def step(tex: Expansion, counter: str) -> str:
+def step(tex: Expander, counter: str) -> str:
     """Advance a counter, and give its number as printed."""
     stepped = _resolved(tex, counter)
     tex.counters[stepped] = tex.counters.get(stepped, 0) + 1
@@ -47,7 +47,7 @@ def step(tex: Expansion, counter: str) -> str:
     return shown(tex, counter)
 
 
-def declare(tex: Expansion, counter: str, within: str = "") -> None:
+def declare(tex: Expander, counter: str, within: str = "") -> None:
     """Make a counter, or number it within another."""
     tex.counters.setdefault(counter, 0)
     prefix = [Token(rf"\the{within}", 0), Token(".", 0)] if within else []
@@ -57,14 +57,14 @@ def declare(tex: Expansion, counter: str, within: str = "") -> None:
         tex.resets[counter] = within
 
 
-def _new_counter(tex: Expansion, owner: Token) -> None:
+def _new_counter(tex: Expander, owner: Token) -> None:
     name = tex.text(owner)
     declare(tex, name)
     if within := tex.stream.option(owner):
         tex.resets[name] = spelled(within)
 
 
-def _within(tex: Expansion, owner: Token) -> None:
+def _within(tex: Expander, owner: Token) -> None:
     keeps_form = tex.stream.take("*") or owner.text == r"\@addtoreset"
     tex.stream.option(owner)
     counter, within = tex.text(owner), tex.text(owner)
@@ -77,7 +77,7 @@ def _within(tex: Expansion, owner: Token) -> None:
         tex.resets[counter] = within
 
 
-def _set(tex: Expansion, owner: Token) -> None:
+def _set(tex: Expander, owner: Token) -> None:
     counter = _resolved(tex, tex.text(owner))
     value: int | None = 1
     if "step" in owner.text:
@@ -105,20 +105,20 @@ def _formatted(style: str, value: int) -> str:
     return text.upper() if style[0].isupper() else text
 
 
-def _print(tex: Expansion, owner: Token) -> None:
+def _print(tex: Expander, owner: Token) -> None:
     counter = _resolved(tex, tex.text(owner).removeprefix(r"\c@"))
     if counter not in tex.counters or tex.meanings.current.get(rf"\c@{counter}"):
         tex.met.append(f"the value of the counter {counter} is not known")
     tex.run(_formatted(owner.text.lstrip("\\@"), tex.counters.get(counter, 0)), owner.at)
 
 
-def _alias(tex: Expansion, owner: Token) -> None:
+def _alias(tex: Expander, owner: Token) -> None:
     name, other = tex.text(owner), tex.text(owner)
     tex.aliases[name] = _resolved(tex, other)
     tex.meanings.set(rf"\the{name}", MacroText((), (Token(rf"\the{other}", 0),)), everywhere=True)
 
 
-def _theorem(tex: Expansion, name: str, heading: str, counter: str, within: str) -> None:
+def _theorem(tex: Expander, name: str, heading: str, counter: str, within: str) -> None:
     if counter == name and name not in tex.aliases:
         declare(tex, name, within)
     elif counter and counter != name:
@@ -128,7 +128,7 @@ def _theorem(tex: Expansion, name: str, heading: str, counter: str, within: str)
     tex.meanings.set("\\" + name, TheoremStyle(heading or name.capitalize(), counter), everywhere=True)
 
 
-def _new_theorem(tex: Expansion, owner: Token) -> None:
+def _new_theorem(tex: Expander, owner: Token) -> None:
     stream = tex.stream
     starred = stream.take("*")
     stream.option(owner)
@@ -139,7 +139,7 @@ def _new_theorem(tex: Expansion, owner: Token) -> None:
     _theorem(tex, name, heading, "" if starred else shared or name, within)
 
 
-def _declare_theorem(tex: Expansion, owner: Token) -> None:
+def _declare_theorem(tex: Expander, owner: Token) -> None:
     """thmtools and tcolorbox, which take keys."""
     options, names = tex.stream.option(owner) or [], tex.text(owner)
     heading = plain(tex, tex.stream.argument(owner)) if owner.text == r"\newtcbtheorem" else ""
@@ -156,7 +156,7 @@ def _declare_theorem(tex: Expansion, owner: Token) -> None:
         _theorem(tex, name, title, "" if key("numbered") == "no" else counter, within)
 
 
-def _restatable(tex: Expansion, owner: Token) -> None:
+def _restatable(tex: Expander, owner: Token) -> None:
     """Print a theorem, and define the command that prints it again under the same numbers."""
     title, kind, name, body = arguments(tex.stream, owner, signature("O{}mmm"))
     environment = braced(kind, owner.at)
@@ -180,7 +180,7 @@ def _restatable(tex: Expansion, owner: Token) -> None:
     tex.stream.push(theorem)
 
 
-def _the(tex: Expansion, owner: Token) -> None:
+def _the(tex: Expander, owner: Token) -> None:
     value = number(tex)
     if value is None:
         tex.met.append(f"the value after {owner.text} is not known")

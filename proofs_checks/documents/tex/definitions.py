@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs_checks.documents.tex.expansion import BUILT_IN, Action, Expansion
+from proofs_checks.documents.tex.expansion import BUILT_IN, Action, Expander
 from proofs_checks.documents.tex.meanings import BuiltIn, Doubted, MacroText, Switch, Unprinted
 from proofs_checks.documents.tex.parameters import ARGUMENT, MacroParameter, signature, xparse_signature
 from proofs_checks.documents.tex.stream import END, braced, spelled, tokens_of
@@ -17,7 +17,7 @@ from symbolic.latex.symbols import commands
 from symbolic.latex.tokens import Token
 
 
-def is_defined(tex: Expansion, name: str) -> bool | None:
+def is_defined(tex: Expander, name: str) -> bool | None:
     """None where that depends on LaTeX's internals, or on a test that was not followed."""
     meaning = tex.meanings.current.get(name)
     if isinstance(meaning, Doubted):
@@ -33,17 +33,17 @@ def is_defined(tex: Expansion, name: str) -> bool | None:
     return None if "@" in name and name not in UNDEFINED else False
 
 
-def _macro(tex: Expansion, parameters: Sequence[MacroParameter], body: Sequence[Token]) -> MacroText:
+def _macro(tex: Expander, parameters: Sequence[MacroParameter], body: Sequence[Token]) -> MacroText:
     robust = any(parameter.kind in ("option", "pair", "flag") for parameter in parameters)
     return MacroText(tuple(parameters), tuple(body), tex.stream.file.is_style, robust)
 
 
-def _name(tex: Expansion, owner: Token) -> str:
+def _name(tex: Expander, owner: Token) -> str:
     tex.stream.take("*")
     return tex.stream.word(owner)
 
 
-def _parameters(tex: Expansion, owner: Token) -> tuple[tuple[MacroParameter, ...], str]:
+def _parameters(tex: Expander, owner: Token) -> tuple[tuple[MacroParameter, ...], str]:
     """The parameters of a LaTeX definition, and a doubt if they are not read."""
     if "Document" in owner.text:
         found = xparse_signature(tex.stream.argument(owner))
@@ -55,7 +55,7 @@ def _parameters(tex: Expansion, owner: Token) -> tuple[tuple[MacroParameter, ...
     return tuple(parameters), ""
 
 
-def _command(tex: Expansion, owner: Token) -> None:
+def _command(tex: Expander, owner: Token) -> None:
     name = _name(tex, owner)
     parameters, doubt = _parameters(tex, owner)
     macro = _macro(tex, parameters, tex.stream.argument(owner))
@@ -69,7 +69,7 @@ def _command(tex: Expansion, owner: Token) -> None:
     tex.define(name, macro, doubt=doubt)
 
 
-def _environment(tex: Expansion, owner: Token) -> None:
+def _environment(tex: Expander, owner: Token) -> None:
     tex.stream.take("*")
     name = tex.text(owner)
     parameters, doubt = _parameters(tex, owner)
@@ -92,7 +92,7 @@ def _environment(tex: Expansion, owner: Token) -> None:
         tex.define(r"\end" + name, _macro(tex, (), closing))
 
 
-def _fully_expanded(tex: Expansion, tokens: list[Token]) -> list[Token]:
+def _fully_expanded(tex: Expander, tokens: list[Token]) -> list[Token]:
     """The body of an \\edef."""
     found: list[Token] = []
     with tex.isolated(tokens):
@@ -111,7 +111,7 @@ def _fully_expanded(tex: Expansion, tokens: list[Token]) -> list[Token]:
     return [token for token in found if token.text != END]
 
 
-def _def(tex: Expansion, owner: Token) -> None:
+def _def(tex: Expander, owner: Token) -> None:
     name = tex.stream.solid().text
     pieces: list[list[str]] = [[]]
     for token in tex.stream.until(["{"], owner):
@@ -130,7 +130,7 @@ def _def(tex: Expansion, owner: Token) -> None:
     tex.define(name, _macro(tex, parameters, body), owner.text.endswith(("gdef", "xdef")), doubt)
 
 
-def _let(tex: Expansion, owner: Token) -> None:
+def _let(tex: Expander, owner: Token) -> None:
     if owner.text == r"\let":
         name = tex.stream.solid().text
         tex.stream.take("=")
@@ -148,7 +148,7 @@ def _let(tex: Expansion, owner: Token) -> None:
         tex.define(name, meaning or BuiltIn(other.text))
 
 
-def _global(tex: Expansion, owner: Token) -> None:
+def _global(tex: Expander, owner: Token) -> None:
     token = tex.unexpandable()
     while token.text in (" ", r"\long", r"\protected", r"\outer"):
         token = tex.unexpandable()
@@ -158,13 +158,13 @@ def _global(tex: Expansion, owner: Token) -> None:
     tex.stream.back(token)
 
 
-def _operator(tex: Expansion, owner: Token) -> None:
+def _operator(tex: Expander, owner: Token) -> None:
     name = _name(tex, owner)
     body = [Token(r"\operatorname", owner.at, remark=BUILT_IN), *braced(tex.stream.argument(owner), owner.at)]
     tex.define(name, MacroText((), tuple(body), robust=True))
 
 
-def _delimiter(tex: Expansion, owner: Token) -> None:
+def _delimiter(tex: Expander, owner: Token) -> None:
     """The three forms of \\DeclarePairedDelimiter. The star and the size are read and dropped."""
     name, stream = tex.stream.word(owner), tex.stream
     parameters = _parameters(tex, owner)[0] if "X" in owner.text else (ARGUMENT,)
@@ -178,7 +178,7 @@ def _delimiter(tex: Expansion, owner: Token) -> None:
     tex.define(name, MacroText(signature("so"), (Token(name + " inner", 0),), robust=True))
 
 
-def _unprinted(tex: Expansion, owner: Token) -> None:
+def _unprinted(tex: Expander, owner: Token) -> None:
     """The comment package's switches, and the commands that declare a listing."""
     custom = tex.stream.option(owner)
     name = tex.text(owner)
@@ -193,7 +193,7 @@ def _unprinted(tex: Expansion, owner: Token) -> None:
     tex.define(r"\end" + name, None)
 
 
-def _rest_of_environment(tex: Expansion, owner: Token) -> None:
+def _rest_of_environment(tex: Expander, owner: Token) -> None:
     """`\\comment` or `\\verbatim` in the opening code of an environment hides its body."""
     if tex.stream.peek().text == "{" and owner.text == r"\comment":  # some package's note in the margin
         tex.stream.argument(owner)
@@ -201,7 +201,7 @@ def _rest_of_environment(tex: Expansion, owner: Token) -> None:
         tex.stream.verbatim(tex.environments[-1], owner.at)
 
 
-def _patch(tex: Expansion, owner: Token) -> None:
+def _patch(tex: Expander, owner: Token) -> None:
     name = tex.stream.word(owner)
     added, macro = tex.stream.argument(owner), tex.meanings.current.get(name)
     if not isinstance(macro, MacroText):
@@ -213,14 +213,14 @@ def _patch(tex: Expansion, owner: Token) -> None:
         tex.define(name, replace(macro, body=body), owner.text.startswith(r"\g"))
 
 
-def _expl3(tex: Expansion, owner: Token) -> None:
+def _expl3(tex: Expander, owner: Token) -> None:
     skipped: list[Token] = []
     while (token := tex.stream.next()).text not in (END, r"\ExplSyntaxOff"):
         skipped.append(token)
     tex.doubt_definitions(skipped, "it is defined in expl3, which is not read")
 
 
-def _not_carried_out(tex: Expansion, owner: Token) -> None:
+def _not_carried_out(tex: Expander, owner: Token) -> None:
     """Code for a key or a hook, which may or may not run."""
     code: list[Token] = []
     while tex.stream.peek().text in ("{", "["):

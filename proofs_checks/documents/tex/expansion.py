@@ -39,10 +39,10 @@ _ROUNDS_BEFORE_SUSPICION = 200
 _MAX_NESTING = 40
 _TEST = re.compile(r"\\@?(?:If[A-Z]|if(?!f$))")
 
-Action = Callable[["Expansion", Token], None]
+Action = Callable[["Expander", Token], None]
 
 
-class Branch(NamedTuple):
+class OpenBranch(NamedTuple):
     """An open conditional. If it was not followed, all its branches are read."""
 
     followed: bool
@@ -64,7 +64,7 @@ class Loading:
     hooks: dict[str, list[Token]] = field(default_factory=dict)
 
 
-class Expansion:
+class Expander:
     def __init__(self, project: Project, expandable: Mapping[str, Action], commands: Mapping[str, Action]):
         self.project, self.stream, self.meanings = project, Stream(project), Meanings()
         self.expandable, self.commands = expandable, commands
@@ -73,7 +73,7 @@ class Expansion:
         self.resets: dict[str, str] = {}
         """For a counter, the one whose step sets it to zero."""
         self.aliases: dict[str, str] = {}
-        self.branches: list[Branch] = []
+        self.branches: list[OpenBranch] = []
         self.met: list[str] = []
         """Every doubt met so far. A formula during which this grows is not read."""
         self.in_math = self.in_preamble = self.in_body = self.is_global = False

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from proofs_checks.documents.tex.blocks import COMMENT, Comment, Display, Inline
-from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expansion
+from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expander
 from proofs_checks.documents.tex.inclusion import FINISH
 from proofs_checks.documents.tex.meanings import MacroText
 from proofs_checks.documents.tex.numbering import RowNumbers
@@ -26,7 +26,7 @@ _BOXES = {r"\resizebox": "smmm", r"\scalebox": "mom", r"\adjustbox": "mm", r"\ra
 _LOOK_AHEAD = 500
 
 
-def written_comment(tex: Expansion, token: Token) -> Comment:
+def written_comment(tex: Expander, token: Token) -> Comment:
     """A lemmata comment, with its macros not yet expanded."""
     text = DIRECTIVE.sub("", token.text, count=1)
     found = re.match(r"\s*(log\s+base|[A-Za-z]*):?((?:\\.|[^%])*)", text)
@@ -38,7 +38,7 @@ def written_comment(tex: Expansion, token: Token) -> Comment:
     return Comment(" ".join(found[1].lower().split()), tuple(tokens), token.at)
 
 
-def expanded_comment(tex: Expansion, comment: Comment) -> Comment:
+def expanded_comment(tex: Expander, comment: Comment) -> Comment:
     with tex.isolated(comment.tokens):
         formula = FormulaTokens(tex, END, comment.at)
     return Comment(comment.keyword, tuple(formula.tokens), comment.at)
@@ -51,7 +51,7 @@ def opens_display(token: Token) -> bool:
 class FormulaTokens:
     """Reads up to `closer`: `$`, `$$`, `\\)`, `\\]`, or `\\end` and an environment's name."""
 
-    def __init__(self, tex: Expansion, closer: str, at: int, rows: RowNumbers | None = None) -> None:
+    def __init__(self, tex: Expander, closer: str, at: int, rows: RowNumbers | None = None) -> None:
         self.tex, self.closer, self.rows = tex, closer, rows
         self.tokens: list[Token] = []
         self.comments: list[Comment] = []
@@ -175,7 +175,7 @@ class FormulaTokens:
         stream.push(kept)
 
 
-def read_inline(tex: Expansion, opener: Token, closer: str) -> tuple[Inline, list[Comment]]:
+def read_inline(tex: Expander, opener: Token, closer: str) -> tuple[Inline, list[Comment]]:
     doubt = tex.doubt
     formula = FormulaTokens(tex, closer, opener.at)
     if not formula.closed:
@@ -186,7 +186,7 @@ def read_inline(tex: Expansion, opener: Token, closer: str) -> tuple[Inline, lis
     return Inline((*broken, *tokens), opener.at), formula.comments
 
 
-def read_display(tex: Expansion, opener: Token, environment: str, closer: str) -> Display:
+def read_display(tex: Expander, opener: Token, environment: str, closer: str) -> Display:
     name, unread = environment.rstrip("*"), tex.doubt
     if name in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
         tex.stream.option(opener)

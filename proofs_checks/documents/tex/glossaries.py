@@ -6,18 +6,18 @@ After `\\newglossaryentry{rate}{name={$\\eta$}}`, `\\gls{rate}` in a formula is 
 from __future__ import annotations
 
 from proofs_checks.documents.tex.definitions import each
-from proofs_checks.documents.tex.expansion import Action, Expansion
+from proofs_checks.documents.tex.expansion import Action, Expander
 from proofs_checks.documents.tex.meanings import MacroText
 from proofs_checks.documents.tex.parameters import arguments, signature, unwrapped
 from proofs_checks.documents.tex.stream import END, braced, spelled
 from symbolic.latex.tokens import Token
 
 
-def _store(tex: Expansion, key: list[Token], printed: list[Token]) -> None:
+def _store(tex: Expander, key: list[Token], printed: list[Token]) -> None:
     tex.define(rf"\entry {spelled(key)}", MacroText((), tuple(printed)), everywhere=True)
 
 
-def _entry(tex: Expansion, owner: Token) -> None:
+def _entry(tex: Expander, owner: Token) -> None:
     key, fields = tex.stream.argument(owner), {}
     with tex.isolated([*tex.stream.argument(owner), Token(",", owner.at)]):
         while tex.stream.peek().text != END:
@@ -27,12 +27,12 @@ def _entry(tex: Expansion, owner: Token) -> None:
     _store(tex, key, fields.get("text") or fields.get("name") or key)
 
 
-def _acronym(tex: Expansion, owner: Token) -> None:
+def _acronym(tex: Expander, owner: Token) -> None:
     _, key, short, _ = arguments(tex.stream, owner, signature("ommm"))
     _store(tex, key, short)
 
 
-def _use(tex: Expansion, owner: Token) -> None:
+def _use(tex: Expander, owner: Token) -> None:
     key = arguments(tex.stream, owner, signature("som"))[-1]
     entry = tex.meanings.certain(rf"\entry {spelled(key)}")
     printed = [token._replace(at=owner.at) for token in entry.body] if isinstance(entry, MacroText) else key
@@ -47,7 +47,7 @@ def _use(tex: Expansion, owner: Token) -> None:
     tex.stream.push(printed)
 
 
-def _variable(tex: Expansion, owner: Token) -> None:
+def _variable(tex: Expander, owner: Token) -> None:
     name, printed = tex.text(owner), braced(tex.stream.argument(owner), owner.at)
     tex.define("\\" + name, MacroText((), (Token(r"\textsf", owner.at), *printed)))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from proofs_checks.documents.tex.conditionals import choice
 from proofs_checks.documents.tex.definitions import each
-from proofs_checks.documents.tex.expansion import Action, Expansion
+from proofs_checks.documents.tex.expansion import Action, Expander
 from proofs_checks.documents.tex.installed import INSTALLED, SYSTEM_FILES
 from proofs_checks.documents.tex.meanings import MacroText
 from proofs_checks.documents.tex.stream import END, OpenFile, braced, spelled, tokens_of
@@ -25,7 +25,7 @@ PREAMBLE, BODY, FINISH = r"\preamble ", r"\body ", r"\finish "
 _SUBFILE = "subfile "
 
 
-def _candidates(tex: Expansion, name: str, suffix: str) -> list[Path]:
+def _candidates(tex: Expander, name: str, suffix: str) -> list[Path]:
     listed = tex.meanings.certain(r"\input@path")
     extra = (
         re.findall(r"\{([^{}]*)\}", spelled(tex.expanded(listed.body)))
@@ -35,11 +35,11 @@ def _candidates(tex: Expansion, name: str, suffix: str) -> list[Path]:
     return tex.project.candidates(name.strip('"'), suffix, [*tex.stream.file.folders, "", *extra])
 
 
-def _find(tex: Expansion, name: str, suffix: str) -> Path | None:
+def _find(tex: Expander, name: str, suffix: str) -> Path | None:
     return next(filter(tex.project.has, _candidates(tex, name, suffix)), None)
 
 
-def _open(tex: Expansion, path: Path, owner: Token, folder: str | None = None) -> bool:
+def _open(tex: Expander, path: Path, owner: Token, folder: str | None = None) -> bool:
     project, outer = tex.project, tex.stream.file
     chain = [file.path for file in tex.stream.files if file.path]
     if chain.count(path) > 1 or (path in chain and not (outer.is_style or tex.branches)):
@@ -71,7 +71,7 @@ def _open(tex: Expansion, path: Path, owner: Token, folder: str | None = None) -
     return True
 
 
-def _read(tex: Expansion, name: str, owner: Token, folder: str | None = None) -> bool:
+def _read(tex: Expander, name: str, owner: Token, folder: str | None = None) -> bool:
     candidates = _candidates(tex, name, ".tex")
     if path := next(filter(tex.project.has, candidates), None):
         return _open(tex, path, owner, folder)
@@ -83,7 +83,7 @@ def _read(tex: Expansion, name: str, owner: Token, folder: str | None = None) ->
     return False
 
 
-def _input(tex: Expansion, owner: Token) -> None:
+def _input(tex: Expander, owner: Token) -> None:
     met = len(tex.met)
     if tex.stream.peek().text == "{":
         name = tex.text(owner)
@@ -102,12 +102,12 @@ def _input(tex: Expansion, owner: Token) -> None:
         _read(tex, name, owner, _folder_of(tex, name) if "subfile" in owner.text else None)
 
 
-def _folder_of(tex: Expansion, name: str) -> str:
+def _folder_of(tex: Expander, name: str) -> str:
     path = _find(tex, name, ".tex")
     return os.path.relpath(path.parent, tex.project.main.parent) if path else ""
 
 
-def _import(tex: Expansion, owner: Token) -> None:
+def _import(tex: Expander, owner: Token) -> None:
     tex.stream.take("*")
     folder, name = tex.text(owner), tex.text(owner)
     if owner.text.startswith(r"\sub"):
@@ -120,7 +120,7 @@ def _import(tex: Expansion, owner: Token) -> None:
         tex.stream.file.folders = (folder, *folders)
 
 
-def _exists(tex: Expansion, owner: Token) -> bool | None:
+def _exists(tex: Expander, owner: Token) -> bool | None:
     """A package that is not in the project may well be installed."""
     name = tex.text(owner)
     if _find(tex, name, ".tex"):
@@ -130,7 +130,7 @@ def _exists(tex: Expansion, owner: Token) -> bool | None:
     )
 
 
-def _input_if_exists(tex: Expansion, owner: Token) -> None:
+def _input_if_exists(tex: Expander, owner: Token) -> None:
     name, yes, no = (tex.stream.argument(owner) for _ in range(3))
     at, file = owner.at, braced(name, owner.at)
     tex.stream.push(
@@ -147,11 +147,11 @@ def _listed(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def _include_only(tex: Expansion, owner: Token) -> None:
+def _include_only(tex: Expander, owner: Token) -> None:
     tex.loading.only = [name.removesuffix(".tex") for name in _listed(tex.text(owner))]
 
 
-def _file_contents(tex: Expansion, owner: Token) -> None:
+def _file_contents(tex: Expander, owner: Token) -> None:
     options = _listed(spelled(tex.stream.option(owner) or ()))
     path = tex.project.path(tex.text(owner))
     text = tex.stream.verbatim(owner.remark, owner.at).partition("\n")[2]
@@ -159,7 +159,7 @@ def _file_contents(tex: Expansion, owner: Token) -> None:
         tex.project.written[path] = text
 
 
-def _load(tex: Expansion, name: str, suffix: str, options: list[str], owner: Token) -> None:
+def _load(tex: Expander, name: str, suffix: str, options: list[str], owner: Token) -> None:
     key = os.path.basename(name) + suffix
     if key in tex.loading.packages:
         return
@@ -173,7 +173,7 @@ def _load(tex: Expansion, name: str, suffix: str, options: list[str], owner: Tok
         tex.run(INSTALLED.get(key, ""), owner.at)
 
 
-def _package(tex: Expansion, owner: Token) -> None:
+def _package(tex: Expander, owner: Token) -> None:
     given = tex.stream.option(owner) or []
     first, _, rest = tex.text(owner).partition(",")
     if rest:
@@ -185,7 +185,7 @@ def _package(tex: Expansion, owner: Token) -> None:
         _load(tex, first.strip(), suffix, inherited + _listed(spelled(given)), owner)
 
 
-def _skip_preamble(tex: Expansion, owner: Token) -> None:
+def _skip_preamble(tex: Expander, owner: Token) -> None:
     while (token := tex.stream.next()).text != END:
         if token.text == r"\begin" and tex.stream.word(token) == "document":
             tex.environments.append(_SUBFILE)
@@ -193,7 +193,7 @@ def _skip_preamble(tex: Expansion, owner: Token) -> None:
             return
 
 
-def _document_class(tex: Expansion, owner: Token) -> None:
+def _document_class(tex: Expander, owner: Token) -> None:
     options, name = _listed(spelled(tex.stream.option(owner) or ())), tex.text(owner)
     if tex.in_body:
         _skip_preamble(tex, owner)
@@ -209,7 +209,7 @@ def _document_class(tex: Expansion, owner: Token) -> None:
     tex.stream.back(Token(PREAMBLE, owner.at))
 
 
-def _begin_document(tex: Expansion, owner: Token) -> None:
+def _begin_document(tex: Expander, owner: Token) -> None:
     if any(file is tex.loading.lender for file in tex.stream.files):
         while tex.stream.file is not tex.loading.lender:
             tex.stream.close()
@@ -222,7 +222,7 @@ def _begin_document(tex: Expansion, owner: Token) -> None:
         tex.stream.push([*tex.loading.hooks.pop("document", []), Token(BODY, owner.at)])
 
 
-def _end_document(tex: Expansion, owner: Token) -> None:
+def _end_document(tex: Expander, owner: Token) -> None:
     if _SUBFILE in tex.environments:
         del tex.environments[len(tex.environments) - tex.environments[::-1].index(_SUBFILE) - 1 :]
         tex.meanings.end(_SUBFILE)
@@ -233,7 +233,7 @@ def _end_document(tex: Expansion, owner: Token) -> None:
         tex.stream.back(Token(FINISH, owner.at))
 
 
-def _hook(tex: Expansion, owner: Token) -> None:
+def _hook(tex: Expander, owner: Token) -> None:
     """Code for later. It keeps the doubt under which it was given, and whether a style file gave it."""
     name = tex.text(owner) if owner.text == r"\AtBeginEnvironment" else "document"
     code = tex.stream.argument(owner)
@@ -246,14 +246,14 @@ def _hook(tex: Expansion, owner: Token) -> None:
     tex.loading.hooks.setdefault(name, []).append(holder)
 
 
-def _declare_option(tex: Expansion, owner: Token) -> None:
+def _declare_option(tex: Expander, owner: Token) -> None:
     name = "*" if tex.stream.take("*") else tex.text(owner)
     code = tex.stream.argument(owner)
     if tex.loading.open:
         tex.loading.open[-1][1][name] = code
 
 
-def _run_options(tex: Expansion, owner: Token) -> None:
+def _run_options(tex: Expander, owner: Token) -> None:
     """Options run in the order of their declaration, or with a star in the order given."""
     given, declared = tex.loading.open[-1] if tex.loading.open else ([], {})
     if owner.text == r"\ExecuteOptions":
@@ -271,17 +271,17 @@ def _run_options(tex: Expansion, owner: Token) -> None:
         )
 
 
-def _pass_options(tex: Expansion, owner: Token) -> None:
+def _pass_options(tex: Expander, owner: Token) -> None:
     options, name = _listed(tex.text(owner)), tex.text(owner)
     tex.loading.passed.setdefault(name + (".cls" if "Class" in owner.text else ".sty"), []).extend(options)
 
 
-def _mathtools_options(tex: Expansion, owner: Token) -> None:
+def _mathtools_options(tex: Expander, owner: Token) -> None:
     options = tex.text(owner).replace(" ", "").replace("=true", "")
     tex.loading.packages.setdefault("mathtools.sty", []).extend(_listed(options))
 
 
-def _is_loaded(tex: Expansion, owner: Token) -> bool | None:
+def _is_loaded(tex: Expander, owner: Token) -> bool | None:
     """An installed class or package may have loaded one that the project does not name."""
     is_class = "class" in owner.text.lower()
     return tex.text(owner) + (".cls" if is_class else ".sty") in tex.loading.packages or (
@@ -289,7 +289,7 @@ def _is_loaded(tex: Expansion, owner: Token) -> bool | None:
     )
 
 
-def _end_input(tex: Expansion, owner: Token) -> None:
+def _end_input(tex: Expander, owner: Token) -> None:
     """TeX still reads the rest of the line. A preamble's guard that was not followed is taken to pass."""
     file = tex.stream.file
     if not tex.doubt:

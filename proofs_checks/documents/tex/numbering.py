@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from proofs_checks.documents.tex import counters
 from proofs_checks.documents.tex.blocks import NUMBER
-from proofs_checks.documents.tex.expansion import Expansion
+from proofs_checks.documents.tex.expansion import Expander
 from proofs_checks.documents.tex.vocabulary import ONE_NUMBER
 from symbolic.latex.tokens import Token
 
@@ -15,7 +15,7 @@ _LONGEST_TAG = 200
 
 
 class RowNumbers:
-    def __init__(self, tex: Expansion, environment: str) -> None:
+    def __init__(self, tex: Expander, environment: str) -> None:
         self.tex = tex
         self.automatic = not environment.endswith("*") and environment != "displaymath"
         self.has_rows = environment.rstrip("*") not in ONE_NUMBER | {"displaymath"}

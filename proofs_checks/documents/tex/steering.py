@@ -6,16 +6,16 @@
 from __future__ import annotations
 
 from proofs_checks.documents.tex.definitions import each
-from proofs_checks.documents.tex.expansion import Action, Expansion
+from proofs_checks.documents.tex.expansion import Action, Expander
 from proofs_checks.documents.tex.stream import braced, spelled, tokens_of
 from symbolic.latex.tokens import Token
 
 
-def _csname(tex: Expansion, owner: Token) -> None:
+def _csname(tex: Expander, owner: Token) -> None:
     tex.stream.back(Token(built_name(tex), owner.at))
 
 
-def built_name(tex: Expansion) -> str:
+def built_name(tex: Expander) -> str:
     """The command whose name stands before \\endcsname."""
     letters: list[str] = []
     while len((token := tex.unexpandable()).text) == 1:
@@ -26,18 +26,18 @@ def built_name(tex: Expansion) -> str:
     return "\\" + "".join(letters).replace(" ", "")
 
 
-def _expandafter(tex: Expansion, owner: Token) -> None:
+def _expandafter(tex: Expander, owner: Token) -> None:
     held, following = tex.stream.solid(), tex.stream.solid()
     if kept := (tex.expand(following) if following.text[:1] == "\\" else following):
         tex.stream.back(kept)
     tex.stream.back(held)
 
 
-def _string(tex: Expansion, owner: Token) -> None:
+def _string(tex: Expander, owner: Token) -> None:
     tex.stream.push([Token(letter, owner.at) for letter in tex.stream.solid().text if letter not in "{}$%"])
 
 
-def _for_each(tex: Expansion, owner: Token) -> None:
+def _for_each(tex: Expander, owner: Token) -> None:
     """\\@for, \\@tfor and \\forcsvlist, with which authors define whole alphabets."""
     stream = tex.stream
     if owner.text == r"\forcsvlist":
@@ -61,7 +61,7 @@ def _filled_in(values: list[str]) -> list[str]:
     return values
 
 
-def _pgf_for_each(tex: Expansion, owner: Token) -> None:
+def _pgf_for_each(tex: Expander, owner: Token) -> None:
     stream, at = tex.stream, owner.at
     variables = [token for token in stream.until(["i", "n"], owner) if token.text != " "]
     values = _filled_in([v.strip() for v in spelled(tex.expanded(stream.argument(owner))).split(",")])
@@ -76,7 +76,7 @@ def _pgf_for_each(tex: Expansion, owner: Token) -> None:
             stream.push([Token(r"\begingroup", at), *item, Token(r"\endgroup", at)])
 
 
-def _group(tex: Expansion, owner: Token) -> None:
+def _group(tex: Expander, owner: Token) -> None:
     (tex.meanings.begin if owner.text == r"\begingroup" else tex.meanings.end)(r"\begingroup")
 
 

@@ -23,7 +23,7 @@ from proofs_checks.documents.tex.blocks import (
     Typescript,
     Words,
 )
-from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expansion
+from proofs_checks.documents.tex.expansion import ENTER, LEAVE, Expander
 from proofs_checks.documents.tex.formulas import expanded_comment, read_display, read_inline, written_comment
 from proofs_checks.documents.tex.inclusion import BODY, FINISH, PREAMBLE
 from proofs_checks.documents.tex.installed import KERNEL
@@ -48,7 +48,7 @@ def read_typescript(path: Path, root: Path | None = None) -> Typescript:
 
 
 def typescript_of(project: Project) -> Typescript:
-    tex = Expansion(
+    tex = Expander(
         project,
         steering.EXPANDABLE | conditionals.EXPANDABLE | inclusion.EXPANDABLE | counters.EXPANDABLE,
         definitions.COMMANDS
@@ -59,16 +59,16 @@ def typescript_of(project: Project) -> Typescript:
         | steering.COMMANDS,
     )
     tex.expanded(tokens_of(KERNEL, 0))
-    blocks = Typesetter(tex).read()
+    blocks = BlockReader(tex).read()
     if tex.in_preamble:
         project.warn(r"there is no \begin{document}, so nothing is printed", 0)
     return project.typescript(blocks)
 
 
-class Typesetter:
+class BlockReader:
     """Turns expanded tokens into blocks."""
 
-    def __init__(self, tex: Expansion) -> None:
+    def __init__(self, tex: Expander) -> None:
         self.tex, self.stream = tex, tex.stream
         self.blocks: list[Block] = []
         self.words: list[Token] = []
@@ -135,7 +135,7 @@ class Typesetter:
 
     def title(self, tokens: list[Token] | tuple[Token, ...] | None) -> tuple[Block, ...]:
         with self.tex.isolated(tokens or ()):
-            return tuple(Typesetter(self.tex).read())
+            return tuple(BlockReader(self.tex).read())
 
     def comment(self, token: Token) -> None:
         written = written_comment(self.tex, token)

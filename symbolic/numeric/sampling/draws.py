@@ -26,7 +26,7 @@ SIMPLE = np.array([0, 0, 1, 1, 1, 2, 1 / 2, 3, 1 / 3, 4, 1 / 4, 5, 9, 1 / 9, 10,
 _MANY = 24
 
 
-class Place(NamedTuple):
+class Placing(NamedTuple):
     """The recipe of one variable.
 
     With landmark 0 it lies `distance` inside its only bound, or with odds of `distance` between two,
@@ -170,9 +170,9 @@ def _place_floats(step: Step, places: Array, floats: Floats) -> Array:
     return np.where((near > low) & (near < high), near, value)
 
 
-def recipe(batch: Array, column: int) -> list[Place]:
+def recipe(batch: Array, column: int) -> list[Placing]:
     return [
-        Place(int(landmark), rationalize(distance), int(side), int(whole))
+        Placing(int(landmark), rationalize(distance), int(side), int(whole))
         for landmark, distance, side, whole in batch[:, :, column].T.tolist()
     ]
 
@@ -245,7 +245,7 @@ class Builder:
         terms = step.equals[first:] + step.equals[:first]
         return [(value, term) for term in terms if (value := self.value(term)) is not None]
 
-    def place(self, step: Step, place: Place) -> None:
+    def place(self, step: Step, place: Placing) -> None:
         if step.equals:
             found = self.solutions(step, _turn(place.side, place.whole) % len(step.equals))
             if not found:
@@ -286,7 +286,7 @@ def _shifted(at: Real, offset: Rational) -> Real:
     return at if offset == 0 else reals.midpoint(at) + offset
 
 
-def follow(plan: Plan, places: Sequence[Place], budget: Budget, bits: int = 96) -> Point | None:
+def follow(plan: Plan, places: Sequence[Placing], budget: Budget, bits: int = 96) -> Point | None:
     """The exact point of a recipe. Whether it satisfies the givens is for `judge` to say."""
     finest = max((p.distance.q.bit_length() - p.distance.p.bit_length() for p in places), default=0)
     with working_precision(bits + min(max(finest, 0), 4096)):
