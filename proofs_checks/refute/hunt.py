@@ -14,7 +14,7 @@ from proofs_checks.refute.shrink import complete, roundings, shrink
 from symbolic import clock
 from symbolic.numeric.exact import Budget, Judgement, Point, judge
 from symbolic.numeric.floats import Array
-from symbolic.numeric.sampling.draws import DISTANCE, Place, follow, recipe
+from symbolic.numeric.sampling.draws import DISTANCE, Placing, follow, recipe
 from symbolic.numeric.sampling.plan import Plan
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
@@ -81,7 +81,7 @@ class Hunt:
         if self.refuted:
             raise HuntOver
 
-    def _try_recipes(self, plan: Plan, recipes: Iterable[list[Place]], work: int, rungs: int) -> None:
+    def _try_recipes(self, plan: Plan, recipes: Iterable[list[Placing]], work: int, rungs: int) -> None:
         budget = Budget(work, self.deadline)
         for places in recipes:
             self.check_time()
@@ -160,7 +160,7 @@ class Hunt:
             return
         promising = usable[np.argsort(found.score[usable], kind="stable")[: max(len(usable) // 8, 1)]]
 
-        def stretched(number: int) -> list[Place]:
+        def stretched(number: int) -> list[Placing]:
             places = recipe(found.batch, self.random.choice(promising if number % 2 else usable))
             size = fmpq(10) ** decades[-1 - number // 2 % len(decades)]
             for row in self.random.choice(len(steps), self.random.integers(1, 4)):
@@ -168,7 +168,7 @@ class Hunt:
                     large = steps[row].integer or self.random.random() < 0.5
                     kept = places[row].landmark if self.random.random() < 0.5 else 0
                     whole = int(size) if kept and self.random.random() < 0.3 else places[row].whole
-                    places[row] = Place(kept, size if large else 1 / size, places[row].side, whole)
+                    places[row] = Placing(kept, size if large else 1 / size, places[row].side, whole)
             return places
 
         self._try_recipes(screen.plan, map(stretched, range(count)), 100 * count, 2 if count > 20 else 1)
@@ -179,7 +179,7 @@ class Hunt:
         for repeat in range(repeats if len(columns) else 0):
             base = recipe(found.batch, columns[(repeat * repeat * 7) % len(columns)])
             recipes = (
-                [*base[:row], Place(number, fmpq(0), 1, repeat + 1), *base[row + 1 :]]
+                [*base[:row], Placing(number, fmpq(0), 1, repeat + 1), *base[row + 1 :]]
                 for row, step in enumerate(screen.plan.steps)
                 for number, term in enumerate(step.landmarks, 1)
                 if term.children or not term.free

@@ -11,7 +11,7 @@ from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Undefined
 from symbolic.numeric.reals import Rational, Undecided
-from symbolic.numeric.sampling.draws import Place, follow, rationalize
+from symbolic.numeric.sampling.draws import Placing, follow, rationalize
 from symbolic.numeric.sampling.plan import Plan
 from symbolic.precision import working_precision
 from symbolic.syntax.tree import Rel
@@ -21,7 +21,7 @@ _STEP = fmpq(1, 2**100)
 _MOST_VARIABLES, _ROUNDS = 4, 4
 
 
-def polish(plan: Plan, places: list[Place], goal: Rel, budget: Budget) -> Iterator[list[Place]]:
+def polish(plan: Plan, places: list[Placing], goal: Rel, budget: Budget) -> Iterator[list[Placing]]:
     """Recipes of ever smaller slack."""
     rows = [
         row
@@ -29,13 +29,13 @@ def polish(plan: Plan, places: list[Place], goal: Rel, budget: Budget) -> Iterat
         if not step.integer and not step.equals and place.distance > 0
     ]
 
-    def moved(changes: list[tuple[int, Rational]]) -> list[Place]:
+    def moved(changes: list[tuple[int, Rational]]) -> list[Placing]:
         new = list(places)
         for row, change in changes:
             new[row] = new[row]._replace(distance=new[row].distance + places[row].distance * change)
         return new
 
-    def slack(recipe: list[Place]) -> Rational:
+    def slack(recipe: list[Placing]) -> Rational:
         point = follow(plan, recipe, budget, _BITS)
         if point is None or clock.now() > budget.deadline:
             raise Undecided

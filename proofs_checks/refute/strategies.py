@@ -22,7 +22,7 @@ from proofs_checks.refute.witness import value_text, write_point
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Point, judge
 from symbolic.numeric.sampling import tables
-from symbolic.numeric.sampling.draws import Place, follow, recipe
+from symbolic.numeric.sampling.draws import Placing, follow, recipe
 from symbolic.numeric.sampling.plan import Plan, Step
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.tree import Node
@@ -46,15 +46,15 @@ _FEW = st.sampled_from(range(31)).map(fmpq)
 _COUNTS = st.one_of(_FEW, _SIMPLE, _decimals(-2, 0), _decimals(-2, 4))
 
 
-def _places(step: Step) -> st.SearchStrategy[Place]:
+def _places(step: Step) -> st.SearchStrategy[Placing]:
     """They shrink towards 1 past a bound, or the middle of two."""
     side, whole = st.sampled_from([1, -1]), st.sampled_from([0, 1, -1, 2, 3, 4, 10])
     if step.equals:
-        return st.builds(Place, st.just(0), st.just(fmpq(0)), side, whole)
+        return st.builds(Placing, st.just(0), st.just(fmpq(0)), side, whole)
     marks = range(1, len(step.landmarks) + 1)
     landmark = st.sampled_from([0] * 3 * len(marks) + list(marks))
     distance = _FEW if step.counts_terms else _COUNTS if step.integer else _DISTANCES
-    return st.builds(Place, landmark, distance, side, whole)
+    return st.builds(Placing, landmark, distance, side, whole)
 
 
 class PointSource:
@@ -65,7 +65,7 @@ class PointSource:
         self._plan = Plan(statement, variant)
         self._places = st.tuples(*map(_places, self._plan.steps))
 
-    def _admissible(self, places: list[Place]) -> Point | None:
+    def _admissible(self, places: list[Placing]) -> Point | None:
         point = follow(self._plan, places, Budget(_WORK))
         for row, step in enumerate(self._plan.steps):
             if point and isinstance(point[step.name], Node) and not step.equals:
@@ -79,7 +79,7 @@ class PointSource:
         )
 
     @cached_property
-    def _reserve(self) -> list[list[Place]]:
+    def _reserve(self) -> list[list[Placing]]:
         """Recipes found in bulk, for when a given could not be solved and a draw misses it."""
         screen = Sieve(self._givens, self._plan, np.random.default_rng(0))
         with np.errstate(all="ignore"):
