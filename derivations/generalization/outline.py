@@ -289,6 +289,8 @@ _CUBE: Parts = [
 ]
 
 _SIMPLEX: Parts = [
+    "The cover is the same: `M` cells, and a divergence `d` from the output at a dataset's own centre. Only "
+    "the cells that hold a dataset are counted.",
     Passage("cover-recursion", gist="for the size_b cells that meet the simplex"),
     Passage(
         "claim-3",

@@ -102,9 +102,11 @@ class Note:
                     yield self.text(part)
 
     def alone(self, passage: Passage) -> Iterator[str]:
-        """One result, which can lean on nothing around it."""
+        """One result, with its hypotheses in full, after the text of its section."""
         yield r"\paragraph{Notation.} " + self.text(self.outline.legend)
         self.numbers = {}
+        (section,) = (section for section in self.outline.sections if passage in section.parts)
+        yield from (self.text(part) for part in section.parts if isinstance(part, str))
         yield from self.passage(replace(passage, repeats=False), named=())
 
     def _contents(self) -> Iterator[str]:

@@ -61,11 +61,8 @@ def beliefs(draw):
 @st.composite
 def clients(draw):
     """Clients with one law of the parameter, whose priors are the mixtures of their posteriors."""
-    count, outcomes, parameters = (
-        draw(st.sampled_from([1, 2, 9])),
-        draw(st.integers(2, 8)),
-        draw(st.integers(2, 3)),
-    )
+    count, most = draw(st.sampled_from([(1, 8), (2, 6), (20, 2)]))
+    outcomes, parameters = draw(st.integers(2, most)), draw(st.integers(2, 3))
     even, rare = [Fraction(1, outcomes)] * outcomes, [Fraction(1, 50)] * (outcomes - 1)
     centre = draw(st.sampled_from([even, [*rare, 1 - sum(rare)]]) | distributions(outcomes, 1))
     tilt = draw(TILTS)
