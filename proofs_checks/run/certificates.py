@@ -164,7 +164,7 @@ class _Decoder:
 
 
 # The kernel remembers a lemma by its identity, so one that many certificates hold is checked once.
-_shared_lemma = lru_cache(maxsize=512)(Lemma)
+_shared_lemma = lru_cache(maxsize=4096)(Lemma)
 
 
 @cache
