@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from symbolic import catalog
 from symbolic.claims import Checkable, Claim, Typeset
 from symbolic.content.groups import PaperContent
-from symbolic.content.outline import Hypothesis, Outline, Parts, Passage, Section
+from symbolic.content.outline import Chapter, Hypothesis, PaperOutline, Parts, Passage
 from symbolic.syntax.errors import ReadError
 
-__all__ = ["Hypothesis", "Outline", "Paper", "Parts", "Passage", "Section"]
+__all__ = ["Chapter", "Hypothesis", "Paper", "PaperOutline", "Parts", "Passage"]
 
 
 @dataclass(eq=False)

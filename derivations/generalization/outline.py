@@ -26,7 +26,7 @@ from derivations.generalization import (
 from derivations.generalization.premises import NOTATION
 from symbolic import catalog
 from symbolic.catalog.generalization.printed import PAPER
-from symbolic.papers import Hypothesis, Outline, Parts, Passage, Section
+from symbolic.papers import Chapter, Hypothesis, PaperOutline, Parts, Passage
 from symbolic.sorts.setting import Setting
 
 _THROUGHOUT = Hypothesis(
@@ -489,20 +489,20 @@ _TABULATED = (
     ),
 )
 
-OUTLINE = Outline(
+OUTLINE = PaperOutline(
     "An algorithm sees `N` records from an alphabet of `Z` letters, and `K = Z - 1`. It ignores their "
     "order. `D` is the divergence of its output at any one dataset from a law `Q` that serves all datasets, "
     "`I` the information between dataset and output, and `gen` the size of the expected generalization "
     "error. Logarithms are natural, and numbers in brackets are the paper's equations.",
     [
-        Section("The main theorems", _MAIN),
-        Section("Information, types and privacy", _PRELIMINARIES),
-        Section("Any algorithm", _ANY_ALGORITHM),
-        Section("Covering the cube of counts", _CUBE),
-        Section("Covering the simplex", _SIMPLEX),
-        Section("Covering the typical counts", _TYPICAL),
-        Section("Other bounds of Section VI", _DISCUSSION),
-        Section("Sharper bounds", _BEYOND),
+        Chapter("The main theorems", _MAIN),
+        Chapter("Information, types and privacy", _PRELIMINARIES),
+        Chapter("Any algorithm", _ANY_ALGORITHM),
+        Chapter("Covering the cube of counts", _CUBE),
+        Chapter("Covering the simplex", _SIMPLEX),
+        Chapter("Covering the typical counts", _TYPICAL),
+        Chapter("Other bounds of Section VI", _DISCUSSION),
+        Chapter("Sharper bounds", _BEYOND),
     ],
     introduction="This note sets out the paper's results as lemmata states them. The paper's bounds hold, "
     "and three gaps in their proofs are repaired. In the general propositions a divergence is a number, of "

@@ -10,7 +10,7 @@ from derivations.learn_to_distort import (
     theorem_4_3,
     theorem_e3,
 )
-from symbolic.papers import Hypothesis, Outline, Parts, Passage, Section
+from symbolic.papers import Chapter, Hypothesis, PaperOutline, Parts, Passage
 
 _DIVERGENCES: Parts = [
     Hypothesis("Beliefs", "Any three beliefs about the data `d`.", model.BELIEFS),
@@ -205,18 +205,18 @@ _BEYOND: Parts = [
     )
 ]
 
-OUTLINE = Outline(
+OUTLINE = PaperOutline(
     "An attacker's belief about a client's data is `B` at first, `S` after an unprotected release and `A` "
     "after a protected one. Protection moves the law of the client's parameter by `t` in total variation, "
     "and that of the aggregate by `t_a`. The leakage is `eps_p`, its mean over `K` clients `eps_bar`, and "
     "the utility loss `eps_u`. In Section 5, `Delta` is the shift of the mean sample, `rho` the mean shift "
     "of a sample, and `C = c_2*c_b*I^(p - 1)`. Numbers in brackets are the paper's equations.",
     [
-        Section("Divergences", _DIVERGENCES),
-        Section("The trade-offs of Section 4", _TRADE_OFFS),
-        Section("The attack of Section 5 and Appendix B", _ATTACK),
-        Section("Appendices C to E", _APPENDICES),
-        Section("A trade-off at every strength", _BEYOND),
+        Chapter("Divergences", _DIVERGENCES),
+        Chapter("The trade-offs of Section 4", _TRADE_OFFS),
+        Chapter("The attack of Section 5 and Appendix B", _ATTACK),
+        Chapter("Appendices C to E", _APPENDICES),
+        Chapter("A trade-off at every strength", _BEYOND),
     ],
     introduction="This note sets out the paper's results as lemmata states them, on finite sets of any "
     "size. A statement that is refuted carries further conditions in the paper's favour, and fails even so. "

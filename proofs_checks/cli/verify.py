@@ -13,7 +13,7 @@ from proofs_checks.inputs import papers
 from proofs_checks.inputs.files import require_writable, write_whole
 from proofs_checks.report.digest import steps_among
 from proofs_checks.report.listing import Listing
-from proofs_checks.report.papers import Reading, whole_papers
+from proofs_checks.report.overview import Overview, whole_papers
 from proofs_checks.run import certificate_folder, workers
 from proofs_checks.run.data import document
 from proofs_checks.run.judging import Batch, Options, run
@@ -108,7 +108,7 @@ class _Verifying:
         steps = steps_among(entries, done.results)
         whole = whole_papers(entries, done.results)
         told = {result.id for found in whole.values() for result in found.values()}
-        lines = [line for paper, found in whole.items() for line in Reading(screen, paper, found).lines()]
+        lines = [line for paper, found in whole.items() for line in Overview(screen, paper, found).lines()]
         lines += screen.table([result for result in claims if result.id not in told])
         lines += [*listing.steps(steps), *listing.warnings(sources.warnings), ""]
         lines += screen.tally(claims, done.cached)

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Generic, TypeVar
 
 from symbolic.content.claims import Grade, Verdict, check_grade
-from symbolic.content.outline import Outline
+from symbolic.content.outline import PaperOutline
 
 Part = TypeVar("Part")
 
@@ -30,5 +30,5 @@ class PaperContent(Generic[Part]):
     id: str
     title: str
     results: Mapping[str, Part]
-    outline: Outline | None = None
+    outline: PaperOutline | None = None
     """How to present it. Without one, every claim is listed and typeset in full."""

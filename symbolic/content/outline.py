@@ -48,16 +48,16 @@ Parts = Sequence[str | Hypothesis | Passage]
 
 
 @dataclass(frozen=True)
-class Section:
+class Chapter:
     title: str
     parts: Parts
 
 
 @dataclass(frozen=True)
-class Outline:
+class PaperOutline:
     legend: str
     """What the symbols of the statements mean."""
-    sections: Sequence[Section]
+    sections: Sequence[Chapter]
     _: KW_ONLY
     introduction: str = ""
     table: Sequence[BoundContent] = ()

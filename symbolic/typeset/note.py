@@ -10,7 +10,7 @@ from typing import Any
 from symbolic.content.bounds import BoundContent
 from symbolic.content.claims import GRADES, Appeal, ClaimContent
 from symbolic.content.groups import PaperContent
-from symbolic.content.outline import Hypothesis, Outline, Passage
+from symbolic.content.outline import Hypothesis, PaperOutline, Passage
 from symbolic.content.proofs import Calc, Have, Hint, walk
 from symbolic.latex import escape
 from symbolic.sorts.parser import parse, parse_formulas
@@ -53,7 +53,7 @@ class Note:
     ) -> None:
         assert paper.outline
         self.paper, self.room, self.stated, self.proofs = paper, room, stated, proofs
-        self.outline: Outline = paper.outline
+        self.outline: PaperOutline = paper.outline
         self.numbers = {
             passage.key: f"{section_number}.{number}"
             for section_number, section in enumerate(self.outline.sections, 1)

@@ -3,13 +3,13 @@
 from proofs_checks.experiments.federated.csv_file import read_csv
 from proofs_checks.experiments.federated.data import Dataset, load_dataset
 from proofs_checks.experiments.federated.experiment import distort
-from proofs_checks.experiments.federated.measurements import Choice, Run, Thresholds
+from proofs_checks.experiments.federated.measurements import LeastLoss, Run, Thresholds
 from proofs_checks.experiments.federated.report import Report
 from proofs_checks.experiments.federated.settings import Settings
 
 __all__ = [
-    "Choice",
     "Dataset",
+    "LeastLoss",
     "Report",
     "Run",
     "Settings",

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
-from proofs_checks.experiments.federated.measurements import Choice, Run
+from proofs_checks.experiments.federated.measurements import LeastLoss, Run
 
 PROBLEMS = {"(6.6)": ("gaussian",), "(6.15)": ("quantize", "sparsify")}
 _DEVIATIONS = tuple(2.0**power for power in range(-8, 4))
@@ -45,7 +45,7 @@ def _near_the_edge(runs: list[Run], target: float, measure: Measure) -> Iterator
 
 def choose(
     names: Collection[str], features: int, target: float, measure: Measure
-) -> Iterator[tuple[Choice, Run | None]]:
+) -> Iterator[tuple[LeastLoss, Run | None]]:
     """For each problem that has a mechanism among `names`, what was found, and its best run."""
     for problem, kinds in PROBLEMS.items():
         runs = [
@@ -57,7 +57,7 @@ def choose(
             runs += list(_near_the_edge(runs, target, measure))
         meeting = [run for run in runs if run.leakage <= target]
         best = min(meeting, key=lambda run: run.training_loss, default=None)
-        choice = Choice(
+        choice = LeastLoss(
             problem=problem,
             target=target,
             tried=len(runs),

@@ -15,7 +15,7 @@ from proofs_checks.experiments.federated.choices import PROBLEMS, choose, most_r
 from proofs_checks.experiments.federated.csv_file import read_csv
 from proofs_checks.experiments.federated.data import BUNDLED, Dataset, choices, federate, load_dataset
 from proofs_checks.experiments.federated.extra import require
-from proofs_checks.experiments.federated.measurements import Choice, Run, Thresholds
+from proofs_checks.experiments.federated.measurements import LeastLoss, Run, Thresholds
 from proofs_checks.experiments.federated.mechanisms import AGGREGATING, SECTION_6, STRENGTHS
 from proofs_checks.experiments.federated.model import (
     Array,
@@ -63,7 +63,7 @@ def distort(
     planned += 0 if target is None else most_runs(plan, data.features.shape[1])
     bench = _Bench(data, settings, planned, progress)
     found = {name: [bench.run(name, strength) for strength in strengths] for name, strengths in plan.items()}
-    thresholds, derived, chosen = None, list[Run](), list[Choice]()
+    thresholds, derived, chosen = None, list[Run](), list[LeastLoss]()
     if learned_target is not None:
         thresholds, derived = _meet_target(bench, learned_target)
     if target is not None:

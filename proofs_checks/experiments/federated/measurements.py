@@ -38,7 +38,7 @@ class Run:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice:
+class LeastLoss:
     """The setting of least loss that meets a leakage target, in (6.6) or (6.15). None may meet it."""
 
     problem: str
@@ -80,7 +80,7 @@ class Measurements:
     thresholds: Thresholds | None
     runs: tuple[Run, ...]
     notes: tuple[str, ...]
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[LeastLoss, ...] = ()
     unprotected_update_leakage: float = math.nan
 
     def to_json(self) -> dict[str, Any]:

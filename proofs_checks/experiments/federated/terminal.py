@@ -7,7 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from proofs_checks.experiments.federated.measurements import CAVEAT, Choice, Measurements, Run, Thresholds
+from proofs_checks.experiments.federated.measurements import CAVEAT, LeastLoss, Measurements, Run, Thresholds
 from proofs_checks.experiments.federated.mechanisms import STRENGTHS
 from proofs_checks.report.terminal import printable
 
@@ -129,7 +129,7 @@ def _notes(report: Measurements) -> list[tuple[str, str]]:
     return notes + [("•", note) for note in plain]
 
 
-def _choice_note(choice: Choice, report: Measurements) -> str:
+def _choice_note(choice: LeastLoss, report: Measurements) -> str:
     goal = f"{choice.problem}, for leakage ≤ {choice.target:g} from {report.settings.release} gradients"
     for run in report.runs:
         if run.threshold == "least-loss" and run.mechanism == choice.mechanism:

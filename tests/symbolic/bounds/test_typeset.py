@@ -20,7 +20,7 @@ from symbolic import (
     induct,
     smaller,
 )
-from symbolic.papers import Outline, Passage, Section
+from symbolic.papers import Chapter, PaperOutline, Passage
 from symbolic.typeset import latex
 from symbolic.typeset.lines import lines, width
 
@@ -149,8 +149,8 @@ def test_each_result_of_a_note_can_be_set_alone(compiled):
 
 def test_an_outline_has_every_result_and_keeps_its_words_as_text(compiled):
     words = NASTY.replace("{x}", "x")
-    outline = Outline(
-        words, [Section(NASTY, [words, Passage("a", title=NASTY, proof=["As `t >= 1`,", CHAIN])])]
+    outline = PaperOutline(
+        words, [Chapter(NASTY, [words, Passage("a", title=NASTY, proof=["As `t >= 1`,", CHAIN])])]
     )
     written = Paper("p", NASTY, {"a": replace(CHAIN)}, outline).latex(standalone=True)
     assert r"As $t \ge 1$," in written

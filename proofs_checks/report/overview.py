@@ -31,7 +31,7 @@ def whole_papers(entries: Sequence[Entry], results: Sequence[Result]) -> dict[Pa
 
 
 @dataclass(frozen=True)
-class Reading:
+class Overview:
     screen: Screen
     paper: Paper
     results: Mapping[str, Result]

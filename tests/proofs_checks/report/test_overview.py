@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from proofs_checks.inputs import papers
-from proofs_checks.report.papers import Reading, whole_papers
+from proofs_checks.report.overview import Overview, whole_papers
 from proofs_checks.report.terminal import Screen
 from proofs_checks.results import Result
 from proofs_checks.run.targets import resolve
 
 SOURCE = """
 from symbolic import Claim, Paper
-from symbolic.papers import Outline, Passage, Section
+from symbolic.papers import PaperOutline, Passage, Chapter
 
 book = Claim("From a book", cited="a book", prose="The chance is small.")
 bound = Claim("The bound", given=book.supplies("P <= 1/4"), show={"(1)": "P <= 1/2"})
@@ -20,7 +20,7 @@ slip = Claim("The slip", show="x^2 > 0", expect="refuted", grade="typo", note="A
 mended = Claim("The slip, repaired", show="x^2 >= 0")
 results = {"book": book, "slip": slip, "slip-repaired": mended, "bound": bound}
 parts = [Passage("bound", title="Theorem A"), Passage("book"), Passage("slip"), Passage("slip-repaired")]
-paper = Paper("notes", "Notes", results, Outline("`P` is a chance.", [Section("Results", parts)]))
+paper = Paper("notes", "Notes", results, PaperOutline("`P` is a chance.", [Chapter("Results", parts)]))
 """
 
 
@@ -48,7 +48,7 @@ def test_results_come_in_the_order_of_the_outline_and_then_the_errata(lemmata, t
 def test_every_result_of_a_bundled_paper_shows_a_formula_that_is_whole(name):
     paper = papers.load(name)
     results = {key: Result(f"{name}/{key}", "proved", "") for key in paper.results}
-    lines = list(Reading(Screen(80), paper, results).lines())
+    lines = list(Overview(Screen(80), paper, results).lines())
     heads = [number for number, line in enumerate(lines) if line.startswith("proved")]
     assert len(heads) == len(results)
     assert all(lines[head + 1].startswith(" " * 12) for head in heads)
@@ -59,7 +59,7 @@ def test_an_unexpected_verdict_shows_its_evidence():
     paper = papers.load("generalization")
     results = {key: Result(f"generalization/{key}", "proved", "") for key in paper.results}
     results["claim-3"] = replace(results["claim-3"], verdict="refuted", witness={"t": "7"})
-    assert any("at t = 7" in line for line in Reading(Screen(), paper, results).lines())
+    assert any("at t = 7" in line for line in Overview(Screen(), paper, results).lines())
 
 
 def test_a_part_of_a_paper_is_listed_as_any_claim_is():
