@@ -5,16 +5,16 @@ For `I(X; Z) <= I(X; Y)` given `I(X; Z | Y) = 0` it finds I(X; Y | Z) >= 0.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 from operator import or_
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.steps import Advice, Rejected
-from proofs_checks.search.forms import excess, numerator, summands
+from proofs_checks.search.forms import excess, is_call, numerator, replace, summands
 from proofs_checks.search.multipliers.linear import cone_weights
 from symbolic import clock
 from symbolic.syntax.statement import Statement
@@ -23,7 +23,7 @@ from symbolic.syntax.tree import FALSE, ONE, Big, ForAll, Node, Or, Rel, conjunc
 from symbolic.theories.entropy import Entropies
 from symbolic.theories.shannon import ENTROPY, Row, Shannon, ShannonFrame, combined, ranges
 
-_MOST_SETS, _MOST_NEAR, _MOST_COMPARED = 520, 300, 6
+_MOST_SETS, _MOST_NEAR, _MOST_COMPARED, _MOST_CASES = 520, 300, 6, 8
 _SETS_A_SECOND = 200
 
 
@@ -178,9 +178,19 @@ class _Programme:
         )
 
     def comparisons(self, goal: Node) -> list[Advice]:
-        """For a goal that is not linear: which of its entropies is at most which other."""
+        """For a goal that is not linear: its linear cases, and which of its entropies is at most which."""
         own = [term for term in self.frame.rows if term.free & self.names <= goal.free][:_MOST_COMPARED]
-        return [a for pair in permutations(own, 2) for a in self.shows(rel(pair[0], "<=", pair[1])) or ()]
+        wanted = [*islice(_cases(goal), _MOST_CASES), *(rel(a, "<=", b) for a, b in permutations(own, 2))]
+        return [advice for formula in wanted for advice in self.shows(formula) or ()]
+
+
+def _cases(goal: Node) -> Iterable[Node]:
+    """With each absolute value, maximum and minimum replaced by one of the terms that it may equal."""
+    part = next((p for p in goal.walk(under_binders=False) if is_call(p, "abs", "max", "min")), None)
+    if part is None:
+        return [goal]
+    values = (*part.children, -part.children[0])[:2]
+    return (case for value in values for case in _cases(replace(goal, {part: value})))
 
 
 def shannon_advice(theory: Entropies, statement: Statement, deadline: float) -> tuple[list[Advice], bool]:

@@ -188,3 +188,8 @@ def test_a_false_law_cannot_be_added():
 def test_an_explanation_names_each_member_as_the_user_would():
     claim = Claim("c", let="X[i]: random", show="H(X[1], X[2]) <= H(X[1]) + H(X[2])")
     assert "H(X[1]) + H(X[2])" in decide(claim, 60).explanation[0]
+
+
+def test_a_goal_with_an_absolute_value_is_taken_case_by_case():
+    claim = Claim("c", let="X, Y, Z: random", show="abs(I(X; Y | Z) - I(X; Y)) <= H(Z)")
+    assert decide(claim, 60).verdict == "proved"
