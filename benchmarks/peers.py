@@ -1,9 +1,9 @@
 """lemmata, Z3, cvc5, SymPy and plain Hypothesis on the same claims, scored in Markdown tables.
 
-Every claim runs in a worker process that has a memory cap and is killed if it overruns. Times are
-wall times without the worker's start. A claim with no `expect` is true, and its family is its first
-tag. The held-out third is the third, sixth, ninth, ... claim of the file. PAR-2 is the mean time a
-claim, where a claim that is unsolved or wrongly judged costs twice the limit.
+Every claim runs in a worker process that has a memory cap and is killed if it overruns. Times leave
+out the worker's start, and lemmata's are processor times. A claim with no `expect` is true, and its
+family is its first tag. The held-out third is the third, sixth, ninth, ... claim of the file. PAR-2 is
+the mean time a claim, where a claim that is unsolved or wrongly judged costs twice the limit.
 It needs Linux or macOS, and the `benchmarks` extra.
 """
 
