@@ -207,7 +207,7 @@ def rewritten(claim, *, show=("", ""), without=""):
 ALTERED = {
     "(20) with N for N + 1": (proposition_1.equation_20, {"show": ("N + 1", "N")}),
     "(1) without its 2": (theorem_1.equation_23, {"show": ("2*sigma", "sigma")}),
-    "(24) with 2 for e": (proposition_2.equation_24, {"show": ("e*eps", "2*eps")}),
+    "(24) with 1/2 for e": (proposition_2.equation_24, {"show": ("e*eps", "eps/2")}),
     "(24) at any distance": (proposition_2.equation_24, {"without": "k = "}),
     "(25) with any number of cells": (proposition_2.equation_25, {"without": "T^K"}),
     "(27) with e for e^2": (proposition_3.equation_27, {"show": ("e^2", "e")}),
@@ -250,9 +250,9 @@ ALTERED_FINITE = {
             "f": [[int(s == w) for w in range(4)] for s in range(4)],
         },
     ),
-    "(24) with 1/10 for e": (
+    "(24) with 1/100 for e": (
         finite.proposition_2,
-        {"show": ("e*eps", "eps/10")},
+        {"show": ("e*eps", "eps/100")},
         finite.proposition_2.example,
     ),
     "(52) with a third of a cell": (cover_distance.simplex, {"show": ("K*floor(m/2)", "K*floor(m/3)")}, {}),

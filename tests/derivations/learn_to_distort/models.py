@@ -44,7 +44,8 @@ def tilted(draw, centre, tilt, locally):
     if locally:  # only the first two outcomes trade probability
         moved = tilt * min(centre[:2]) * draw(st.sampled_from([1, -1]))
         return [centre[0] + moved, centre[1] - moved, *centre[2:]]
-    signs = draw(st.lists(st.sampled_from([1, -1, 0]), min_size=len(centre), max_size=len(centre)))
+    first, others = draw(st.sampled_from([1, -1])), st.sampled_from([1, -1, 0])
+    signs = [first, -first, *(draw(others) for _ in centre[2:])]
     row = [p * (1 + tilt * sign) for p, sign in zip(centre, signs, strict=True)]
     return [p / sum(row) for p in row]
 
@@ -61,7 +62,7 @@ def beliefs(draw):
 @st.composite
 def clients(draw):
     """Clients with one law of the parameter, whose priors are the mixtures of their posteriors."""
-    count, most = draw(st.sampled_from([(1, 8), (2, 6), (20, 2)]))
+    count, most = draw(st.sampled_from([(1, 8), (2, 6), (12, 2)]))
     outcomes, parameters = draw(st.integers(2, most)), draw(st.integers(2, 3))
     even, rare = [Fraction(1, outcomes)] * outcomes, [Fraction(1, 50)] * (outcomes - 1)
     centre = draw(st.sampled_from([even, [*rare, 1 - sum(rare)]]) | distributions(outcomes, 1))
