@@ -71,7 +71,9 @@ def distort(
             chosen.append(choice)
             derived += [best] if best else []
     for run in derived:
-        others = [other for other in found[run.mechanism] if other != replace(run, threshold=None)]
+        others = [
+            other for other in found[run.mechanism] if other.threshold or other.strength != run.strength
+        ]
         found[run.mechanism] = sorted([*others, run], key=lambda run: run.strength)
     runs = [bench.compared(run) for runs in found.values() for run in runs]
     if progress:
