@@ -26,7 +26,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
     """In pytest 9, `[tool.pytest]` tells `5` from `"5"`. The setting may be either."""
     try:
         early_config.getini("lemmata_timeout")
-    except TypeError:
+    except (TypeError, pytest.UsageError):
         parser.addini("lemmata_timeout", _TIMEOUT, "float")
 
 

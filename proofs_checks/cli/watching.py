@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -24,7 +25,7 @@ def _folders(targets: Sequence[str], sources: Sources) -> set[str]:
     """Folders are watched, since many editors save by replacing the file."""
     named = [Path(target.partition("::")[0]).absolute() for target in targets]
     paths = (*named, *map(Path, sources.files))
-    return {str(next(folder for folder in (path, *path.parents) if folder.is_dir())) for path in paths}
+    return {str(next(folder for folder in (path, *path.parents) if os.path.isdir(folder))) for path in paths}
 
 
 def _changes(folders: set[str]) -> Iterator[object]:
@@ -57,6 +58,10 @@ def watch(
                 entries = resolve_all(targets, sources)  # in case one was saved before it was watched
             report(entries, sources)
         except ReadError as error:
+            # The file at fault, with which the message begins, may be in a folder that is not yet known.
+            if not (needed := _folders([re.split(r":[\d ]", str(error))[0]], sources)) <= folders:
+                folders |= needed
+                changes = _changes(folders)
             complain(f"error: {error}")
         complain("lemmata: watching for changes; Ctrl-C ends it")
         next(filter(None, changes))

@@ -221,7 +221,6 @@ def render(
         "counts": _counts,
         "standings": digest.counts,
         "trimmed": digest.trimmed,
-        "typeset": Typesetter(Setting(lenient=True)).text,
         "code": as_code,
     }
     environment.globals["origins"] = ORIGINS

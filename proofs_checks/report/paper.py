@@ -22,14 +22,21 @@ from proofs_checks.documents.tex.blocks import (
     Words,
 )
 from proofs_checks.report.digest import Judged
+from proofs_checks.report.mathml import Typesetter, as_code
 from proofs_checks.report.printed import cleaned, printed
 from proofs_checks.report.terminal import printable
 from symbolic.latex.symbols import RELATIONS
 from symbolic.latex.tokens import Token, lex
+from symbolic.sorts.parser import Vocabulary, parse
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import Apply
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.tree import Indexed, Node, Var
 
 if TYPE_CHECKING:
     from proofs_checks.documents import Document
 
+_WHOLE = " is an integer"
 _LEFT_OUT = re.compile("figure|table|tabular")
 _TYPOGRAPHY = {"---": "—", "--": "–", "``": "“", "''": "”"}
 
@@ -47,6 +54,19 @@ class Anchor:
     words: str
 
 
+def _proof_titles(document: Document) -> dict[int, str]:
+    """For the place of each proof that holds a step, words such as "the proof of Lemma 3"."""
+    labels = {step.at: found[0] for step in document.steps if (found := re.search("of [^,]+", step.label))}
+    titles, proof = dict[int, str](), -1
+    for block in document.typescript.blocks:
+        if isinstance(block, Begin) and block.heading:
+            proof = block.at
+        for token in block.tokens if isinstance(block, Display | Inline) else ():
+            if token.at in labels:
+                titles.setdefault(proof, f"the proof {labels[token.at]}")
+    return titles
+
+
 class PaperPage:
     def __init__(self, document: Document, steps: Sequence[Judged], prefix: str) -> None:
         """`prefix` leads each of its anchors."""
@@ -62,6 +82,7 @@ class PaperPage:
         for step in steps:
             self._waiting.setdefault(step.step.at, []).append(step)
         self._links: dict[tuple[str, int], Anchor] = {}
+        self._proofs = _proof_titles(document)
         self._titles: list[str] = []
         self._section = ""
         self._rows = {id(b): rows_of(b) for b in self.typescript.blocks if isinstance(b, Display)}
@@ -77,6 +98,27 @@ class PaperPage:
         """The step alone, as it was typed."""
         source = judged.step.source
         return printed([*source.left, source.sign, *source.right], self._numbers) if source else None
+
+    def said(self, source: str, judged: Judged) -> Markup:
+        """A premise, a given or a name of a step's result, which is plain text."""
+        if source.endswith(_WHOLE):
+            return self.said(source.removesuffix(_WHOLE), judged) + _WHOLE
+        step = judged.step
+        formulas = filter(None, (step.goal, *(known.formula for known in (*step.givens, *step.earlier))))
+        parts = [part for formula in formulas for part in formula.walk()]
+        node: Node | None = next(
+            (part for part in parts if isinstance(part, Var) and part.name == source), None
+        )
+        calls = {
+            part.function.name: len(part.args)
+            for part in parts
+            if isinstance(part, Apply) and isinstance(part.function, Var | Indexed)
+        }
+        try:
+            node = node or parse(source, Vocabulary(functions=calls, declared=calls))
+        except ReadError:
+            return as_code(source)
+        return Typesetter(Setting()).tree(node)
 
     def latex(self, source: str) -> Markup:
         return printed(cleaned(lex(source)), self._numbers)
@@ -160,7 +202,7 @@ class PaperPage:
     def _begin(self, block: Begin) -> Markup:
         name, title = f"{block.heading} {block.number}".strip(), Markup().join(self._flow(block.title))
         is_proof = block.heading == "Proof"
-        self._titles.append("a proof" if is_proof else name)
+        self._titles.append(self._proofs.get(block.at, "a proof") if is_proof else name)
         if not name:
             return Markup('<div class="{}">').format("footnote" if block.name == "footnote" else "plain")
         lead = Markup("<b>{}</b>{}").format(printable(name), Markup(" ({})").format(title) if title else "")

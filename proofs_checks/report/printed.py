@@ -81,10 +81,11 @@ def _latex(tokens: Sequence[Token], numbers: Mapping[str, str]) -> str:
 
 def printed(tokens: Sequence[Token], numbers: Mapping[str, str], *, is_inline: bool = False) -> Markup:
     """`numbers` are those of the document's labels. What cannot be typeset is shown as its source."""
-    if not tokens:
-        return Markup()
+    if len(tokens) > _LONGEST:
+        return as_code(written(tokens))
     with suppress(Refusal, RecursionError):
-        latex = _latex(tokens, numbers) if len(tokens) < _LONGEST else ""
+        if not (latex := _latex(tokens, numbers).strip()):
+            return Markup()
         with suppress(Exception):  # latex2mathml's errors have no common base
             return from_latex(latex, is_inline)
     return as_code(written(tokens))

@@ -36,7 +36,7 @@ def _options(config: pytest.Config) -> Options:
         try:
             timeout = config.getoption("lemmata_timeout") or config.getini("lemmata_timeout")
             seconds = float(timeout) if timeout else None
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, pytest.UsageError) as error:
             raise ReadError(f"lemmata's timeout must be a number of seconds: {error}") from None
         # One job: pytest-xdist is what spreads a suite over cores.
         cache = not config.getoption("lemmata_no_cache")

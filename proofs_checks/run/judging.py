@@ -156,7 +156,10 @@ class _Schedule:
         job, options = self.ready.popleft(), self.options
         if isinstance(job, Claim):
             placeless = None
-            key = fingerprint(job) + repr((job.expect, job.counterexample)) if self.store else ""
+            # A hint that it fails steers the refuter, and is no part of the fingerprint.
+            key = (
+                fingerprint(job) if self.store and not (job.expect == "refuted" or job.counterexample) else ""
+            )
         elif (step := cast("DocumentStep", job.subject)).skipped:
             self._settle(job, Outcome(replace(_unknown(job, Lost(step.skipped)), verdict="skipped")))
             return
@@ -167,7 +170,7 @@ class _Schedule:
         certify = options.certificates or job in self.users or options.shared is not None
         if key in options.earlier and not certify:
             self.record(job, replace(options.earlier[key], cached=True))
-        elif self.store and (result := undecided.recall(self.store, key, seconds)):
+        elif self.store and key and (result := undecided.recall(self.store, key, seconds)):
             self.record(job, Outcome(result, cached=True))
         elif placeless:
             crew.submit(
@@ -196,7 +199,7 @@ class _Schedule:
             )
         if outcome.is_repeatable and placeless:
             self.steps[key] = outcome
-        if outcome.is_repeatable and self.store and not outcome.cached:
+        if outcome.is_repeatable and self.store and key and not outcome.cached:
             undecided.remember(self.store, key, self.seconds[job], outcome.result)
         result = placeless.placed(outcome.result) if placeless else replace(outcome.result, id=job.id)
         self._settle(job, replace(outcome, result=result))

@@ -43,6 +43,9 @@ class Store:
             os.utime(path)
         return entry
 
+    def has(self, shelf: Shelf, key: str) -> bool:
+        return os.path.exists(self._path(shelf, key))
+
     def put(self, shelf: Shelf, key: str, entry: Any) -> None:
         with suppress(ReadError):  # a cache that cannot be written only costs time
             write_whole(self._path(shelf, key), json.dumps(entry), durable=False)

@@ -27,6 +27,8 @@ def _code() -> str:
 
 def recall(store: Store, key: str, seconds: float) -> Result | None:
     """Never a proof or a refutation: those are checked again in every run."""
+    if store.has("proofs-1", key) or store.has("steps-1", key):
+        return None  # a run with more time has proved it since
     key = digest([key, float(seconds), _code()])
     entry = store.get("undecided-1", key)
     try:

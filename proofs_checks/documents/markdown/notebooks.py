@@ -58,9 +58,11 @@ class Notebook(Project):
         self._cell_starts = [start for start, _ in self.cells.values()]
 
     def _cell(self, number: int, cell: dict[str, Any]) -> str:
-        source = cell.get("source") or []
+        kind, source = cell.get("cell_type"), cell.get("source")
+        if kind not in ("markdown", "code", "raw"):
+            raise ReadError(f"{self.main}: the type of cell {number} is not markdown, code or raw")
         pieces = source if isinstance(source, list) else [source]
-        if cell.get("cell_type") != "markdown" or not pieces:
+        if kind != "markdown" or not pieces:
             return ""
         if not all(isinstance(piece, _Placed) for piece in pieces):
             raise ReadError(f"{self.main}: the source of cell {number} is not text")

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -98,7 +97,9 @@ class _MarkdownWalk:
             elif token.type == "hr":
                 self.close_informal(at)
             elif token.map and token.content:
-                excerpt = _located(token.content, whole, lines[first + (token.type == "fence") :][:2000])
+                excerpt = _located(
+                    token.content, whole, lines[first + (token.type == "fence") : token.map[1] + 1]
+                )
                 self.leaf(token, excerpt, tokens[k - 1], tokens[k + 2 : k + 4])
 
     def leaf(
@@ -164,18 +165,13 @@ class _MarkdownWalk:
             self.depth -= 1
             self.end("division", body.at + len(body.text))
 
-    @contextmanager
-    def aside(self) -> Iterator[list[Block]]:
-        outer, self.blocks = self.blocks, []
-        try:
-            yield self.blocks
-        finally:
-            self.blocks = outer
-
     def title(self, excerpt: _Excerpt) -> tuple[Block, ...]:
-        with self.aside() as blocks:
-            self.inline(excerpt)
-        return tuple(blocks)
+        outer = self.blocks, self.open
+        self.blocks, self.open = [], []
+        self.inline(excerpt)
+        self.close_down_to(0, excerpt.at)
+        title, (self.blocks, self.open) = tuple(self.blocks), outer
+        return title
 
     def theorem(self, found: re.Match[str], at: int, *, is_heading: bool) -> None:
         self.close_informal(at)
@@ -242,10 +238,11 @@ class _MarkdownWalk:
                 self.words(token.content if not token.type.endswith("break") else " ", at)
 
     def words(self, text: str, at: int) -> None:
+        text = re.sub(r"\s+", " ", text)
         if self.blocks and isinstance(last := self.blocks[-1], Words):
-            text, at = last.text + text, self.blocks.pop().at
-        if text:
-            self.blocks.append(Words(re.sub(r"\s+", " ", text), at))
+            self.blocks[-1] = Words(last.text + (text.lstrip() if last.text.endswith(" ") else text), last.at)
+        elif text:
+            self.blocks.append(Words(text, at))
 
     def latex(self, found: re.Match[str], offset: int) -> None:
         group = next(

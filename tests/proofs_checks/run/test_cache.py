@@ -1,12 +1,14 @@
 import json
 import os
+import time
 
 import pytest
 
+from proofs_checks import Result, verify
 from proofs_checks.documents import read_steps
+from proofs_checks.run import undecided
 from proofs_checks.run.fingerprints import Placeless, fingerprint
-from proofs_checks.run.judging import Options, run
-from proofs_checks.run.targets import resolve
+from proofs_checks.run.store import Store
 from symbolic import Claim
 
 CHAIN = """
@@ -107,12 +109,24 @@ def test_more_time_is_a_new_attempt(cli, write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("trouble", "kept"), [(("time.sleep", 99), 0), (("os.abort",), 0), (("exec", "while 1: 0"), 1)]
+    ("trouble", "kept"), [((time.sleep, (99,)), 0), ((os.abort, ()), 0), ((exec, ("while 1: 0",)), 1)]
 )
-def test_only_a_time_out_that_would_recur_is_remembered(troubled, tmp_path, monkeypatch, trouble, kept):
+def test_only_a_time_out_that_would_recur_is_remembered(tmp_path, monkeypatch, trouble, kept):
+    class Trouble(str):
+        def __reduce__(self):
+            return trouble
+
     monkeypatch.setenv("LEMMATA_CACHE_DIR", str(tmp_path / ".cache"))
-    run(resolve(f"{troubled(*trouble)}::first"), Options(timeout=0.5, jobs=1))
+    claim = Claim("a", show="x <= x + 1", note=Trouble())
+    assert verify(claim, timeout=0.5, jobs=1).verdict == "unknown"
     assert len(entries(tmp_path)) == kept
+
+
+def test_a_proof_found_with_more_time_wins_over_what_was_remembered(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEMMATA_CACHE_DIR", str(tmp_path / ".cache"))
+    claim = Claim("a", show="x <= x + 1")
+    undecided.remember(Store(), fingerprint(claim), 5, Result("a", "unknown", ""))
+    assert [verify(claim, timeout=s, jobs=1).verdict for s in (5, 6, 5)] == ["unknown", "proved", "proved"]
 
 
 def test_a_forged_step_proves_nothing(cli, write, tmp_path):

@@ -188,14 +188,14 @@ def test_the_hook_runs_when_any_source_changes():
 
 def test_watch_reports_again_after_each_save(lemmata_command, write, tmp_path):
     write("main.tex", r"\input{parts/a}")
-    write("parts/a.tex", r"\[ 1 < 2 \]")
+    write("parts/a.tex", "% lemmata: gven")
     arguments = [*lemmata_command, "verify", "main.tex", "--watch", "--jobs", "1"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "cwd": tmp_path}
     with subprocess.Popen(arguments, **options) as command:
         try:
             for shown, saved in [
-                ("no findings", "% lemmata: gven"),
-                ("error: ", r"\[ 2 < 1 \]"),
+                ("error: ", r"\[ 1 < 2 \]"),
+                ("no findings", r"\[ 2 < 1 \]"),
                 ("1 finding", ""),
             ]:
                 assert any(line.startswith(shown) for line in command.stdout)

@@ -1,9 +1,11 @@
 import json
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from proofs_checks.documents import read_document
-from proofs_checks.documents.tex.blocks import Begin
+from proofs_checks.documents.tex.blocks import Begin, End
 from symbolic import ReadError
 
 
@@ -143,10 +145,23 @@ def test_a_notebook_gives_the_places_of_its_file(read, indent):
         ('{\n"cells": [', r"ipynb:2:11: a notebook is JSON"),
         ('{"worksheets": []}', "no list of cells"),
         ('{"cells": [{"cell_type": "markdown", "source": [1]}]}', "cell 1 is not text"),
+        ('{"cells": [{"cell_type": "Markdown", "source": "a"}]}', "type of cell 1"),
         ("[" * 100_000, "too deeply"),
     ],
-    ids=["cut", "old", "number", "deep"],
+    ids=["cut", "old", "number", "type", "deep"],
 )
 def test_a_damaged_notebook(read, source, cause):
     with pytest.raises(ReadError, match=cause):
         read(source, "notes.ipynb")
+
+
+PIECES = r"""$$ $ \[ \] \( \) x^2 \ge 0 + > - 1. ``` ` ::: {#thm-a} {math} {note} **Lemma.** *Proof.* ∎ # ---
+| ~~ <!-- --> <p> \begin{align} \end{align} \begin{proof} \end{proof} \newcommand{\a}{
+} { @eq-a \iffalse \\ &"""
+
+
+@settings(deadline=None, max_examples=150, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.sampled_from([*PIECES.split(), *["\n", " ", "\n\n"] * 4, "\t", "    "]), max_size=40))
+def test_any_mixture_is_read_with_balanced_environments(read, pieces):
+    blocks = read("".join(pieces)).typescript.blocks
+    assert sum(isinstance(block, Begin) - isinstance(block, End) for block in blocks) == 0
