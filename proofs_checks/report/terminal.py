@@ -132,19 +132,31 @@ class Screen:
             yield from self.wrapped(expectation(result), indent + 2)
         yield from self._facts(result, indent + 2, given=True)
         if explain:
-            for line in result.explanation:
-                depth = len(line) - len(line.lstrip())
-                yield from self.wrapped(f"- {line.lstrip()}", indent + 2 + depth)
-            for step in result.steps:
-                named = step.id and step.id not in (result.id, step.statement)
-                yield from self.detail(
-                    step, explain=True, indent=indent + 2, label=f"{step.id}: " * bool(named)
-                )
+            yield from self._argument(result, indent + 2)
+            # The parts of a group have verdicts of their own. The steps of a proof only need numbers.
+            is_proof = result.statement != joined_statements(result.steps) or not any(
+                s.given for s in result.steps
+            )
+            for number, step in enumerate(result.steps, 1):
+                is_named = step.id not in ("", f"step {number}", result.id, step.statement)
+                name = f"{step.id}: " * is_named
+                if is_proof and not in_parts and step.verdict == "proved" and not step.steps:
+                    because = f", {step.reason}" if step.reason else ":" * bool(step.explanation)
+                    yield from self.wrapped(
+                        f"{number}. {name}{step.statement}{because}", indent + 2, hanging=3
+                    )
+                    yield from self._argument(step, indent + 5)
+                else:
+                    yield from self.detail(step, explain=True, indent=indent + 2, label=name)
         if indent == 0:
             if explain and result.uses:
                 yield from self.wrapped(f"uses {', '.join(result.uses)}", 2)
             if result.rests_on and result.verdict != "cited":
                 yield from self.wrapped(f"rests on {', '.join(result.rests_on)}", 2)
+
+    def _argument(self, result: Result, indent: int) -> Iterator[str]:
+        for line in result.explanation:
+            yield from self.wrapped(f"- {line.lstrip()}", indent + len(line) - len(line.lstrip()))
 
     def summary(self, results: Sequence[Result], cached: int = 0) -> Iterator[str]:
         """The count of each verdict, and then of the findings."""

@@ -61,7 +61,7 @@ class Notebook(Project):
         kind, source = cell.get("cell_type"), cell.get("source")
         if kind not in ("markdown", "code", "raw"):
             raise ReadError(f"{self.main}: the type of cell {number} is not markdown, code or raw")
-        pieces = source if isinstance(source, list) else [source]
+        pieces: list[Any] = source if isinstance(source, list) else [source]
         if kind != "markdown" or not pieces:
             return ""
         if not all(isinstance(piece, _Placed) for piece in pieces):

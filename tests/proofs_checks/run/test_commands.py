@@ -112,6 +112,16 @@ def test_show_takes_one_result(cli, claims):
     assert "claims.toml::square" in ending.err
 
 
+def test_show_numbers_the_steps_of_a_written_proof(cli, write):
+    source = """
+    from symbolic import Claim, have
+    mine = Claim("mine", given="x > 1", show="x^3 > x", proof=[have("x^2 > 1"), have("x*x^2 > x")])
+    """
+    out = cli("show", write("mine.py", source)).out
+    assert out.count("proved") == 1
+    assert out.index("\n  1. x^2 > 1") < out.index("\n  2. x*x^2 > x")
+
+
 def test_an_internal_error_has_its_own_status(cli, claims, monkeypatch):
     real = verify.run
     failure = RuntimeError("the kernel and the refuter disagree")
