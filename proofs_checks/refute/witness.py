@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 from flint import arb, fmpq, fmpz
@@ -20,6 +21,7 @@ from symbolic.syntax.statement import Statement, Variable, unfold
 from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Var, literal
 
 _QUOTIENT = re.compile(r"(-?[0-9]+)(?:/([0-9]*[1-9][0-9]*))?")
+_MOST_GAPS = 1000
 _PLAIN_DIGITS = 4000
 """Python refuses to read integers that are much longer."""
 _LONGEST_SIDE = 70
@@ -129,7 +131,9 @@ def write_point(
             if name.rpartition("[")[0] == variable.name
         }
         axes = [{at[axis] for at in cells} for axis in range(len(variable.indices))]
-        found[variable.name] = nested(cells, [_list_length(axis) for axis in axes])
+        lengths = [_list_length(axis) for axis in axes]
+        is_sparse = prod(filter(None, lengths)) > _MOST_GAPS + 4 * len(cells)
+        found[variable.name] = nested(cells, [None] * len(axes) if is_sparse else lengths)
     return found
 
 

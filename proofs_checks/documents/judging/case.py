@@ -32,7 +32,7 @@ from symbolic.syntax.tree import (
 from symbolic.theories.templates import family_of, ranged_families
 
 ASSUMED = Known(None, Place("assumption"))
-_MOST_EARLIER = 8
+_MOST_EARLIER, _LONGEST = 8, 200
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex", "minimizes")
 
 
@@ -48,19 +48,28 @@ def is_marker(formula: Node) -> bool:
     return isinstance(formula, Property) and formula.name in ("real", "special")
 
 
+def _defining(definitions: Sequence[KnownInstance]) -> Setting:
+    """One that would go round in a circle is left out."""
+    setting = Setting(lenient=True)
+    for instance in definitions:
+        with suppress(ReadError):
+            setting = setting.defining(instance.known.definition) if instance.known.definition else setting
+    return setting
+
+
 class Case:
     def __init__(self, step: DocumentStep) -> None:
         assert step.goal
         self.step, self.goal = step, step.goal
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
-        self.definitions: list[KnownInstance] = []
-        self.defined = Setting(lenient=True)
-        for known in self.certain:
-            if known.definition and known.formula:
-                with suppress(ReadError):
-                    self.defined = self.defined.defining(known.definition)
-                    self.definitions.append(KnownInstance(known, known.formula))
+        self.definitions = [KnownInstance(k, k.formula) for k in self.certain if k.definition and k.formula]
+        self.defined = _defining(self.definitions)
+        # Where all of them make too long a formula, those that lie deepest stay folded.
+        for depth in (3, 2, 1):
+            if self.defined.unfold(self.goal).size > max(_LONGEST, 3 * self.goal.size):
+                self.definitions = self._within(depth)
+                self.defined = _defining(self.definitions)
         self.unfolded = self.defined.unfold(self.goal)
         reached = self.defined.reach(
             self.goal.free.union(
@@ -70,8 +79,32 @@ class Case:
         self.definitions = [
             d
             for d in self.definitions
-            if d.known.definition and (d.known.definition.name in reached or not d.known.definition.name)
+            if d.known.definition in self.defined.definitions
+            and d.known.definition
+            and (d.known.definition.name in reached or not d.known.definition.name)
         ]
+
+    def _within(self, depth: int) -> list[KnownInstance]:
+        names, found = self.goal.free | {""}, list[KnownInstance]()
+        for _ in range(depth):
+            found = [d for d in self.definitions if d.known.definition and d.known.definition.name in names]
+            names = names.union(*(d.known.names for d in found))
+        return found
+
+    def one_sided(self, goal: Node) -> tuple[list[KnownInstance], Node]:
+        """The definitions of what stands on one side only, which a step usually puts in; and the result."""
+        found: list[KnownInstance] = []
+        while True:
+            left, right = (side.free for side in _defining(found).unfold(goal).children)
+            names = (left ^ right) | {""}
+            more = [
+                d
+                for d in self.definitions
+                if d not in found and d.known.definition and d.known.definition.name in names
+            ]
+            if not more:
+                return found, _defining(found).unfold(goal)
+            found += more
 
     def _as_needed(self, known: Known) -> Known:
         """A definition is an equation where unfolding would miss it: under a sum, or over several rounds."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
@@ -122,12 +121,16 @@ class Prover:
     def stages(self, goal: Node) -> Iterator[list[KnownInstance]]:
         tried: list[set[Node]] = []
         case, fuller, earlier = self.case, self._fuller, self._earlier
-        choices = list(
-            product(map(case.bearing, (case.ranges(), fuller, [*fuller, *earlier])), (False, True))
+        ranges, fuller, fullest = map(case.bearing, (case.ranges(), fuller, [*fuller, *earlier]))
+        none, some, every = (
+            (list[KnownInstance](), goal),
+            case.one_sided(goal),
+            (case.definitions, case.defined.unfold(goal)),
         )
-        for premises, unfolds in choices[3::2] if self.is_declared else choices:
-            definitions = case.definitions if unfolds else []
-            used = [*premises, *definitions, *self.assumed(case.defined.unfold(goal) if unfolds else goal)]
+        choices = [(ranges, none), (ranges, some), (ranges, every), (fuller, none), (fuller, every)]
+        choices += [(fullest, none), (fullest, every)]
+        for premises, (definitions, unfolded) in choices[4::2] if self.is_declared else choices:
+            used = [*premises, *definitions, *self.assumed(unfolded)]
             if (formulas := {instance.formula for instance in used}) not in tried:
                 tried.append(formulas)
                 yield used
