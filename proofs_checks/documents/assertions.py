@@ -6,26 +6,25 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import rows_of
+from proofs_checks.documents.earlier import RECENT, Earlier
 from proofs_checks.documents.known import Known, definition_of, is_head, is_range
 from proofs_checks.documents.outline import Outline, TextScope
 from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
-from proofs_checks.documents.steps import DocumentStep, StepRole, Typed
+from proofs_checks.documents.roles import Roles
+from proofs_checks.documents.steps import DocumentStep, Typed
 from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
 from symbolic.latex.tokens import BROKEN, Refusal, written
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply
 from symbolic.syntax.errors import MAX_LENGTH
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Add, Indexed, Node, Op, Rel, Var
+from symbolic.syntax.tree import Op, Rel, Var
 
-_RECENT, _LEMMAS = 40, 12
 _NOT_JUDGED = {
     "definition": "it is a definition",
     "assumption": "it is an assumption, a constraint or an equation to solve",
@@ -70,16 +69,6 @@ def _joined(first: Op, second: Op) -> Op | None:
     return min(first, second, key=len) if first[0] == second[0] != "!" else None
 
 
-def _family(node: Node) -> object:
-    return (
-        _family(node.function)
-        if isinstance(node, Apply)
-        else (node.name, len(node.children))
-        if isinstance(node, Var | Indexed)
-        else node
-    )
-
-
 class Assertions:
     def __init__(
         self,
@@ -92,23 +81,9 @@ class Assertions:
         self.steps: list[DocumentStep] = []
         self.skips_next = False
         self._pending: list[_Pending] = []
-        self._results: list[Known] = []
-        self._lemmas: list[Known] = []
-        self._labelled: dict[str, list[Known]] = {}
+        self.roles, self.earlier = Roles(outline), Earlier(outline)
         self._last_claims: list[_Pending] = []
         self._last_display: list[_Pending] = []
-        self._stated_at: dict[str, Known] = {}
-        """The definitions and standing assumptions, by their labels."""
-        self._related: set[object] = set()
-        """The symbols that some relation has mentioned."""
-
-    def is_new(self, head: Node) -> bool:
-        return _family(head) not in self._related
-
-    def note(self, formula: Node | None) -> None:
-        self._related.update(
-            _family(part) for part in (formula.walk() if formula else ()) if isinstance(part, Var | Indexed)
-        )
 
     def take(
         self, math: Math, inline: Said | None, context: Surroundings
@@ -135,7 +110,7 @@ class Assertions:
         own, read, before = [c for display in math.displays for c in display.comments], 0, outline.held
         skipped, self.skips_next = self.skips_next and not inline, self.skips_next and bool(inline)
         skipped |= any(comment.keyword == "skip" for comment in own)
-        results = len(self._results)
+        results = len(self.earlier.results)
         for chain in math.chains:
             while read < chain[-1].row.comments:
                 self.comment(own[read])
@@ -144,7 +119,7 @@ class Assertions:
         if own:
             outline.held, self.skips_next = before, False
         for pending in self._explained(context):
-            pending.named += self._results[results:]
+            pending.named += self.earlier.results[results:]
         self._last_claims = self._pending[first:] or self._last_claims
         self._last_display = self._pending[first:] if math.displays else self._last_display
         return len(self._pending) - first, stated
@@ -153,62 +128,20 @@ class Assertions:
         scope = self.outline.scope
         return [pending for pending in self._last_display if context.looks_back and pending.scope is scope]
 
-    def _role(self, link: ChainLink, goal: Rel | None, context: Surroundings, is_alone: bool) -> StepRole:
-        force, kind = context.stance.force, self.outline.scope.kind
-        if link.sign[0].text == r"\coloneqq":
-            return "definition"
-        if link.sign[0].text not in COMPARISONS or len(link.sign) > 1 or link.is_clause or kind == "float":
-            return "other"
-        is_equation = link.sign[0].text == "=" and link.before is None
-        could_define = is_equation and (goal is None or is_head(goal.left))
-        if force in ("define", "where") and is_equation and (could_define or is_alone):
-            return "definition"
-        if could_define and goal and (force == "introduce" or kind == "definition"):
-            return "definition"
-        first = link
-        while first.before:
-            first = first.before
-        is_worked = first.sign[0].text in ("=", r"\coloneqq") and not is_alone
-        is_consequence = is_worked and force in ("define", "where", "introduce")
-        is_part = (
-            force == "where"
-            and not context.stance.lead.strip(", ").startswith("where")
-            and not patterns.SUPPOSES.match(context.stance.lead)
-        )
-        if (
-            goal
-            and is_equation
-            and is_alone
-            and isinstance(goal.left, Var)
-            and goal.right.children[:1] == (goal.left,)
-            and isinstance(goal.right, Add)
-        ):
-            return "other"  # an assignment, as in t = t + 1
-        if (force == "exists" or is_part) and kind == "statement":
-            return "claim"
-        if (force not in ("assert", "goal") and not is_consequence) or (
-            kind in ("assumption", "definition") and not context.stance.is_cued
-        ):
-            return "assumption"
-        is_fresh = (
-            could_define
-            and goal
-            and self.is_new(goal.left)
-            and _family(goal.left) not in map(_family, goal.right.walk())
-        )
-        return "definition" if is_fresh and kind != "statement" and not context.stance.is_cued else "claim"
-
     def _chain(
         self, math: Math, chain: list[ChainLink], context: Surroundings, skipped: bool
     ) -> list[tuple[Known, bool]]:
-        outline, stated = self.outline, list[tuple[Known, bool]]()
+        outline, earlier, stated = self.outline, self.earlier, list[tuple[Known, bool]]()
         whole: Rel | None = None
         ids: list[str] = []
         outer, results = outline.held, list[Known]()
         for link in chain:
             step = self._step(math, link, skipped)
             goal, place = step.goal, Place("text", step.file, step.line)
-            step.role, step.is_alone = self._role(link, goal, context, len(chain) == 1), len(chain) == 1
+            step.role, step.is_alone = (
+                self.roles.of(link, goal, context.stance, len(chain) == 1),
+                len(chain) == 1,
+            )
             conditions, doubts = self._conditions(link, math.position, place)
             if step.role != "claim":
                 is_comparison = link.sign[0].text in COMPARISONS and len(link.sign) == 1
@@ -217,7 +150,7 @@ class Assertions:
                 if goal and step.role != "other":
                     known = self._stated(link, step, context, conditions, math.position)
                     stated.append((known, step.role == "definition"))
-                    self._keep_by_label(link, known, step.role == "definition")
+                    earlier.keep_stated(link.labels, known, step.role == "definition")
                     if (
                         len(chain) > 1
                         and step.role == "definition"
@@ -227,18 +160,11 @@ class Assertions:
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
                 labels = (*link.references, *context.references)
-                held = (*self._recalled(labels, outer), *outer, *conditions)
-                named = [known for label in labels for known in self._named(label)]
+                held = (*earlier.recalled(labels, outer), *outer, *conditions)
+                named = [known for label in labels for known in self.earlier.named(label)]
                 explained = {pending.step.id for pending in self._explained(context)}
-                recent = [
-                    known
-                    for known in dict.fromkeys((*self._lemmas[-_LEMMAS:], *self._results[-_RECENT:]))
-                    if not self._is_awaited(known) and explained.isdisjoint(known.place.steps)
-                ]
-                step.cites_unread = any(
-                    not self._named(label) and label not in self._stated_at
-                    for label in (*link.references, *context.own)
-                )
+                recent = [known for known in earlier.recent() if explained.isdisjoint(known.place.steps)]
+                step.cites_unread = not all(map(earlier.knows, (*link.references, *context.own)))
                 outline.scope.claims.add(step.id)
                 proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
                 step.theorems = tuple(sorted(name for name in context.theorems if name not in proving))
@@ -257,30 +183,13 @@ class Assertions:
                 under = (*outer, *(known for known in conditions if known.certain))
                 results = [Known(whole, replace(place, origin="step", steps=tuple(ids)), under=under)]
                 if whole is not goal and step.role == "claim":
-                    self._results.append(
+                    earlier.results.append(
                         Known(goal, replace(results[0].place, steps=(step.id,)), under=under)
                     )
-                for label in link.labels:
-                    self._labelled[label] = results
                 if link is chain[-1] or link.labels:
-                    self._results += results
-                    outline.scope.results += results
-                    self._lemmas += results if outline.scope.kind == "statement" else ()
-            self.note(goal)
+                    earlier.keep(results[0], link.labels)
+            self.roles.note(goal)
         return stated
-
-    def _keep_by_label(self, link: ChainLink, known: Known, defines: bool) -> None:
-        assert known.formula
-        made = definition_of(known.formula, known.place, surely=True) if defines else None
-        if made or self.outline.scope.kind in ("section", "assumption", "definition"):
-            whole = replace(known, definition=made, general=made.parameters if made else known.general)
-            self._stated_at.update(dict.fromkeys(link.labels, whole))
-
-    def _recalled(self, labels: Sequence[str], held: Sequence[Known]) -> list[Known]:
-        """What the text names, though it is no longer in force."""
-        named = [self._stated_at[label] for label in labels if label in self._stated_at]
-        in_force = {known.formula for known in held if known.certain} if named else set()
-        return [known for known in named if known.formula not in in_force]
 
     def _stated(
         self,
@@ -331,22 +240,16 @@ class Assertions:
             doubts += [f"the condition {written(tokens)} beside it was not read"] * (not said.is_read)
         return found, doubts
 
-    def _is_awaited(self, known: Known) -> bool:
-        """Whether it is what the text is about to show."""
-        scopes = self.outline.scopes
-        shown = [*(scope.proves.claims for scope in scopes if scope.proves), *(s.awaited for s in scopes)]
-        return any(not steps.isdisjoint(known.place.steps) for steps in shown)
-
     def await_proof(self, labels: Sequence[str] | None) -> None:
         """Of the results that bear these labels, or else of the last display, until the scope ends."""
-        named = [step for label in labels or () for known in self._named(label) for step in known.place.steps]
+        named = [
+            step
+            for label in labels or ()
+            for known in self.earlier.named(label)
+            for step in known.place.steps
+        ]
         last = [pending.step.id for pending in self._last_claims if pending.scope is self.outline.scope]
         self.outline.scope.awaited.update(last if labels is None else named)
-
-    def _named(self, label: str) -> list[Known]:
-        scope = self.outline.labelled.get(label)
-        found = self._labelled.get(label) or (scope.results if scope and scope.kind == "statement" else [])
-        return [known for known in found if not self._is_awaited(known)]
 
     def _step(self, math: Math, link: ChainLink, skipped: bool) -> DocumentStep:
         sign = link.sign[0]
@@ -417,11 +320,11 @@ class Assertions:
         step, held, recent, proof = pending.step, pending.held, pending.recent, pending.scope.proof
         assert step.goal
         if proof and pending.scope.kind == "statement":
-            held, recent = (*held, *filter(None, [proof.mark])), proof.results[-_RECENT:]
+            held, recent = (*held, *filter(None, [proof.mark])), proof.results[-RECENT:]
             pending.named += [
                 known
                 for label in proof.references
-                for known in self._named(label)
+                for known in self.earlier.named(label)
                 if int(known.place.steps[-1]) < pending.serial
                 and pending.scope.claims.isdisjoint(known.place.steps)
             ]

@@ -224,7 +224,7 @@ class SentenceReader:
                 or bool(re.search("defin|denot", text))
             )
         )
-        is_new = definition is not None and self.assertions.is_new(definition.head)
+        is_new = definition is not None and self.assertions.roles.is_new(definition.head)
         if (
             kind in ("section", "definition")
             and known.certain
@@ -236,7 +236,9 @@ class SentenceReader:
         ):
             outline.scope.exported.append(known)
         is_value = bool(definition and not definition.body.free and isinstance(definition.head, Var))
-        is_passing = is_value or stance.force == "suppose" or re.search(r"\b(?:consider|case)\b", text)
+        is_passing = (
+            is_value or stance.force in ("suppose", "solve") or re.search(r"\b(?:consider|case)\b", text)
+        )
         is_part = kind == "statement" and re.match(r"\(?(?:[a-e]|i+|iv)\)", text)
         if (is_part or (is_passing and kind in ("section", "proof", "aside"))) and not known.is_lasting:
             known = replace(known, is_passing=True)
@@ -247,7 +249,7 @@ class SentenceReader:
         )
         outline.add(known)
         self.added.append(known)
-        self.assertions.note(known.formula)
+        self.assertions.roles.note(known.formula)
 
     def assertion(self, k: int, math: Math, stance: Stance) -> int:
         """Make the steps of a display or of an asserted formula, and count the claims among them."""

@@ -104,7 +104,7 @@ class _Walk:
             found = comments.declared(comment, reading, replace(self.place(comment.at), origin="comment"))
             outline.add(*found.known)
             for known in found.known:
-                self.assertions.note(known.formula if known.definition else None)
+                self.assertions.roles.note(known.formula if known.definition else None)
             setting = Setting(lenient=True)
             for known in outline.held if any(known.definition for known in found.known) else ():
                 setting = (

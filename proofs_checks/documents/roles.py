@@ -1,0 +1,74 @@
+"""Whether a relation is a claim, a definition, an assumption or none of these."""
+
+from __future__ import annotations
+
+from proofs_checks.documents import patterns
+from proofs_checks.documents.displays.chains import ChainLink
+from proofs_checks.documents.known import is_head
+from proofs_checks.documents.outline import Outline
+from proofs_checks.documents.prose.forces import Stance
+from proofs_checks.documents.steps import StepRole
+from symbolic.latex.symbols import COMPARISONS
+from symbolic.sorts.terms import Apply, symbol_of
+from symbolic.syntax.tree import Add, Indexed, Node, Rel, Var
+
+
+def _family(node: Node) -> object:
+    if isinstance(node, Apply):
+        return _family(node.function)
+    return symbol_of(node) if isinstance(node, Var | Indexed) else node
+
+
+def _is_assignment(goal: Rel) -> bool:
+    """As in t = t + 1."""
+    return isinstance(goal.left, Var) and isinstance(goal.right, Add) and goal.right.terms[0] is goal.left
+
+
+def _is_worked_out(link: ChainLink) -> bool:
+    """Whether its chain begins with an equation, as a definition that is then simplified does."""
+    while link.before:
+        link = link.before
+    return link.sign[0].text in ("=", r"\coloneqq")
+
+
+class Roles:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self._related: set[object] = set()
+        """The symbols that some relation has mentioned."""
+
+    def is_new(self, head: Node) -> bool:
+        return _family(head) not in self._related
+
+    def note(self, formula: Node | None) -> None:
+        parts = formula.walk() if formula else ()
+        self._related.update(_family(part) for part in parts if isinstance(part, Var | Indexed))
+
+    def of(self, link: ChainLink, goal: Rel | None, stance: Stance, is_alone: bool) -> StepRole:
+        force, kind, sign = stance.force, self.outline.scope.kind, link.sign[0].text
+        if sign == r"\coloneqq":
+            return "definition"
+        if sign not in COMPARISONS or len(link.sign) > 1 or link.is_clause or kind == "float":
+            return "other"
+        is_equation = sign == "=" and link.before is None
+        could_define = is_equation and (goal is None or is_head(goal.left))
+        if force in ("define", "where") and is_equation and (could_define or is_alone):
+            return "definition"
+        if could_define and goal and (force == "introduce" or kind == "definition"):
+            return "definition"
+        if goal and is_equation and is_alone and _is_assignment(goal):
+            return "other"
+        # In "it finds an x such that ...", what follows is the conclusion.
+        is_found = force == "where" and not patterns.SUPPOSES.match(stance.lead)
+        if (force == "exists" or is_found) and kind == "statement":
+            return "claim"
+        is_consequence = not is_alone and _is_worked_out(link) and force in ("define", "where", "introduce")
+        if force not in ("assert", "goal") and not is_consequence:
+            return "assumption"
+        if kind in ("assumption", "definition") and not stance.is_cued:
+            return "assumption"
+        is_fresh = could_define and goal and self._is_fresh(goal)
+        return "definition" if is_fresh and kind != "statement" and not stance.is_cued else "claim"
+
+    def _is_fresh(self, goal: Rel) -> bool:
+        return self.is_new(goal.left) and _family(goal.left) not in map(_family, goal.right.walk())
