@@ -152,6 +152,16 @@ class SentenceReader:
         is_certain = not stance.is_hedged and (
             force is not None or defines or is_described or not said.relations
         )
+        # With no cue, "k = n" of a known k is a case that is being mentioned.
+        equations = [
+            r for r in said.relations if isinstance(r, Rel) and r.op == "=" and isinstance(r.left, Var)
+        ]
+        is_mention = force is None or (patterns.MENTIONS.search(stance.lead) and force != "define")
+        is_certain &= not (
+            is_mention
+            and not said.is_defining
+            and not all(self.assertions.roles.is_new(r.left) for r in equations)
+        )
         is_certain &= not (is_conclusion and is_last and said.relations and not defines)
         is_certain &= not (force == "exists" and scope.kind == "statement" and not is_described)
         for formula in (*said.relations, *words):
@@ -185,7 +195,14 @@ class SentenceReader:
             else None
         )
         heads = [r.children[0] for said in self.said.values() for r in said.relations[:1]]
-        if definition and heads.count(definition.head) < 2:
+        if definition and heads.count(definition.head) > 1:  # by cases, or as in "from s = 1 to s = t"
+            return replace(
+                known,
+                certain=known.certain and bool(conditions),
+                general=tuple(sorted(names)),
+                provided=tuple(conditions),
+            )
+        elif definition:
             return replace(
                 known,
                 definition=definition,

@@ -115,6 +115,8 @@ def habits_of(
                 sort == "matrix" and len(part.children) == 2 and not usage.has(letter, sort)
             ):
                 sort = None
+            elif sort == "vector" and len(part.children) > 1 + is_raised:
+                sort = None  # it may be an entry, and is a vector only where it stands as one
             random, fixed = (usage.distance(letter, use, position) for use in ("random", "fixed"))
             is_random = random < fixed or usage.has((letter[0], False), "declared random")
             habit = Habit(

@@ -36,6 +36,7 @@ _BRIEF = 0.4
 _USUAL = 5.0
 """The seconds for a step that no comment declares, unless it is given more than twice as many."""
 _COMPLETED = (Entropy, Information, Derivative, Integral, Limit, Extremum, Infinity, Order)
+_FEW_STAGES = 1.8
 _ORDER = {"theorem": 0, "step": 0, "assumption": 1}
 
 
@@ -81,6 +82,7 @@ class Prover:
                 if not i.formula.free.isdisjoint(case.defined.reach(condition.free)) or i in case.ranges()
             ]
             near += [KnownInstance(ASSUMED, f) for f in ranges_of_definition(condition, case.sorts)]
+            near += self._signs(condition)
             self._met[condition] = is_said or (
                 not isinstance(condition, Member)
                 and self.attempt([*near, *case.definitions], _BRIEF, condition).verdict == "proved"
@@ -105,7 +107,13 @@ class Prover:
     def _grounds(self, condition: Node) -> list[KnownInstance]:
         plain = [instance for instance in self.case.premises if not instance.conditions]
         said = [instance for instance in plain if instance.formula is condition]
-        return said or [i for i in plain if condition.free and i.formula.free <= condition.free]
+        near = [i for i in plain if condition.free and i.formula.free <= condition.free]
+        return said or [*near, *self._signs(condition)]
+
+    def _signs(self, condition: Node) -> list[KnownInstance]:
+        """Those that the step itself may assume of a condition's symbols."""
+        found = [i for i in self.assumed(self.case.goal) if i.formula.free <= condition.free]
+        return [instance for instance in found if instance.formula.size == 3]
 
     def assumed(self, goal: Node) -> list[KnownInstance]:
         return [] if self.is_declared else self.case.assumed(goal)
@@ -139,12 +147,13 @@ class Prover:
         stages = list(self.stages(self.case.goal))
         if stages[1:] and self.fails_under(stages[-1]):
             return None
+        self.patience *= _FEW_STAGES if len(stages) < 3 and not self.is_declared else 1
         for used in stages:
             start, result = clock.now(), self.attempt(used, self.patience)
             self.last, self._last_used = result, used
             if result.verdict == "proved":
                 return self.least(Proof(result, used), max(_BRIEF, 3 * (clock.now() - start)))
-            if result.verdict == "vacuous":
+            if result.verdict == "vacuous" and self.is_declared:
                 break
             self.patience /= _TIRING if result.verdict == "tested" and not self.is_declared else 1
         return None

@@ -84,15 +84,15 @@ def _premise(instance: KnownInstance) -> dict[str, Any]:
 
 def _proved(case: Case, proof: Proof) -> Result:
     result, used = proof.result, proof.used
-    given = [instance for instance in used if instance.known is not ASSUMED]
-    given = list({i.formula: i for i in (*given, *(g for i in given for g in i.grounds))}.values())
+    needed = {i.formula: i for i in (*(ground for i in used for ground in i.grounds), *used)}.values()
+    given = [instance for instance in needed if instance.known is not ASSUMED]
     told = {whole_symbol(known.formula) for known in case.certain if known.formula}
     counted = [
         symbol
         for symbol in case.sorting.counted
         if symbol not in told and symbol in {part for part, _ in exposed(case.unfolded)}
     ]
-    assumes = [_said(f) for i in used for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
+    assumes = [_said(f) for i in needed for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
     lowered = case.claim(used).lowered
     notes = list(lowered.assumed if lowered else ())

@@ -48,6 +48,8 @@ def test_it_is_proved_from_the_text(last, source):
     "source",
     [
         r"We do not assume that $x \le 0$. Then \[ x^3 \le 0. \]",
+        r"Let $t \ge 1$. Summing from $s = 1$ to $s = t$ is next. Then \[ t^2 = t. \]",
+        r"Let $k \ge 1$. The identity is plain at $k = n$. Then \[ 2k = k + n. \]",
         r"Typically $x \le 0$. Then \[ x^3 \le 0. \]",
         r"If $x \le 0$, all is well. Then \[ x^3 \le 0. \]",
         r"\begin{lemma} Let $x \le 0$. Then so on. \end{lemma} \begin{lemma} \[ x^3 \le 0 \] \end{lemma}",
