@@ -117,17 +117,20 @@ def trimmed(judged: Judged) -> Result:
     step, result = judged.step, judged.result
     if step.goal is None or not result.witness:
         return result
-    own = set(step.goal.free)
-    for _ in step.givens:
-        own.update(*(k.names for k in step.givens if k.definition and k.definition.name in own))
     said = [known.formula for known in (*step.givens, *step.earlier) if known.formula]
-    others = set[str]().union(*(formula.free for formula in said)) - own
+    symbols = step.goal.free.union(*(formula.free for formula in said))
 
     def names(source: str) -> set[str]:
-        return {quoted or plain for quoted, plain in _NAME.findall(source)} | {source}
+        found = {quoted or plain for quoted, plain in _NAME.findall(source)} | {source}
+        return (found & symbols) - set(re.findall(r"for all (\w+)", source))
 
-    def matters(source: str) -> bool:
-        return others.isdisjoint(names(source) - set(re.findall(r"for all (\w+)", source)))
-
-    witness = {name: value for name, value in result.witness.items() if matters(name) or own & names(name)}
-    return replace(result, witness=witness, given=[g for g in result.given if matters(g) and own & names(g)])
+    own, used = set(step.goal.free), set[str]().union(*map(names, result.given))
+    for _ in step.givens:
+        own.update(*(k.names & used for k in step.givens if k.definition and k.definition.name in own))
+    statement = result.statement.replace("`", "")
+    shown = [name for name in result.witness if own & names(name) or (len(name) > 3 and name in statement)]
+    return replace(
+        result,
+        witness={name: result.witness[name] for name in sorted(shown, key=lambda n: n not in statement)},
+        given=[given for given in result.given if set() < names(given) <= own],
+    )

@@ -78,6 +78,8 @@ def _markup(element: Element) -> str:
     content = _content(element)
     if tag in _WITH_LIMITS and _content(element[0]) in ("∑", "∏"):  # in a line of text, they move to the side
         tag = _WITH_LIMITS[tag]
+    elif content == "≔":
+        tag = "mo"
     elif content in ("∞", "…", "⋯", "/"):
         tag = "mi"
     attributes = {name: value for name, value in element.attrib.items() if _ATTRIBUTES.fullmatch(name)}

@@ -31,6 +31,7 @@ from symbolic.sorts.parser import Vocabulary, parse
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Apply
 from symbolic.syntax.errors import ReadError
+from symbolic.syntax.printer import text as plain_text
 from symbolic.syntax.tree import Indexed, Node, Var
 
 if TYPE_CHECKING:
@@ -83,6 +84,8 @@ class PaperPage:
             self._waiting.setdefault(step.step.at, []).append(step)
         self._links: dict[tuple[str, int], Anchor] = {}
         self._proofs = _proof_titles(document)
+        self._terms: dict[Judged, dict[str, Node]] = {}
+        """All that a step and its premises mention, by its plain text."""
         self._titles: list[str] = []
         self._section = ""
         self._rows = {id(b): rows_of(b) for b in self.typescript.blocks if isinstance(b, Display)}
@@ -103,12 +106,11 @@ class PaperPage:
         """A premise, a given or a name of a step's result, which is plain text."""
         if source.endswith(_WHOLE):
             return self.said(source.removesuffix(_WHOLE), judged) + _WHOLE
-        step = judged.step
-        formulas = filter(None, (step.goal, *(known.formula for known in (*step.givens, *step.earlier))))
-        parts = [part for formula in formulas for part in formula.walk()]
-        node: Node | None = next(
-            (part for part in parts if isinstance(part, Var) and part.name == source), None
-        )
+        if judged not in self._terms:
+            step = judged.step
+            formulas = filter(None, (step.goal, *(known.formula for known in (*step.givens, *step.earlier))))
+            self._terms[judged] = {plain_text(p).replace("`", ""): p for f in formulas for p in f.walk()}
+        node, parts = self._terms[judged].get(source.replace("`", "")), self._terms[judged].values()
         calls = {
             part.function.name: len(part.args)
             for part in parts
@@ -278,7 +280,9 @@ class PaperPage:
             depth += (token.text in ("{", r"\begin")) - (token.text in ("}", r"\end"))
             if not depth and token.text in RELATIONS and self._waiting.get(token.at):
                 pieces.append(printed(tokens[start:k], self._numbers, is_inline=is_inline))
-                sign = printed([token], self._numbers, is_inline=True)
+                sign = printed(
+                    [token._replace(text=token.text.replace(r"\x", "\\"))], self._numbers, is_inline=True
+                )
                 pieces.append(self._mark(self._waiting[token.at].pop(0), sign, number))
                 start = k + 1
         return Markup().join([*pieces, printed(tokens[start:], self._numbers, is_inline=is_inline)])

@@ -27,6 +27,8 @@ _SPELLINGS = {
     r"\rVert": r"\|",
 }
 _NOT_NOTATION = re.compile(r"\\(?:def|\w*new\w*|Declare\w*)$")
+_NUMBER = re.compile(r"((?:[_^]|\\sqrt) \d|\\(?:frac|binom) \d(?: \d)?|\} \d)|(?<!\w)\d(?: \d| \. \d)+")
+"""Digits that make one number; or, in its group, those that may be arguments by themselves."""
 _LONGEST = 3000
 
 
@@ -76,7 +78,7 @@ def _latex(tokens: Sequence[Token], numbers: Mapping[str, str]) -> str:
             text = rf"\overset{{{_latex(clean(token.inner), numbers)}}}{{{text}}}"
         is_spaced = token.gap >= SPACED and k and tokens[k - 1].text not in "^_}" and text not in "^_"
         pieces.append(r"\, " * bool(is_spaced) + sizes.get(k, "") + text)
-    return " ".join(pieces)
+    return _NUMBER.sub(lambda found: found[1] or found[0].replace(" ", ""), " ".join(pieces))
 
 
 def printed(tokens: Sequence[Token], numbers: Mapping[str, str], *, is_inline: bool = False) -> Markup:
