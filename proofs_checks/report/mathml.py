@@ -16,6 +16,7 @@ from proofs_checks.report.terminal import printable
 from symbolic.latex import to_latex
 from symbolic.sorts.parser import parse
 from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import Notation, Sealed
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Indexed, Node, Var
@@ -134,13 +135,32 @@ class Typesetter:
         source = text(node)
         if len(source) > _LONGEST:
             return as_code(source)
-        names = {part.name: len(part.children) for part in node.walk() if isinstance(part, Var | Indexed)}
-        notation = {name: latex for name, arity in names.items() if (latex := _notation(name, arity))}
         try:
-            typeset = from_latex(Page(0, self.setting, {**notation, **self.notation}).math(node))
+            typeset = from_latex(self._latex(node))
         except Exception:  # as above, and deep nesting ends the recursion of either writer
             return as_code(source)
         return Markup('<span class="formula" title="{}">{}</span>').format(printable(source), typeset)
+
+    def _latex(self, node: Node) -> str:
+        names = {part.name: len(part.children) for part in node.walk() if isinstance(part, Var | Indexed)}
+        notation = {name: latex for name, arity in names.items() if (latex := _notation(name, arity))}
+
+        def named(part: Node) -> Node:
+            """A document's unknown notation is written as the document has it."""
+            if isinstance(part, Sealed):
+                return named(part.notation)
+            if not isinstance(part, Notation):
+                return part.map(named)
+            written = [f"{{{self._latex(argument)}}}" for argument in part.args]
+            latex = re.sub(r"(?<!\\)#(\d+)", lambda slot: written[int(slot[1]) - 1], part.template)
+            name = f"notation {len(notation)}"
+            notation[name] = (
+                verbatim(text(part).strip("`")) if _NOT_NOTATION.search(latex) else f"{{{latex}}}"
+            )
+            return Var(name)
+
+        node = named(node)
+        return Page(0, self.setting, {**notation, **self.notation}).math(node)
 
     def text(self, source: str) -> Markup:
         node = self.read(source)

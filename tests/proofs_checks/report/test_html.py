@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from proofs_checks.documents import read_steps
 from proofs_checks.report import graph, witness_plot
+from proofs_checks.report.digest import Judged
 from proofs_checks.report.html import MAX_PLOTS, render
 from proofs_checks.report.mathml import Typesetter
+from proofs_checks.report.paper import PaperPage
 from proofs_checks.results import Result
 from proofs_checks.run.outcomes import combined
 from proofs_checks.run.targets import resolve_all
@@ -145,8 +146,12 @@ def test_every_formula_of_the_papers_is_typeset():
 
 @pytest.mark.parametrize("paper", ["generalization", "learn-to-distort"])
 def test_opaque_terms_of_documents_are_typeset(paper):
-    steps = read_steps(Path(__file__).parents[2] / "data" / "latex" / f"{paper}.tex")
-    typeset = [Page(Typesetter(Setting(lenient=True)).text(step.statement)) for step in steps if step.goal]
+    entries = resolve_all([str(Path(__file__).parents[2] / "data" / "latex" / f"{paper}.tex")])
+    steps = [Judged(e, Result(e.id, "unknown", e.subject.statement, role=e.subject.role)) for e in entries]
+    page = PaperPage(entries[0].document, steps, "paper")
+    assert Page(page.body).count("button") == len(steps)
+    assert not Page(page.body).count("code")
+    typeset = [Page(page.said(step.result.statement, step)) for step in steps if step.step.goal]
     assert len(typeset) > 100
     assert all(page.count("math") for page in typeset)
     assert [page.text for page in typeset if "\\" in page.text] == []
