@@ -100,8 +100,10 @@ def _proved(case: Case, proof: Proof) -> Result:
     if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants)]:
         notes.append(f"taking {', '.join(constants)} as not random")
     notes += [f"in the reading shown, as {d.partition(':')[0]}" for d in case.step.doubts if "unclear" in d]
+    whole = sorted(text(symbol) for symbol in told if symbol and symbol.free <= case.goal.free)
     return replace(
         result,
+        let=result.let or f"{', '.join(whole)}: integer" * bool(whole),
         given=[text(instance.formula) for instance in used if not whole_symbol(instance.formula)],
         premises=[_premise(i) for i in given if i.known.place.origin in ("comment", "text", "step")],
         assumes=list(dict.fromkeys(assumes)),
