@@ -120,7 +120,7 @@ def write_point(
             return {index: nested(row, lengths[1:]) for index, row in rows.items()}
         return [nested(rows.get(index, {}), lengths[1:]) for index in range(1, lengths[0] + 1)]
 
-    found = {}
+    found, plain = {}, {variable.name for variable in statement.variables if not variable.indices}
     for variable in statement.variables:
         if not variable.indices:
             found[variable.name] = write(point[variable.name])
@@ -128,7 +128,7 @@ def write_point(
         cells = {
             tuple(map(int, name.rpartition("[")[2][:-1].split(","))): value
             for name, value in point.items()
-            if name.rpartition("[")[0] == variable.name
+            if name.rpartition("[")[0] == variable.name and name not in plain
         }
         axes = [{at[axis] for at in cells} for axis in range(len(variable.indices))]
         lengths = [_list_length(axis) for axis in axes]

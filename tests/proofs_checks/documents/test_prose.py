@@ -50,6 +50,7 @@ def test_it_is_proved_from_the_text(last, source):
         r"We do not assume that $x \le 0$. Then \[ x^3 \le 0. \]",
         r"Let $t \ge 1$. Summing from $s = 1$ to $s = t$ is next. Then \[ t^2 = t. \]",
         r"Let $k \ge 1$. The identity is plain at $k = n$. Then \[ 2k = k + n. \]",
+        r"Let $\log^2 y z := w$ be a positive number. Then \[ w^2 \le 0. \]",
         r"Typically $x \le 0$. Then \[ x^3 \le 0. \]",
         r"If $x \le 0$, all is well. Then \[ x^3 \le 0. \]",
         r"\begin{lemma} Let $x \le 0$. Then so on. \end{lemma} \begin{lemma} \[ x^3 \le 0 \] \end{lemma}",
@@ -175,3 +176,8 @@ def test_an_undecided_step_says_what_it_needs(last):
 def test_a_comment_that_cannot_be_read_stops_the_run(steps_of, comment, message):
     with pytest.raises(ReadError, match=message):
         steps_of(f"% lemmata: {comment}\n\\[ a < b \\]")
+
+
+def test_a_term_whose_name_begins_like_a_member_is_not_taken_for_one(last):
+    result = last(r"Hence \[ \sum_{i=1}^n b_i + b_j(t) = \sum_{i=1}^n b_i - b_j(t) + 1. \]")
+    assert result.verdict == "unknown"
