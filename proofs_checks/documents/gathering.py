@@ -167,7 +167,8 @@ class SentenceReader:
         for formula in (*said.relations, *words):
             known = Known(formula, place, is_certain and not (is_conditional and force in (None, "where")))
             self.add(
-                self.scoped(known, defines and formula in said.relations[:1], stance, said.is_defining), stance
+                self.scoped(known, defines and formula in said.relations[:1], stance, said.is_defining),
+                stance,
             )
         outline.add(*(Known(formula, place, certain=False) for formula in said.perhaps))
         for known in optima.described(self.sentence, k, self.terms, said.relations, place):

@@ -300,7 +300,10 @@ class _Cleaner:
         if font != PROSE:
             plain = re.sub(r"^(arg) ?(?:\\,)? ?", r"\1", plain)
         padded = font == PROSE and bool(inner) and " " in (inner[0].text, inner[-1].text)
-        if font == r"\mathit" and re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", plain):
+        is_formula = [k for k, part in enumerate(inner) if part.text == "$"] == [0, len(inner) - 1]
+        if is_formula and not re.search(r"[=<>]|\\(?:[lg]eq?|in|ne)\b", plain):  # a symbol, as in \text{$x$}
+            self.ahead += reversed([Token("{", token.at, token.gap), *inner[1:-1], Token("}", token.at)])
+        elif font == r"\mathit" and re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", plain):
             self.keep(plain if is_latin(plain) else rf"\mathit{{{plain}}}", token.at, remark=plain)
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9]*|[0-9]+[A-Za-z]\w*", plain, re.ASCII) and not padded:
             is_label = [part.text for part in self.kept[-2:] if part.text != "{"][-1:] in (["_"], ["^"])

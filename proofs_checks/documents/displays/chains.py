@@ -382,6 +382,10 @@ class _Chains:
             self.is_clause |= not begun or not re.match(
                 r"for|with|if", "".join(t.text for t in head.inner).strip()
             )
+        if text_at(rest, 0) in RELATIONS and inner and not begun and not _is_known_remark(inner):
+            self.start_chain()  # a quantity in words, as in (\text{number of rounds}) = ...
+            self.side += unit
+            return True
         if text_at(rest, 0) in RELATIONS:
             self.remark(inner or [unit])
             if not begun and not is_label and kind != "connective":

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from symbolic.sorts.terms import Apply, Gradient, Notation, Over, Property, Sealed
+from symbolic.sorts.terms import Apply, Gradient, Measure, Notation, Property, Sealed
 from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
 
 _REMOVES = 3
-_UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed)
+_UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed, Measure)
 
 
 def atoms(node: Node) -> list[Node]:
@@ -49,7 +49,7 @@ def terms_of(node: Node) -> set[Node]:
 
 def _inner(node: Node) -> set[Node]:
     """The symbols in arguments, subscripts and limits."""
-    outer = [p for p in node.walk() if isinstance(p, (*_UNKNOWNS, Binder, Over))]
+    outer = [p for p in node.walk() if isinstance(p, (*_UNKNOWNS, Binder))]
     return {
         symbol
         for part in outer

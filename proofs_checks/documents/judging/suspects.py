@@ -43,6 +43,13 @@ def _limits(node: Node) -> set[Node]:
     return {end for part in node.walk() if isinstance(part, Binder) for end in part.children[1:]}
 
 
+def _cancelling(node: Node) -> int:
+    """How many of its parts are like x/x or x - x."""
+    quotients = [part for part in node.walk() if isinstance(part, Div) and part.numerator is part.denominator]
+    sums = [part for part in node.walk() if isinstance(part, Add) and len(part.terms) == 2]
+    return len(quotients) + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
+
+
 def _in_order(node: Node) -> Node:
     """With the terms of each sum and the factors of each product sorted."""
     node = node.map(_in_order)
@@ -145,6 +152,8 @@ class Accusation:
 
     def says_nothing(self, goal: Rel) -> bool:
         """An edit that only makes the sides alike is no fix."""
+        if _cancelling(goal) > _cancelling(self.case.goal):
+            return True
         # Sides that are alike only once a sum over listed values is written out were not typed alike.
         source = self.case.step.source
         is_spelt_out = bool(source and any(token.text == r"\sum" for token in source.left))

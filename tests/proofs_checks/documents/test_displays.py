@@ -42,6 +42,7 @@ def align(rows, name="align"):
         (align(r"a &\le b && \mu\text{-strong convexity}"), "a <= b"),
         (r"\def\({\left(}\def\){\right)} \[ 2\(a + b\) = c \]", "2*(a + b) = c"),
         (r"$$ a = b $$ $$ \quad + c $$ (3) $$ \le d $$", "a = b + c; b + c <= d"),
+        (r"\[ \text{$\alpha$} + b \le \text{$c$} \]", "alpha + b <= c"),
         (r"\[ a = \underbrace{b + c}_{= 0} + d \]", "a = b + c + d"),
         (r"\iffalse \[ 1 = 2 \] \fi \begin{comment} \[ 1 = 3 \] \end{comment} \[ a = b \]", "a = b"),
         (r"\newif\iflong \longtrue \iflong \[ a = b \] \else \[ 1 = 2 \] \fi", "a = b"),
@@ -140,6 +141,7 @@ def test_a_reason_beside_a_slip_does_not_excuse_it(results_of, remark):
         "% lemmata: given a_i \\ge i\n" + r"\[ \sum_{i=1}^2 a_i \ge 3 \]",
         "% lemmata: given a_i > 0\n% lemmata: let a_1 = 3\n" + r"\[ \sum_{i=1}^2 a_i \ge 3 \]",
         align(r"2xy &= 2x \\ & y"),
+        align(r"(\# \text{ of weights}) &= 2 \cdot 3 = 6 \\ (\# \text{ of biases}) &= 1 + 1 = 2"),
     ],
 )
 def test_what_may_be_right_as_meant_is_not_accused(results_of, display):

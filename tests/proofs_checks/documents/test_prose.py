@@ -150,6 +150,7 @@ def test_a_statement_is_held_against_what_its_proof_reaches(results_of):
         r"\|x\| \le 2\|y\|",
         r"\eta^2 L \le \eta",
         r"\log n \le n/10",
+        r"D(P \| Q) \ge \log\frac{1 + \mathrm{TV}(P, Q)}{1 - \mathrm{TV}(P, Q)} - 2\mathrm{TV}(P, Q)",
         r"\Pr(M(x) \in S) \le e^\epsilon \Pr(M(x') \in S)",
         r"f(x_{t+1}) - f(x_t) = g(x_t)",
     ],
