@@ -63,10 +63,8 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
 def silences(case: Case, failure: Failure) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
     told = [case.defined.unfold(i.formula) for i in failure.used if i.known.place.origin == "text"]
-    heads = [i.formula for i in failure.used if i in case.definitions and i.known.place.origin == "text"]
-    heads = [
-        formula.children[0] for formula in heads if not formula.children[0].free.isdisjoint(case.goal.free)
-    ]
+    made = [i.known.definition for i in case.definitions if i.known.place.origin == "text"]
+    heads = [each.head for each in made if each and each.name in case.goal.free]
     loose = [
         part
         for formula in (case.unfolded, *told, *heads)

@@ -125,7 +125,7 @@ def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure
         (False, [*certain, *case.earlier]),
         (False, certain),
     ):
-        premises = case.bearing(premises) if not is_declared(case) else premises
+        premises = case.bearing(premises)
         used = (
             *premises,
             *case.definitions,

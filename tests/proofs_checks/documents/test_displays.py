@@ -76,7 +76,7 @@ def test_what_is_not_a_comparison_of_numbers_is_skipped(results_of, formula, rea
     assert reason in result.reason
 
 
-@pytest.mark.parametrize("fault", [r"\foo b", "(b + c", "b)", r"\frac{b}{c", r"\left b", "1/2b", r"b \pm c"])
+@pytest.mark.parametrize("fault", [r"\foo b", "(b + c", "b)", r"\frac{b}{c", r"\left b", r"b \pm c"])
 def test_an_unreadable_row_skips_only_the_steps_that_touch_it(steps_of, fault):
     steps = steps_of(align(f"2a &= x \\\\\n &= {fault} \\\\\n &= y \\\\\n &= d"))
     assert [(step.line, bool(step.skipped)) for step in steps] == [

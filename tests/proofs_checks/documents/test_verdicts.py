@@ -35,7 +35,7 @@ def test_most_displays_of_the_two_papers_are_read(name):
 def test_the_command_names_the_line_of_a_slip(lemmata):
     done = lemmata("verify", DATA / "docs" / "acceleration.tex", "--jobs", "1")
     assert done.returncode == 1
-    assert "acceleration.tex:11: refuted" in done.stdout
+    assert "acceleration.tex:11:4: refuted" in done.stdout
 
 
 def test_a_comment_holds_to_the_end_of_its_environment(results_of):
