@@ -62,7 +62,8 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
 
 def silences(case: Case, failure: Failure) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
-    told = [case.defined.unfold(i.formula) for i in failure.used if i.known.place.origin == "text"]
+    said = [instance for instance in failure.used if instance.known.place.origin == "text"]
+    told = [case.defined.unfold(i.formula) for i in said if i not in case.definitions]
     made = [i.known.definition for i in case.definitions if i.known.place.origin == "text"]
     heads = [each.head for each in made if each and each.name in case.goal.free]
     loose = [
