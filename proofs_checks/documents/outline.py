@@ -16,7 +16,7 @@ from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known, definition_of, subjects
 from proofs_checks.documents.tex.blocks import Begin, Block, Mark, Words
 from symbolic.sorts.matching import match
-from symbolic.sorts.setting import Definition, Place
+from symbolic.sorts.setting import Definition, Place, Setting
 from symbolic.sorts.terms import Apply
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
@@ -147,8 +147,22 @@ class Outline:
     def add(self, *known: Known) -> None:
         for new in known:
             if new.definition and new.certain:
-                self.drop(partial(_is_redefined_by, new.definition))
+                self._redefine(new.definition)
             self.held += (new,)
+
+    def _redefine(self, new: Definition) -> None:
+        """What was said of a symbol was said of its old value."""
+        is_replaced = partial(_is_redefined_by, new)
+        old = tuple(known.definition for known in self.held if is_replaced(known) and known.definition)
+        self.drop(is_replaced)
+        if old and old[-1].body is not new.body:
+            before = Setting(definitions=old[-1:], lenient=True)
+            self.held = tuple(
+                replace(k, formula=before.unfold(k.formula))
+                if k.formula and not k.definition and new.name in k.names
+                else k
+                for k in self.held
+            )
 
     def drop(self, is_over: Callable[[Known], bool]) -> None:
         self.held = tuple(known for known in self.held if not is_over(known))

@@ -10,9 +10,9 @@ from proofs_checks.documents.judging.failures import Failure, Screening
 from proofs_checks.refute import attack
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
-from symbolic.sorts.terms import symbol_of
+from symbolic.sorts.terms import Member, symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Call, Indexed, Node, Num, Pow, Rel, Var, call, literal, rel
+from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, call, literal, rel
 
 
 def _holds_up_to_rounding(goal: Node) -> bool:
@@ -54,9 +54,11 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
     if failure.found.verdict == "undefined":
         if any(map(_is_odd_root, parts)):
             yield "an odd root is read only of a number that is not negative"
-        if failure.found.failing.startswith("log") and any(
-            isinstance(p, Call) and p.name == "xlogy" for p in parts
-        ):
+        products = [factor for part in parts if isinstance(part, Mul) for factor in part.factors]
+        is_weighted = any(isinstance(factor, Call) and factor.name.startswith("log") for factor in products)
+        if any(isinstance(end, Div) for part in parts if isinstance(part, Big) for end in part.children[1:]):
+            yield "a limit of a sum may be meant to be rounded"
+        if failure.found.failing.startswith("log") and is_weighted:
             yield "0 log 0 may stand for 0"
 
 
@@ -64,6 +66,9 @@ def silences(case: Case, failure: Failure) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
     said = [instance for instance in failure.used if instance.known.place.origin == "text"]
     told = [case.defined.unfold(i.formula) for i in said if i not in case.definitions]
+    told += [
+        i.formula for i in case.uncertain if isinstance(i.formula, Member) and i.known.place.origin == "text"
+    ]
     made = [i.known.definition for i in case.definitions if i.known.place.origin == "text"]
     heads = [each.head for each in made if each and each.name in case.goal.free]
     loose = [

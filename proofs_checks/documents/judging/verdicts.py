@@ -43,6 +43,7 @@ def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> R
 
 
 def _judged(case: Case, seconds: float, decide: Decide) -> Result:
+    case.defined.require_no_capture(case.goal)
     case.claim(())  # raises if no theory gives the step a meaning
     prover = Prover(case, seconds, decide, is_declared=is_declared(case))
     if proof := prover.prove():

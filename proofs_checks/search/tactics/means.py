@@ -275,7 +275,7 @@ _NAMES: dict[Kind, str] = {
     _markov: "Markov's inequality",
     _cantelli: "Cantelli's inequality",
     _hoeffding_tail: "Chernoff's bound and Hoeffding's lemma",
-    _cells: "splitting the outcomes by the events that occur",
+    _cells: "cases on the events that occur",
     _jensen: "Jensen's inequality",
     _cauchy_schwarz: "the Cauchy-Schwarz inequality",
     _bounded: "averaging the bounds",
