@@ -65,6 +65,7 @@ def bearing(formulas: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
     summed = {_family(term) for goal in goals for term, is_ranged in _unknowns(goal) if is_ranged}
     found: set[Node] = set()
     for _ in range(_REMOVES):
+        families = {_family(term) for term in reached} | summed
         for formula in formulas:
             terms = dict(_unknowns(formula))
             # A formula about f(x) and eta says nothing of eta, unless eta is a whole side of it.
@@ -72,7 +73,6 @@ def bearing(formulas: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
             if all(isinstance(term, Var) for term in terms) or not ties:
                 ties = list(terms)
             is_shared = any(atom.size > 1 and atom in reached for atom in atoms(formula))
-            families = {_family(term) for term in reached} | summed
             if (
                 is_shared
                 or isinstance(formula, Property)

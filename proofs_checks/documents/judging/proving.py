@@ -70,11 +70,15 @@ class Prover:
         except ReadError as error:
             return Result("", "unknown", "", reason=error.cause)
 
+    @cached_property
+    def _unconditional(self) -> list[KnownInstance]:
+        return [instance for instance in self.case.premises if not instance.conditions]
+
     def holds(self, condition: Node) -> bool:
         """Whether the hypotheses at hand give a condition of an instance."""
         case = self.case
         if condition not in self._met:
-            plain = [instance for instance in case.premises if not instance.conditions]
+            plain = self._unconditional
             is_said = is_marker(condition) or any(instance.formula is condition for instance in plain)
             near = [
                 i
@@ -105,7 +109,7 @@ class Prover:
                 yield replace(instance, conditions=tuple(starts), grounds=tuple(grounds))
 
     def _grounds(self, condition: Node) -> list[KnownInstance]:
-        plain = [instance for instance in self.case.premises if not instance.conditions]
+        plain = self._unconditional
         said = [instance for instance in plain if instance.formula is condition]
         near = [i for i in plain if condition.free and i.formula.free <= condition.free]
         return said or [*near, *self._signs(condition)]
