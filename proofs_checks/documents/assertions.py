@@ -23,7 +23,7 @@ from symbolic.latex.tokens import BROKEN, Refusal, written
 from symbolic.sorts.setting import Place
 from symbolic.syntax.errors import MAX_LENGTH
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Op, Rel, Var
+from symbolic.syntax.tree import Node, Op, Rel, Var
 
 _NOT_JUDGED = {
     "definition": "it is a definition",
@@ -47,6 +47,8 @@ class Surroundings:
     """Whether it is put forward as a fact that is already known, as after "since"."""
     looks_back: bool
     """Whether it is a reason for the display of the sentence before."""
+    general: Sequence[Node]
+    """The symbols after its "for all"."""
 
 
 @dataclass
@@ -154,9 +156,9 @@ class Assertions:
                     if (
                         len(chain) > 1
                         and step.role == "definition"
-                        and (made := definition_of(goal, place, surely=True))
+                        and (meaning := definition_of(goal, place, surely=True))
                     ):
-                        outer += (replace(known, definition=made, general=made.parameters),)
+                        outer += (replace(known, definition=meaning, general=meaning.parameters),)
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
                 labels = (*link.references, *context.references)
@@ -181,15 +183,24 @@ class Assertions:
             )
             if whole and goal and ids:
                 under = (*outer, *(known for known in conditions if known.certain))
-                results = [Known(whole, replace(place, origin="step", steps=tuple(ids)), under=under)]
-                if whole is not goal and step.role == "claim":
+                variables = [s for s, is_free in outline.scope.variables.items() if is_free]
+                variables += (*context.general, *self._general(link, math.position))
+                made = replace(place, origin="step", steps=tuple(ids))
+                results = [Known(whole, made, variables=tuple(dict.fromkeys(variables)), under=under)]
+                is_kept = link is chain[-1] or bool(link.labels)
+                if (whole is not goal or not is_kept) and step.role == "claim":
                     earlier.results.append(
-                        Known(goal, replace(results[0].place, steps=(step.id,)), under=under)
+                        replace(results[0], formula=goal, place=replace(made, steps=(step.id,)))
                     )
-                if link is chain[-1] or link.labels:
+                if is_kept:
                     earlier.keep(results[0], link.labels)
             self.roles.note(goal)
         return stated
+
+    def _general(self, link: ChainLink, position: int) -> list[Var]:
+        """The letters after a "for all" in the display."""
+        terms = (term for tokens in link.general for term in self.parsing.said(tokens, position, None).terms)
+        return [term for term in terms if isinstance(term, Var)]
 
     def _stated(
         self,
@@ -201,8 +212,7 @@ class Assertions:
     ) -> Known:
         assert step.goal
         stance = context.stance
-        terms = [t for tokens in link.general for t in self.parsing.said(tokens, position, None).terms]
-        general = tuple(sorted({term.name for term in terms if isinstance(term, Var)}))
+        general = tuple(sorted({symbol.name for symbol in self._general(link, position)}))
         is_certain = not (stance.is_hedged or stance.is_denied or link.doubts) and stance.force not in (
             "if",
             "each",

@@ -15,7 +15,7 @@ from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, stan
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply
-from symbolic.syntax.tree import Node, Rel, Var
+from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
 
 class SentenceReader:
@@ -50,6 +50,8 @@ class SentenceReader:
         for k in self.said:
             if self.stances[k].force in LOCAL and not self.defines(k):
                 self.condition(k)
+        if outline.scope.kind == "statement":
+            self.note_variables()
         # A definition or a reason after a display is part of what that says.
         late = [k for k in self.said if self.stances[k].force == "where" and self.defines(k)]
         for k in late:
@@ -86,9 +88,23 @@ class SentenceReader:
             is_whole = is_limited and not re.search("otherwise|converse", text)
             self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
 
-    def is_plain(self) -> bool:
+    def note_variables(self) -> None:
+        variables, is_read = self.outline.scope.variables, self.is_plain(patterns.KINDS)
+        force = None
+        for k, math in enumerate(self.sentence.formulas):
+            is_listed = self.stances[k].force is None and self.stances[k].lead.startswith(" and ")
+            force, said = (
+                force if is_listed else self.stances[k].force,
+                Said() if math.displays else self.said[k],
+            )
+            is_introduced = force in ("introduce", "each") and not math.displays and not self.defines(k)
+            for symbol in said.terms if force != "assert" else ():
+                if isinstance(symbol, Var | Indexed) and (is_introduced or not is_read or force == "exists"):
+                    variables[symbol] = variables.get(symbol, True) and is_read and is_introduced
+
+    def is_plain(self, harmless: re.Pattern[str] = patterns.PLAIN) -> bool:
         """Whether all that it says was understood, so that it hides no hypothesis."""
-        words = re.findall(r"[^\W\d]+", self.sentence.text)
+        words = [w for w in re.findall(r"[^\W\d]+", self.sentence.text) if not harmless.fullmatch(w)]
         is_read = all(said.is_read and not said.perhaps for said in self.said.values())
         is_bare = "§" not in self.sentence.text and all(map(patterns.PLAIN.fullmatch, words))
         return is_read and is_bare
@@ -255,7 +271,9 @@ class SentenceReader:
             outline.scope.exported.append(known)
         is_value = bool(definition and not definition.body.free and isinstance(definition.head, Var))
         is_passing = (
-            is_value or stance.force in ("suppose", "solve") or re.search(r"\b(?:consider|case)\b", text)
+            is_value
+            or stance.force in ("suppose", "solve")
+            or re.search(r"\b(?:consider\b[^;]*$|case\b)", text)
         )
         is_part = kind == "statement" and re.match(r"\(?(?:[a-e]|i+|iv)\)", text)
         if (is_part or (is_passing and kind in ("section", "proof", "aside"))) and not known.is_lasting:
@@ -284,7 +302,14 @@ class SentenceReader:
         looks_back &= len(self.said) == len(sentence.formulas)
         references = [*sentence.references, *sentence.nearby]
         context = Surroundings(
-            stance, sentence.references, references, self.doubts, sentence.theorems, is_given, looks_back
+            stance,
+            sentence.references,
+            references,
+            self.doubts,
+            sentence.theorems,
+            is_given,
+            looks_back,
+            self.general if self.is_plain(patterns.KINDS) else (),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}

@@ -31,6 +31,10 @@ class Known:
     """Whether it may be over as soon as the text moves on, as a case or a special value is."""
     is_rule: bool = False
     """Whether it is a recursion, which is used only between members that a step compares."""
+    is_bygone: bool = False
+    """Whether it was certain until its section ended."""
+    variables: tuple[Node, ...] = ()
+    """For a step, the symbols that are arbitrary but for its hypotheses, as after "let" in a lemma."""
     under: tuple[Known, ...] = ()
     """For a step, the hypotheses that were in force."""
 
@@ -62,6 +66,13 @@ def subscript_letters(node: Node) -> set[str]:
     return {
         name for part in node.walk() if isinstance(part, Indexed) for i in part.indices for name in i.free
     } & node.free
+
+
+def plain_letters(node: Node) -> set[str]:
+    """The free ones that stand outside all subscripts somewhere."""
+    if isinstance(node, Var | Indexed):
+        return {node.name}
+    return {name for child in node.children for name in plain_letters(child)} & node.free
 
 
 def subjects(formula: Node) -> Iterator[Node]:

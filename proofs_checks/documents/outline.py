@@ -44,6 +44,8 @@ class TextScope:
     """What is in force at its end."""
     conditions: list[Held] = field(default_factory=list)
     """For each sentence of a statement that has its own "if" or "for all", what those say."""
+    variables: dict[Node, bool] = field(default_factory=dict)
+    """The symbols that a statement introduces or describes, and whether all that it says of each was read."""
     results: list[Known] = field(default_factory=list)
     proof: TextScope | None = None
     exported: list[Known] = field(default_factory=list)
@@ -207,7 +209,11 @@ class Outline:
             return
         self.end_cases()
         lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
-        self.held = (*doubted(_beyond(self.held, lasting))[-_MOST_HELD:], *lasting)
+        ended = [
+            replace(k, is_bygone=True) if k.certain and not k.is_passing and not k.is_supposed else k
+            for k in _beyond(self.held, lasting)
+        ]
+        self.held = (*doubted(ended)[-_MOST_HELD:], *lasting)
         self.awaited = None
         self.before_subsections: Held | None = None
         self.new_mark()

@@ -53,7 +53,8 @@ CUES: dict[Force, re.Pattern[str]] = {
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
         one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
         implies|implying|leads to|shows
-        it (?:follows|holds)|follows that|(?:note|notice|observe|recall|fact) that|since|because
+        it (?:follows|holds)|follows that|(?:not(?:e|ing)|notic(?:e|ing)|observ(?:e|ing)|recall(?:ing)?|fact) that
+        since|because
         as(?= *$)|i\.e\.|that is|clearly|equivalently|becomes|means|(?:using|we used?)(?: that)?(?= *$)
         (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
     ),
@@ -72,7 +73,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
 }
 GIVES_A_REASON = _any(
-    r"""(?:since|because|as|using|used?|recall|recalling|(?:fact|used?|using|recall|recalling) that)(?= *$)
+    r"""(?:since|because|as|using|used?|recall|recalling|(?:fact|used?|using|recall|recalling|noting) that)(?= *$)
     (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
 )
 EXPLAINS = _any(
@@ -94,6 +95,11 @@ PLAIN = re.compile(
     "|has|real|numbers?|positive|integers?|suppose|assume|also|moreover|furthermore|in|particular|true|such"
 )
 """The words of a theorem that hide no hypothesis."""
+KINDS = re.compile(
+    "random|variables?|valued|functions?|vectors?|matri(?:x|ces)|sets?|events?|measures?|distributions?|points?"
+    "|sequences?|constants?|scalars?|arbitrary|two|three|four|non|negative|nonnegative|convex|independent|on|given"
+)
+"""The other words with which a theorem may introduce a symbol that stands for anything of its kind."""
 THEOREMS = re.compile("pinsker|hoeffding|fano")
 A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
 MENTIONS = re.compile(r"\b(?:of|on|in|to|from|by|at|than|over|under|\w+i[sz]es) (?:the [a-z]+ )?$")

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from proofs_checks.documents.known import Known, subjects, subscript_letters
+from proofs_checks.documents.known import Known, is_special, subjects, subscript_letters
 from proofs_checks.documents.steps import Habit
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.names import is_bold, letter_of, name_of
@@ -43,7 +43,7 @@ def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> K
     Hypotheses in words cannot be checked, so a step beyond their reach is used only if the text names it.
     """
     assert result.formula
-    formulas = {known.formula for known in held if known.certain}
+    formulas = {known.formula for known in held if known.certain or (known.is_bygone and known.definition)}
     missing = [
         k
         for k in result.under
@@ -75,8 +75,25 @@ def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> K
         and not k.names.isdisjoint(subscript_letters(formula) | general)
     )
     return replace(
-        result, formula=formula, general=tuple(sorted(general)), provided=tuple(provided), under=kept
+        result,
+        formula=formula,
+        general=tuple(sorted(general)),
+        provided=tuple(provided),
+        variables=tuple(_unbound(result, missing)),
+        under=kept,
     )
+
+
+def _unbound(result: Known, missing: Collection[Known]) -> Iterator[Node]:
+    """Its variables of which nothing is said but what will be checked at each instance."""
+    assert result.formula
+    for symbol in result.variables:
+        if isinstance(symbol, Var | Indexed) and symbol in result.formula.walk():
+            about = [
+                k for k in result.under if k.formula and symbol.name in k.names and symbol in k.formula.walk()
+            ]
+            if all(k in missing and k.formula is not is_special(symbol) for k in about):
+                yield symbol
 
 
 def earlier_steps(

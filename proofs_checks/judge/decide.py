@@ -12,7 +12,7 @@ from proofs_checks.judge.dependencies import in_order, used_by
 from proofs_checks.judge.explaining import in_users_terms
 from proofs_checks.judge.trust import Trust, establishes, is_general
 from proofs_checks.kernel.steps import Lemma, Source
-from proofs_checks.refute import Attack, attack
+from proofs_checks.refute import Attack, attack, glance
 from proofs_checks.results import Result
 from proofs_checks.search.hints import Stuck, WrittenStep
 from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
@@ -78,7 +78,7 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     statement, target = claim.statement, claim.refutable.statement
     assert statement
     first = claim.counterexample or claim.example
-    found = attack(target, thorough, thorough=False, hint=first, simplest=not is_paper)
+    found = glance(target, thorough) if is_paper else attack(target, thorough, thorough=False, hint=first)
     if (found.verdict == "undefined" and not is_paper) or (claim.expect == "refuted" and not found.verdict):
         again = attack(target, thorough, thorough=True, hint=claim.counterexample)
         found = again if again.verdict else found

@@ -23,6 +23,9 @@ from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import ForAll, Node, Rel, Var, lift
 
+_Effort = Literal["glance", "short", "thorough"]
+_TABLES: dict[_Effort, tuple[int, int]] = {"glance": (150, 4), "short": (200, 8), "thorough": (6000, 48)}
+"""The size of all the tables that an attack writes out, and their number."""
 _CONFIRMING_WORK = 3_000_000
 _SHRINKING_SHARE = 0.08
 _FEWEST_SHAPES = 2
@@ -71,15 +74,12 @@ def attack(
     The work is seeded and fixed, so the answer repeats unless `seconds` cuts it short.
     Without `simplest` the first point is kept, which is quicker where nobody will read it.
     """
-    if tables.has_unbounded_given(statement):
-        return Attack()
-    statement = _opened(statement)
-    campaign = _Campaign(statement, seconds, thorough, simplest)
-    with np.errstate(all="ignore"):
-        if hint:
-            campaign.follow_hint(read_point(statement, hint))
-        campaign.run()
-    return _report(statement, campaign.find, campaign.points)
+    return _Campaign(statement, seconds, "thorough" if thorough else "short", simplest).outcome(hint)
+
+
+def glance(statement: Statement, seconds: float) -> Attack:
+    """The briefest attack, for what fails at most points. It keeps the first that it finds."""
+    return _Campaign(statement, seconds, "glance", simplest=False).outcome()
 
 
 def _opened(statement: Statement) -> Statement:
@@ -108,13 +108,23 @@ def _report(statement: Statement, find: Find | None, points: int) -> Attack:
 
 
 class _Campaign:
-    def __init__(self, statement: Statement, seconds: float, thorough: bool, simplest: bool) -> None:
-        self.statement, self.thorough, self.simplest = statement, thorough, simplest
+    def __init__(self, statement: Statement, seconds: float, effort: _Effort, simplest: bool) -> None:
+        self.statement, self.effort, self.simplest = _opened(statement), effort, simplest
+        self.thorough = effort == "thorough"
         self.end = clock.now() + seconds
         self.deadline = self.end - _SHRINKING_SHARE * min(seconds, 3)
         """When to stop searching, so as to leave time for shrinking."""
         self.find: Find | None = None
         self.points = 0
+
+    def outcome(self, hint: Mapping[str, Any] | None = None) -> Attack:
+        if tables.has_unbounded_given(self.statement):
+            return Attack()
+        with np.errstate(all="ignore"):
+            if hint:
+                self.follow_hint(read_point(self.statement, hint))
+            self.run()
+        return _report(self.statement, self.find, self.points)
 
     @property
     def over(self) -> bool:
@@ -174,6 +184,8 @@ class _Campaign:
                 hunt.try_point({}, Budget(_CONFIRMING_WORK / (1 if self.thorough else 100), self.deadline), 4)
             elif self.thorough:
                 self._all_stages(hunt)
+            elif self.effort == "glance":
+                hunt.glance()
             else:
                 hunt.quick()
         self._collect(hunt)
@@ -190,12 +202,14 @@ class _Campaign:
 
     def _attack_tables(self) -> None:
         hunts: list[tuple[Hunt, tables.Shape]] = []
-        work = 6000 if self.thorough else 200
+        work, most = _TABLES[self.effort]
         with suppress(HuntOver):
-            for shape in islice(tables.shapes(self.statement), 48 if self.thorough else 8):
+            for shape in islice(tables.shapes(self.statement), most):
                 with suppress(tables.NoTable):
                     plain = tables.write_out(self.statement, shape, 6000)
-                    marked = self.thorough or len(plain.variables) <= _FEW_MEMBERS
+                    marked = self.thorough or (
+                        self.effort == "short" and len(plain.variables) <= _FEW_MEMBERS
+                    )
                     hunts.append((Hunt(plain, self.deadline, int(self.thorough), landmarks=marked), shape))
                     hunts[-1][0].table(12 if self.thorough else 0)
                     work -= sum(len(list(formula.walk())) for formula in (plain.goal, *plain.givens))

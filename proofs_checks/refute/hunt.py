@@ -234,6 +234,13 @@ class Hunt:
     def screen(self, variant: int = 0) -> Sieve:
         return Sieve(self.statement, Plan(self.statement, variant) if variant else self.plan, self.random)
 
+    def glance(self) -> None:
+        """A term with no value counts only if it has none at many points."""
+        screen = self.screen()
+        found = self.sweep(screen, 512, 2)
+        if (found.counted & (np.abs(found.margin) > found.noise)).any() or not found.counted.any():
+            self.descend(screen, found, self.statement.goal, 12, 24, 4)
+
     def quick(self) -> None:
         screen = self.screen()
         found = self.sweep(screen, 1536, 16)

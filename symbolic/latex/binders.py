@@ -15,7 +15,7 @@ from symbolic.latex.tokens import SPACED, is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, Add, Big, Mul, Node, Var, literal
+from symbolic.syntax.tree import ONE, Add, Big, Call, Mul, Node, Var, literal
 
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
@@ -108,6 +108,13 @@ def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, cou
             if set(form) <= order.keys():
                 (low, high), (after, before) = (pieces[0], pieces[2])[::step], form[::step]
                 span = _shifted(parser.term(low), order[after]), _shifted(parser.term(high), -order[before])
+    elif len(form) == 3 and counts and set(form) <= _ASCENDING.keys():  # as in 1 <= i < j <= n
+        first, second = (_symbol(parser, piece) for piece in pieces[1:3])
+        if first is None or second is None:
+            return []
+        after, apart, before = (_ASCENDING[sign] for sign in form)
+        low, high = _shifted(parser.term(pieces[0]), after), _shifted(parser.term(pieces[3]), -before)
+        return [Domain(first, (low, _shifted(high, -apart))), Domain(second, (_shifted(first, apart), high))]
     elif form == [r"\ge"] and counts and spelling(pieces[1]) in (("0",), ("1",), ("2",)):
         span = parser.term(pieces[1]), INFINITY
     elif not form:
@@ -252,12 +259,12 @@ def _binder(kind: str, body: Node, name: str, domain: Domain) -> Node:
     if domain.limits and kind in ("max", "min") and not isinstance(body, Restricted):
         return terms.Extremum("Maximum" if kind == "max" else "Minimum", body, name, *domain.limits)
     if (
-        kind in ("Sum", "Product")
+        kind in ("Sum", "Product", "max", "min")
         and domain.listed
         and not any(isinstance(p, _KEPT_WHOLE) for p in body.walk())
     ):
         members = tuple(substitute(body, {name: value}) for value in domain.listed)
-        return Add(members) if kind == "Sum" else Mul(members)
+        return Add(members) if kind == "Sum" else Mul(members) if kind == "Product" else Call(kind, members)
     within = (terms.Notation(r"\{#1, \dots, #2\}", domain.limits, "set"),) if domain.limits else domain.within
     return Over(kind, body, name, within)
 

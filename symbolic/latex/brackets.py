@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ROUND, Grammar
-from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
+from symbolic.latex.groups import Bracket, Item, nest, spelling, split, unbraced
+from symbolic.latex.layout import clean
 from symbolic.latex.letters import holds_list, holds_one_symbol
 from symbolic.latex.names import name_of
 from symbolic.latex.symbols import COMPARISONS
-from symbolic.latex.tokens import PROSE, is_letter, word_of, written
+from symbolic.latex.tokens import PROSE, Token, is_letter, word_of, written
 from symbolic.sorts import terms
 from symbolic.sorts.terms import TWO
 from symbolic.syntax.tree import ZERO, Call, Node, Var
 
 _ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs"}
 _SET_FONTS = (r"\mathcal{", r"\mathscr{", r"\mathbb{")
+_OPENS_A_CASE = ("if", "for", "when")
 _OTHERWISE = ("otherwise", "else", "o.w.", "elsewhere")
 
 
@@ -32,9 +36,12 @@ def _norm(parser: Grammar, group: Bracket) -> Node:
 
 def _inner_product(parser: Grammar, group: Bracket) -> Node:
     pieces = split(group.items, {","})[0]
-    if len(pieces) != 2 or not all(pieces) or parser.next.text == "_":
+    if len(pieces) != 2 or not all(pieces) or (parser.next.text == "_" and not parser.reading.in_document):
         return parser.raised(parser.kept([group], "number"))
-    return parser.raised(terms.Inner(*map(parser.loosely, pieces)))
+    (left, right), scripts = map(parser.loosely, pieces), parser.scripts()
+    space = parser.loosely(unbraced(scripts.sub)) if scripts.sub else TWO
+    product = terms.Inner(left, right) if space is TWO else terms.inner_in(left, right, space)
+    return parser.raised(product, Scripts(None, scripts.sup, scripts.primes))
 
 
 def _cases(parser: Grammar, group: Bracket) -> Node:
@@ -50,11 +57,20 @@ def _cases(parser: Grammar, group: Bracket) -> Node:
             return parser.kept([group], "number")
         values.append(parser.loosely(value))
         if not any(word in _words(item) for item in said for word in _OTHERWISE):
-            opens = _words(said[0]) in (["if"], ["for"], ["when"])
-            conditions.append(
-                parser.event([i for i in said[opens:] if i.text not in (".", r"\quad") or i is not said[-1]])
-            )
+            conditions.append(parser.event(_condition(said)))
     return terms.Piecewise(tuple(values), tuple(conditions))
+
+
+def _condition(said: list[Item]) -> Sequence[Item]:
+    """Without its "if" and its punctuation, and out of the text in which it may stand."""
+    if isinstance(first := said[0], Token) and len(pieces := split(first.inner, {"$"})[0]) == 3:
+        before, formula, after = ([token for token in piece if isinstance(token, Token)] for piece in pieces)
+        if written(before).strip() in _OPENS_A_CASE and not written(after).strip(",.; "):
+            said = [*nest(clean(formula)), *said[1:]]
+    said = said[" ".join(_words(said[0])) in _OPENS_A_CASE :] if said[1:] else said
+    while said[1:] and said[-1].text in (",", ".", ";", r"\quad"):
+        said = said[:-1]
+    return said
 
 
 def _words(item: Item) -> list[str]:

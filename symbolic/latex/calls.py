@@ -140,6 +140,8 @@ def _entropy(parser: Grammar, stem: str, group: Bracket) -> Node | None:
     reading, word = parser.reading, _word(stem)
     operands, condition = conditioned(group.items)
     sides = split(operands, {";", ":"})[0]
+    if word == "I" and not sides[1:] and stem.startswith(r"\operatorname") and "entropy" in reading.topics:
+        sides = split(operands, {","})[0]
     if len(sides) != (2 if word == "I" else 1) or not all(sides):
         return None
     is_random = any(_word(w)[:1].isupper() for w in spelling(operands))
@@ -197,7 +199,8 @@ def special(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | None)
     is_number = _is_plain(stem) and name_of((stem,)) in reading.numbers
     if stem in EXPECTATIONS and (parser.continues() or parser.next.text == "-"):
         return _expectation(parser, scripts, group)
-    if word == "1" or (word == "I" and not (group and any(item.text in ";:" for item in group.items))):
+    signs = ";:," if stem.startswith(r"\operatorname") and group and not _holds_event(group) else ";:"
+    if word == "1" or (word == "I" and not (group and any(item.text in signs for item in group.items))):
         return _indicator(parser, stem, scripts, group)
     if word in ("tr", "Tr", "trace") and not scripts.words() and parser.continues():
         parser.k += bool(group)

@@ -262,7 +262,10 @@ class _Cleaner:
         ):
             self.argument(self.ahead.pop())
         if token.text == r"\mathop":
-            self.ahead += reversed(inner)
+            letters = "".join(part.text for part in inner if part.text != " ")
+            is_word = len(letters) > 1 and letters.isascii() and letters.isalpha()
+            name, opening, closing = (token._replace(text=text) for text in (r"\operatorname", "{", "}"))
+            self.ahead += reversed([name, opening, *inner, closing] if is_word else inner)
         else:
             self.splice(inner, token.at, grouped=token.text.endswith(("brace", "bracket")))
 

@@ -18,7 +18,7 @@ from symbolic.sorts.terms import Apply, Sealed, Symbol, symbol_of
 from symbolic.syntax.errors import MAX_LENGTH, ReadError
 from symbolic.syntax.parser import shared_bounds
 from symbolic.syntax.printer import text
-from symbolic.syntax.substitution import fresh, substitute
+from symbolic.syntax.substitution import body_at, fresh, substitute
 from symbolic.syntax.tree import ONE, Big, Binder, ForAll, Indexed, Node, Var, rel, size_of
 
 Origin = Literal["declaration", "given", "comment", "text", "step", "assumption", "notation", "theorem"]
@@ -365,7 +365,9 @@ class Setting:
         for part in goal.walk():
             if isinstance(part, Binder) and part.index not in free:
                 for name in sorted(part.body.free - {part.index}):
-                    if part.index in self.reach(self._free_of(name)) - self.defined.keys():
+                    if part.index in self.reach(self._free_of(name)) - self.defined.keys() and (
+                        part.index in self.unfold(body_at(part, Var("#"))).free
+                    ):
                         raise ReadError(
                             f"{name} depends on {part.index}, which is also an index around it: "
                             f"make it a parameter, as in {name}[{part.index}], or rename it"

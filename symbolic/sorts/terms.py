@@ -18,6 +18,7 @@ Nodes = tuple[Node, ...]
 Symbol = tuple[str, int]
 """A name with its number of subscripts. To a paper, x and x_i are two symbols."""
 TWO = lift(2)
+_INNER_IN = r"\langle #1, #2 \rangle_{#3}"
 
 
 def symbol_of(node: Var | Indexed) -> Symbol:
@@ -70,6 +71,17 @@ class Notation(Extension):
 
     def _argument(self, slot: re.Match[str]) -> str:
         return text(self.args[int(slot[1]) - 1]).replace("`", "")
+
+
+def inner_in(left: Node, right: Node, space: Node) -> Node:
+    """An inner product with a subscript."""
+    return Notation(_INNER_IN, (left, right, space))
+
+
+def space_of(node: Node) -> Node | None:
+    """The subscript of a norm or an inner product."""
+    is_inner = isinstance(node, Notation) and node.template == _INNER_IN
+    return node.children[-1] if is_inner or isinstance(node, Norm) else None
 
 
 def is_tuple(node: Node) -> bool:

@@ -15,6 +15,7 @@ from symbolic.theories.lowering import Lowered, Lowering, Theory
 from symbolic.theories.measures import Measures
 from symbolic.theories.notation import Notations
 from symbolic.theories.probability import Probabilities
+from symbolic.theories.spaces import Spaces
 from symbolic.theories.vectors import Vectors
 
 __all__ = ["Lowered", "lower", "scalar"]
@@ -28,6 +29,7 @@ THEORIES: tuple[type[Theory], ...] = (
     Probabilities,
     Functions,
     Vectors,
+    Spaces,
     Notations,
 )
 """Each node goes to the first that takes it."""

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from typing import Literal
 
+from symbolic.sorts.canonical import canonical
 from symbolic.sorts.roles import Role
 from symbolic.sorts.terms import (
     Extremum,
     Indicator,
     Measure,
     Nodes,
-    Norm,
     Notation,
     Over,
     Piecewise,
@@ -22,10 +22,25 @@ from symbolic.sorts.terms import (
     Sealed,
 )
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, ZERO, Big, Call, ForAll, Indexed, Node, Rel, Var, rel
+from symbolic.syntax.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    ForAll,
+    Indexed,
+    Node,
+    Rel,
+    Var,
+    lift,
+    literal,
+    rel,
+)
 from symbolic.theories.lowering import Position, Theory, Unsupported
 from symbolic.theories.templates import family_of
 
+_FEW = 4
 _DIVERGENCES = ("KL", "TV", "JS", "chi2")
 _EXTREMA: dict[str, Literal["Maximum", "Minimum"]] = {
     "max": "Maximum", "sup": "Maximum", "min": "Minimum", "inf": "Minimum",
@@ -39,8 +54,6 @@ def _collection(node: Over) -> Node:
 
 
 class Notations(Theory):
-    """It comes last, so that it gets only the norms that are not those of `Vectors`."""
-
     def part(self, node: Node, at: Position) -> Node | None:
         lowering = self.lowering
         if not lowering.setting.lenient:
@@ -54,20 +67,29 @@ class Notations(Theory):
                 return self.extremum(node, at)
             case Big("Sum", Restricted(body, condition), index, low, high):
                 return lowering.lower(Big("Sum", Indicator(condition) * body, index, low, high), at)
+            case Big("Sum", body, index, low, high) if not body.is_scalar and (few := self.few(low, high)):
+                return lowering.lower(Add(tuple(substitute(body, {index: k}) for k in few)), at)
             case Over("all"):
                 raise Unsupported("its set depends on an index")
             case Call("abs", (operand,)) if self.sorts.of(operand) == "set" and not at.entry:
                 return self.size(operand, at)
             case Call("abs", (operand,)) if self.sorts.of(operand) == "vector" and not at.entry:
                 return self.at_least_zero(node, at)
-            case Norm() | Measure() if not at.entry and (isinstance(node, Norm) or node.name in _DIVERGENCES):
+            case Measure(name) if not at.entry and name in _DIVERGENCES:
                 value = self.at_least_zero(node, at)
-                if isinstance(node, Measure) and node.name == "TV":
+                if name == "TV":
                     lowering.law(rel(value, "<=", 2), at)  # some authors leave out the factor 1/2
                 return value
             case Piecewise((value, otherwise), (condition,)) if self.sorts.of(node) == "number":
                 return lowering.lower(Indicator(condition) * (value - otherwise) + otherwise, at)
         return None
+
+    def few(self, low: Node, high: Node) -> list[Node]:
+        """The integers of a short range between numerals."""
+        first, last = (literal(canonical(limit, self.sorts)) for limit in (low, high))
+        if first is None or last is None or (first % 1, last % 1) != (0, 0) or last - first >= _FEW:
+            return []
+        return [lift(k) for k in range(int(first), int(last) + 1)]
 
     def is_fixed(self, within: Nodes, at: Position) -> bool:
         return all(

@@ -297,7 +297,11 @@ class _Chains:
                 remark = (
                     bool(inner)
                     and text == "("
-                    and (is_apart or (_is_known_remark(inner) and not is_letter(last)))
+                    and (
+                        is_apart
+                        or text_at(inner, 0) == r"\because"
+                        or (_is_known_remark(inner) and not is_letter(last))
+                    )
                 )
                 ends = not awaited and text not in AWAITS and (spaced or remark)
             if ends:

@@ -9,8 +9,20 @@ from proofs_checks.documents.judging.instances import throughout
 from proofs_checks.documents.known import subjects
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts.inference import Sorts
-from symbolic.sorts.terms import INFINITY, Expectation, Norm, Over, Property, Restricted, Symbol, symbol_of
+from symbolic.sorts.terms import (
+    INFINITY,
+    Derivative,
+    Expectation,
+    Norm,
+    Over,
+    Property,
+    Restricted,
+    Symbol,
+    space_of,
+    symbol_of,
+)
 from symbolic.syntax.domain import integral, own_conditions
+from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
     Big,
     Binder,
@@ -34,6 +46,10 @@ _USUALLY_POSITIVE = re.compile(r"(?:[nNTKLC]|alpha|gamma|delta|epsilon|eta|kappa
 def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node, tuple[Binder, ...]]]:
     """The subtrees whose values matter, with the binders around them: not the arguments of an unknown."""
     yield node, binders
+    if isinstance(node, Derivative):
+        yield from exposed(body_at(node, node.at), binders)
+    if space_of(node) and not isinstance(node, Norm):
+        yield from (found for operand in node.children[:2] for found in exposed(operand, binders))
     is_open = (
         not isinstance(node, Extension | Indexed)
         or isinstance(node, Expectation | Norm | Restricted)

@@ -10,8 +10,9 @@ from functools import cached_property
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
 from proofs_checks.documents.judging.loose import atoms, bearing
+from proofs_checks.documents.judging.reductions import Reduction, reductions
 from proofs_checks.documents.judging.sorting import Sorting, has_average, key_of
-from proofs_checks.documents.known import Known, is_range, subjects
+from proofs_checks.documents.known import Known, is_range, plain_letters, subjects
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.claims import Claim
 from symbolic.sorts.inference import Sorts
@@ -57,11 +58,38 @@ def _defining(definitions: Sequence[KnownInstance]) -> Setting:
     return setting
 
 
+def _recalled(step: DocumentStep, certain: Sequence[Known]) -> list[Known]:
+    """An equation with a symbol on one side only puts in its definition, even one from an earlier section."""
+    assert step.goal
+    found: list[Known] = []
+    latest = {k.definition.head: k for k in step.givens if k.definition}
+    while step.goal.op == "=":
+        defined = _defining([KnownInstance(k, k.formula) for k in (*certain, *found) if k.formula])
+        left, right = (set(side.walk()) for side in defined.unfold(step.goal).children)
+        more = [
+            known
+            for head, known in latest.items()
+            if known.is_bygone
+            and known not in found
+            and any(match(head, part, known.general) is not None for part in left ^ right)
+        ]
+        if not more:
+            break
+        found += more
+    return found
+
+
 class Case:
-    def __init__(self, step: DocumentStep) -> None:
+    def __init__(
+        self, step: DocumentStep, outer: Case | None = None, reduction: Reduction | None = None
+    ) -> None:
+        """`outer` is the case of which this one is a `reduction`."""
         assert step.goal
-        self.step, self.goal = step, step.goal
+        self.step, self.goal, self.outer, self.reduction = step, step.goal, outer, reduction
+        self.letters = {new for new, _ in reduction.letters} if reduction else set()
+        """Those that stand for any value."""
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
+        self.certain += _recalled(step, self.certain)
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
         self.definitions = [KnownInstance(k, k.formula) for k in self.certain if k.definition and k.formula]
         self.defined = _defining(self.definitions)
@@ -91,9 +119,9 @@ class Case:
             names = names.union(*(d.known.names for d in found))
         return found
 
-    def one_sided(self, goal: Node) -> tuple[list[KnownInstance], Node]:
+    def one_sided(self) -> tuple[list[KnownInstance], Node]:
         """The definitions of what stands on one side only, which a step usually puts in; and the result."""
-        found: list[KnownInstance] = []
+        found, goal = list[KnownInstance](), self.goal
         while True:
             left, right = (side.free for side in _defining(found).unfold(goal).children)
             names = (left ^ right) | {""}
@@ -118,7 +146,23 @@ class Case:
         return replace(known, definition=None, is_rule=True) if is_missed else known
 
     @cached_property
+    def reductions(self) -> list[Reduction]:
+        """A letter that the text has only in subscripts may run over a sum."""
+        taken = self.defined.reach(self.defined.defined)
+        for known in (*self.certain, *self.step.earlier):
+            if known.formula and not known.definition:
+                taken |= known.names if known.is_supposed else known.names & plain_letters(known.formula)
+        return list(reductions(self.goal, taken, self.sorts))
+
+    def reduced(self, reduction: Reduction) -> Case:
+        hypotheses = [Known(formula, Place("notation"), is_supposed=True) for formula in reduction.hypotheses]
+        step = replace(self.step, goal=reduction.goal, givens=(*self.step.givens, *hypotheses))
+        return Case(step, self, reduction)
+
+    @cached_property
     def sorting(self) -> Sorting:
+        if self.outer and self.reduction:
+            return self.outer.sorting.renamed(self.reduction.letters)
         said = [k.formula for k in (*self.step.givens, *self.step.earlier) if k.formula and self._fits(k)]
         certain = {known.formula for known in (*self.certain, *self.step.earlier)}
         near = [
@@ -248,6 +292,7 @@ class Case:
         ranged = (
             assumptions.has_range([k.formula for k in self.certain if k.formula and not k.provided])
             | self.declared
+            | {(letter, 0) for letter in self.letters}
         )
         perhaps = [k.formula for k in self.step.givens if k.formula and not k.certain]
         hinted = {
@@ -262,6 +307,9 @@ class Case:
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
         signs = [] if is_sign else assumptions.signs(goal, self.sorts, self.step.habits, ranged, hinted)
         found = [*signs, *assumptions.ranges_of_definition(goal, self.sorts)]
+        if self.outer:
+            around = (instance.formula for instance in self.outer.assumed(self.outer.goal))
+            found += [formula for formula in around if formula.free.isdisjoint(self.letters)]
         return [KnownInstance(ASSUMED, formula) for formula in dict.fromkeys(found) if formula is not goal]
 
     @cached_property

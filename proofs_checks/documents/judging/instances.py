@@ -7,7 +7,7 @@ bound at x[t], for all t in the sum's range.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from proofs_checks.documents.known import Known, subscript_letters
@@ -20,12 +20,15 @@ from symbolic.sorts.terms import (
     INFINITY,
     Apply,
     Entropy,
+    Expectation,
     Gradient,
     Information,
     Measure,
     Member,
+    Norm,
     Notation,
     Over,
+    Probability,
     Property,
     Sealed,
 )
@@ -33,8 +36,20 @@ from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ZERO, Add, Binder, Call, ForAll, Indexed, Node, Rel, Var, lift, literal
 
 Target = tuple[Node, tuple[Binder, ...]]
-_TRIGGERS = (Indexed, Apply, Gradient, Notation, Call, Measure, Entropy, Information)
-_MOST_INSTANCES, _MOST_ROUNDS = 6, 4
+_TRIGGERS = (
+    Indexed,
+    Apply,
+    Gradient,
+    Notation,
+    Call,
+    Measure,
+    Entropy,
+    Information,
+    Norm,
+    Expectation,
+    Probability,
+)
+_MOST_INSTANCES, _MOST_TRIED, _MOST_JOINS, _MOST_ROUNDS = 6, 30, 12, 4
 
 
 @dataclass(frozen=True)
@@ -43,8 +58,8 @@ class KnownInstance:
     formula: Node
     conditions: tuple[Node, ...] = ()
     """What must be shown before it is used."""
-    grounds: tuple[KnownInstance, ...] = ()
-    """The premises that showed it."""
+    grounds: tuple[Node, ...] = ()
+    """The conditions that have been shown."""
 
 
 def targets_in(formulas: Sequence[Node]) -> list[Target]:
@@ -128,6 +143,43 @@ def _row(node: Node) -> object:
     return (node.name, node.indices[:-1]) if isinstance(node, Indexed) else None
 
 
+def _with_plain_variables(known: Known) -> tuple[Known, dict[str, Node]]:
+    """With a letter for each variable, even for one such as X_1; and what each letter stands for."""
+    letters = {s: s if isinstance(s, Var) else Var(f"#{k}") for k, s in enumerate(known.variables)}
+
+    def renamed(node: Node) -> Node:
+        return letters.get(node) or node.map(renamed)
+
+    general = (*known.general, *(letter.name for letter in letters.values()))
+    formula, provided = known.formula and renamed(known.formula), tuple(map(renamed, known.provided))
+    plain = replace(known, formula=formula, provided=provided, general=general)
+    return plain, {letter.name: symbol for symbol, letter in letters.items() if letter is not symbol}
+
+
+def _matches(
+    triggers: Sequence[Node], targets: Sequence[Target], variables: set[str], wanted: set[str]
+) -> Iterator[tuple[dict[str, Node], tuple[Binder, ...]]]:
+    """Where one trigger leaves some `wanted` variables open, other triggers give them values."""
+    found = [
+        (values, binders)
+        for term, binders in targets
+        for trigger in triggers
+        if type(trigger) is type(term) and (values := _shifted_match(trigger, term, variables))
+    ]
+    for values, binders in found:
+        joined = [values]
+        for more, around in found if not wanted <= values.keys() else ():
+            if around == binders[: len(around)] and len(joined) < _MOST_JOINS:
+                joined += [
+                    some | more
+                    for some in joined
+                    if not wanted.isdisjoint(more.keys() - some.keys())
+                    and all(some.get(name, value) is value for name, value in more.items())
+                ]
+        fullest = max(map(len, joined))
+        yield from ((some, binders) for some in joined if len(some) == fullest)
+
+
 def instances(
     known: Known, targets: Sequence[Target], neighbours: Sequence[Known], *, freely: bool = False
 ) -> Iterator[KnownInstance]:
@@ -136,53 +188,53 @@ def instances(
     `freely` lets such a letter take any value, which is what the text may mean. The `neighbours` are other
     hypotheses, and those that limit a letter are conditions on giving it another value.
     """
-    formula = known.formula
+    assert known.formula
+    yield KnownInstance(known, known.formula, () if freely else known.provided)
+    plain, symbols = _with_plain_variables(known)
+    formula = plain.formula
     assert formula
     sealed = {name for part in formula.walk() if isinstance(part, Sealed) for name in part.free}
-    general = (set(known.general) | (subscript_letters(formula) if freely else set())) - sealed
+    general = (set(plain.general) | (subscript_letters(formula) if freely else set())) - sealed
     variables = general | (set() if known.is_supposed else subscript_letters(formula))
-    found: dict[tuple[Node, ...], KnownInstance] = {
-        (formula,): KnownInstance(known, formula, () if freely else known.provided)
-    }
     triggers: list[Node] = [
         part for part in formula.walk() if isinstance(part, _TRIGGERS) and not variables.isdisjoint(part.free)
     ]
+    at_hand = {term for term, _ in targets}
     rounds = list(between(formula, variables & subscript_letters(formula), targets))
     if known.is_rule:
         triggers, targets = list(formula.children[:1]), []
-    for term, binders in (*rounds, *targets) if triggers else ():
+    found: dict[Node, tuple[int, KnownInstance]] = {}
+    for values, binders in _matches(triggers, (*rounds, *targets), variables, general & formula.free):
         bound = {binder.index for binder in binders}
-        for trigger in triggers:
-            values = _shifted_match(trigger, term, variables) if type(trigger) is type(term) else None
-            moved = {
-                name for name, value in (values or {}).items() if value is not Var(name) or name in bound
-            }
-            if not values or not moved or any(n not in general and values[n] is not Var(n) for n in moved):
-                continue
-            indices = bound & {name for value in values.values() for name in value.free}
-            if not indices.isdisjoint(formula.free - values.keys()):
-                continue  # the sum would capture a letter that means something else here
-            limits = [
-                k.formula
-                for k in neighbours
-                if k.formula
-                and not moved.isdisjoint(
-                    k.names - subscript_letters(k.formula) if not k.is_supposed else k.names
-                )
-                and k is not known
-                and not moved.issubset(known.general if known.place.origin != "step" else ())
-            ]
-            needed = [
-                substitute(condition, values) for condition in (() if freely else (*known.provided, *limits))
-            ]
-            needed = [c for c in needed if not _is_met(c, binders)]
-            wrapped = [
-                throughout(part, binders, indices) for part in (_tidied(substitute(formula, values)), *needed)
-            ]
-            if None not in wrapped and len(found) <= _MOST_INSTANCES:
-                instance, *conditions = filter(None, wrapped)
-                found.setdefault((instance,), KnownInstance(known, instance, tuple(conditions)))
-    yield from found.values()
+        values = symbols | values
+        moved = {name for name, v in values.items() if v is not symbols.get(name, Var(name)) or name in bound}
+        if not moved or any(n not in general and values[n] is not Var(n) for n in moved):
+            continue
+        indices = bound & {name for value in values.values() for name in value.free}
+        if not indices.isdisjoint(formula.free - values.keys()):
+            continue  # the sum would capture a letter that means something else here
+        limits = [
+            k.formula
+            for k in neighbours
+            if k.formula
+            and not moved.isdisjoint(k.names - subscript_letters(k.formula) if not k.is_supposed else k.names)
+            and k is not known
+            and not moved.issubset(known.general if known.place.origin != "step" else ())
+        ]
+        needed = [
+            substitute(condition, values) for condition in (() if freely else (*plain.provided, *limits))
+        ]
+        needed = [c for c in needed if not _is_met(c, binders)]
+        bare = _tidied(substitute(formula, values))
+        wrapped = [throughout(part, binders, indices) for part in (bare, *needed)]
+        if None not in wrapped and len(found) < _MOST_TRIED:
+            instance, *conditions = filter(None, wrapped)
+            strangers = sum(isinstance(part, _TRIGGERS) and part not in at_hand for part in bare.walk())
+            found.setdefault(instance, (strangers, KnownInstance(known, instance, tuple(conditions))))
+    found.pop(known.formula, None)
+    yield from (
+        instance for _, instance in sorted(found.values(), key=lambda item: item[0])[:_MOST_INSTANCES]
+    )
 
 
 def _is_met(condition: Node, binders: Sequence[Binder]) -> bool:

@@ -9,8 +9,9 @@ from functools import cached_property
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
 from proofs_checks.documents.judging.instances import KnownInstance
+from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.known import subscript_letters
-from proofs_checks.refute import attack
+from proofs_checks.refute import glance
 from proofs_checks.results import Result
 from symbolic import clock
 from symbolic.claims import Claim
@@ -29,137 +30,154 @@ from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import Node, Rel, literal
 
 Decide = Callable[[Claim, float], Result]
-_SHARE, _TIRING = 0.3, 1.5
-"""The share of a step's time for one attempt at it, and how much less is left after one that fails."""
-_BRIEF = 0.4
+BRIEF = 0.4
 """The seconds for a question that should be easy."""
+_SHARE, _TIRING = 0.35, 1.6
+"""The share of a step's time for one attempt at it, and how much less is left after one that runs out."""
 _USUAL = 5.0
 """The seconds for a step that no comment declares, unless it is given more than twice as many."""
 _COMPLETED = (Entropy, Information, Derivative, Integral, Limit, Extremum, Infinity, Order)
-_FEW_STAGES = 1.8
-_ORDER = {"theorem": 0, "step": 0, "assumption": 1}
+_NEAREST = 2
+"""How many earlier steps are tried before all of them are."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    prover: Prover
+    """That of the step, or of what it was reduced to."""
+    goal: Node
+    result: Result
+    used: tuple[KnownInstance, ...]
+    seconds: float
 
 
 @dataclass
-class Proof:
-    result: Result
-    used: list[KnownInstance]
+class Allowance:
+    """The processor time of a step, which all the provers that work on it share."""
 
+    deadline: float
+    patience: float
+    """For the next attempt."""
 
-class Prover:
-    def __init__(self, case: Case, seconds: float, decide: Decide, *, is_declared: bool) -> None:
-        """Where comments declare every symbol, nothing is assumed, and the step gets all the time."""
-        self.case, self.decide, self.is_declared = case, decide, is_declared
+    @classmethod
+    def of(cls, seconds: float, *, is_declared: bool) -> Allowance:
         seconds = seconds if is_declared else max(min(seconds, _USUAL), seconds / 2)
-        self.patience = seconds * (0.7 if is_declared else _SHARE)
-        self.deadline = clock.now() + 0.9 * seconds
-        self.last: Result | None = None
-        """The result of the fullest attempt."""
-        self._last_used: list[KnownInstance] = []
-        self._met: dict[Node, bool] = {}
+        return cls(clock.now() + 0.9 * seconds, seconds * (0.7 if is_declared else _SHARE))
 
     @property
     def left(self) -> float:
         return self.deadline - clock.now()
 
-    def attempt(self, used: Sequence[KnownInstance], seconds: float, goal: Node | None = None) -> Result:
+
+class Prover:
+    def __init__(self, case: Case, time: Allowance, decide: Decide, *, is_declared: bool) -> None:
+        """Where comments declare every symbol, nothing is assumed."""
+        self.case, self.time, self.decide, self.is_declared = case, time, decide, is_declared
+        self.last: Result | None = None
+        """The result of the fullest attempt."""
+        self._last_used: Sequence[KnownInstance] = ()
+        self._shown: dict[Node, Proof | None] = {}
+
+    def of(self, case: Case, patience: float | None = None) -> Prover:
+        """One for another goal in the step's place."""
+        time = self.time if patience is None else replace(self.time, patience=patience)
+        return Prover(case, time, self.decide, is_declared=self.is_declared)
+
+    def attempt(self, used: Sequence[KnownInstance], seconds: float, goal: Node | None = None) -> Proof:
+        """Its result need not be `proved`."""
+        start, goal = clock.now(), goal or self.case.goal
         try:
-            if self.left < 0.05:
+            if self.time.left < 0.05:
                 raise ReadError("time ran out")
-            return self.decide(self.case.claim(used, goal), min(seconds, self.left))
+            result = self.decide(self.case.claim(used, goal), min(seconds, self.time.left))
         except ReadError as error:
-            return Result("", "unknown", "", reason=error.cause)
+            result = Result("", "unknown", "", reason=error.cause)
+        return Proof(self, goal, result, tuple(used), clock.now() - start)
+
+    # The conditions of an instance
 
     @cached_property
     def _unconditional(self) -> list[KnownInstance]:
         return [instance for instance in self.case.premises if not instance.conditions]
 
-    def holds(self, condition: Node) -> bool:
-        """Whether the hypotheses at hand give a condition of an instance."""
-        case = self.case
-        if condition not in self._met:
-            plain = self._unconditional
-            is_said = is_marker(condition) or any(instance.formula is condition for instance in plain)
-            near = [
-                i
-                for i in plain
-                if not i.formula.free.isdisjoint(case.defined.reach(condition.free)) or i in case.ranges()
-            ]
-            near += [KnownInstance(ASSUMED, f) for f in ranges_of_definition(condition, case.sorts)]
-            near += self._signs(condition)
-            self._met[condition] = is_said or (
-                not isinstance(condition, Member)
-                and self.attempt([*near, *case.definitions], _BRIEF, condition).verdict == "proved"
-            )
-        return self._met[condition]
+    def shown(self, condition: Node) -> Proof | None:
+        """From the hypotheses at hand."""
+        if condition not in self._shown:
+            self._shown[condition] = self._proof_of(condition)
+        return self._shown[condition]
+
+    def _proof_of(self, condition: Node) -> Proof | None:
+        case, plain = self.case, self._unconditional
+        said = tuple(instance for instance in plain if instance.formula is condition)
+        if said or is_marker(condition):
+            return Proof(self, condition, Result("", "proved", ""), said, 0)
+        if isinstance(condition, Member):
+            return None
+        names, ranges = case.defined.reach(condition.free), case.ranges()
+        near = [i for i in plain if not i.formula.free.isdisjoint(names) or i in ranges]
+        near += [KnownInstance(ASSUMED, f) for f in ranges_of_definition(condition, case.sorts)]
+        near += [i for i in self.assumed(case.goal) if i.formula.free <= condition.free]
+        proof = self.attempt([*near, *case.definitions], BRIEF, condition)
+        return proof if proof.result.verdict == "proved" else None
 
     def admitted(self, candidates: Sequence[KnownInstance]) -> Iterator[KnownInstance]:
         """Those whose conditions hold. That an index with no range here starts where it must, is assumed."""
         case = self.case
-        indices = subscript_letters(case.goal) - {
-            name
-            for k in case.certain
-            if not k.general and not k.definition and k.formula and k.formula.is_scalar
-            for name in k.names - subscript_letters(k.formula)
-        }
+        indices = (subscript_letters(case.goal) - case.letters).difference(
+            *(
+                k.names - subscript_letters(k.formula)
+                for k in case.certain
+                if not k.general and not k.definition and k.formula and k.formula.is_scalar
+            )
+        )
         for instance in candidates:
-            starts = [c for c in instance.conditions if _starts(c, indices)]
-            if all(self.holds(condition) for condition in instance.conditions if condition not in starts):
-                grounds = [i for c in instance.conditions if c not in starts for i in self._grounds(c)]
-                yield replace(instance, conditions=tuple(starts), grounds=tuple(grounds))
+            starts = tuple(c for c in instance.conditions if _starts(c, indices))
+            grounds = tuple(c for c in instance.conditions if c not in starts)
+            if all(map(self.shown, grounds)):
+                yield replace(instance, conditions=starts, grounds=grounds)
 
-    def _grounds(self, condition: Node) -> list[KnownInstance]:
-        plain = self._unconditional
-        said = [instance for instance in plain if instance.formula is condition]
-        near = [i for i in plain if condition.free and i.formula.free <= condition.free]
-        return said or [*near, *self._signs(condition)]
-
-    def _signs(self, condition: Node) -> list[KnownInstance]:
-        """Those that the step itself may assume of a condition's symbols."""
-        found = [i for i in self.assumed(self.case.goal) if i.formula.free <= condition.free]
-        return [instance for instance in found if instance.formula.size == 3]
+    # The step
 
     def assumed(self, goal: Node) -> list[KnownInstance]:
         return [] if self.is_declared else self.case.assumed(goal)
 
-    @cached_property
-    def _fuller(self) -> list[KnownInstance]:
-        return list(self.admitted(self.case.premises))
-
-    @cached_property
-    def _earlier(self) -> list[KnownInstance]:
-        return list(self.admitted([*self.case.earlier, *self.case.theorems]))
-
-    def stages(self, goal: Node) -> Iterator[list[KnownInstance]]:
-        tried: list[set[Node]] = []
-        case, fuller, earlier = self.case, self._fuller, self._earlier
-        ranges, fuller, fullest = map(case.bearing, (case.ranges(), fuller, [*fuller, *earlier]))
-        none, some, every = (
-            (list[KnownInstance](), goal),
-            case.one_sided(goal),
-            (case.definitions, case.defined.unfold(goal)),
+    def stages(self) -> list[list[KnownInstance]]:
+        """Ever larger choices of premises."""
+        case = self.case
+        told, earlier = list(self.admitted(case.premises)), list(self.admitted(case.earlier))
+        cited = list(self.admitted(case.theorems))
+        ranges, fuller, nearest, fullest = map(
+            case.bearing,
+            (case.ranges(), told, [*told, *cited, *earlier[:_NEAREST]], [*told, *cited, *earlier]),
         )
-        choices = [(ranges, none), (ranges, some), (ranges, every), (fuller, none), (fuller, every)]
-        choices += [(fullest, none), (fullest, every)]
-        for premises, (definitions, unfolded) in choices[4::2] if self.is_declared else choices:
-            used = [*premises, *definitions, *self.assumed(unfolded)]
-            if (formulas := {instance.formula for instance in used}) not in tried:
-                tried.append(formulas)
-                yield used
+        none, some, every = (
+            (list[KnownInstance](), case.goal),
+            case.one_sided(),
+            (case.definitions, case.unfolded),
+        )
+        choices = [(fuller, every), (fullest, every)]
+        if not self.is_declared:
+            choices[:0] = [(ranges, none), (ranges, some), (ranges, every), (fuller, none)]
+            choices[-1:-1] = [(nearest, none), (fullest, none)]
+        found = ([*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices)
+        return list({frozenset(i.formula for i in used): used for used in found}.values())
 
-    def prove(self) -> Proof | None:
-        stages = list(self.stages(self.case.goal))
-        if stages[1:] and self.fails_under(stages[-1]):
-            return None
-        self.patience *= _FEW_STAGES if len(stages) < 3 and not self.is_declared else 1
-        for used in stages:
-            start, result = clock.now(), self.attempt(used, self.patience)
-            self.last, self._last_used = result, used
-            if result.verdict == "proved":
-                return self.least(Proof(result, used), max(_BRIEF, 3 * (clock.now() - start)))
-            if result.verdict == "vacuous" and self.is_declared:
+    def directly(self) -> Proof | None:
+        """Once an attempt has run out of time, only the fullest is left to try."""
+        stages, is_tired = self.stages(), False
+        for number, used in enumerate(stages):
+            if is_tired and used is not stages[-1]:
+                continue
+            proof = self.attempt(used, self.time.patience)
+            self.last, self._last_used = proof.result, used
+            if proof.result.verdict == "proved":
+                return proof
+            if proof.result.verdict == "vacuous" and self.is_declared:
                 break
-            self.patience /= _TIRING if result.verdict == "tested" and not self.is_declared else 1
+            if proof.seconds > 0.8 * self.time.patience and not self.is_declared:
+                is_tired, self.time.patience = True, self.time.patience / _TIRING
+            elif not number and stages[2:] and self.fails_under(stages[-1]):
+                break
         return None
 
     def fails_under(self, used: Sequence[KnownInstance]) -> bool:
@@ -170,44 +188,28 @@ class Prover:
             return False
         if any(isinstance(part, _COMPLETED) for gap in lowered.gaps for part in gap.walk()):
             return False
-        return attack(lowered.statement, _BRIEF, thorough=False, simplest=False).verdict == "refuted"
+        return glance(lowered.statement, BRIEF).verdict == "refuted"
 
-    def premises_of(self, goal: Node, *, least: bool) -> list[KnownInstance] | None:
-        """Those from which the kernel proves another goal in the step's place."""
-        hard = 0
-        for used in self.stages(goal):
-            result = self.attempt(used, 2 * _BRIEF, goal)
-            if result.verdict == "proved":
-                return self.least(Proof(result, used), _BRIEF, goal).used if least else used
-            if (hard := hard + (result.verdict == "tested")) > 1:
-                break
-        return None
+    def reduced(self, reduction: Reduction) -> Prover | None:
+        """None if its conditions do not hold."""
+        inner = self.of(self.case.reduced(reduction))
+        return inner if all(map(inner.shown, reduction.conditions)) else None
+
+    def prove(self) -> Proof | None:
+        """A much smaller goal is tried first, and so is what lies inside an opaque term."""
+        found = self.case.reductions
+        ways: list[Reduction | None] = [reduction for reduction in found if reduction.is_opaque][-1:]
+        if found and (ways or found[-1].letters or 2 * found[-1].goal.size < self.case.goal.size):
+            ways = list(dict.fromkeys([found[-1], *ways]))
+        ways.insert(0 if self.is_declared else len(ways), None)
+        provers = filter(None, (self.reduced(way) if way else self for way in ways))
+        return next(filter(None, (prover.directly() for prover in provers)), None)
 
     def is_vacuous_by_comments(self) -> bool:
         said = [instance for instance in self._last_used if instance.known.place.origin == "comment"]
         return len(said) == len(self._last_used) or (
-            bool(said) and self.attempt(said, _BRIEF).verdict == "vacuous"
+            bool(said) and self.attempt(said, BRIEF).result.verdict == "vacuous"
         )
-
-    def least(self, proof: Proof, patience: float, goal: Node | None = None) -> Proof:
-        """Drop what the proof can do without: earlier steps first, then assumptions, then the text's own."""
-
-        def without(dropped: Sequence[KnownInstance]) -> bool:
-            kept = [instance for instance in proof.used if instance not in dropped]
-            result = self.attempt(kept, patience, goal)
-            if result.verdict == "proved":
-                proof.result, proof.used = result, kept
-            return result.verdict == "proved"
-
-        def halve(group: Sequence[KnownInstance]) -> None:
-            if group and self.left > patience and not without(group) and len(group) > 1:
-                halve(group[: len(group) // 2])
-                halve(group[len(group) // 2 :])
-
-        if proof.used and not without(proof.used):
-            for rank in range(3):
-                halve([i for i in proof.used if _ORDER.get(i.known.place.origin, 2) == rank])
-        return proof
 
 
 def _starts(condition: Node, indices: set[str]) -> bool:

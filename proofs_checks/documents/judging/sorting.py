@@ -6,6 +6,7 @@ In `norm(x - eta*g)` with eta a number, x and g are vectors.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 
 from proofs_checks.documents.steps import Habit
@@ -30,6 +31,7 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
+    literal,
 )
 
 AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability, terms.Entropy, terms.Information)
@@ -75,6 +77,38 @@ def _sure_numbers(node: Node) -> Iterator[Node]:
     return (symbol for end in ends for symbol in _whole_parts(end) if isinstance(symbol, Var))
 
 
+def _among_numbers(node: Node, is_number: bool) -> Iterator[Node]:
+    """The symbols that are compared, divided by, added to a numeral or the like."""
+    places: Sequence[bool] = [False] * len(node.children)
+    match node:
+        case Var() | Indexed() | Apply():
+            yield from [node] * is_number
+            return
+        case Call("abs") | Notation():
+            return
+        case Rel(op):
+            places = [op not in ("=", "!=")] * 2
+        case Call():
+            places = [True] * len(places)
+        case Add(parts):
+            places = [is_number or any(map(literal, parts))] * len(parts)
+        case Div() | Pow():
+            places = [is_number, True]
+        case Mul(factors) if all(map(_may_be_a_number, factors)):
+            places = [is_number] * len(factors)
+        case Neg() | Binder() | terms.Expectation():
+            places = [is_number, *places[1:]]
+    for child, is_inner_number in zip(node.children, places, strict=True):
+        yield from _among_numbers(child, is_inner_number)
+
+
+def _may_be_a_number(factor: Node) -> bool:
+    return (
+        not isinstance(factor, terms.Transpose | terms.Gradient)
+        and getattr(factor, "sort", "number") == "number"
+    )
+
+
 class Sorting:
     def __init__(
         self,
@@ -93,6 +127,7 @@ class Sorting:
         self.constants: list[Node] = []
         """The symbols under an expectation that are taken not to be random."""
         self.numbers = {key_of(symbol) for part in self.parts for symbol in _sure_numbers(part)}
+        self.numbers |= self._numbers_in(formulas[0])
         for symbol, habit in habits.items():
             sort = (
                 "matrix"
@@ -108,6 +143,12 @@ class Sorting:
         self._randomness()
         self._integers()
 
+    def renamed(self, letters: Sequence[tuple[str, str]]) -> Sorting:
+        """With each new letter in the role of an old one."""
+        other = copy(self)
+        other.roles = self.roles | {(new, 0): self.roles.get((old, 0), Role()) for new, old in letters}
+        return other
+
     def change(self, symbol: Symbol, **fields: object) -> None:
         self.roles[symbol] = replace(self.roles.get(symbol, Role()), **fields)  # type: ignore[arg-type]
 
@@ -115,6 +156,28 @@ class Sorting:
         return self.habits.get(key_of(node) or ("", 0), Habit())
 
     # Vectors and matrices
+
+    def _numbers_in(self, goal: Node) -> set[Symbol | None]:
+        """Where a symbol stands in the step itself outweighs how the document uses its letter elsewhere."""
+        arrays = {
+            key_of(inner)
+            for part in self.parts
+            if terms.space_of(part) or isinstance(part, terms.Inner | terms.Transpose | terms.Gradient)
+            for inner in part.walk()
+        }
+        for part in self.parts:
+            vectors = [f for f in getattr(part, "factors", ()) if self.habit(f).sort == "vector"]
+            arrays.update(key_of(f) for f in vectors if vectors[1:] and not isinstance(f, Apply))
+        return {
+            key_of(symbol)
+            for symbol in _among_numbers(goal, False)
+            if not (habit := self.habit(symbol)).is_declared
+            and (
+                habit.sort == "set"
+                or (habit.sort == "vector" and key_of(symbol) not in arrays)
+                or (habit.sort == "matrix" and isinstance(symbol, Apply) and not habit.is_capital)
+            )
+        }
 
     def _shapes(self) -> None:
         for _ in range(4):
@@ -140,8 +203,8 @@ class Sorting:
                     if isinstance(node, terms.Transpose) and self.habit(operand).is_capital
                     else "vector",
                 )
-            case terms.Inner():
-                for operand in node.children:
+            case terms.Inner() | Notation() if isinstance(node, terms.Inner) or terms.space_of(node):
+                for operand in node.children[:2]:
                     self._make(operand, "vector")
             case terms.Trace(operand):
                 self._make(operand, "matrix")

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 
 from proofs_checks.documents.judging.assumptions import exposed
-from proofs_checks.documents.judging.case import ASSUMED
+from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.edits import Edit, edits
 from proofs_checks.documents.judging.failures import Failure, Screening
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
+from proofs_checks.documents.judging.least import least
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
-from proofs_checks.documents.judging.proving import Prover
+from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.known import subjects
 from symbolic.sorts.terms import Apply, Notation, Property, Trace, symbol_of
 from symbolic.syntax.printer import text
@@ -101,7 +102,7 @@ class Accusation:
         seen, symbols = {case.goal}, _symbols(case.goal)
         terms = self.accounts.terms | terms_of(case.goal) | terms_of(case.unfolded)
         for edit in islice(edits(source), 1 if is_far else _WORK // case.goal.size):
-            if self.prover.left < 0:
+            if self.prover.time.left < 0:
                 return
             goal = edit.goal(source, case.goal)
             if (
@@ -138,9 +139,10 @@ class Accusation:
 
     def is_proved(self, fix: Fix) -> bool:
         """In an inequality, the premises that its proof needs must account for its terms."""
-        used = self.prover.premises_of(fix.goal, least=fix.goal.op != "=")
-        if used is None or fix.goal.op == "=":
-            return used is not None
+        proof = self.prover.of(Case(replace(self.case.step, goal=fix.goal)), 2 * BRIEF).prove()
+        if proof is None or fix.goal.op == "=":
+            return proof is not None
+        used = least(proof).used
         needed = Accounts(self.case.defined.unfold(i.formula) for i in used if i.known is not ASSUMED)
         return self.is_closed(fix.goal, needed, is_turned=fix.edit.kind == "direction")
 

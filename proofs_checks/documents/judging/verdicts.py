@@ -10,8 +10,9 @@ from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case, whole_symbol
 from proofs_checks.documents.judging.failures import Failure, failure_of, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
-from proofs_checks.documents.judging.needs import needs_of
-from proofs_checks.documents.judging.proving import Decide, Proof, Prover
+from proofs_checks.documents.judging.least import least, with_grounds
+from proofs_checks.documents.judging.proving import Allowance, Decide, Proof, Prover
+from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.judging.suspects import Accusation
 from proofs_checks.documents.steps import DocumentStep
@@ -19,7 +20,7 @@ from proofs_checks.results import Result
 from symbolic import clock
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Node
+from symbolic.syntax.tree import Node, Var
 
 _NOT_READ = "it leans on something that was not read"
 _NO_EDIT = "it does not follow from what was read, and no small edit mends it"
@@ -45,9 +46,10 @@ def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> R
 def _judged(case: Case, seconds: float, decide: Decide) -> Result:
     case.defined.require_no_capture(case.goal)
     case.claim(())  # raises if no theory gives the step a meaning
-    prover = Prover(case, seconds, decide, is_declared=is_declared(case))
+    time = Allowance.of(seconds, is_declared=is_declared(case))
+    prover = Prover(case, time, decide, is_declared=is_declared(case))
     if proof := prover.prove():
-        return _proved(case, proof)
+        return _proved(least(proof))
     last = prover.last or Result("", "unknown", "")
     if last.verdict == "vacuous":
         if prover.is_vacuous_by_comments():
@@ -56,16 +58,27 @@ def _judged(case: Case, seconds: float, decide: Decide) -> Result:
     accusation, failure = Accusation(prover), None
     is_open = accusation.is_hopeless()
     if case.declared or prover.is_declared or not (is_open or case.step.doubts):
-        failure = failure_of(case, min(prover.left, seconds / 10))
+        failure = failure_of(case, min(time.left, seconds / 10))
         if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
-            failure = failure_of(case, min(prover.left, seconds / 5), thorough=True)
+            failure = failure_of(case, min(time.left, seconds / 5), thorough=True)
     reason = "; ".join([_NOT_READ if is_open else "no proof was found", *case.step.doubts[:1]])
     result = _failed(accusation, failure) if failure else Result("", "unknown", "", reason=reason)
     if last.verdict == "tested" and not failure:
         result = replace(last, let="")
     if result.verdict in ("unknown", "tested") and not result.suspect:
-        result.needs = needs_of(prover)
+        smallest = (r for r in case.reductions[::-1][:2] if r.goal.free and prover.reduced(r))
+        result.needs = next(map(_in_words, smallest), "")
     return result
+
+
+def _in_words(reduction: Reduction) -> str:
+    ranges = [text(formula) for formula in reduction.hypotheses if not whole_symbol(formula)]
+    letters = ", ".join(text(Var(new)) for new, _ in reduction.letters)
+    return (
+        text(reduction.goal)
+        + f" for all {letters}" * bool(letters)
+        + f" with {', '.join(ranges)}" * bool(ranges)
+    )
 
 
 def _said(formula: Node) -> str:
@@ -83,9 +96,8 @@ def _premise(instance: KnownInstance) -> dict[str, Any]:
     }
 
 
-def _proved(case: Case, proof: Proof) -> Result:
-    result, used = proof.result, proof.used
-    needed = {i.formula: i for i in (*(ground for i in used for ground in i.grounds), *used)}.values()
+def _proved(proof: Proof) -> Result:
+    case, result, used, needed = proof.prover.case, proof.result, proof.used, with_grounds(proof)
     given = [instance for instance in needed if instance.known is not ASSUMED]
     told = {whole_symbol(known.formula) for known in case.certain if known.formula}
     counted = [
@@ -101,6 +113,9 @@ def _proved(case: Case, proof: Proof) -> Result:
     if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants)]:
         notes.append(f"taking {', '.join(constants)} as not random")
     notes += [f"in the reading shown, as {d.partition(':')[0]}" for d in case.step.doubts if "unclear" in d]
+    reduced = [f"it is enough that {_in_words(case.reduction)}"] if case.reduction else []
+    if case.outer:
+        notes += case.outer.claim(()).refutable.assumed
     whole = sorted(text(symbol) for symbol in told if symbol and symbol.free <= case.goal.free)
     return replace(
         result,
@@ -109,7 +124,8 @@ def _proved(case: Case, proof: Proof) -> Result:
         premises=[_premise(i) for i in given if i.known.place.origin in ("comment", "text", "step")],
         assumes=list(dict.fromkeys(assumes)),
         rests_on=list(dict.fromkeys([*result.rests_on, *(s for i in given for s in i.known.place.steps)])),
-        note="; ".join(notes),
+        note="; ".join(dict.fromkeys(notes)),
+        explanation=[*reduced, *result.explanation],
     )
 
 

@@ -1,0 +1,342 @@
+"""Reduce a relation between two terms of one shape to a relation between the parts in which they differ.
+
+`g(a + b) + c = g(b + a) + c` follows from `a + b = b + a`, and an inequality between two integrals from one
+between their integrands. This is trusted: wherever its terms have values, each rule's goal, shown for all
+values of its new letters under its hypotheses, and its conditions imply the relation that it came from.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from symbolic.sorts.inference import Sorts, binds_integer
+from symbolic.sorts.matching import head_of
+from symbolic.sorts.terms import (
+    INFINITY,
+    Apply,
+    Expectation,
+    Extremum,
+    Gradient,
+    Integral,
+    Limit,
+    Measure,
+    Member,
+    Nodes,
+    Norm,
+    Notation,
+    Over,
+    Probability,
+    Restricted,
+    Sealed,
+)
+from symbolic.syntax.domain import integral
+from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import body_at, fresh, substitute
+from symbolic.syntax.tree import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Add,
+    And,
+    Big,
+    Binder,
+    Call,
+    Div,
+    E,
+    Indexed,
+    Mul,
+    Neg,
+    Node,
+    Or,
+    Pow,
+    Rel,
+    Var,
+    literal,
+    rel,
+)
+
+_STRICTLY_INCREASING, _INCREASING = ("exp", "log", "sqrt"), ("floor", "ceiling", "max", "min")
+_EXTREMA = ("max", "min", "sup", "inf", "Maximum", "Minimum")
+_SEALED = re.compile(r"\\(sum|max|min|sup|inf)(?:[_^].*)? #1|\\i*(int) (.*)#1 \\, d (.*)")
+_MEASURE = re.compile(r"(?:[a-zPQF]\b|`\\mathbb\{P\}`)[^-]*|(?:mu|nu|pi|rho|lambda|theta|omega|tau|xi)[^-]*")
+"""After the d of an integral, what is surely not a signed measure or a process."""
+
+
+@dataclass(frozen=True)
+class Reduction:
+    goal: Rel
+    hypotheses: Nodes = ()
+    conditions: Nodes = ()
+    letters: tuple[tuple[str, str], ...] = ()
+    """Each letter that stands for any value, with the bound one whose place it takes."""
+    is_opaque: bool = False
+    """Whether it went inside a term that the theories take as a whole."""
+
+
+def _ordered(goal: Rel) -> Nodes:
+    """The lesser side first."""
+    return goal.children[:: -1 if goal.op[0] == ">" else 1]
+
+
+def _terms(node: Node) -> list[Node]:
+    if isinstance(node, Neg) and isinstance(node.operand, Add):
+        return [t.operand if isinstance(t, Neg) else Neg(t) for t in _terms(node.operand)]
+    return [t for term in node.terms for t in _terms(term)] if isinstance(node, Add) else [node]
+
+
+def _joined(kind: type[Add | Mul], parts: Sequence[Node]) -> Node:
+    return kind(tuple(parts)) if parts[1:] else parts[0] if parts else ZERO if kind is Add else ONE
+
+
+def _without_common_terms(goal: Rel) -> Reduction | None:
+    left, right = list[Node](), _terms(goal.right)
+    for term in _terms(goal.left):
+        right.remove(term) if term in right else left.append(term)
+    if len(left) == len(_terms(goal.left)):
+        return None
+    return Reduction(Rel(goal.op, _joined(Add, left), _joined(Add, right)))
+
+
+def _signs(goal: Rel, factors: Sequence[Node]) -> Nodes:
+    """What lets both sides be multiplied by some factors."""
+    product = _joined(Mul, factors)
+    return () if goal.op == "=" else (rel(product, ">=" if "=" in goal.op else ">", 0),)
+
+
+def _without_common_factors(goal: Rel) -> Reduction | None:
+    """Only those at the two ends, since the factors need not commute."""
+    left, right = (list(side.factors) if isinstance(side, Mul) else [side] for side in goal.children)
+    common = []
+    for end in (0, -1):
+        while left and right and left[end] is right[end]:
+            common.append(left.pop(end))
+            right.pop(end)
+    smaller = Rel(goal.op, _joined(Mul, left), _joined(Mul, right))
+    return Reduction(smaller, conditions=_signs(goal, common)) if common else None
+
+
+def _at_the_difference(goal: Rel) -> Reduction | None:
+    """Where the sides differ in one operand."""
+    op, left, right = goal.op, goal.left, goal.right
+    if head_of(left) != head_of(right):
+        return None
+    places = [k for k, (a, b) in enumerate(zip(left.children, right.children, strict=True)) if a is not b]
+    if len(places) != 1:
+        return None
+    place = places[0]
+    inner = Rel(op, left.children[place], right.children[place])
+    turned, (lesser, greater) = Rel(MIRRORED[op], *inner.children), _ordered(inner)
+    if op == "=":
+        is_opaque = isinstance(left, Indexed | Measure) or (isinstance(left, Apply | Gradient) and place > 0)
+        is_plain = isinstance(left, Neg | Div | Pow | Call) or (isinstance(left, Norm) and not place)
+        return Reduction(inner, is_opaque=is_opaque) if is_opaque or is_plain else None
+    match left:
+        case Neg():
+            return Reduction(turned)
+        case Div(_, bottom) if not place:
+            return Reduction(inner, conditions=_signs(goal, [bottom]))
+        case Div(top):
+            return Reduction(turned, conditions=(*_signs(goal, [top]), rel(greater, ">", 0)))
+        case Pow(base) if base is E:
+            return Reduction(inner)
+        case Pow(_, exponent) if not place:
+            return Reduction(inner, conditions=(*_signs(goal, [exponent]), rel(lesser, ">=", 0)))
+        case Pow(base):
+            return Reduction(inner, conditions=(rel(base, ">=" if "=" in op else ">", 1),))
+        case Call(name) if name in _STRICTLY_INCREASING or (name in _INCREASING and "=" in op):
+            return Reduction(inner)
+    return None
+
+
+def _operator(node: Node) -> str:
+    """The kind of a binder or the like, if it is one whose body can be told."""
+    match node:
+        case Big(kind) | Over(kind) | Extremum(kind):
+            return kind
+        case Integral() | Limit() | Expectation():
+            return type(node).__name__
+        case Sealed(Notation(template)) if found := _SEALED.fullmatch(template.strip()):
+            return {"sum": "Sum", None: "Integral"}.get(found[1], found[1])
+    return ""
+
+
+def _body(node: Node) -> Node:
+    return node.notation.children[0] if isinstance(node, Sealed) else node.children[0]
+
+
+def _frame(node: Node) -> object:
+    """All of an operator but the term that it works on."""
+    body = body_at(node, Var("#")) if isinstance(node, Binder) else _body(node)
+    whole = node.notation if isinstance(node, Sealed) else node
+    letter = node.index if isinstance(node, Over) and not node.within else ""  # it names the set
+    return head_of(whole), whole.children[1:], letter, isinstance(body, Restricted) and body.condition
+
+
+def _linear_image(node: Node, image: Callable[[Node], Node | None]) -> Node | None:
+    """A linear combination, with its operators replaced. None if it is not one."""
+    match node:
+        case Add() | Neg():
+            parts = [_linear_image(child, image) for child in node.children]
+            found = tuple(filter(None, parts))
+            return None if None in parts else Add(found) if isinstance(node, Add) else Neg(*found)
+        case Div(top, bottom):
+            inside = _linear_image(top, image)
+            return inside and Div(inside, bottom)
+        case Mul(factors):
+            for k, factor in reversed(list(enumerate(factors))):
+                if factor is not ZERO and (inside := _linear_image(factor, image)):
+                    return Mul((*factors[:k], inside, *factors[k + 1 :]))
+            return None
+    return node if node is ZERO else image(node)
+
+
+def _marks(operator: Node) -> Nodes:
+    """What stands under the sign of a mean, or around the body of unknown notation."""
+    return operator.law if isinstance(operator, Expectation) else operator.children[0].children[1:]
+
+
+def _bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
+    if isinstance(operator, Binder):
+        return [operator.index]
+    parts = [part for body in bodies for part in body.walk()]
+    named = {p.name for mark in _marks(operator) for p in mark.walk() if isinstance(p, Var) and p in parts}
+    # In the integral of g(x) against a measure, nothing else shows that x is bound.
+    arguments = {name for p in parts if isinstance(p, Apply | Indexed) for c in p.children for name in c.free}
+    functions = {name for p in parts if isinstance(p, Apply) for name in p.function.free}
+    return sorted(named if named or isinstance(operator, Expectation) else arguments - functions)
+
+
+def _range(operator: Node, letter: Node) -> Nodes:
+    """What is known of a bound letter."""
+    if isinstance(operator, Over):
+        return tuple(Member(letter, collection) for collection in operator.within)
+    if not isinstance(operator, Big | Extremum | Integral):
+        return ()
+    op, low, high = "<=" if binds_integer(operator) else "<", operator.low, operator.high
+    ends = [(low, letter), (letter, high)]
+    between = tuple(Rel(op, a, b) for a, b in ends if INFINITY not in (*a.walk(), *b.walk()))  # type: ignore[arg-type]
+    if isinstance(operator, Integral) and not _runs_upwards(operator):
+        is_finite = len(between) == len(ends)
+        return (Or((And(between), And((rel(high, "<", letter), rel(letter, "<", low))))),) * is_finite
+    return (integral(letter), *between) if binds_integer(operator) else between
+
+
+def _runs_upwards(node: Integral) -> bool:
+    low, high = literal(node.low), literal(node.high)
+    return (
+        node.low is -INFINITY
+        or node.high is INFINITY
+        or (low is not None and high is not None and low < high)
+    )
+
+
+def _keeps_order(operator: Node) -> bool:
+    if isinstance(operator, Integral):
+        return _runs_upwards(operator) or INFINITY not in (*operator.low.walk(), *operator.high.walk())
+    if isinstance(operator, Sealed) and _operator(operator) == "Integral":
+        written = text(operator.notation.map(lambda part: Var("#") if part is _body(operator) else part))
+        head, _, tail = written.rpartition(r"# \, d ")
+        is_upwards = "^" not in head or re.match(r"`\\int _ (?:0|\{ (?:0|-oo) \})", head)
+        return bool(is_upwards and _MEASURE.fullmatch(tail.strip("` ")))
+    return _operator(operator) in ("Sum", "Product", "Limit", "Expectation", *_EXTREMA)
+
+
+class _Reducer:
+    def __init__(self, taken: Collection[str], sorts: Sorts) -> None:
+        self.taken, self.sorts = set(taken), sorts
+
+    def under_an_operator(self, goal: Rel) -> Reduction | None:
+        """A sum, an integral, a limit and a mean are linear, so each side may combine several."""
+        found: list[Node] = []
+
+        def note(node: Node) -> Node | None:
+            if not _operator(node) or (found and _frame(node) != _frame(found[0])):
+                return None
+            found.append(node)
+            return ONE
+
+        outside = [_linear_image(side, note) for side in goal.children]
+        if None in outside or not found or "=" not in goal.op:
+            return None
+        first, kind, factors = found[0], _operator(found[0]), [part for part in outside if part]
+        is_linear = kind in ("Sum", "Integral", "Limit", "Expectation")
+        if (not is_linear and found != list(goal.children)) or (goal.op != "=" and not _keeps_order(first)):
+            return None
+        if kind == "Expectation" and any(map(self.sorts.is_random, factors)):
+            return None
+        marks = (part for mark in _marks(first) for part in mark.walk() if isinstance(part, Indexed))
+        if isinstance(first, Sealed) and any(
+            m.name in self.taken and m in _body(first).walk() for m in marks
+        ):
+            return None  # it may bind a member such as x_1, which cannot be renamed
+        bound = _bound_letters(first, [_body(node) for node in found])
+        self.taken.update(*(part.free for part in factors), goal.free if isinstance(first, Binder) else ())
+        inside = set[str]().union(*(node.free for node in found))
+        letters = {old: Var(fresh(old, self.taken | inside - {old})) for old in bound}
+
+        def body(node: Node) -> Node:
+            if isinstance(node, Binder):
+                return body_at(node, letters[bound[0]])
+            return substitute(_body(node), letters)
+
+        def unrestricted(node: Node) -> Node | None:
+            if node not in found:
+                return None
+            return term.body if isinstance(term := body(node), Restricted) else term
+
+        left, right = (_linear_image(side, unrestricted) or side for side in goal.children)
+        hypotheses = _range(first, letters[bound[0]]) if isinstance(first, Binder) else ()
+        if isinstance(term := body(first), Restricted):
+            hypotheses += (term.condition,)
+        if isinstance(first, Integral) and goal.op != "=" and not _runs_upwards(first):
+            left, right = ((first.high - first.low) * side for side in (left, right))
+        inner = Rel(goal.op, left, right)
+        self.taken.update(letter.name for letter in letters.values())
+        return Reduction(
+            inner,
+            hypotheses,
+            (rel(_ordered(inner)[0], ">=", 0),) if kind == "Product" and goal.op != "=" else (),
+            tuple((new.name, old) for old, new in letters.items()),
+            isinstance(first, Sealed | Integral | Limit) or kind not in ("Sum", "Product", "Expectation"),
+        )
+
+    def between_events(self, goal: Rel) -> Reduction | None:
+        """A tail shrinks as its threshold grows."""
+        lesser, greater = _ordered(goal)
+        if not (isinstance(lesser, Probability) and isinstance(greater, Probability)):
+            return None
+        one, other = lesser.event, greater.event
+        if goal.op not in ("<=", ">=") or (lesser.condition, lesser.law) != (greater.condition, greater.law):
+            return None
+        if not (isinstance(one, Rel) and isinstance(other, Rel)) or {one.op, other.op} & {"=", "!="}:
+            return None
+        (a, b), (c, d) = _ordered(one), _ordered(other)
+        inner = Rel("<" if "=" in one.op and "=" not in other.op else "<=", c + b, a + d)
+        drawn = {name for part in lesser.law for name in part.free}
+        return Reduction(inner) if drawn.isdisjoint(self.taken & inner.free) else None
+
+    def once(self, goal: Rel) -> Reduction | None:
+        rules = (
+            _without_common_terms,
+            self.under_an_operator,
+            _without_common_factors,
+            self.between_events,
+            _at_the_difference,
+        )
+        return next(filter(None, (rule(goal) for rule in rules)), None)
+
+
+def reductions(goal: Rel, taken: Collection[str], sorts: Sorts) -> Iterator[Reduction]:
+    """Ever smaller ones. A bound letter is renamed if it is among those `taken` by the text around."""
+    reducer, whole = _Reducer(taken, sorts), Reduction(goal)
+    while goal.op != "!=" and whole.goal.left is not whole.goal.right and (step := reducer.once(whole.goal)):
+        whole = Reduction(
+            step.goal,
+            (*whole.hypotheses, *step.hypotheses),
+            (*whole.conditions, *step.conditions),
+            (*whole.letters, *step.letters),
+            step.is_opaque,
+        )
+        yield whole
