@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from proofs_checks.documents import patterns
@@ -11,11 +12,20 @@ from proofs_checks.documents.known import Known, definition_of, is_range, subscr
 from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses, optima
-from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, stances
+from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, descriptions, stances
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply
+from symbolic.sorts.terms import Apply, Property
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
+
+_QUALITIES = {
+    "positive": ">", "nonnegative": ">=", "non-negative": ">=", "negative": "<", "integer": "=",
+    "convex": "convex", "independent": "independent", "distribution": "distribution",
+}  # fmt: skip
+"""The words that limit a symbol, each with the kind of formula that says as much."""
+_LIMITING = re.compile(
+    rf"\b({'|'.join(_QUALITIES)}|non|(?<!real[ -])valued|on|in(?! particular)|it is|measure|set)s?\b"
+)
 
 
 class SentenceReader:
@@ -89,7 +99,9 @@ class SentenceReader:
             self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
 
     def note_variables(self) -> None:
-        variables, is_read = self.outline.scope.variables, self.is_plain(patterns.KINDS)
+        variables, is_read = self.outline.scope.variables, self.is_all_read()
+        if not is_read:  # "let m be its mean" may speak of any of them
+            variables.update(dict.fromkeys(variables, False))
         force = None
         for k, math in enumerate(self.sentence.formulas):
             is_listed = self.stances[k].force is None and self.stances[k].lead.startswith(" and ")
@@ -101,6 +113,15 @@ class SentenceReader:
             for symbol in said.terms if force != "assert" else ():
                 if isinstance(symbol, Var | Indexed) and (is_introduced or not is_read or force == "exists"):
                     variables[symbol] = variables.get(symbol, True) and is_read and is_introduced
+
+    def is_all_read(self) -> bool:
+        """Whether each of its words that limits a symbol has given a formula, which an instance must meet."""
+        left = Counter(_LIMITING.findall(self.sentence.text))
+        for numbers, words in {(tuple(numbers), words) for numbers, words, _ in descriptions(self.sentence)}:
+            made = [formula for number in numbers for formula, _ in self.words.get(number, ())]
+            kinds = {f.op if isinstance(f, Rel) else f.name for f in made if isinstance(f, Rel | Property)}
+            left -= Counter(word for word in _LIMITING.findall(words) if _QUALITIES.get(word) in kinds)
+        return not left and self.is_plain(patterns.KINDS)
 
     def is_plain(self, harmless: re.Pattern[str] = patterns.PLAIN) -> bool:
         """Whether all that it says was understood, so that it hides no hypothesis."""
@@ -142,7 +163,17 @@ class SentenceReader:
         marks = ("",) if is_general else ()
         is_certain = not stance.is_hedged and not stance.is_denied and "unless" not in stance.lead
         formulas = [*said.relations, *(formula for formula, _ in self.words.get(k, ()))]
-        self.local += [Known(formula, place, is_certain, general=marks) for formula in formulas]
+        some = {
+            name
+            for n in self.terms
+            if self.stances[n].force == "exists"
+            for t in self.terms[n]
+            for name in t.free
+        }
+        self.local += [
+            Known(f, place, is_certain, general=marks, is_supposed=not some.isdisjoint(subscript_letters(f)))
+            for f in formulas
+        ]
         self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
         if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
             self.doubts.append("a condition in its sentence was not read")
@@ -273,6 +304,7 @@ class SentenceReader:
         is_passing = (
             is_value
             or stance.force in ("suppose", "solve")
+            or (definition and patterns.HERE_ONLY.search(text))
             or re.search(r"\b(?:consider\b[^;]*$|case\b)", text)
         )
         is_part = kind == "statement" and re.match(r"\(?(?:[a-e]|i+|iv)\)", text)
@@ -309,7 +341,7 @@ class SentenceReader:
             sentence.theorems,
             is_given,
             looks_back,
-            self.general if self.is_plain(patterns.KINDS) else (),
+            self.general if self.general and self.is_all_read() else (),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from proofs_checks.documents.steps import Habit
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.names import is_bold, letter_of, name_of
 from symbolic.sorts.setting import Setting
-from symbolic.sorts.terms import Apply, Gradient, Symbol, symbol_of
+from symbolic.sorts.terms import Apply, Gradient, Inner, Norm, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import Indexed, Node, Var
 
@@ -63,6 +64,7 @@ def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> K
     general = {
         s.name for known in needed if known.formula for s in subjects(known.formula) if isinstance(s, Var)
     }
+    general -= {name for name in general if _is_tied(Var(name), formula, result.variables)}
     general |= subscript_letters(formula) if is_named else set()
     kept = tuple(
         replace(k, under=())
@@ -92,8 +94,26 @@ def _unbound(result: Known, missing: Collection[Known]) -> Iterator[Node]:
             about = [
                 k for k in result.under if k.formula and symbol.name in k.names and symbol in k.formula.walk()
             ]
-            if all(k in missing and k.formula is not is_special(symbol) for k in about):
+            if all(k in missing and k.formula is not is_special(symbol) for k in about) and not (
+                _is_tied(symbol, result.formula, result.variables)
+            ):
                 yield symbol
+
+
+def _is_tied(symbol: Var | Indexed, formula: Node, variables: Collection[Node]) -> bool:
+    """Whether another symbol would have to change with it, as the x_i of x, or the f' of f, would."""
+    parts = list(formula.walk())
+    others = {p for p in parts if isinstance(p, Var | Indexed) and p is not symbol and p not in variables}
+    members = {other for other in others if isinstance(other, Indexed) and other.name == symbol.name}
+    if isinstance(symbol, Indexed):
+        return any(index.free for member in members for index in member.indices)
+    # An iterate x_t, a vector x_i and a minimiser x^* are no parts of a point x.
+    vectors = {inner for part in parts if isinstance(part, Norm | Inner) for inner in part.walk()}
+    if any(subscript_letters(member).isdisjoint("tTkns") for member in members - vectors):
+        return True
+    is_applied = any(isinstance(part, Apply | Gradient) and part.function is symbol for part in parts)
+    letter = re.compile(rf"(?<![A-Za-z]){re.escape(symbol.name)}(?![A-Za-z])")
+    return (is_applied or symbol.name.isupper()) and any(letter.search(o.name) for o in others - members)
 
 
 def earlier_steps(

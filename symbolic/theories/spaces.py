@@ -2,18 +2,21 @@
 
 Finitely many elements of a space with a seminorm embed linearly, with their norms, in some R^d with the
 max-norm: take a norming functional for each. Where an inner product gives the norm, they embed with the
-Euclidean one. A symmetric bilinear form is a difference of two inner products. So each term is lowered by way
-of unknown linear images of its operands. None of this is exact, since the paper means one space and not any.
+Euclidean one. A symmetric bilinear form is a difference of two inner products, and any other is the inner
+product of two different images. So each term is lowered by way of unknown linear images of its operands. None
+of this is exact, since the paper means one space and not any.
 """
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from itertools import combinations, permutations
 
 from symbolic.sorts.terms import (
     INFINITY,
     TWO,
+    Apply,
     Expectation,
     Inner,
     Norm,
@@ -23,17 +26,25 @@ from symbolic.sorts.terms import (
     space_of,
 )
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Div, Mul, Neg, Node, Pow, Rel, literal, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Div, Mul, Neg, Node, Pow, Rel, Var, literal, rel
 from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 
 _FROBENIUS, _DUAL, _ANY = ("F", "Fro", "HS"), ("*", r"\ast", r"\star"), r"\cdot"
-_IMAGE = "#1 in #2"
-_EXPONENTS = ("p", "q", "r", "s")
-"""A subscript that is one of these may be below 1, where the triangle inequality fails."""
+_IMAGE, _SECOND = "#1 in #2", "second #1"
+_EXPONENTS = {"p", "q", "r", "s", "alpha", "beta", "gamma", "delta", "epsilon", "theta"}
+"""In a subscript these may be below 1, where the triangle inequality fails."""
+_SCALE = re.compile(r"(?:\\\w+\{|\{)?(L|l|ell|psi)\}?[\^\[]+(\(.*?\)|[^(*]*)")
+"""A family of spaces, with its exponent, as L^p is."""
+_CONSTANTS = {*"abcCnT", "alpha", "beta", "gamma", "eta", "lambda"}
+"""In a space of functions, any other factor may be a function too."""
 
 
 def _label(space: Node) -> str:
     return text(space).strip("` ")
+
+
+def _scale(space: Node) -> re.Match[str] | None:
+    return _SCALE.match(_label(space).replace("`", ""))
 
 
 class Spaces(Theory):
@@ -53,7 +64,7 @@ class Spaces(Theory):
         match node:
             case _ if not self.lowering.setting.lenient or at.entry:
                 return None
-            case Pow(Norm(operand, space), power) if power is TWO and self.is_euclidean(space):
+            case Pow(Norm(operand, space), power) if power is TWO and self.is_euclidean(space, operand):
                 return self.lowered(node, Norm(self.image(operand, space), TWO) ** 2, at)
             case Norm(operand, space):
                 self.norms[node, at] = self.norm(node, operand, space, at)
@@ -62,9 +73,10 @@ class Spaces(Theory):
                 positive = Inner(self.image(left, space), self.image(right, space))
                 if any(isinstance(term, Norm) and term.order is space for term in self.terms):
                     return self.lowered(node, positive, at)
-                return self.lowered(
-                    node, positive - Inner(*(self.image(x, -space) for x in (left, right))), at
-                )
+                one, other = (self.image(x, Notation(_SECOND, (space,))) for x in (left, right))
+                if self.sorts.of(space) == "matrix" or "," in _label(space):  # it need not be symmetric
+                    return self.lowered(node, Inner(positive.left, other), at)
+                return self.lowered(node, positive - Inner(one, other), at)
         return None
 
     def lowered(self, node: Node, meaning: Node, at: Position) -> Node:
@@ -76,23 +88,48 @@ class Spaces(Theory):
         return self.lowering.lower(meaning, at)
 
     def norm(self, node: Norm, operand: Node, space: Node, at: Position) -> Node:
-        if self.is_euclidean(space):
+        if self.is_euclidean(space, operand):
             return self.lowered(node, Norm(self.image(operand, space), TWO), at)
-        if self.has_related_norms(space):
+        if not self.is_euclidean(space) and self.has_related_norms(space):
             return self.lowered(node, Norm(self.image(operand, space), INFINITY), at)
         value = self.lowering.unknown(node, at)
         self.lowering.law(rel(value, ">=", ZERO), at)
         return value
 
-    def is_euclidean(self, space: Node) -> bool:
-        has_product = any(not isinstance(term, Norm) and space_of(term) is space for term in self.terms)
-        return has_product or _label(space) in _FROBENIUS or self.sorts.of(space) == "matrix"
+    def is_euclidean(self, space: Node, operand: Node = ZERO) -> bool:
+        """The norm that an inner product induces on the matrices is not."""
+        terms = [term for term in self.terms if space_of(term) is space]
+        if _label(space) in _FROBENIUS and any(map(self.may_be_a_matrix, (t.children[0] for t in terms))):
+            return True
+        is_weighted = self.sorts.of(space) == "matrix" and not _scale(space)
+        has_product = not all(isinstance(term, Norm) for term in terms)
+        return (is_weighted or has_product) and self.sorts.of(operand) != "matrix"
+
+    def may_be_a_matrix(self, node: Node) -> bool:
+        return self.sorts.of(node) == "matrix" or not all(map(str.islower, node.free))
+
+    def is_seminorm(self, space: Node) -> bool:
+        """Not so if its subscript holds an exponent that may be below 1, or that of a weak space."""
+        if (value := literal(space)) is not None:
+            return value >= 1
+        label, scale = _label(space), _scale(space)
+        exponent = scale[2] if scale else label
+        words = set(re.findall("[A-Za-z]+'*", exponent)) - {"oo"}
+        unbounded = {word for word in words if not self.is_at_least_one(Var(word))}
+        if not scale and not {word.rstrip("'") for word in words} <= _EXPONENTS:
+            return "*" in label or unbounded.isdisjoint("pq")  # a name, such as H_0 or S_p
+        is_weak = bool(scale) and ", oo" in exponent
+        return not (unbounded or is_weak or re.search(r"\b0|[-/^]", exponent))
+
+    def is_at_least_one(self, letter: Node) -> bool:
+        """Whether a premise says so."""
+        orders = (p for p in self.lowering.claim[1:] if isinstance(p, Rel) and p.op[0] in "<>")
+        pairs = (order.children[:: 1 if order.op[0] == "<" else -1] for order in orders)
+        return any(high is letter and (literal(low) or 0) >= 1 for low, high in pairs)
 
     def has_related_norms(self, space: Node) -> bool:
         """Otherwise linearity says nothing of them, and they are cheaper as unknown numbers."""
-        if (literal(space) or (1 if space.free or not space.is_scalar else 0)) < 1 or _label(
-            space
-        ) in _EXPONENTS:
+        if not self.is_seminorm(space):
             return False
         images = [
             self.image(t.operand, space) for t in self.terms if isinstance(t, Norm) and t.order is space
@@ -110,19 +147,28 @@ class Spaces(Theory):
                 return 0 * self.image(ONE, space)
             case Add() | Neg():
                 return node.map(lambda term: self.image(term, space))
-            case Div(top, bottom) if self.sorts.of(bottom) == "number" != self.sorts.of(top):
+            case Div(top, bottom) if self.is_constant(bottom, node, space) and self.sorts.of(top) != "number":
                 return Div(self.image(top, space), bottom)
             case Mul(factors):
-                numbers = tuple(factor for factor in factors if self.sorts.of(factor) == "number")
+                numbers = tuple(factor for factor in factors if self.is_constant(factor, node, space))
                 others = tuple(factor for factor in factors if factor not in numbers)
                 if numbers and others:
                     return Mul((*numbers, self.image(Mul(others) if others[1:] else others[0], space)))
             case Big("Sum", body) | Over("Sum", body) if not isinstance(body, Restricted):
                 if node.index not in space.free:
                     return node.rebound(self.image(body, space), node.index, lambda limit: limit)
-            case Expectation(operand, condition, law) if not self.sorts.is_random(space):
+            case Expectation(operand, condition, law) if not (self.sorts.is_random(space) or _scale(space)):
                 return Expectation(self.image(operand, space), condition, law)
         return Notation(_IMAGE, (node, space), "vector")
+
+    def is_constant(self, factor: Node, whole: Node, space: Node) -> bool:
+        """Whether it is a number to the space. The x of x f(x) may be what a function runs over."""
+        points = (arg for part in whole.walk() if isinstance(part, Apply) for arg in part.args)
+        if self.sorts.of(factor) != "number" or any(
+            isinstance(point, Var) and point.name in factor.free for point in points
+        ):
+            return False
+        return not _scale(space) or (factor.free <= _CONSTANTS and not self.sorts.is_random(factor))
 
     def finish(self) -> None:
         self.carry_equations()
@@ -142,13 +188,13 @@ class Spaces(Theory):
         products = {part for node in self.lowering.claim for part in node.walk() if isinstance(part, Inner)}
         for (dual, at), value in list(self.norms.items()) if products else ():
             for other in self.terms:
-                if _label(dual.order) in _DUAL and isinstance(other, Norm) and _is_plain(other):
+                if _label(dual.order) in _DUAL and isinstance(other, Norm) and self.is_plain(other):
                     pairs = (Inner(*pair) for pair in permutations((dual.operand, other.operand)))
                     for product in filter(products.__contains__, pairs):
                         size, bound = self.lowering.lower(product, at), value * self.lowering.lower(other, at)
                         self.lowering.law(rel(size, "<=", bound), at)
                         self.lowering.law(rel(-bound, "<=", size), at)
 
-
-def _is_plain(norm: Norm) -> bool:
-    return norm.order is TWO or _label(norm.order) == _ANY
+    def is_plain(self, norm: Norm) -> bool:
+        """A star need not mark the dual of the 2-norm, but on a matrix it marks the nuclear norm."""
+        return _label(norm.order) == _ANY or (norm.order is TWO and self.sorts.of(norm.operand) == "matrix")

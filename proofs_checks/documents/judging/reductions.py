@@ -53,6 +53,7 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
+    lift,
     literal,
     rel,
 )
@@ -60,8 +61,12 @@ from symbolic.syntax.tree import (
 _STRICTLY_INCREASING, _INCREASING = ("exp", "log", "sqrt"), ("floor", "ceiling", "max", "min")
 _EXTREMA = ("max", "min", "sup", "inf", "Maximum", "Minimum")
 _SEALED = re.compile(r"\\(sum|max|min|sup|inf)(?:[_^].*)? #1|\\i*(int) (.*)#1 \\, d (.*)")
-_MEASURE = re.compile(r"(?:[a-zPQF]\b|`\\mathbb\{P\}`)[^-]*|(?:mu|nu|pi|rho|lambda|theta|omega|tau|xi)[^-]*")
-"""After the d of an integral, what is surely not a signed measure or a process."""
+_LIMITS = re.compile(r"\\int _[ {]*(#?\d)[ }]*\^[ {]*(#?\d|\\infty)[ }]*")
+_MEASURE = re.compile(
+    r"(?:(?:d )?(?:(?![fghv])[a-z]|theta|omega|tau|xi|\\mathbf\{[a-z]\}) (?:_ ?[\di] )?)+"
+    r"|(?:[PQFmpq]|\\mathbb\{P\}|mu|nu|pi|rho|lambda) [^-]*"
+)
+"""After the d of an integral, what is by custom a variable or a measure, and not a function or a process."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ class Reduction:
     hypotheses: Nodes = ()
     conditions: Nodes = ()
     letters: tuple[tuple[str, str], ...] = ()
-    """Each letter that stands for any value, with the bound one whose place it takes."""
+    """Each letter that stands for any value, with the bound one whose role it takes, if any."""
     is_opaque: bool = False
     """Whether it went inside a term that the theories take as a whole."""
 
@@ -205,7 +210,17 @@ def _bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
     # In the integral of g(x) against a measure, nothing else shows that x is bound.
     arguments = {name for p in parts if isinstance(p, Apply | Indexed) for c in p.children for name in c.free}
     functions = {name for p in parts if isinstance(p, Apply) for name in p.function.free}
-    return sorted(named if named or isinstance(operator, Expectation) else arguments - functions)
+    if isinstance(operator, Sealed) and _operator(operator) == "Integral":
+        is_shown = not named.isdisjoint(re.findall(r"\w+", _differential(operator)))
+    else:
+        is_shown = bool(named) or isinstance(operator, Expectation)
+    return sorted(named if is_shown else named | arguments - functions)
+
+
+def _differential(operator: Sealed) -> str:
+    """What follows the d of an integral, with a space after each word."""
+    written = text(operator.notation.map(lambda part: Var("#") if part is _body(operator) else part))
+    return written.rpartition(r"\, d ")[2].removesuffix("`").strip() + " "
 
 
 def _range(operator: Node, letter: Node) -> Nodes:
@@ -232,20 +247,36 @@ def _runs_upwards(node: Integral) -> bool:
     )
 
 
-def _keeps_order(operator: Node) -> bool:
+def _keeps_order(operator: Node) -> Nodes | None:
+    """The conditions on which it does. None if it may not."""
     if isinstance(operator, Integral):
-        return _runs_upwards(operator) or INFINITY not in (*operator.low.walk(), *operator.high.walk())
+        is_finite = INFINITY not in (*operator.low.walk(), *operator.high.walk())
+        return () if is_finite or _runs_upwards(operator) else None
     if isinstance(operator, Sealed) and _operator(operator) == "Integral":
-        written = text(operator.notation.map(lambda part: Var("#") if part is _body(operator) else part))
-        head, _, tail = written.rpartition(r"# \, d ")
-        is_upwards = "^" not in head or re.match(r"`\\int _ (?:0|\{ (?:0|-oo) \})", head)
-        return bool(is_upwards and _MEASURE.fullmatch(tail.strip("` ")))
-    return _operator(operator) in ("Sum", "Product", "Limit", "Expectation", *_EXTREMA)
+        return _upwards(operator.notation) if _MEASURE.fullmatch(_differential(operator)) else None
+    return () if _operator(operator) in ("Sum", "Product", "Limit", "Expectation", *_EXTREMA) else None
+
+
+def _upwards(notation: Node) -> Nodes | None:
+    """That the limits of an integral in unknown notation, if it has any, are in order."""
+    assert isinstance(notation, Notation)
+    head = notation.template.partition("#1")[0]
+    if not (found := _LIMITS.fullmatch(head)):
+        return None if "^" in head else ()
+    low, high = (
+        notation.args[int(end[1]) - 1] if end[0] == "#" else lift(int(end)) if end.isdigit() else INFINITY
+        for end in found.groups()
+    )
+    if low is -INFINITY or high is INFINITY:
+        return ()
+    return None if INFINITY in (*low.walk(), *high.walk()) else (rel(low, "<=", high),)
 
 
 class _Reducer:
     def __init__(self, taken: Collection[str], sorts: Sorts) -> None:
         self.taken, self.sorts = set(taken), sorts
+        self.is_in_a_product = False
+        """Its factors need their signs even where a range inside them is empty, so none may be supposed."""
 
     def under_an_operator(self, goal: Rel) -> Reduction | None:
         """A sum, an integral, a limit and a mean are linear, so each side may combine several."""
@@ -258,21 +289,22 @@ class _Reducer:
             return ONE
 
         outside = [_linear_image(side, note) for side in goal.children]
-        if None in outside or not found or "=" not in goal.op:
+        if None in outside or not found or "=" not in goal.op or self.is_in_a_product:
             return None
         first, kind, factors = found[0], _operator(found[0]), [part for part in outside if part]
         is_linear = kind in ("Sum", "Integral", "Limit", "Expectation")
-        if (not is_linear and found != list(goal.children)) or (goal.op != "=" and not _keeps_order(first)):
+        conditions = () if goal.op == "=" else _keeps_order(first)
+        if (not is_linear and found != list(goal.children)) or conditions is None:
             return None
         if kind == "Expectation" and any(map(self.sorts.is_random, factors)):
             return None
-        marks = (part for mark in _marks(first) for part in mark.walk() if isinstance(part, Indexed))
-        if isinstance(first, Sealed) and any(
-            m.name in self.taken and m in _body(first).walk() for m in marks
-        ):
+        around = self.taken.union(*(part.free for part in (*factors, *conditions)))
+        marked = around.intersection(name for mark in _marks(first) for name in mark.free)
+        members = (part for node in found for part in _body(node).walk() if isinstance(part, Indexed))
+        if isinstance(first, Sealed) and any(member.name in marked for member in members):
             return None  # it may bind a member such as x_1, which cannot be renamed
         bound = _bound_letters(first, [_body(node) for node in found])
-        self.taken.update(*(part.free for part in factors), goal.free if isinstance(first, Binder) else ())
+        self.taken = around.union(goal.free if isinstance(first, Binder) else ())
         inside = set[str]().union(*(node.free for node in found))
         letters = {old: Var(fresh(old, self.taken | inside - {old})) for old in bound}
 
@@ -294,11 +326,15 @@ class _Reducer:
             left, right = ((first.high - first.low) * side for side in (left, right))
         inner = Rel(goal.op, left, right)
         self.taken.update(letter.name for letter in letters.values())
+        self.is_in_a_product = kind == "Product" and goal.op != "="
+        # A letter that counts something elsewhere need not run over the integers here.
+        is_counter = kind == "Expectation" or (isinstance(first, Binder) and binds_integer(first))
+        whole = {old for old in bound if self.sorts.role(Var(old)).integer and not is_counter}
         return Reduction(
             inner,
             hypotheses,
-            (rel(_ordered(inner)[0], ">=", 0),) if kind == "Product" and goal.op != "=" else (),
-            tuple((new.name, old) for old, new in letters.items()),
+            (rel(_ordered(inner)[0], ">=", 0),) if self.is_in_a_product else conditions,
+            tuple((new.name, "" if old in whole else old) for old, new in letters.items()),
             isinstance(first, Sealed | Integral | Limit) or kind not in ("Sum", "Product", "Expectation"),
         )
 
@@ -325,7 +361,13 @@ class _Reducer:
             self.between_events,
             _at_the_difference,
         )
-        return next(filter(None, (rule(goal) for rule in rules)), None)
+        step = next(filter(None, (rule(goal) for rule in rules)), None)
+        if step is None or goal.op == "=":
+            return step
+        # The conditions are shown under the ranges of later letters, which must not capture theirs.
+        self.taken.update(*(condition.free for condition in step.conditions))
+        sides = (side for formula in (step.goal, *step.conditions) for side in formula.children)
+        return step if all(self.sorts.of(side) == "number" for side in sides) else None
 
 
 def reductions(goal: Rel, taken: Collection[str], sorts: Sorts) -> Iterator[Reduction]:
