@@ -112,9 +112,9 @@ def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, cou
         first, second = (_symbol(parser, piece) for piece in pieces[1:3])
         if first is None or second is None:
             return []
-        after, apart, before = (_ASCENDING[sign] for sign in form)
-        low, high = _shifted(parser.term(pieces[0]), after), _shifted(parser.term(pieces[3]), -before)
-        return [Domain(first, (low, _shifted(high, -apart))), Domain(second, (_shifted(first, apart), high))]
+        above, apart, below = (_ASCENDING[sign] for sign in form)
+        start, end = _shifted(parser.term(pieces[0]), above), _shifted(parser.term(pieces[3]), -below)
+        return [Domain(first, (start, _shifted(end, -apart))), Domain(second, (_shifted(first, apart), end))]
     elif form == [r"\ge"] and counts and spelling(pieces[1]) in (("0",), ("1",), ("2",)):
         span = parser.term(pieces[1]), INFINITY
     elif not form:

@@ -87,7 +87,7 @@ class Notations(Theory):
     def few(self, low: Node, high: Node) -> list[Node]:
         """The integers of a short range between numerals."""
         first, last = (literal(canonical(limit, self.sorts)) for limit in (low, high))
-        if first is None or last is None or (first % 1, last % 1) != (0, 0) or last - first >= _FEW:
+        if first is None or last is None or first % 1 or last % 1 or last - first >= _FEW:
             return []
         return [lift(k) for k in range(int(first), int(last) + 1)]
 

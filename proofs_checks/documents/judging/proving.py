@@ -200,7 +200,7 @@ class Prover:
         found = self.case.reductions
         ways: list[Reduction | None] = [reduction for reduction in found if reduction.is_opaque][-1:]
         if found and (ways or found[-1].letters or 2 * found[-1].goal.size < self.case.goal.size):
-            ways = list(dict.fromkeys([found[-1], *ways]))
+            ways = [found[-1], *(way for way in ways if way is not found[-1])]
         ways.insert(0 if self.is_declared else len(ways), None)
         provers = filter(None, (self.reduced(way) if way else self for way in ways))
         return next(filter(None, (prover.directly() for prover in provers)), None)
