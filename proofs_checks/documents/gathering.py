@@ -8,14 +8,21 @@ from dataclasses import replace
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.assertions import Assertions, Surroundings
-from proofs_checks.documents.known import Known, definition_of, is_range, subscript_letters
+from proofs_checks.documents.known import (
+    Known,
+    definition_of,
+    is_range,
+    is_space,
+    is_update,
+    subscript_letters,
+)
 from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, descriptions, stances
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply, Property
+from symbolic.sorts.terms import Apply, Member, Property
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
 _QUALITIES = {
@@ -42,11 +49,31 @@ class SentenceReader:
         self.words: dict[int, list[tuple[Node, bool]]] = {}
         for number, formula, has_verb in hypotheses.described(sentence, self.terms):
             self.words.setdefault(number, []).append((formula, has_verb))
+        for numbers, words, has_verb in descriptions(sentence):
+            for values in filter(self.is_narrow, self.value_sets(words)):
+                for k in numbers:
+                    self.words.setdefault(k, []).extend(
+                        (Member(s, values), has_verb) for s in self.terms.get(k, ())
+                    )
         self.local: list[Known] = []
         self.general: list[Node] = []
         self.doubts: list[str] = []
         self.added: list[Known] = []
         self.tried: list[Known] = []
+
+    def value_sets(self, words: str) -> list[Node]:
+        """The set of "[0, 1]-valued" or "integer-valued"."""
+        found = [term for k in re.findall(r"@(\d+)-valued", words) for term in self.terms.get(int(k), ())]
+        return [*found, *(Var(r"\mathbb{Z}") for _ in re.findall("integer[ -]valued", words))]
+
+    def is_narrow(self, values: Node) -> bool:
+        """A plain letter, as in "G-valued", is taken for the whole space, unless it is defined as less."""
+        is_plain = isinstance(values, Var) and values.name.isalpha()
+        bodies = (
+            k.definition.body for k in self.outline.held if k.definition and k.definition.head is values
+        )
+        is_less = any(not is_space(body) and r"\mathbb{F}" not in body.free for body in bodies)
+        return is_less or not (is_plain or is_space(values))
 
     def place(self, at: int) -> Place:
         return Place("text", *self.assertions.place(at))
@@ -121,6 +148,7 @@ class SentenceReader:
             made = [formula for number in numbers for formula, _ in self.words.get(number, ())]
             kinds = {f.op if isinstance(f, Rel) else f.name for f in made if isinstance(f, Rel | Property)}
             left -= Counter(word for word in _LIMITING.findall(words) if _QUALITIES.get(word) in kinds)
+            left -= Counter(valued=len(self.value_sets(words)))
         return not left and self.is_plain(patterns.KINDS)
 
     def is_plain(self, harmless: re.Pattern[str] = patterns.PLAIN) -> bool:
@@ -284,7 +312,11 @@ class SentenceReader:
             definition is not None
             and bool(definition.body.free)
             and (
-                (bool(definition.parameters) and definition.name not in ("f", "g", "h"))
+                (
+                    bool(definition.parameters)
+                    and definition.name not in ("f", "g", "h")
+                    and not is_update(definition)
+                )
                 or kind == "definition"
                 or bool(re.search("defin|denot", text))
             )

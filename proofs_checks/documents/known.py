@@ -9,7 +9,7 @@ from functools import cached_property
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place
 from symbolic.sorts.terms import Apply, Entropy, Expectation, Infinity, Order, Probability, Property
-from symbolic.syntax.tree import Binder, Call, Extension, Indexed, Node, Pow, Rel, Var, conjuncts
+from symbolic.syntax.tree import Add, Binder, Call, Extension, Indexed, Node, Pow, Rel, Var, conjuncts
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def plain_letters(node: Node) -> set[str]:
     return {name for child in node.children for name in plain_letters(child)} & node.free
 
 
-def subjects(formula: Node) -> Iterator[Node]:
+def subjects(formula: Node) -> Iterator[Var | Indexed]:
     """The symbols that stand alone on a side, as eta does in 0 < eta <= 1/L."""
     for part in conjuncts(formula):
         sides = part.children if isinstance(part, Rel) else part.children[:1]
@@ -105,6 +105,13 @@ def definition_of(equation: Node, place: Place, *, surely: bool = False) -> Defi
     if any(match(head, part, parameters) is not None or isinstance(part, Order | Infinity) for part in parts):
         return None
     return Definition(head, parameters, body, place)
+
+
+def is_update(made: Definition) -> bool:
+    """Whether it gives a member of a sequence by the round before."""
+    return isinstance(made.head, Indexed) and (
+        made.name in made.body.free or any(isinstance(index, Add) for index in made.head.indices)
+    )
 
 
 def is_range(formula: Node) -> bool:

@@ -39,6 +39,11 @@ _SPACES = (
     (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
 )
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
+_TOPICS = {
+    "complex spaces": re.compile(r"\bcomplex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)"),
+    **patterns.TOPICS,
+}
+_SIZED = re.compile(r"(@\d+(?:(?:,? and |, ?)@\d+)*) (?:be|is|are) (?:both |all )?@(\d+)(?![\d-])")
 _NO_LETTER = ("", False)
 _PAGE, _CHAPTER = 40, 400
 """About as many formulas as each holds."""
@@ -264,7 +269,7 @@ class Usage:
                     self.topics |= {"T counts"} if letter == ("T", False) else set()
 
     def sentence(self, sentence: Sentence) -> None:
-        for topic, pattern in patterns.TOPICS.items():
+        for topic, pattern in _TOPICS.items():
             if pattern.search(sentence.text):
                 self.topics.add(topic)
                 self.note(_NO_LETTER, topic)
@@ -279,6 +284,9 @@ class Usage:
             for trait in traits(words)
             for n in numbers
         ]
+        for names, size in _SIZED.findall(sentence.text):  # as in "let A and B be n x n"
+            if re.fullmatch(r"[a-z\d]+ ?\\times ?[a-z\d]+", spelt[int(size)]):
+                described += [(int(n), "matrix") for n in re.findall(r"\d+", names)]
         for number, math in enumerate(sentence.formulas):
             self.formula(math)
             subject = split(math.items, RELATIONS | {":"})[0][0]
@@ -308,7 +316,7 @@ class Usage:
 
     def is_near(self, topic: str, position: int) -> bool:
         """A book may speak of matrices or of other norms in one chapter only."""
-        is_local = topic in ("matrices", "other norms", "continuous entropy")
+        is_local = topic in ("matrices", "other norms", "continuous entropy", "complex spaces")
         return self.distance(_NO_LETTER, topic, position) < _CHAPTER if is_local else topic in self.topics
 
     def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:

@@ -9,7 +9,10 @@ from proofs_checks.results import Result
 
 
 def settled(results: Sequence[Result]) -> list[Result]:
-    """A proof rests on the unproved steps that it uses, also through proved ones. A doubted one voids it."""
+    """A proof rests on the unproved steps that it uses, also through proved ones. A doubted one voids it.
+
+    It also assumes what those proved ones do.
+    """
     steps = {result.id: result for result in results if result.role}
     return [
         _settled(result, steps) if result.role and result.verdict == "proved" else result
@@ -39,4 +42,8 @@ def _settled(result: Result, steps: dict[str, Result]) -> Result:
         return replace(
             result, verdict="unknown", reason=reason, rests_on=trusted, explanation=[], certificate=None
         )
-    return replace(result, rests_on=trusted)
+    assumes = {assumed: assumed for assumed in result.assumes}
+    for name in reached:
+        for assumed in () if name in trusted else steps[name].assumes:
+            assumes.setdefault(assumed, f"{assumed} (from {name})")
+    return replace(result, rests_on=trusted, assumes=list(assumes.values()))

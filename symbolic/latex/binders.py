@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,7 @@ from symbolic.latex.tokens import SPACED, is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, Add, Big, Call, Mul, Node, Var, literal
+from symbolic.syntax.tree import ONE, Add, Big, Call, Indexed, Mul, Node, Var, literal
 
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
@@ -84,12 +85,27 @@ def _shifted(limit: Node, by: int) -> Node:
     return limit + by if by > 0 else limit - -by if by else limit
 
 
+def _is_counter(parser: Grammar, index: Node | None, ends: Sequence[Sequence[Item]]) -> bool:
+    """Whether the index of an extremum is an integer: by its letter, or as a time in a later script."""
+    if not isinstance(index, Var | Indexed) or {spelling(end) for end in ends} == {("0",), ("1",)}:
+        return False
+    letter = index.name.rstrip("'")
+    counting = rf"(?:_\{{|\^\{{ \(|\}} \^\{{) (?:[^}}]* )?{re.escape(letter)} "
+    return letter in ("i", "j", "k", "m", "n") or (
+        letter in ("s", "t", "l", "ell")
+        and bool(re.search(counting, " ".join(spelling(parser.items[parser.k :]))))
+    )
+
+
 def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, counts: bool) -> list[Domain]:
-    """Those of a subscript that holds no further condition. Unless it `counts`, a range is one of reals."""
+    """Those of a subscript that holds no further condition. Unless it `counts`, a range may be of reals."""
     pieces, signs = split(below, RELATIONS)
     form = [sign.text for sign in signs]
     names = _symbols(parser, pieces[len(form) == 2])
     span = None
+    if not counts:
+        indices = [_symbol(parser, piece) for piece in pieces[1:-1] or pieces[:1]]
+        counts = all(_is_counter(parser, index, (pieces[0], pieces[-1])) for index in indices)
     if form == ["="] and top:
         upper, equals = split(unbraced(top), {"="})
         repeated = len(equals) == 1 and spelling(upper[0]) == spelling(pieces[0])
@@ -112,8 +128,8 @@ def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, cou
         first, second = (_symbol(parser, piece) for piece in pieces[1:3])
         if first is None or second is None:
             return []
-        above, apart, below = (_ASCENDING[sign] for sign in form)
-        start, end = _shifted(parser.term(pieces[0]), above), _shifted(parser.term(pieces[3]), -below)
+        above, apart, under = (_ASCENDING[sign] for sign in form)
+        start, end = _shifted(parser.term(pieces[0]), above), _shifted(parser.term(pieces[3]), -under)
         return [Domain(first, (start, _shifted(end, -apart))), Domain(second, (_shifted(first, apart), end))]
     elif form == [r"\ge"] and counts and spelling(pieces[1]) in (("0",), ("1",), ("2",)):
         span = parser.term(pieces[1]), INFINITY
@@ -203,8 +219,7 @@ def over(parser: Grammar, kind: str = "") -> Node:
     """A sum, a product, an extremum or a big union."""
     head, scripts = parser.pop(), parser.scripts()
     kind, reading = kind or _KINDS.get(head.text, head.text[1:]), parser.reading
-    counts = head.text in BIG or any(word in "ijkmnst" for word in scripts.label()[2:-2] if len(word) == 1)
-    domains, condition = _domains(parser, scripts, counts)
+    domains, condition = _domains(parser, scripts, head.text in BIG)
     spelt = [
         reading.spellings.get(d.index)
         or next(((w,) for w in scripts.words() if is_letter(w) and Var(name_of((w,))) is d.index), ("?",))

@@ -41,6 +41,9 @@ def _inner_product(parser: Grammar, group: Bracket) -> Node:
     (left, right), scripts = map(parser.loosely, pieces), parser.scripts()
     space = parser.loosely(unbraced(scripts.sub)) if scripts.sub else TWO
     product = terms.Inner(left, right) if space is TWO else terms.inner_in(left, right, space)
+    if "complex spaces" in parser.reading.topics:  # it is then neither real nor symmetric
+        template, args = r"\langle #1, #2 \rangle", (left, right, space)[: 2 + bool(scripts.sub)]
+        product = parser.notation(template + "_{#3 }" * bool(scripts.sub), *args, sort="object")
     return parser.raised(product, Scripts(None, scripts.sup, scripts.primes))
 
 

@@ -12,8 +12,9 @@ from symbolic.syntax.tree import Node
 
 Bracketing = Literal["call", "product", "either"]
 Topic = Literal[
-    "entropy", "differential entropy", "continuous entropy", "quantum entropy", "other norms", "T counts"
-]
+    "entropy", "differential entropy", "continuous entropy", "quantum entropy", "other norms", "T counts",
+    "complex spaces",
+]  # fmt: skip
 _MOST_WORK = 200_000
 
 

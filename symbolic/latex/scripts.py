@@ -9,10 +9,10 @@ from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import Grammar
 from symbolic.latex.groups import Item, spelling, split, unbraced
 from symbolic.latex.names import Spelling, is_bold, name_of
-from symbolic.latex.symbols import MARKS, words
+from symbolic.latex.symbols import MARKS, TIMES, words
 from symbolic.latex.tokens import PROSE, is_digit, is_latin, is_letter, word_of
 from symbolic.sorts.terms import Transpose
-from symbolic.syntax.tree import Add, Extension, Node, Num, Pow, Var
+from symbolic.syntax.tree import Add, Extension, Mul, Neg, Node, Num, Pow, Var, literal
 
 _TRANSPOSES = ((r"\top",), (r"\mathrm{T}",), (r"\operatorname{T}",))
 _INDEX_LETTERS = set("ijklmnst")
@@ -50,10 +50,31 @@ def indices_of(parser: Grammar, script: Item) -> tuple[Node, ...] | None:
         return tuple(map(Var, written))
     found = [_index(parser, piece) for piece in split(items, {","})[0]]
     if None not in found:
-        return tuple(filter(None, found))
+        is_product = not TIMES.isdisjoint(written)
+        return tuple(
+            i for node in filter(None, found) for i in ((node,) if is_product else _apart(parser, node))
+        )
     if any(name_of((word,)) in parser.indices for word in written):
         raise parser.refusal("this subscript cannot be read", script)
     return None
+
+
+def _apart(parser: Grammar, index: Node) -> tuple[Node, ...]:
+    """Terms side by side are several indices, as in `1j` and `\\mu\\nu`, but for a multiple such as `2i`."""
+    if isinstance(index, Mul) and (index.factors[2:] or literal(index.factors[0]) in (None, 0, 1)):
+        return index.factors
+    if isinstance(index, Add | Neg) and parser.reading.in_document:  # `ij+1` may be i and j + 1
+
+        def kept(term: Node) -> Node:
+            parts = _apart(parser, term)
+            return (
+                parser.notation(" ".join(f"#{k + 1}" for k in range(len(parts))), *parts)
+                if parts[1:]
+                else parts[0]
+            )
+
+        return (index.map(kept),)
+    return (index,)
 
 
 def _index(parser: Grammar, items: Sequence[Item]) -> Node | None:

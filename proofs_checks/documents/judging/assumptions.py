@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from proofs_checks.documents.judging.instances import throughout
 from proofs_checks.documents.known import subjects
 from proofs_checks.documents.steps import Habit
-from symbolic.sorts.inference import Sorts
+from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.terms import (
     INFINITY,
     Derivative,
@@ -24,6 +24,7 @@ from symbolic.sorts.terms import (
 from symbolic.syntax.domain import integral, own_conditions
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
+    ZERO,
     Big,
     Binder,
     Call,
@@ -90,16 +91,46 @@ def _own(node: Node, sorts: Sorts) -> list[Node]:
     return []
 
 
-def ranges_of_definition(goal: Node, sorts: Sorts) -> list[Node]:
-    """Conditions under which the terms of `goal` have values and its sums are not empty, innermost first."""
-    found: dict[Node, None] = {}
+def _conditions(goal: Node, sorts: Sorts) -> Iterator[tuple[Node, Node, tuple[Binder, ...], Node]]:
+    """Each with the term that needs it, the binders around that, and its form throughout their ranges."""
     for node, binders in reversed(list(exposed(goal))):
         for condition in _own(node, sorts):
             if condition.free and (
                 whole := throughout(condition, binders, {binder.index for binder in binders})
             ):
-                found[whole] = None
+                yield condition, node, binders, whole
+
+
+def ranges_of_definition(goal: Node, sorts: Sorts) -> list[Node]:
+    """Conditions under which the terms of `goal` have values and its sums are not empty, innermost first."""
+    return list(dict.fromkeys(whole for *_, whole in _conditions(goal, sorts)))
+
+
+def assumable(goal: Node, sorts: Sorts, letters: Collection[str], ranges: Sequence[Node]) -> list[Node]:
+    """Those ranges of definition that narrow no bound letter. `letters` run over `ranges` around `goal`."""
+    found: dict[Node, None] = {}
+    around = {name for part in ranges if isinstance(part, Rel) for name in part.free}
+    for condition, node, binders, whole in _conditions(goal, sorts):
+        bound = {*letters, *(binder.index for binder in binders)}
+        limited = around.union(
+            *({b.index}.union(*(end.free for end in b.children[1:])) for b in binders if binds_integer(b))
+        )
+        # An empty sum and a binomial have values in any case, and the limits settle what is about them alone.
+        is_settled = (
+            isinstance(node, Big) or getattr(node, "name", "") == "binomial" or condition.free <= limited
+        )
+        if not (is_settled and any(isinstance(p, Var) and p.name in bound for p, _ in exposed(condition))):
+            found[whole] = None
     return list(found)
+
+
+def is_asked(condition: Node, goal: Node) -> bool:
+    """Whether `goal` itself tests the sign of the term that `condition` is about, as an indicator does."""
+    while isinstance(condition, Binder):
+        condition = condition.body
+    tests = (p for side in goal.children for p in side.walk() if isinstance(p, Rel) and ZERO in p.children)
+    symbols = set(map(symbol_of, subjects(condition)))
+    return any(not symbols.isdisjoint(map(symbol_of, subjects(test))) for test in tests)
 
 
 def has_range(premises: Sequence[Node]) -> set[Symbol]:
@@ -129,7 +160,7 @@ def has_range(premises: Sequence[Node]) -> set[Symbol]:
 
 def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
     """The symbols that have a list of values, or a bound on their absolute value."""
-    found = [
+    found: list[Node] = [
         subject
         for premise in premises
         if isinstance(premise, Or)

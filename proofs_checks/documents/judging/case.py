@@ -11,20 +11,22 @@ from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
 from proofs_checks.documents.judging.loose import atoms, bearing
 from proofs_checks.documents.judging.reductions import Reduction, reductions
-from proofs_checks.documents.judging.sorting import Sorting, has_average, key_of
-from proofs_checks.documents.known import Known, is_range, plain_letters, subjects
+from proofs_checks.documents.judging.sorting import AVERAGES, Sorting, drawn_by, has_average, key_of
+from proofs_checks.documents.known import Known, is_range, is_update, plain_letters, subjects
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.claims import Claim
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.matching import match
 from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
-from symbolic.sorts.terms import Apply, Gradient, Member, Property, Symbol, symbol_of
+from symbolic.sorts.terms import Apply, Gradient, Member, Over, Property, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
+from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
     Call,
     Extension,
     Indexed,
+    Neg,
     Node,
     Rel,
     Var,
@@ -59,10 +61,13 @@ def _defining(definitions: Sequence[KnownInstance]) -> Setting:
 
 
 def _recalled(step: DocumentStep, certain: Sequence[Known]) -> list[Known]:
-    """An equation with a symbol on one side only puts in its definition, even one from an earlier section."""
+    """An equation with a symbol on one side only puts in its definition, even one from an earlier section.
+
+    An update is not recalled, since another section may be about another method.
+    """
     assert step.goal
     found: list[Known] = []
-    latest = {k.definition.head: k for k in step.givens if k.definition}
+    latest = {k.definition.head: k for k in step.givens if k.definition and not is_update(k.definition)}
     while step.goal.op == "=":
         defined = _defining([KnownInstance(k, k.formula) for k in (*certain, *found) if k.formula])
         left, right = (set(side.walk()) for side in defined.unfold(step.goal).children)
@@ -90,6 +95,9 @@ class Case:
         """Those that stand for any value."""
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
         self.certain += _recalled(step, self.certain)
+        self.certain = [
+            replace(k, definition=None) if self._may_leave_its_range(k) else k for k in self.certain
+        ]
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
         self.definitions = [KnownInstance(k, k.formula) for k in self.certain if k.definition and k.formula]
         self.defined = _defining(self.definitions)
@@ -145,6 +153,27 @@ class Case:
         is_missed = any(binders or match(made.head, t, made.parameters) is None for t, binders in rounds)
         return replace(known, definition=None, is_rule=True) if is_missed else known
 
+    def _may_leave_its_range(self, known: Known) -> bool:
+        """Such a definition is an equation, whose conditions are shown at each instance.
+
+        A letter in a subscript is taken to be in its range, and so is one that runs over an unnamed set.
+        """
+        made, limits = known.definition, [c for c in known.provided if isinstance(c, Rel) and c.op != "="]
+        if made is None or not limits:
+            return False
+        others = [k for k in (*self.certain, *self.step.earlier) if k is not known]
+        given = {k.formula for k in self.certain if not k.provided}
+        for term, binders in targets_in([self.goal, *(k.formula for k in others if k.formula)]):
+            unnamed = [Var(b.index) for b in binders if isinstance(b, Over) and not b.within]
+            values = {
+                name: value
+                for name, value in (match(made.head, term, made.parameters) or {}).items()
+                if value not in unnamed and not (isinstance(term, Indexed) and value.free)
+            }
+            if any(substitute(c, values) not in given for c in limits if not c.free.isdisjoint(values)):
+                return True
+        return False
+
     @cached_property
     def reductions(self) -> list[Reduction]:
         """A letter that the text has only in subscripts may run over a sum."""
@@ -152,7 +181,9 @@ class Case:
         for known in (*self.certain, *self.step.earlier):
             if known.formula and not known.definition:
                 taken |= known.names if known.is_supposed else known.names & plain_letters(known.formula)
-        return list(reductions(self.goal, taken, self.sorts))
+        said = (k.formula for k in self.step.givens if k.formula and _may_be_signed(k.formula))
+        signed = {symbol.name for formula in said for symbol in subjects(formula)}
+        return list(reductions(self.goal, taken, self.sorts, signed))
 
     def reduced(self, reduction: Reduction) -> Case:
         hypotheses = [Known(formula, Place("notation"), is_supposed=True) for formula in reduction.hypotheses]
@@ -200,11 +231,30 @@ class Case:
                 each, targets, each.under if each.place.origin == "step" else hypotheses, freely=freely
             ):
                 # As it stands, a general hypothesis says something only of letters that are at hand.
-                if not is_marker(instance.formula) and (
-                    instance.formula is not each.formula or names.issuperset(each.general) or not each.general
-                ):
+                is_at_hand = instance.formula is not each.formula or names.issuperset(each.general)
+                if is_at_hand and not is_marker(instance.formula) and (freely or self._keeps_roles(instance)):
                     found.setdefault(instance.formula, instance)
         return list(found.values())
+
+    def _keeps_roles(self, instance: KnownInstance) -> bool:
+        """What holds of numbers need not hold of matrices, nor what holds of constants of random terms."""
+        formula, step = instance.known.formula, self.step
+        assert formula
+        for symbol, value in instance.values:
+            value = self.defined.unfold(value)
+            sort, is_random = self.sorts.of(value), self.sorts.is_random(value)
+            if sort == "number" and not is_random:
+                continue
+            own = Sorting(step.habits, [self.defined.unfold(formula)], [], step.speaks_of_matrices)
+            role = Sorts(Setting(own.roles, lenient=True)).role(symbol)
+            if sort not in ("number", role.sort) and any(
+                p is symbol for p, _ in assumptions.exposed(formula)
+            ):
+                return False
+            is_averaged = any(isinstance(p, AVERAGES) and symbol.free <= p.free for p in formula.walk())
+            if is_random and is_averaged and (not role.random or own.habit(symbol).is_fixed):
+                return False
+        return True
 
     @cached_property
     def premises(self) -> list[KnownInstance]:
@@ -306,11 +356,21 @@ class Case:
         ranged |= assumptions.has_range([f for f in perhaps if not _says_positive(f)]) - hinted
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
         signs = [] if is_sign else assumptions.signs(goal, self.sorts, self.step.habits, ranged, hinted)
-        found = [*signs, *assumptions.ranges_of_definition(goal, self.sorts)]
+        drawn = {name for part in goal.walk() if isinstance(part, AVERAGES) for name in drawn_by(part)}
+        found = [
+            sign for sign in signs if drawn.isdisjoint(sign.free) and not assumptions.is_asked(sign, goal)
+        ]
+        found += self.assumable(goal)
         if self.outer:
             around = (instance.formula for instance in self.outer.assumed(self.outer.goal))
             found += [formula for formula in around if formula.free.isdisjoint(self.letters)]
         return [KnownInstance(ASSUMED, formula) for formula in dict.fromkeys(found) if formula is not goal]
+
+    def assumable(self, goal: Node) -> list[Node]:
+        """The ranges of definition of its terms, as far as a proof may assume them."""
+        ranges = self.reduction.hypotheses if self.reduction else ()
+        found = assumptions.assumable(goal, self.sorts, self.letters, ranges)
+        return [condition for condition in found if not assumptions.is_asked(condition, goal)]
 
     @cached_property
     def declared(self) -> set[Symbol]:
@@ -355,6 +415,13 @@ class Case:
                 or (i.known.formula and is_range(i.known.formula))
             )
         ]
+
+
+def _may_be_signed(formula: Node) -> bool:
+    """Whether it says that its subject may have either sign, or is a difference."""
+    if isinstance(formula, Rel) and formula.op == "=":
+        return any(isinstance(part, Neg) for part, _ in assumptions.exposed(formula))
+    return isinstance(formula, Property) and formula.name == "real"
 
 
 def _says_positive(formula: Node) -> bool:

@@ -7,7 +7,7 @@ bound at x[t], for all t in the sum's range.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from proofs_checks.documents.known import Known, subscript_letters
@@ -60,6 +60,8 @@ class KnownInstance:
     """What must be shown before it is used."""
     grounds: tuple[Node, ...] = ()
     """The conditions that have been shown."""
+    values: tuple[tuple[Node, Node], ...] = field(default=(), compare=False)
+    """Each symbol that was given another value, with that value."""
 
 
 def targets_in(formulas: Sequence[Node]) -> list[Target]:
@@ -230,7 +232,10 @@ def instances(
         if None not in wrapped and len(found) < _MOST_TRIED:
             instance, *conditions = filter(None, wrapped)
             strangers = sum(isinstance(part, _TRIGGERS) and part not in at_hand for part in bare.walk())
-            found.setdefault(instance, (strangers, KnownInstance(known, instance, tuple(conditions))))
+            put = tuple((symbols.get(name, Var(name)), values[name]) for name in sorted(moved))
+            found.setdefault(
+                instance, (strangers, KnownInstance(known, instance, tuple(conditions), values=put))
+            )
     found.pop(known.formula, None)
     yield from (
         instance for _, instance in sorted(found.values(), key=lambda item: item[0])[:_MOST_INSTANCES]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.reductions import Reduction
@@ -115,7 +114,7 @@ class Prover:
             return None
         names, ranges = case.defined.reach(condition.free), case.ranges()
         near = [i for i in plain if not i.formula.free.isdisjoint(names) or i in ranges]
-        near += [KnownInstance(ASSUMED, f) for f in ranges_of_definition(condition, case.sorts)]
+        near += [KnownInstance(ASSUMED, f) for f in case.assumable(condition)]
         near += [i for i in self.assumed(case.goal) if i.formula.free <= condition.free]
         proof = self.attempt([*near, *case.definitions], BRIEF, condition)
         return proof if proof.result.verdict == "proved" else None
@@ -198,7 +197,7 @@ class Prover:
     def prove(self) -> Proof | None:
         """A much smaller goal is tried first, and so is what lies inside an opaque term."""
         found = self.case.reductions
-        ways: list[Reduction | None] = [reduction for reduction in found if reduction.is_opaque][-1:]
+        ways: list[Reduction | None] = [*[reduction for reduction in found if reduction.is_opaque][-1:]]
         if found and (ways or found[-1].letters or 2 * found[-1].goal.size < self.case.goal.size):
             ways = [found[-1], *(way for way in ways if way is not found[-1])]
         ways.insert(0 if self.is_declared else len(ways), None)

@@ -64,7 +64,7 @@ _SEALED = re.compile(r"\\(sum|max|min|sup|inf)(?:[_^].*)? #1|\\i*(int) (.*)#1 \\
 _LIMITS = re.compile(r"\\int _[ {]*(#?\d)[ }]*\^[ {]*(#?\d|\\infty)[ }]*")
 _MEASURE = re.compile(
     r"(?:(?:d )?(?:(?![fghv])[a-z]|theta|omega|tau|xi|\\mathbf\{[a-z]\}) (?:_ ?[\di] )?)+"
-    r"|(?:[PQFmpq]|\\mathbb\{P\}|mu|nu|pi|rho|lambda) [^-]*"
+    r"|([PQFmpq]|\\mathbb\{P\}|mu|nu|pi|rho|lambda) [^-]*"
 )
 """After the d of an integral, what is by custom a variable or a measure, and not a function or a process."""
 
@@ -214,6 +214,8 @@ def _bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
         is_shown = not named.isdisjoint(re.findall(r"\w+", _differential(operator)))
     else:
         is_shown = bool(named) or isinstance(operator, Expectation)
+        if _marks(operator) or not arguments:  # a cyclic sum moves every letter
+            arguments |= {part.name for part in parts if isinstance(part, Var)}
     return sorted(named if is_shown else named | arguments - functions)
 
 
@@ -247,13 +249,14 @@ def _runs_upwards(node: Integral) -> bool:
     )
 
 
-def _keeps_order(operator: Node) -> Nodes | None:
+def _keeps_order(operator: Node, signed: Collection[str]) -> Nodes | None:
     """The conditions on which it does. None if it may not."""
     if isinstance(operator, Integral):
         is_finite = INFINITY not in (*operator.low.walk(), *operator.high.walk())
         return () if is_finite or _runs_upwards(operator) else None
     if isinstance(operator, Sealed) and _operator(operator) == "Integral":
-        return _upwards(operator.notation) if _MEASURE.fullmatch(_differential(operator)) else None
+        found = _MEASURE.fullmatch(_differential(operator))
+        return _upwards(operator.notation) if found and found[1] not in signed else None
     return () if _operator(operator) in ("Sum", "Product", "Limit", "Expectation", *_EXTREMA) else None
 
 
@@ -273,8 +276,8 @@ def _upwards(notation: Node) -> Nodes | None:
 
 
 class _Reducer:
-    def __init__(self, taken: Collection[str], sorts: Sorts) -> None:
-        self.taken, self.sorts = set(taken), sorts
+    def __init__(self, taken: Collection[str], sorts: Sorts, signed: Collection[str]) -> None:
+        self.taken, self.sorts, self.signed = set(taken), sorts, signed
         self.is_in_a_product = False
         """Its factors need their signs even where a range inside them is empty, so none may be supposed."""
 
@@ -293,7 +296,7 @@ class _Reducer:
             return None
         first, kind, factors = found[0], _operator(found[0]), [part for part in outside if part]
         is_linear = kind in ("Sum", "Integral", "Limit", "Expectation")
-        conditions = () if goal.op == "=" else _keeps_order(first)
+        conditions = () if goal.op == "=" else _keeps_order(first, self.signed)
         if (not is_linear and found != list(goal.children)) or conditions is None:
             return None
         if kind == "Expectation" and any(map(self.sorts.is_random, factors)):
@@ -370,9 +373,14 @@ class _Reducer:
         return step if all(self.sorts.of(side) == "number" for side in sides) else None
 
 
-def reductions(goal: Rel, taken: Collection[str], sorts: Sorts) -> Iterator[Reduction]:
-    """Ever smaller ones. A bound letter is renamed if it is among those `taken` by the text around."""
-    reducer, whole = _Reducer(taken, sorts), Reduction(goal)
+def reductions(
+    goal: Rel, taken: Collection[str], sorts: Sorts, signed: Collection[str] = ()
+) -> Iterator[Reduction]:
+    """Ever smaller ones. A bound letter is renamed if it is among those `taken` by the text around.
+
+    A measure that is among the `signed` names may be negative.
+    """
+    reducer, whole = _Reducer(taken, sorts, signed), Reduction(goal)
     while goal.op != "!=" and whole.goal.left is not whole.goal.right and (step := reducer.once(whole.goal)):
         whole = Reduction(
             step.goal,

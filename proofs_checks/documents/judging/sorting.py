@@ -301,7 +301,7 @@ class Sorting:
         averages = [part for part in self.parts if isinstance(part, AVERAGES)]
         if not averages:
             return
-        drawn = {name for part in averages for name in _drawn(part)}
+        drawn = {name for part in averages for name in drawn_by(part)}
         averaged = [f for f in self.formulas if has_average(f)]
         outside = [
             p for f in (self.formulas[0], *averaged) for p in _outside(f) if isinstance(p, Var | Indexed)
@@ -395,7 +395,7 @@ class Sorting:
         return isinstance(symbol, Var) and not any(symbol.name in formula.free for formula in self.formulas)
 
 
-def _drawn(average: Node) -> Iterator[str]:
+def drawn_by(average: Node) -> Iterator[str]:
     """The letters that it draws or conditions on, as the x of E_{x ~ P}. The t of E_t is a time."""
     for law in getattr(average, "law", ()):
         is_draw = isinstance(law, Notation) and r"\sim" in law.template

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from proofs_checks.documents import judge
 from proofs_checks.documents.judging.reductions import reductions
+from proofs_checks.results import Result
+from proofs_checks.run.settling import settled
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Setting
 from symbolic.syntax.tree import Add, Call, Div, E, Mul, Neg, Num, Pow, Rel, Var
@@ -191,3 +193,20 @@ def test_a_reduced_goal_and_its_conditions_imply_the_goal(outer, inner, d):
         for op in RELATIONS:
             for reduction in () if RELATIONS[op](*values) else found[op]:
                 assert not all(value_of(part, point) for part in (reduction.goal, *reduction.conditions))
+
+
+def test_what_an_earlier_step_assumes_reaches_a_later_proof():
+    first = Result("a.tex:1", "proved", "", role="claim", assumes=["eta > 0"])
+    second = Result("a.tex:2", "proved", "", role="claim", rests_on=["a.tex:1"])
+    third = Result("a.tex:3", "proved", "", role="claim", rests_on=["a.tex:2"], assumes=["L != 0"])
+    assert settled([first, second, third])[-1].assumes == ["L != 0", "eta > 0 (from a.tex:1)"]
+
+
+@pytest.mark.parametrize(("values", "is_proved"), [("[0,1]", True), ("[0,2]", False)])
+def test_a_lemma_is_applied_only_within_its_set_of_values(results_of, values, is_proved):
+    claim = r"\mathbb{E}[X^2] \le \mathbb{E}[X]"
+    lemma = step(r"\begin{lemma}\label{l} Let $X$ be a $[0,1]$-valued random variable.", claim)
+    use = step(
+        rf"Let $Y$ be a ${values}$-valued random variable. By Lemma~\ref{{l}},", claim.replace("X", "Y")
+    )
+    assert (results_of(f"{lemma}\\end{{lemma}}\n\n{use}")[-1].verdict == "proved") == is_proved
