@@ -15,7 +15,7 @@ from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
 from proofs_checks.documents.roles import Roles
-from proofs_checks.documents.steps import DocumentStep, Typed
+from proofs_checks.documents.steps import ABSURD, DENIED, DocumentStep, Typed
 from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
@@ -231,9 +231,9 @@ class Assertions:
     def _doubts(self, goal: Rel, context: Surroundings) -> list[str]:
         stance, found = context.stance, list(context.doubts)
         if stance.is_hedged or stance.is_denied or stance.force == "exists":
-            found.append("its sentence may limit or deny it")
+            found.append(DENIED)
         if self.outline.contradicted is not None:
-            found.append("it stands in an argument by contradiction")
+            found.append(ABSURD)
         if goal.op == "!=":
             found.append("it may say only that the two sides are not identical")
         return found
@@ -353,3 +353,4 @@ class Assertions:
             [step.goal, *formulas], self.parsing.usage, self.parsing.letters, pending.position
         )
         step.speaks_of_matrices = self.parsing.usage.is_near("matrices", pending.position)
+        step.customs = tuple(topic for topic in ("parity", "rounding") if topic in self.parsing.usage.topics)

@@ -63,8 +63,8 @@ class SentenceReader:
 
     def value_sets(self, words: str) -> list[Node]:
         """The set of "[0, 1]-valued" or "integer-valued"."""
-        found = [term for k in re.findall(r"@(\d+)-valued", words) for term in self.terms.get(int(k), ())]
-        return [*found, *(Var(r"\mathbb{Z}") for _ in re.findall("integer[ -]valued", words))]
+        found = [term for k in patterns.VALUED.findall(words) for term in self.terms.get(int(k), ())]
+        return [*found, *(Var(r"\mathbb{Z}") for _ in patterns.INTEGER_VALUED.findall(words))]
 
     def is_narrow(self, values: Node) -> bool:
         """A plain letter, as in "G-valued", is taken for the whole space, unless it is defined as less."""

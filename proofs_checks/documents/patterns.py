@@ -23,7 +23,8 @@ _INTENDS = "want|need|wish|aim|like|remains|suffices|enough|sufficient|have|goin
 # Before a formula, the last of these says what it is there for.
 CUES: dict[Force, re.Pattern[str]] = {
     "introduce": _any(
-        r"let(?! us (?!assume|suppose|define|fix|consider|take|set))|fix|consider|pick|^\W*given|throughout"
+        r"""let(?! us (?!assume|suppose|define|fix|consider|take|set))|fix|consider|pick|^\W*given|throughout
+        (?:from|with|at) (?:some|another|a general|an arbitrary)(?= *$)"""
     ),
     "suppose": _any(
         r"""suppose|assume|assuming|we require|we impose|under the (?:assumption|condition|hypothesis) that
@@ -102,6 +103,10 @@ KINDS = re.compile(
 """The other words with which a theorem may introduce a symbol that stands for anything of its kind."""
 THEOREMS = re.compile("pinsker|hoeffding|fano")
 A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
+AN_OBJECT = re.compile(
+    r"\b(?:the|an?) (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator|variable)(?: @\d+)?\W*$"
+)
+"""After these words, an equation names the thing and claims nothing."""
 MENTIONS = re.compile(r"\b(?:of|on|in|to|from|by|at|than|over|under|\w+i[sz]es) (?:the [a-z]+ )?$")
 """After these a symbol is only mentioned, and not introduced."""
 CHOOSES = _any("choose|chosen|choosing|pick|select|set|take|small enough|large enough|sufficiently")
@@ -231,6 +236,8 @@ DESCRIBED = re.compile(
     rf"({_LIST}) (?:(?:be|is|are|denotes?|to be) |(?=an? |the ))({_WORD}(?:(?:,? and |,? ){_WORD})*(?: of)?)"
 )
 NAMES = re.compile(rf"\b(?:denote by|write) ({_LIST}) (?:for )?({_WORD}(?:,? {_WORD})*(?: of)?)")
+SIZED = re.compile(rf"({_LIST}) (?:be|is|are) (?:both |all )?@(\d+)(?![\d-])")
+VALUED, INTEGER_VALUED = re.compile(r"@(\d+)-valued"), re.compile("integer[ -]valued")
 OPTIMAL = re.compile(
     r"@(?P<point>\d+) (?:(?:be|is|for|denotes?) (?:an?|the|any) (?:global |unique )?|that |which )?"
     r"(?P<sense>min|max)imi[sz](?:er of|es?) (?:[a-z]+ ){0,4}@(?P<goal>\d+)"
@@ -277,6 +284,9 @@ TOPICS = {
     "differential entropy": _any("differential entrop(?:y|ies)"),
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
     "gamma": _any("gamma function"),
+    "complex spaces": _any(r"complex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)s?"),
+    "parity": _any(r"characteristic (?:2|two)|binary field|gf(?= ?[(@])|modulo (?:2|two)"),
+    "rounding": _any(r"(?:ignor|neglect|omit)\w* (?:\w+ )?(?:rounding|floors?|ceilings?|integrality)"),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }
 EUCLIDEAN = _any("euclidean|standard|usual|induced|hilbert|inner product|frobenius")

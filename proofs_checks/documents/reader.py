@@ -69,6 +69,8 @@ class _Walk:
         self.usage, self.outline = Usage(), Outline()
         self.parsing = Parsing(self.usage)
         self.assertions = Assertions(self.outline, self.parsing, self.typescript.place, self.comment)
+        self.absurd_depth = 0
+        """How many scopes were open where an argument by contradiction began."""
 
     def survey(self) -> None:
         for passage in self.passages:
@@ -127,6 +129,8 @@ class _Walk:
                 outline.begin(passage)
             case End():
                 outline.end(passage.name)
+                if len(outline.scopes) < self.absurd_depth:
+                    outline.contradicted = None
             case Heading():
                 self.heading(passage)
             case Mark("label", name):
@@ -149,6 +153,7 @@ class _Walk:
             or (outline.scopes[-1].name == "" and outline.scopes[1:] and heading.level < 4)
         ):
             outline.new_section()
+            outline.contradicted = None
         elif heading.level < 4:
             outline.new_subsection()
         outline.paragraph_ends()
@@ -173,8 +178,8 @@ class _Walk:
             and not sentence.formulas
         ):
             outline.awaited = outline.labelled.get(sentence.references[0], outline.awaited)
-        if patterns.FOR_CONTRADICTION.search(text):
-            outline.contradicted = outline.held
+        if patterns.FOR_CONTRADICTION.search(text) and not re.search(r"\b[cw]ould\b", text):
+            outline.contradicted, self.absurd_depth = outline.held, len(outline.scopes)
             outline.new_mark()
         if outline.scope.kind in ("statement", "proof") and not (
             patterns.NEGATION.search(text) or re.search(r"§ or|or \w+ §", text)

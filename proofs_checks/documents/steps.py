@@ -13,6 +13,8 @@ from symbolic.sorts.terms import Symbol
 from symbolic.syntax.tree import Rel
 
 StepRole = Literal["claim", "definition", "assumption", "other"]
+DENIED, ABSURD = NOT_MEANT = "its sentence may limit or deny it", "it stands in an argument by contradiction"
+"""The doubts under which even a wrong sign may be no slip."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class DocumentStep:
     is_alone: bool = True
     """Whether it is a whole formula, and no link of a longer chain."""
     speaks_of_matrices: bool = False
+    customs: tuple[str, ...] = ()
+    """Those of "parity" and "rounding" that the text speaks of."""
     cites_unread: bool = False
     """Whether the text gives as its reason a result that lemmata could not take up."""
     theorems: tuple[str, ...] = ()

@@ -25,7 +25,8 @@ def bearing_on(names: Iterable[str], held: Sequence[Known]) -> tuple[Known, ...]
         for known in reversed(held):
             about = known.definition.head.free - set(known.general) if known.definition else known.names
             is_near = not reached.isdisjoint(known.names if known.place.origin == "comment" else about)
-            if is_near and known.formula and len(found) < _MOST_GIVENS and (remove < 2 or known.certain):
+            has_room = len(found) < _MOST_GIVENS or known.place.origin == "comment"
+            if is_near and known.formula and has_room and (remove < 2 or known.certain):
                 found[known] = None
         reached.update(
             *(

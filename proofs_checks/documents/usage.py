@@ -39,11 +39,6 @@ _SPACES = (
     (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
 )
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
-_TOPICS = {
-    "complex spaces": re.compile(r"\bcomplex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)"),
-    **patterns.TOPICS,
-}
-_SIZED = re.compile(r"(@\d+(?:(?:,? and |, ?)@\d+)*) (?:be|is|are) (?:both |all )?@(\d+)(?![\d-])")
 _NO_LETTER = ("", False)
 _PAGE, _CHAPTER = 40, 400
 """About as many formulas as each holds."""
@@ -269,7 +264,7 @@ class Usage:
                     self.topics |= {"T counts"} if letter == ("T", False) else set()
 
     def sentence(self, sentence: Sentence) -> None:
-        for topic, pattern in _TOPICS.items():
+        for topic, pattern in patterns.TOPICS.items():
             if pattern.search(sentence.text):
                 self.topics.add(topic)
                 self.note(_NO_LETTER, topic)
@@ -284,7 +279,7 @@ class Usage:
             for trait in traits(words)
             for n in numbers
         ]
-        for names, size in _SIZED.findall(sentence.text):  # as in "let A and B be n x n"
+        for names, size in patterns.SIZED.findall(sentence.text):  # as in "let A and B be n x n"
             if re.fullmatch(r"[a-z\d]+ ?\\times ?[a-z\d]+", spelt[int(size)]):
                 described += [(int(n), "matrix") for n in re.findall(r"\d+", names)]
         for number, math in enumerate(sentence.formulas):

@@ -18,7 +18,15 @@ from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.limits import limit, plain
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.forms import is_call, is_opaque, linear_in, numerator, replace, summands
-from proofs_checks.search.primitives import antiderivative, antidifference, by_sympy, isolated
+from proofs_checks.search.primitives import (
+    antiderivative,
+    antidifference,
+    by_sympy,
+    integrated,
+    isolated,
+    solved,
+    summed,
+)
 from proofs_checks.search.samples import Samples
 from symbolic.sorts.terms import INFINITY, Extremum, Integral
 from symbolic.syntax.domain import fill
@@ -58,9 +66,10 @@ class Adviser:
     def at(self, node: Node, point: Node) -> Node:
         return substitute(node, {self.x.name: point})
 
-    def sympy(self, work: Callable[..., Any], node: Node) -> list[Node]:
+    def sympy(self, work: Callable[..., Any], node: Node) -> tuple[Node, ...]:
         names = sorted({part.name for part in node.walk() if isinstance(part, Var)} & node.free)
-        return by_sympy(work, node, self.x, [name for name in names if self.knows(rel(Var(name), ">", 0))])
+        positive = frozenset(name for name in names if self.knows(rel(Var(name), ">", 0)))
+        return by_sympy(work, node, self.x, positive)
 
     def proposals(self) -> Iterator[Proposal]:
         if isinstance(self.term, Extremum):
@@ -82,9 +91,7 @@ class Adviser:
         for factor, _ in numerator(normal(node)).factors:
             if self.x.name in factor.node.free and not (factor.is_atom and is_call(factor.node, "exp")):
                 found = isolated(factor.node, self.x)
-                yield from found or self.sympy(
-                    lambda sympy, f, x: sympy.solve(f, x, check=False), factor.node
-                )
+                yield from found or self.sympy(solved, factor.node)
 
     def pieces(self) -> Iterator[Proposal]:
         """Remove an absolute value, a minimum or the like, or cut the range where it changes."""
@@ -142,16 +149,6 @@ class Adviser:
             yield name, [quotient(1, u).node, u, ZERO]
 
     def closed_forms(self) -> Iterator[Proposal]:
-        def summed(sympy: Any, f: Any, x: Any) -> list[Any]:
-            from sympy.concrete.gosper import gosper_term
-
-            return [sympy.factor(f * gosper_term(f, x))]
-
-        def integrated(sympy: Any, f: Any, x: Any) -> list[Any]:
-            from sympy.integrals.manualintegrate import manualintegrate
-
-            return [sympy.integrate(f, x) if f.is_rational_function(x) else manualintegrate(f, x)]
-
         for primitive in self.sympy(summed if isinstance(self.term, Big) else integrated, self.f):
             yield "between", [primitive, primitive]
             logs = {p: call("log", call("abs", *p.children)) for p in primitive.walk() if is_call(p, "log")}

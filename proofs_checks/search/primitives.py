@@ -5,9 +5,10 @@ The commonest are found directly, since importing SymPy takes longer than most p
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from proofs_checks.kernel.algebra import Form, normal, total
@@ -22,8 +23,27 @@ from symbolic.syntax.tree import ONE, PI, ZERO, Add, Node, Pow, Var, call
 _WIDEST = 12
 
 
-def by_sympy(work: Callable[..., Any], f: Node, x: Var, positive: Collection[str]) -> list[Node]:
-    """What `work` makes of SymPy, the term and the variable: a list, of which we keep what we can read."""
+def solved(f: Any, x: Any) -> list[Any]:
+    from sympy import solve
+
+    return list(solve(f, x, check=False))
+
+
+def summed(f: Any, x: Any) -> list[Any]:
+    from sympy.concrete.gosper import gosper_term
+
+    return [(f * gosper_term(f, x)).factor()]
+
+
+def integrated(f: Any, x: Any) -> list[Any]:
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    return [f.integrate(x) if f.is_rational_function(x) else manualintegrate(f, x)]
+
+
+@lru_cache(maxsize=256)  # each attempt at a step of a paper asks again
+def by_sympy(work: Callable[..., Any], f: Node, x: Var, positive: frozenset[str]) -> tuple[Node, ...]:
+    """What `work` makes of the term and the variable in SymPy: a list, of which we keep what we can read."""
     import sympy
 
     from symbolic.syntax.from_sympy import from_sympy
@@ -32,15 +52,15 @@ def by_sympy(work: Callable[..., Any], f: Node, x: Var, positive: Collection[str
     found = []
     try:
         term, variable = (to_sympy(node, real=f.free | {x.name}, positive=positive) for node in (f, x))
-        answers = work(sympy, term, variable)
+        answers = work(term, variable)
     except Exception:  # SymPy's algorithms give up with errors of many kinds
-        return []
+        return ()
     for answer in answers:
         try:
             found.append(from_sympy(answer.replace(sympy.Piecewise, _generic_case)))
         except ReadError:
             continue
-    return found
+    return tuple(found)
 
 
 def _generic_case(*cases: Any) -> Any:

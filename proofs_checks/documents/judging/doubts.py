@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from proofs_checks.documents.judging.case import Case
-from proofs_checks.documents.judging.failures import Failure, Screening
+from proofs_checks.documents.judging.failures import Failure, Screening, is_declared
+from proofs_checks.documents.judging.loose import atoms
 from proofs_checks.refute import attack
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
-from symbolic.sorts.terms import Member, symbol_of
+from symbolic.sorts.terms import Member, Norm, Transpose, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, call, literal, rel
 
@@ -45,12 +46,23 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
     parts = list(case.unfolded.walk())
     if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded):
         yield r"it may hold up to rounding: write \approx"
+    customs = () if is_declared(case) else case.step.customs
+    if (
+        "parity" in customs
+        and all(isinstance(p, Var | Indexed) for p in atoms(case.goal))
+        and not any(isinstance(p, Div | Call) for p in parts)
+    ):
+        yield "it may be meant modulo 2"
+    if "rounding" in customs and any(getattr(part, "name", "") in ("floor", "ceiling") for part in parts):
+        yield "the text ignores rounding"
     source = case.step.source
     is_plain_log = source and any(token.text == r"\log" for token in (*source.left, *source.right))
     for name, base in (("log2", 2), ("log10", 10)) if is_plain_log and case.goal.op == "=" else ():
         rebased = _rebased(case.goal, name)
         if rebased is not case.goal and not Screening(case, failure).attack(failure.used, rebased).verdict:
             yield f"it may hold for logarithms to base {base}"
+    if any(isinstance(part, Norm) and isinstance(part.operand, Transpose) for part in parts):
+        yield "a matrix may have the norm of its transpose"
     if failure.found.verdict == "undefined":
         if any(map(_is_odd_root, parts)):
             yield "an odd root is read only of a number that is not negative"
@@ -98,5 +110,5 @@ def silences(case: Case, failure: Failure) -> Iterator[str]:
         yield f"nothing more is known of {terms}: declare what is used with % lemmata: given ..."
     elif not case.unfolded.free.isdisjoint(case.defined.defined):
         yield "a definition may reach a term that was given a value at will"
-    elif not failure.is_under_all:
+    elif not all(Screening(case, failure).always_holds(instance.formula) for instance in failure.left_out):
         yield "no point was found that meets all that the text may be saying"

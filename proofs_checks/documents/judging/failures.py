@@ -13,25 +13,39 @@ from typing import Any
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
+from proofs_checks.documents.judging.reductions import reductions
+from proofs_checks.judge.completion import completed
 from proofs_checks.refute import Attack, attack
 from proofs_checks.refute.witness import read_point
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
 from symbolic.numeric.exact import Budget, judge
 from symbolic.sorts.canonical import canonical
-from symbolic.sorts.terms import Apply, Gradient, Notation, symbol_of
+from symbolic.sorts.terms import (
+    Apply,
+    Entropy,
+    Gradient,
+    Infinity,
+    Information,
+    Integral,
+    Limit,
+    Notation,
+    Sealed,
+    symbol_of,
+)
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, unfold
-from symbolic.syntax.tree import Big, Indexed, Node, Or, Rel, Var, literal, rel
+from symbolic.syntax.tree import ZERO, Big, Indexed, Node, Or, Rel, Var, literal, rel
 from symbolic.theories import THEORIES
 from symbolic.theories.lowering import Lowering
 
+_LAWFUL = (Entropy, Information, Integral, Limit, Infinity, Sealed)
 _MOST_PAIRS, _WORK_AT_A_POINT = 12, 50_000
 _MOST_ATTACKS = {True: 10, False: 3}
 """On goals that hold at the known points, and on those that have no value there."""
-_SCREENING, _SHRINKING = 0.15, 1.0
-"""The seconds in which an edit may be seen to fail, and in which a point is made simple."""
+_SCREENING, _SHRINKING, _EVALUATING = 0.15, 1.0, 1.0
+"""The seconds to see an edit fail, to make a point simple, and to find the values of integrals and series."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +53,8 @@ class Failure:
     found: Attack
     claim: Claim
     used: tuple[KnownInstance, ...]
-    is_under_all: bool
-    """False if what the text might be saying is too much to meet, so that only the certain part is met."""
+    left_out: tuple[KnownInstance, ...]
+    """What else the text might be saying, where that was too much to meet."""
 
     @property
     def gaps(self) -> tuple[Node, ...]:
@@ -55,6 +69,10 @@ class Failure:
         is_whole = found.verdict == "refuted" and self.claim.goal is not None
         failing = text(self.claim.goal) if is_whole and self.claim.goal else found.failing
         return replace(found, witness=lowered.witness(found.witness or {}), failing=failing)
+
+
+def _with_laws(claim: Claim) -> Claim:
+    return completed(claim, _EVALUATING).claim
 
 
 def _apart(case: Case, formulas: Sequence[Node]) -> Iterator[Node]:
@@ -119,25 +137,21 @@ def is_declared(case: Case) -> bool:
 
 
 def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure | None:
-    certain = [*case.premises]
-    for is_under_all, premises in (
-        (True, [*case.uncertain, *case.earlier]),
-        (False, [*certain, *case.earlier]),
-        (False, certain),
-    ):
-        premises = case.bearing(premises)
+    """Where no point meets all the premises, as after an earlier slip, the less certain ones are left out."""
+    certain, every = case.premises, case.bearing([*case.uncertain, *case.earlier])
+    for premises in (every, *map(case.bearing, ([*certain, *case.earlier], certain))):
         used = (
             *premises,
             *case.definitions,
             *_charity(case, case.goal, premises, is_declared=is_declared(case)),
         )
         try:
-            claim = case.claim(used)
+            claim = _with_laws(case.claim(used))
             found = attack(claim.refutable.statement, seconds, thorough=thorough, simplest=False)
         except ReadError:
             return None
         if found.verdict:
-            return Failure(found, claim, used, is_under_all)
+            return Failure(found, claim, used, tuple(i for i in every if i not in premises))
         if found.points or all(premise in certain for premise in premises):
             break
     return None
@@ -149,6 +163,8 @@ class Screening:
     def __init__(self, case: Case, failure: Failure) -> None:
         self.case, self.failure, self.used = case, failure, failure.used
         self.attacks = Counter[bool]()
+        self.has_laws = any(isinstance(part, _LAWFUL) for part in case.unfolded.walk())
+        """Whether some term gets its laws for each goal anew, so that known points do not tell."""
 
     @cached_property
     def lowering(self) -> Lowering:
@@ -186,8 +202,10 @@ class Screening:
 
     def fails(self, goal: Rel) -> bool:
         """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""
-        is_promising = False
-        for has_failed in self.at_known_points(goal):
+        if self.has_laws and self.is_identity(goal):
+            return False
+        is_promising = self.has_laws
+        for has_failed in () if is_promising else self.at_known_points(goal):
             if has_failed:
                 return True
             is_promising = True
@@ -203,15 +221,34 @@ class Screening:
         self.points[:0] = [found.witness] if found and found.witness else []
         return found is None or found.verdict is not None
 
+    def is_identity(self, goal: Rel) -> bool:
+        """Whether its sides are plainly equal inside an integral or the like, which a point cannot show."""
+        sorts = self.case.sorts
+        with suppress(ReadError):
+            inner = [reduction.goal for reduction in reductions(goal, (), sorts)]
+            return bool(inner) and canonical(inner[-1].left - inner[-1].right, sorts) is ZERO
+        return False
+
     def is_tight(self, goal: Rel) -> bool:
         """Whether a goal just short of a fix is seen to fail."""
         return any(self.at_known_points(goal)) or self.attack(self.used, goal).verdict is not None
 
-    def holds_under(self, more: Sequence[KnownInstance]) -> bool:
-        """Whether the step itself holds at all the points tried that meet `more` premises."""
-        found = self.attack([*self.used, *more], self.case.goal)
+    def always_holds(self, goal: Node, more: Sequence[KnownInstance] = ()) -> bool:
+        """At all the points tried that meet the failure's premises, and `more`."""
+        try:
+            found = self.attack([*self.used, *more], goal)
+        except ReadError:
+            return False
         return found.verdict is None and found.points > 0
 
     def attack(self, used: Sequence[KnownInstance], goal: Node) -> Attack:
-        statement = self.case.claim(used, goal).refutable.statement
+        statement = _with_laws(self.case.claim(used, goal)).refutable.statement
         return attack(statement, _SCREENING, thorough=False, simplest=False)
+
+    def failure_beside(self, proved: Rel) -> Failure | None:
+        """At a point where a proved goal holds."""
+        if not self.has_laws:
+            return self.failure
+        claim = _with_laws(self.case.claim([*self.used, KnownInstance(ASSUMED, proved)]))
+        found = attack(claim.refutable.statement, _SCREENING, thorough=False, simplest=False)
+        return replace(self.failure, found=found, claim=claim) if found.verdict == "refuted" else None

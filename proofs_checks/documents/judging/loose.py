@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from symbolic.sorts.terms import Apply, Gradient, Measure, Notation, Property, Sealed
+from symbolic.sorts.terms import Apply, Gradient, Measure, Notation, Property, Sealed, space_of
 from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
 
 _REMOVES = 3
@@ -33,7 +33,10 @@ def _family(term: Node) -> object:
 
 def _unknowns(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Node, bool]]:
     """Each outermost term with no known meaning, and whether an index runs over it."""
-    if isinstance(node, _UNKNOWNS):
+    if isinstance(node, Notation) and space_of(node):
+        for operand in node.args[:2]:
+            yield from _unknowns(operand, bound)
+    elif isinstance(node, _UNKNOWNS):
         if not (isinstance(node, Var) and node.name in bound):
             yield node, not bound.isdisjoint(node.free)
     elif isinstance(node, Binder):

@@ -5,25 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, product, takewhile
 
 from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.edits import Edit, edits
-from proofs_checks.documents.judging.failures import Failure, Screening
+from proofs_checks.documents.judging.failures import Screening
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.least import least
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.known import subjects
+from proofs_checks.documents.steps import NOT_MEANT
 from symbolic.sorts.terms import Apply, Notation, Property, Trace, symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Add, Binder, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var, rel
+from symbolic.syntax.tree import (
+    ZERO,
+    Add,
+    Binder,
+    Const,
+    Div,
+    Indexed,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    Rel,
+    Var,
+    rel,
+)
 
 _MOST_LOOSE, _MOST_PROOFS, _MOST_REGIMES = 2, 3, 16
 _WORK = 12_000
 """The number of edits that are tried, times the size of the step."""
-_LARGE = 8
+_LARGE, _SHORT = 8, 8
 _RENAMING = ("limit", "letter", "prime", "number", "sign")
 _ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 
@@ -45,10 +61,11 @@ def _limits(node: Node) -> set[Node]:
 
 
 def _cancelling(node: Node) -> int:
-    """How many of its parts are like x/x or x - x."""
+    """How many of its parts are like x/x, x - x or 0*x."""
     quotients = [part for part in node.walk() if isinstance(part, Div) and part.numerator is part.denominator]
     sums = [part for part in node.walk() if isinstance(part, Add) and len(part.terms) == 2]
-    return len(quotients) + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
+    products = [part for part in node.walk() if isinstance(part, Mul | Div) and ZERO in part.children]
+    return len(quotients) + len(products) + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
 
 
 def _in_order(node: Node) -> Node:
@@ -60,10 +77,20 @@ def _in_order(node: Node) -> Node:
 class Accusation:
     """The case against one step that was not proved."""
 
-    def __init__(self, prover: Prover) -> None:
+    def __init__(self, prover: Prover, *, is_vacuous: bool) -> None:
         self.prover, self.case = prover, prover.case
         told = self.case.bearing([*self.case.uncertain, *self.case.earlier])
         self.accounts = Accounts(self.case.defined.unfold(instance.formula) for instance in told)
+        self.is_open = not prover.is_declared and self.is_hopeless()
+        self.is_wary = self.is_open or is_vacuous or bool(self.case.step.doubts)
+        """Whether unread words may bear on the step. Then only an equation with a wrong sign is accused."""
+
+    def is_worth_trying(self) -> bool:
+        """Unread words may make x^2 equal to x, or a bound better. They hardly make a + b equal a - b."""
+        goal, doubts = self.case.goal, self.case.step.doubts
+        return not self.is_wary or (
+            goal.op == "=" and self.is_closed(goal) and set(doubts).isdisjoint(NOT_MEANT)
+        )
 
     def is_hopeless(self) -> bool:
         """Whether too much is unexplained for any edit to be a fix. That is cheaper to see than a failure."""
@@ -101,7 +128,10 @@ class Accusation:
         is_loose = any(self.loose(case.goal)) or any(isinstance(part, Binder) for part in case.goal.walk())
         seen, symbols = {case.goal}, _symbols(case.goal)
         terms = self.accounts.terms | terms_of(case.goal) | terms_of(case.unfolded)
-        for edit in islice(edits(source), 1 if is_far else _WORK // case.goal.size):
+        tried = edits(source)
+        if self.is_wary:
+            tried = takewhile(lambda edit: edit.kind == "sign", tried)
+        for edit in islice(tried, 1 if is_far else _WORK // case.goal.size):
             if self.prover.time.left < 0:
                 return
             goal = edit.goal(source, case.goal)
@@ -125,32 +155,37 @@ class Accusation:
                 ):
                     yield Fix(edit, goal)
 
-    def fix(self, failure: Failure) -> Fix | None:
+    def fix(self, screening: Screening) -> Fix | None:
         """The first edit after which the kernel proves the step."""
-        self.screening = Screening(self.case, failure)
+        if self.is_wary and any(self.says_nothing(fix.goal) for fix in self.candidates()):
+            return None  # it may state a symmetry
         plausible = (
             fix
             for fix in self.candidates()
-            if not self.screening.fails(fix.goal)
-            and not self.says_nothing(fix.goal)
-            and not self.is_slack(fix)
+            if not self.says_nothing(fix.goal)
+            and not screening.fails(fix.goal)
+            and not self.is_slack(fix, screening)
         )
         return next(filter(self.is_proved, islice(plausible, _MOST_PROOFS)), None)
 
     def is_proved(self, fix: Fix) -> bool:
         """In an inequality, the premises that its proof needs must account for its terms."""
-        proof = self.prover.of(Case(replace(self.case.step, goal=fix.goal)), 2 * BRIEF).prove()
+        patience = BRIEF * (4 if fix.goal.op == "=" else 2)
+        proof = self.prover.of(Case(replace(self.case.step, goal=fix.goal)), patience).prove()
         if proof is None or fix.goal.op == "=":
             return proof is not None
-        used = least(proof).used
+        used, old = least(proof).used, self.case.goal
+        is_mirrored = any(Neg(side) in fix.goal.children for side in old.children)
+        if is_mirrored and any(instance.known.place.origin == "step" for instance in used):
+            return False  # the step may be the other half of a two-sided bound
         needed = Accounts(self.case.defined.unfold(i.formula) for i in used if i.known is not ASSUMED)
         return self.is_closed(fix.goal, needed, is_turned=fix.edit.kind == "direction")
 
-    def is_slack(self, fix: Fix) -> bool:
+    def is_slack(self, fix: Fix, screening: Screening) -> bool:
         """Almost any inequality holds once it is weak enough. A fix goes no further than it must."""
         old, new = self.case.goal, fix.goal
         nearly = Rel(new.op, old.left + 2 * new.left, old.right + 2 * new.right)
-        return new.op != "=" and fix.edit.kind != "direction" and not self.screening.is_tight(nearly)
+        return new.op != "=" and fix.edit.kind != "direction" and not screening.is_tight(nearly)
 
     def says_nothing(self, goal: Rel) -> bool:
         """An edit that only makes the sides alike is no fix."""
@@ -162,7 +197,7 @@ class Accusation:
         is_spelt_out &= not any(isinstance(part, Binder) for part in goal.walk())
         return _in_order(goal.left) is _in_order(goal.right) and not is_spelt_out
 
-    def holds_in_a_regime(self) -> bool:
+    def holds_in_a_regime(self, screening: Screening) -> bool:
         """Whether it may hold once the symbols that have no range here are each taken large, or small."""
         case = self.case
         ranged = {
@@ -195,16 +230,21 @@ class Accusation:
         # An equation that fails for large values fails for almost all.
         regimes = product(*choices) if choices else iter(())
         return any(
-            self.screening.holds_under([KnownInstance(ASSUMED, formula) for end in regime for formula in end])
+            screening.always_holds(
+                case.goal, [KnownInstance(ASSUMED, formula) for end in regime for formula in end]
+            )
             for regime in islice(regimes, 1 if case.goal.op == "=" else _MOST_REGIMES)
         )
 
-    def is_suspect(self, fix: Fix | None) -> bool:
-        case = self.case
-        # That a term has one sign or the other is a fact of the paper's own.
-        is_sign = len(atoms(case.goal)) <= 1 and any(not side.free for side in case.goal.children)
-        is_evident = (fix is not None or self.is_plain_algebra()) and not self.is_hopeless()
-        return is_evident and not (is_sign and case.goal.free) and not self.holds_in_a_regime()
+    def is_suspect(self, fix: Fix | None, screening: Screening) -> bool:
+        goal = self.case.goal
+        # That a term lies on one side of a number or on the other is a fact of the paper's own.
+        is_range = len(atoms(goal)) <= 1 or (
+            goal.op != "=" and all(isinstance(a, Var) for a in atoms(goal)) and goal.size <= _SHORT
+        )
+        is_own_fact = is_range and bool(goal.free) and any(not side.free for side in goal.children)
+        is_evident = fix is not None or (self.is_plain_algebra() and not self.is_wary)
+        return is_evident and not is_own_fact and not self.holds_in_a_regime(screening)
 
     def is_plain_algebra(self) -> bool:
         """Whether it is a link of a calculation in plain numbers, of which nothing else is said."""

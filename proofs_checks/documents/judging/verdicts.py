@@ -8,7 +8,7 @@ from typing import Any
 from proofs_checks.documents.judging import doubts
 from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case, whole_symbol
-from proofs_checks.documents.judging.failures import Failure, failure_of, is_declared
+from proofs_checks.documents.judging.failures import Failure, Screening, failure_of, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.least import least, with_grounds
 from proofs_checks.documents.judging.proving import Allowance, Decide, Proof, Prover
@@ -18,11 +18,13 @@ from proofs_checks.documents.judging.suspects import Accusation
 from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.results import Result
 from symbolic import clock
+from symbolic.sorts.terms import Notation
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Node, Var
 
 _NOT_READ = "it leans on something that was not read"
+_NO_PROOF = "no proof was found"
 _NO_EDIT = "it does not follow from what was read, and no small edit mends it"
 
 
@@ -51,24 +53,33 @@ def _judged(case: Case, seconds: float, decide: Decide) -> Result:
     if proof := prover.prove():
         return _proved(least(proof))
     last = prover.last or Result("", "unknown", "")
-    if last.verdict == "vacuous":
-        if prover.is_vacuous_by_comments():
-            return last
-        return Result("", "unknown", "", reason="what the text seems to give here contradicts itself")
-    accusation, failure = Accusation(prover), None
-    is_open = accusation.is_hopeless()
-    if case.declared or prover.is_declared or not (is_open or case.step.doubts):
+    is_vacuous = last.verdict == "vacuous"
+    if is_vacuous and prover.is_vacuous_by_comments():
+        return last
+    accusation, failure = Accusation(prover, is_vacuous=is_vacuous), None
+    is_commented = bool(case.declared or prover.is_declared) and not is_vacuous
+    if is_commented or accusation.is_worth_trying():
         failure = failure_of(case, min(time.left, seconds / 10))
         if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
             failure = failure_of(case, min(time.left, seconds / 5), thorough=True)
-    reason = "; ".join([_NOT_READ if is_open else "no proof was found", *case.step.doubts[:1]])
-    result = _failed(accusation, failure) if failure else Result("", "unknown", "", reason=reason)
-    if last.verdict == "tested" and not failure:
-        result = replace(last, let="")
+    result = failure and _failed(accusation, failure)
+    if is_vacuous and not (result and result.suspect):
+        return Result("", "unknown", "", reason="what the text seems to give here contradicts itself")
+    if not result:
+        is_open = accusation.is_open or (failure and not accusation.is_closed(case.goal))
+        first = _NOT_READ if is_open else _NO_EDIT if failure and not accusation.is_wary else _NO_PROOF
+        reason = "; ".join([first, *case.step.doubts[:1]])
+        is_tested = last.verdict == "tested" and not failure
+        result = replace(last, let="") if is_tested else Result("", "unknown", "", reason=reason)
     if result.verdict in ("unknown", "tested") and not result.suspect:
-        smallest = (r for r in case.reductions[::-1][:2] if r.goal.free and prover.reduced(r))
+        smallest = (r for r in case.reductions[::-1][:2] if _is_legible(r.goal) and prover.reduced(r))
         result.needs = next(map(_in_words, smallest), "")
     return result
+
+
+def _is_legible(goal: Node) -> bool:
+    """Not a relation between pieces of notation, such as the arguments `X; Y` of a distance."""
+    return bool(goal.free) and not all(isinstance(side, Notation) for side in goal.children)
 
 
 def _in_words(reduction: Reduction) -> str:
@@ -100,17 +111,17 @@ def _proved(proof: Proof) -> Result:
     case, result, used, needed = proof.prover.case, proof.result, proof.used, with_grounds(proof)
     given = [instance for instance in needed if instance.known is not ASSUMED]
     told = {whole_symbol(known.formula) for known in case.certain if known.formula}
-    counted = [
-        symbol
-        for symbol in case.sorting.counted
-        if symbol not in told and symbol in {part for part, _ in exposed(case.unfolded)}
-    ]
+    claim = case.claim(used)
+    formulas = [claim.setting.unfold(f) for f in (case.goal, *(p.formula for p in claim.setting.premises))]
+    at_hand = {part for formula in formulas for part in formula.walk()}
+    counted = [symbol for symbol in case.sorting.counted if symbol not in told and symbol in at_hand]
+    counted = [symbol for symbol in counted if symbol in {part for part, _ in exposed(case.unfolded)}]
     assumes = [_said(f) for i in needed for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
-    lowered = case.claim(used).lowered
+    lowered = claim.lowered
     notes = list(lowered.assumed if lowered else ())
     notes += [f"reading {text(i.formula)}" for i in used if i.known.place is USUAL]
-    if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants)]:
+    if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants) if symbol in at_hand]:
         notes.append(f"taking {', '.join(constants)} as not random")
     notes += [f"in the reading shown, as {d.partition(':')[0]}" for d in case.step.doubts if "unclear" in d]
     reduced = [f"it is enough that {_in_words(case.reduction)}"] if case.reduction else []
@@ -129,23 +140,26 @@ def _proved(proof: Proof) -> Result:
     )
 
 
-def _failed(accusation: Accusation, failure: Failure) -> Result:
-    case, verdict = accusation.case, failure.found.verdict
-    customs = [*case.step.doubts, *doubts.conventions(case, failure)]
-    silences = list(doubts.silences(case, failure))
-    fix = accusation.fix(failure) if not customs and verdict == "refuted" else None
+def _failed(accusation: Accusation, failure: Failure) -> Result | None:
+    """None if the failure is not worth showing."""
+    case, verdict, screening = accusation.case, failure.found.verdict, Screening(accusation.case, failure)
+    conventions, silences = list(doubts.conventions(case, failure)), list(doubts.silences(case, failure))
+    customs = [*case.step.doubts, *conventions]
+    is_accused = verdict == "refuted" and not conventions and accusation.is_worth_trying()
+    fix = accusation.fix(screening) if is_accused else None
+    beside = screening.failure_beside(fix.goal) if fix else failure
+    fix, failure = (fix, beside) if beside else (None, failure)
     fault = "it fails" if verdict == "refuted" else "a term has no real value"
     mended = f", and holds with {fix.edit.told}" if fix else ""
     result = Result("", "unknown", "", fix=fix.edit.latex if fix else "")
     if verdict and not customs and not silences:
         result.verdict, result.reason = verdict, f"{fault} at this point{mended}"
-    elif not customs and verdict == "refuted" and accusation.is_suspect(fix):
+    elif is_accused and accusation.is_suspect(fix, screening):
         result.suspect, result.reason = True, f"suspect: {fault} at this point{mended}"
-    elif case.declared or is_declared(case) or customs:
+    elif case.declared or is_declared(case) or (conventions and not accusation.is_wary):
         result.reason = f"{fault} at the point shown, but " + "; ".join(customs or silences)
     else:
-        is_open = not accusation.is_closed(case.goal)
-        return Result("", "unknown", "", reason=_NOT_READ if is_open else _NO_EDIT)
+        return None
     found = failure.shown()
     given = [text(i.formula) for i in failure.used if i.known is not ASSUMED and not whole_symbol(i.formula)]
     return replace(

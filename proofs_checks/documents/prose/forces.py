@@ -95,6 +95,10 @@ def stances(sentence: Sentence) -> list[Stance]:
             force = "assert"
         if force in ("assert", None) and not math.displays and patterns.A_CONSTANT.search(lead):
             force = "introduce"
+        signs = [link.sign[0] for chain in math.chains for link in chain] or math.items
+        is_equation = [sign.text for sign in signs if sign.text in COMPARISONS] == ["="]
+        if force == "assert" and main is None and is_equation:
+            force = "introduce" if patterns.AN_OBJECT.search(sentence.text.partition(f"@{k}")[0]) else force
         around = (
             before + " " + re.split(r"[,;]", pieces[k + 1])[0][:6]
             if force in (*HYPOTHESES, *LOCAL)

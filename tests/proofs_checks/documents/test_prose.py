@@ -106,6 +106,7 @@ def test_a_theorem_that_the_text_names_is_used_and_cited(last, source, title):
         (r"Suppose that \[ x^2 \le x. \]", "assumption"),
         (r"We solve \[ x^2 = x. \]", "assumption"),
         (r"Hence \[ x^2 \approx x. \]", "other"),
+        (r"\begin{lemma} The function \[ F(x) = x^2 + 1 \] is convex. \end{lemma}", "definition"),
         (r"Unrolling the recursion leaves \[ 2x = x + x. \]", "claim"),
     ],
 )
@@ -162,7 +163,7 @@ def test_a_step_that_may_lean_on_something_unsaid_is_no_suspect(last, formula):
 
 def test_an_undecided_step_says_what_it_needs(last):
     result = last(r"Hence \[ c + \sum_{i=1}^n e^{g(i)} \le c + \sum_{i=1}^n e^{h(i)}. \]")
-    assert result.needs == "for all i in 1 .. n: g(i) <= h(i)"
+    assert result.needs == "g(i) <= h(i) for all i with 1 <= i, i <= n"
 
 
 @pytest.mark.parametrize(
@@ -182,3 +183,15 @@ def test_a_comment_that_cannot_be_read_stops_the_run(steps_of, comment, message)
 def test_a_term_whose_name_begins_like_a_member_is_not_taken_for_one(last):
     result = last(r"Hence \[ \sum_{i=1}^n b_i + b_j(t) = \sum_{i=1}^n b_i - b_j(t) + 1. \]")
     assert result.verdict == "unknown"
+
+
+def test_a_value_ends_where_its_symbol_is_let_vary(last):
+    result = last(r"Set $b = 2$. The bound from some $b \le 2$ is weaker. We have \[ b^2 = 4. \]")
+    assert result.verdict != "proved"
+
+
+def test_a_proof_assumes_nothing_of_a_definition_that_it_does_not_use(last):
+    result = last(
+        r"Let $n = 2t + 1$. We have $\sum_{i=1}^t a_i \le c$. Hence \[ (n + 1)^2 = n^2 + 2n + 1. \]"
+    )
+    assert (result.verdict, result.assumes) == ("proved", [])

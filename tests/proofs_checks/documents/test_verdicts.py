@@ -170,3 +170,11 @@ def test_a_space_that_may_part_two_formulas_accuses_neither(results_of, space):
 def test_a_thin_space_is_a_product(results_of):
     results = results_of(GIVEN + r"\[ \eta \le 1 \, \eta^2 \le \eta \]")
     assert [result.verdict for result in results] == ["refuted", "proved"]
+
+
+def test_no_comment_is_forgotten_however_many_follow(results_of):
+    others = "".join(f"% lemmata: given c_{{{k}}} > 0\n" for k in range(1, 70))
+    (result,) = results_of(
+        f"% lemmata: given n \\ge 1\n% lemmata: integer n\n{others}" + r"\[ c_1 \le n c_1 \]"
+    )
+    assert result.verdict == "proved"

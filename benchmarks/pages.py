@@ -1,14 +1,14 @@
-"""Does the time to read a LaTeX document grow linearly? Compares 30 pages with 300, in one run.
+"""Does the time to verify a LaTeX document grow linearly? Compares 20 pages with 200, in one run.
 
 A page holds about 2,500 characters of prose, a new macro, new givens, and three displays.
 """
 
+import json
 import tempfile
-import time
 from pathlib import Path
 from string import Template
 
-from proofs_checks.documents import read_steps
+from papers import VERIFY, measure
 
 PREAMBLE = r"""\documentclass{article}
 \DeclarePairedDelimiter{\norm}{\lVert}{\rVert}
@@ -20,9 +20,8 @@ PREAMBLE = r"""\documentclass{article}
 PROSE = r"With step size $\eta$ the \emph{iterates} $x_t$ stay bounded, as Lemma~\ref{a} shows. " * 30
 PAGE = Template(r"""
 \newcommand{\rate$word}{c_{$page}}
-% lemmata: given \rate$word > 0
 \begin{proof}
-% lemmata: given 0 < \delta < 1
+% lemmata: given \rate$word > 0, 0 < \delta < 1
 \al{ \log\frac{\rate$word n}{\delta} &= \log(\rate$word) + \log n \\
   &\quad + \log\frac1\delta && \text{(expand)} \\
   &\le \rate$word + n + \frac{1}{\delta} + $page. }
@@ -40,22 +39,20 @@ def document(pages: int) -> str:
     return PREAMBLE + "".join(body) + r"\end{document}"
 
 
-def measure(path: Path, pages: int) -> float:
+def seconds_for(path: Path, pages: int) -> float:
     path.write_text(document(pages), encoding="utf-8")
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        steps = read_steps(path)
-        times.append(time.process_time() - start)
-    if len(steps) != 4 * pages or any(step.skipped for step in steps):
+    wall, _, peak, output = measure([*VERIFY, path])
+    verdicts = [result["verdict"] for result in json.loads(output)["results"]]
+    if len(verdicts) != 4 * pages or "skipped" in verdicts:
         raise SystemExit("the document was not read in full")
-    print(f"{pages:4} pages, {len(steps):5} steps: {min(times):.2f} s of CPU, best of 3")
-    return min(times)
+    proved = verdicts.count("proved")
+    print(f"{pages:4} pages, {len(verdicts)} steps, {proved} proved: {wall:.1f} s, {peak / 2**20:.0f} MB")
+    return wall
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        short, long = (measure(Path(folder) / "paper.tex", pages) for pages in (30, 300))
+        short, long = (seconds_for(Path(folder) / "paper.tex", pages) for pages in (20, 200))
     print(f"ten times the pages take {long / short:.1f} times as long")
 
 
