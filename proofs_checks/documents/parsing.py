@@ -88,7 +88,7 @@ class Parsing:
                     else list(dict.fromkeys(s for r in found.relations[:2] for s in subjects(r)))
                 )
         except Refusal:
-            return Said(is_read=False)
+            return Said(self._first_links(tokens, position, log_base), is_read=False)
         if reading.doubts:
             found.relations, found.perhaps = [], found.relations + found.perhaps
         # Membership in a space only gives a sort, which the survey has taken.
@@ -96,6 +96,16 @@ class Parsing:
             r for r in found.relations if not (isinstance(r, Member) and is_space(r.collection))
         ]
         return found
+
+    def _first_links(self, tokens: Sequence[Token], position: int, log_base: Node | None) -> list[Node]:
+        """Of a chain of equations whose end cannot be read."""
+        with suppress(Refusal):
+            sides, signs = split(items_of(tokens), RELATIONS | {",", ";", ":"})
+            texts = [sign.text for sign in signs]
+            if texts[:2] == ["=", "="] and set(texts) <= {"=", r"\in"} and all(sides):
+                start = [token for token in tokens if token.at < signs[1].at]
+                return self.said(start, position, log_base).relations
+        return []
 
 
 def side(tokens: Sequence[Token], reading: Reading, sign: Token, which: str) -> Node:

@@ -54,7 +54,8 @@ CUES: dict[Force, re.Pattern[str]] = {
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
         one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
         implies|implying|leads to|shows
-        it (?:follows|holds)|follows that|(?:not(?:e|ing)|notic(?:e|ing)|observ(?:e|ing)|recall(?:ing)?|fact) that
+        it (?:follows|holds)|follows that
+        (?:not(?:e|ing)|notic(?:e|ing)|observ(?:e|ing)|recall(?:ing)?|fact) that
         since|because
         as(?= *$)|i\.e\.|that is|clearly|equivalently|becomes|means|(?:using|we used?)(?: that)?(?= *$)
         (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
@@ -74,7 +75,8 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
 }
 GIVES_A_REASON = _any(
-    r"""(?:since|because|as|using|used?|recall|recalling|(?:fact|used?|using|recall|recalling|noting) that)(?= *$)
+    r"""(?:since|because|as|using|used?|recall|recalling)(?= *$)
+    (?:fact|used?|using|recall|recalling|noting) that(?= *$)
     (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
 )
 EXPLAINS = _any(
@@ -206,7 +208,7 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
         quaternions?$|project(?:ion|or)s?$|quantum states?$"""
     ),
     "function": _any(
-        r"""(?:functions?|functionals?|maps?|mappings?|densit(?:y|ies)|c\.?d\.?f\.?|polic(?:y|ies))$
+        r"""(?:functions?|functionals?|maps?|mappings?|densit(?:y|ies)|c\.?d\.?f\.?|polic(?:y|ies))$|measures?$
         (?:@\d+-)?(?:convex|concave|smooth|differentiable|lipschitz|strongly-convex)$"""
     ),
     "set": _any(r"(?:sub)?sets?$|alphabets?$"),

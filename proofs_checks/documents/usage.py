@@ -182,6 +182,7 @@ class Usage:
             (is_alone and context not in ("number", "positive"))
             or before in (r"\nabla", r"\partial", r"\circ")
             or is_difference
+            or (before == "d" and k == 1 and self.has(letter, "declared function"))  # a measure's density
         ):
             return
         self.note(letter, "bare")

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
+from typing import TypeGuard
 
 from flint import fmpz_mat
 
@@ -25,12 +26,15 @@ Vector = tuple[int, ...]
 class Determination:
     """Among some terms. A set of them is an integer, with one bit for each."""
 
-    def __init__(self, terms: Sequence[Node], sorts: Sorts, families: set[str]) -> None:
+    def __init__(self, terms: Sequence[Node], sorts: Sorts, families: set[str], premises: Nodes) -> None:
         self.terms, self.sorts, self.families = terms, sorts, families
         self.operands: dict[Node, list[Combination]] = {}
         """For each leaf, what it is built from. Nothing, if it is a function of nothing that is known."""
         combinations = [self.combination(term) for term in terms]
-        self.is_free = combinations == [{term: 1} for term in terms] and not any(self.operands.values())
+        self.zeros = tuple(self.vector(self.combination(p.left - p.right)) for p in premises if self.ties(p))
+        """The combinations that a premise says are constant, so that anything determines them."""
+        is_plain = combinations == [{term: 1} for term in terms] and not any(self.operands.values())
+        self.is_free = is_plain and not self.zeros
         self.vectors = [self.vector(combination) for combination in combinations]
         self.rules = [
             (self.vector({leaf: Fraction(1)}), [*map(self.vector, operands)])
@@ -39,6 +43,13 @@ class Determination:
         ]
         """Each leaf with its operands, which come before it."""
         self._closures: dict[int, int] = {}
+
+    def ties(self, premise: Node) -> TypeGuard[Rel]:
+        """Whether it is a paper's equation between sums of the leaves. A shorter one may name an event."""
+        sides = [side.terms if isinstance(side, Add) else (side,) for side in premise.children]
+        leaves = {term.operand if isinstance(term, Neg) else term for side in sides for term in side}
+        is_equation = self.sorts.lenient and isinstance(premise, Rel) and premise.op == "="
+        return is_equation and len(leaves) > 2 and leaves <= self.operands.keys()
 
     def combination(self, node: Node) -> Combination:
         """Without its constant part."""
@@ -105,7 +116,7 @@ class Determination:
     def closure(self, subset: int) -> int:
         """All the terms that these determine. The two sets have one entropy."""
         if not self.is_free and subset not in self._closures:
-            known = self.basis(subset)
+            known = _hermite((*self.basis(subset), *self.zeros))
             for leaf, operands in self.rules:
                 if all(self.spans(known, operand) for operand in operands):
                     known = _hermite((*known, leaf))

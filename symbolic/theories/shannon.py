@@ -64,7 +64,9 @@ class ShannonFrame:
                 joints = tuple((s, tuple(substitute(o, renamed) for o in joint)) for s, joint in term.joints)
                 met[self.over(substitute(term.value, renamed))] = self._sets(joints, inside=True)
         chains = [rule for operands in outer for rule in self._chain_rules(operands)]
-        self.determination = Determination(list(self.atoms), theory.sorts, theory.families)
+        self.determination = Determination(
+            list(self.atoms), theory.sorts, theory.families, tuple(theory.lowering.claim[1:])
+        )
         self.sets = {value: [(level, subset) for _, level, subset in sets] for value, sets in met.items()}
         self.rows = {value: self._row(sets) for value, sets in met.items()}
         """What each scalar term stands for."""

@@ -195,3 +195,23 @@ def test_a_proof_assumes_nothing_of_a_definition_that_it_does_not_use(last):
         r"Let $n = 2t + 1$. We have $\sum_{i=1}^t a_i \le c$. Hence \[ (n + 1)^2 = n^2 + 2n + 1. \]"
     )
     assert (result.verdict, result.assumes) == ("proved", [])
+
+
+@pytest.mark.parametrize(
+    ("source", "is_proved"),
+    [
+        (r"For the entropy, let $A + B = C + D$. Then \[ H(A - D, B) = H(C - B, B). \]", True),
+        (r"For the entropy, let $A + B = C + D$. Then \[ H(A - C, B) = H(C - B, B). \]", False),
+        (r"For the entropy, let $A + B \le C + D$. Then \[ H(A - D, B) = H(C - B, B). \]", False),
+        (
+            r"Noting that $y - f = u = (u_1, \dots, u_n) \in \mathbb{R}^n$, we get \[ \|y - f\| = \|u\|. \]",
+            True,
+        ),
+        (
+            r"Let $\mu$ be a measure. Then \[ \mu[f + 1] \mu[g + 1] = \mu[(f + 1)(g + 1)] \mu[1 + 0]. \]",
+            False,
+        ),
+    ],
+)
+def test_an_equation_of_the_prose_is_used_as_far_as_it_goes(last, source, is_proved):
+    assert (last(source).verdict == "proved") == is_proved
