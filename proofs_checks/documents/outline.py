@@ -14,7 +14,7 @@ from typing import Literal
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known, definition_of, subjects
-from proofs_checks.documents.tex.blocks import Begin, Block, Mark, Words
+from proofs_checks.documents.tex.blocks import BRANCH, Begin, Block, Mark, Words
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place, Setting
 from symbolic.sorts.terms import Apply
@@ -131,7 +131,8 @@ class Outline:
             if isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.left, Var | Indexed):
                 scope.assigned.append(formula)
                 made = definition_of(formula, place)
-                if made and made.parameters and isinstance(made.head, Indexed):
+                is_always = all(around.name != BRANCH for around in self.scopes)
+                if made and made.parameters and isinstance(made.head, Indexed) and is_always:
                     known = Known(formula, place, definition=made, general=made.parameters, is_lasting=True)
                     scope.exported.append(known)
 

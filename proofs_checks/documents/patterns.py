@@ -287,6 +287,7 @@ TOPICS = {
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
     "gamma": _any("gamma function"),
     "complex spaces": _any(r"complex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)s?"),
+    "measures": _any(r"(?:finite|probability|two) measures|radon\W+nikodym"),
     "parity": _any(r"characteristic (?:2|two)|binary field|gf(?= ?[(@])|modulo (?:2|two)"),
     "rounding": _any(r"(?:ignor|neglect|omit)\w* (?:\w+ )?(?:rounding|floors?|ceilings?|integrality)"),
     "matrices": _any("matri(?:x|ces)|linear operators?"),

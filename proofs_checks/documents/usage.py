@@ -182,7 +182,6 @@ class Usage:
             (is_alone and context not in ("number", "positive"))
             or before in (r"\nabla", r"\partial", r"\circ")
             or is_difference
-            or (before == "d" and k == 1 and self.has(letter, "declared function"))  # a measure's density
         ):
             return
         self.note(letter, "bare")
@@ -312,7 +311,7 @@ class Usage:
 
     def is_near(self, topic: str, position: int) -> bool:
         """A book may speak of matrices or of other norms in one chapter only."""
-        is_local = topic in ("matrices", "other norms", "continuous entropy", "complex spaces")
+        is_local = topic in ("matrices", "other norms", "continuous entropy", "complex spaces", "measures")
         return self.distance(_NO_LETTER, topic, position) < _CHAPTER if is_local else topic in self.topics
 
     def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:

@@ -109,6 +109,8 @@ def _is_call(parser: Grammar, stem: str, node: Node, group: Bracket) -> bool | N
     known = reading.bracketing(name_of((stem,)), isinstance(node, Indexed))
     if (holds_list(group) and not (group.text == "[" and known == "product")) or known == "call":
         return True
+    if group.text != "(" and stem in (r"\mu", r"\nu") and "measures" in reading.topics:
+        return True
     if name_of((stem,)) in parser.indices and not isinstance(node, Indexed) and not holds_one_symbol(group):
         return False
     if known == "product":

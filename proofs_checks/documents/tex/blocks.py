@@ -17,6 +17,9 @@ NUMBER = r"\number "
 COMMENT = "%"
 """The text of a token that stands in a display for the next of its `comments`."""
 
+BRANCH = "branch of a program"
+"""The name of the environment that stands for the reach of an `\\If`."""
+
 
 @dataclass(frozen=True)
 class Words:

@@ -13,6 +13,7 @@ from pathlib import Path
 from proofs_checks.documents.tex import conditionals, counters, definitions, glossaries, inclusion, steering
 from proofs_checks.documents.tex import vocabulary as known
 from proofs_checks.documents.tex.blocks import (
+    BRANCH,
     Begin,
     Block,
     Comment,
@@ -224,6 +225,10 @@ class BlockReader:
             self.add(read_display(self.tex, token, text[1:], r"\end" + text[1:]))
         elif text == r"\proof" or isinstance(self.tex.meanings.certain(text), TheoremStyle):
             self.begin(Token(r"\begin", at, remark=text[1:]))
+        elif text.lower() in (r"\if", r"\eif", r"\uif", r"\lif") and text != r"\if":
+            self.begin(Token(r"\begin", at, remark=BRANCH))
+        elif text.lower() == r"\endif" and BRANCH in self.open:
+            self.end(BRANCH, at)
         elif text.startswith(r"\end") and self.open[-1:] == [text[4:]]:
             self.end(text[4:], at)
 

@@ -215,3 +215,8 @@ def test_a_proof_assumes_nothing_of_a_definition_that_it_does_not_use(last):
 )
 def test_an_equation_of_the_prose_is_used_as_far_as_it_goes(last, source, is_proved):
     assert (last(source).verdict == "proved") == is_proved
+
+
+def test_an_update_after_a_branch_always_holds(last):
+    program = (ALGORITHM % ("a", r"\eta")).replace(r"\State", r"\If{$t = 1$} \State start \EndIf \State")
+    assert last(program + r"We have \[ x_{t+1} - x_t = -\eta g_t. \]").verdict == "proved"
