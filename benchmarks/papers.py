@@ -8,7 +8,6 @@ from /proc, so this needs Linux. Pages that the processes share count once for e
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -17,9 +16,10 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from startup import IMPORT, processor_seconds
+
 PAPERS = ("generalization", "learn-to-distort")
 VERIFY = [Path(sys.executable).with_name("lemmata"), "verify", "--jobs", "2", "--no-cache", "--json"]
-IMPORT = [sys.executable, "-c", "import sympy"]
 
 
 def resident_bytes(process):
@@ -30,11 +30,6 @@ def resident_bytes(process):
         for children in Path(f"/proc/{process}/task").glob("*/children"):
             total += sum(map(resident_bytes, children.read_text().split()))
     return total
-
-
-def processor_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def measure(command, worst=0):

@@ -21,7 +21,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from comparison.scores import OURS, Row, Scores, cactus, markdown
+from comparison.scores import OURS, Scores, Trial, cactus, markdown
 
 from proofs_checks.inputs.claims_file import read_claims
 from proofs_checks.inputs.files import read_text, require_writable, write_whole
@@ -43,7 +43,7 @@ PEERS = {
     "hypothesis-strict": ("hypothesis", "comparison.floats", "ask_strict_hypothesis"),
 }
 Answers = Iterator[tuple[str, tuple[Any, ...]]]
-"""Each claim's id, with the fields of its `Row` from the verdict on."""
+"""Each claim's id, with the fields of its `Trial` from the verdict on."""
 
 
 def ask_lemmata(path: Path, claims: list[Claim], options: Options) -> Answers:
@@ -121,13 +121,13 @@ def read_arguments() -> argparse.Namespace:
     return arguments
 
 
-def earlier_rows(path: Path, method: dict[str, Any], versions: dict[str, str]) -> list[Row]:
+def earlier_rows(path: Path, method: dict[str, Any], versions: dict[str, str]) -> list[Trial]:
     """The peers' answers in the JSON of a run that had the same claims, limits and versions."""
     source = read_text(path)
     try:
         document = json.loads(source)
         differing = [key for key in method if document[key] != method[key]]
-        rows = [Row(**row) for row in document["results"]]
+        rows = [Trial(**row) for row in document["results"]]
         same = [
             tool for tool in PEERS if tool in versions and document["versions"].get(tool) == versions[tool]
         ]
@@ -161,7 +161,7 @@ def compare(arguments: argparse.Namespace) -> None:
             print(f"{tool} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
             for position, claim in chosen:
                 family, expect = (*tags[claim], "untagged")[0], claim.expect or "proved"
-                rows.append(Row(tool, claim.id, family, position % 3 == 2, expect, *answers[claim.id]))
+                rows.append(Trial(tool, claim.id, family, position % 3 == 2, expect, *answers[claim.id]))
         rows.sort(key=lambda row: arguments.tools.index(row.tool))
         if arguments.json:
             document = {**method, "versions": versions, "reused": reused, "results": list(map(asdict, rows))}

@@ -1,4 +1,4 @@
-"""Lemmas for everyone's use. Search matches the first kinds by itself; a proof can name any.
+"""Lemmas for everyone's use. Search applies many by itself, and a proof can name any.
 
 Each is proved through the kernel on first use, from the facts and the lemmas before it. The
 exceptions are those in `CITED`, which every result that needs one lists.

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from comparison.posing import Unsupported, answer, ends
+from comparison.posing import CannotPose, answer, ends
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.to_sympy import to_sympy
 from symbolic.syntax.tree import ForAll, Node, conjuncts
@@ -83,7 +83,7 @@ def _methods(statement: Statement) -> Iterator[Callable[[], Any]]:
 def _judge(statement: Statement) -> str:
     nodes = [node for formula in (statement.goal, *statement.givens) for node in formula.walk()]
     if any(v.indices for v in statement.variables) or any(isinstance(node, ForAll) for node in nodes):
-        raise Unsupported("a family or a quantifier")
+        raise CannotPose("a family or a quantifier")
     for method in _methods(statement):
         try:
             truth = method()

@@ -21,7 +21,7 @@ RELATIONS = {
 Values = Mapping[str, Any]
 
 
-class Unsupported(Exception):
+class CannotPose(Exception):
     """The peer's language cannot say this."""
 
 
@@ -30,7 +30,7 @@ def answer(judge: Callable[[], str]) -> tuple[str, float, str]:
     start, note = time.perf_counter(), ""
     try:
         verdict = judge()
-    except Unsupported as lack:
+    except CannotPose as lack:
         verdict, note = "unsupported", str(lack)
     except MemoryError:
         raise  # the worker must be replaced
@@ -53,7 +53,7 @@ class Language:
 
     def known(self, name: str) -> Any:
         if name not in self.names:
-            raise Unsupported(name)
+            raise CannotPose(name)
         return self.names[name]
 
     def say(self, node: tree.Node, values: Values) -> Any:
@@ -72,7 +72,7 @@ class Language:
                 join, empty = (operator.add, 0) if kind == "Sum" else (operator.mul, 1)
                 return reduce(join, terms, self.number(empty))
             case tree.Indexed() | tree.ForAll():
-                raise Unsupported("a family or a quantifier")
+                raise CannotPose("a family or a quantifier")
         parts = [self.say(child, values) for child in node.children]
         match node:
             case tree.Add():
@@ -92,14 +92,14 @@ class Language:
         return self.every(parts) if isinstance(node, tree.And) else self.some(parts)
 
 
-class End(NamedTuple):
+class Endpoint(NamedTuple):
     value: Any
     open: bool
 
 
-def ends(statement: Statement, name: str, value_of: Callable[[tree.Node], Any]) -> tuple[End, End]:
+def ends(statement: Statement, name: str, value_of: Callable[[tree.Node], Any]) -> tuple[Endpoint, Endpoint]:
     """The range of a variable, as far as givens compare it with constants."""
-    lows, highs = [End(-math.inf, True)], [End(math.inf, True)]
+    lows, highs = [Endpoint(-math.inf, True)], [Endpoint(math.inf, True)]
     for given in statement.givens:
         if not isinstance(given, tree.Rel):
             continue
@@ -107,7 +107,7 @@ def ends(statement: Statement, name: str, value_of: Callable[[tree.Node], Any]) 
         for subject, op, limit in readings:
             if subject is tree.Var(name) and not limit.free:
                 if op in (">", ">=", "="):
-                    lows.append(End(value_of(limit), op == ">"))
+                    lows.append(Endpoint(value_of(limit), op == ">"))
                 if op in ("<", "<=", "="):
-                    highs.append(End(value_of(limit), op == "<"))
+                    highs.append(Endpoint(value_of(limit), op == "<"))
     return max(lows), min(highs, key=lambda end: (end.value, not end.open))

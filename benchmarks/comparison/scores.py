@@ -1,4 +1,4 @@
-"""Scores, tables and the cactus plot of a run. Rows are plain data, as they stand in the JSON."""
+"""Scores, tables and the cactus plot of a run. Trials are plain data, as they stand in the JSON."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ _TITLES = {
 
 
 @dataclass(frozen=True)
-class Row:
+class Trial:
     """One tool's answer to one claim."""
 
     tool: str
@@ -39,7 +39,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Scores:
-    rows: Sequence[Row]
+    rows: Sequence[Trial]
     timeout: float
 
     @property
@@ -50,12 +50,12 @@ class Scores:
         kept = [row for row in self.rows if all(getattr(row, key) == wanted[key] for key in wanted)]
         return Scores(kept, self.timeout)
 
-    def is_solved(self, row: Row) -> bool:
+    def is_solved(self, row: Trial) -> bool:
         """A worker gets a moment's grace before it is killed, but a late answer does not count."""
         return row.verdict == row.expect and row.verdict in _SETTLING and row.seconds <= self.timeout
 
     @property
-    def solved(self) -> list[Row]:
+    def solved(self) -> list[Trial]:
         return [row for row in self.rows if self.is_solved(row)]
 
     @property
@@ -93,7 +93,7 @@ def _by_family(scores: Scores, caption: str, count: Callable[[Scores], int]) -> 
     return _table([caption, "Claims", *map(_title, tools)], lines)
 
 
-def _totals(caption: str, parts: dict[str, Scores], last: str, count: Callable[[Row], bool]) -> str:
+def _totals(caption: str, parts: dict[str, Scores], last: str, count: Callable[[Trial], bool]) -> str:
     head = [caption, "True, proved", "False, refuted", "Wrong", "PAR-2 (s)", last]
     lines = [
         [name, p.share("proved"), p.share("refuted"), p.wrong, f"{p.par2:.2f}", sum(map(count, p.rows))]

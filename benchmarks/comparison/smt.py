@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from comparison.posing import Language, Unsupported, answer
+from comparison.posing import CannotPose, Language, answer
 from symbolic.syntax.statement import Statement
 
 _MAX_ROOT, _MAX_TERMS = 12, 1000
@@ -49,7 +49,7 @@ class _Algebraic(Language):
     def integer(self, term: Any) -> int:
         value = self.rational(term)
         if value is None or value.denominator != 1:
-            raise Unsupported("a sum, product, factorial or binomial of variable size")
+            raise CannotPose("a sum, product, factorial or binomial of variable size")
         return value.numerator
 
     def indices(self, low: Any, high: Any) -> list[Any]:

@@ -91,12 +91,12 @@ def _roots(y: str, c: str, q: str) -> dict[str, Proof]:
     }
 
 
-def _optimum(key: str, proofs: dict[str, Proof], *more: Claim) -> Group:
+def _optimum(key: str, proofs: dict[str, Proof]) -> Group:
     parameter, number = key.split("-")
     note = "This is the minimum over the reals. A cover needs an integer t, which each proposition chooses."
     claims = _bound(key).optimality(proofs)
     return Group(
-        f"The optimal {parameter.replace('alpha', 'α')} of ({number})", [*claims.values(), *more], note=note
+        f"The optimal {parameter.replace('alpha', 'α')} of ({number})", list(claims.values()), note=note
     )
 
 

@@ -122,8 +122,8 @@ class Derivation:
         quantity, value = text(bound.quantity), self.obligations[f"value-{number}"]
         at_choice, printed_bound = map(text, value.shows[""].children)
         if uses[1:]:
-            first, second = map(text, value.shows[""].children[0].children)
-            uses.append(_better.at(q=quantity, u=first, v=second))
+            one, another = map(text, value.shows[""].children[0].children)
+            uses.append(_better.at(q=quantity, u=one, v=another))
         claim = Claim(
             f"{bound.name}: regime {number} {regime.label}" if bound.regimes[1:] else bound.name,
             within=setting,

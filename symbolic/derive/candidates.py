@@ -13,11 +13,10 @@ from typing import Literal
 import sympy
 
 from symbolic.derive.equations import pieces, roots
+from symbolic.derive.questions import Towards
 from symbolic.derive.region import Expr, Region
 from symbolic.derive.writing import simplified
 from symbolic.syntax.tree import Rel
-
-Towards = Literal["", "from above", "from below", "oo", "-oo"]
 
 
 @dataclass(frozen=True)

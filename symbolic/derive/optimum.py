@@ -1,7 +1,7 @@
 """The real optimum of a bound's objective, derived by SymPy.
 
 SymPy differentiates and solves. Of the roots we keep the one that is best at sample points of the
-domain. None of this is trusted: `BoundContent.optimality` states it as claims.
+domain. None of this is trusted: `Bound.optimality` states it as claims.
 """
 
 from __future__ import annotations

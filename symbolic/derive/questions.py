@@ -10,6 +10,8 @@ from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Big, Call, Indexed, Node, Op, Rel, Var
 
+Towards = Literal["", "from above", "from below", "oo", "-oo"]
+
 _JUMPING = ("floor", "ceiling", "step", "binomial")
 
 
@@ -66,7 +68,7 @@ class Choice:
     """The objective after each unknown but the last is chosen, in the order of `at`."""
     shares: tuple[tuple[Node, Node], ...] = ()
     """For each balancing point, the terms that it balances, and the term of `value` that they come to."""
-    towards: Literal["", "from above", "from below", "oo", "-oo"] = ""
+    towards: Towards = ""
     """How the last unknown approaches its value, or that it grows without bound."""
 
     def of(self, node: Node) -> Node:

@@ -79,8 +79,8 @@ class Region:
         name = next((name for name, known in self._named.items() if known is node), f"#{len(self._named)}")
         if name not in self._named:
             values = self.points.values(node)
-            # A part of the region knows signs that the whole does not.
             self._named[name] = node
+            # The symbols are shared with the whole region, so a sign seen only in a part is not assumed.
             self._symbols[name] = self._symbol(
                 name, values[~np.isnan(values)] if not self.assumed else -np.ones(1)
             )

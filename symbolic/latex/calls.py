@@ -15,7 +15,6 @@ from symbolic.sorts import terms
 from symbolic.sorts.terms import Nodes
 from symbolic.syntax.tree import Node
 
-_ORDERS = {"O": "O", "o": "o", "Theta": "Theta", "Omega": "Omega", "omega": "omega"}
 _DIVERGENCES = {"KL": "KL", "DKL": "KL", "TV": "TV", "dTV": "TV", "DTV": "TV", "JS": "JS", "JSD": "JS"}
 _BARS = ("|", r"\mid")
 
@@ -211,10 +210,10 @@ def special(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | None)
         return _expectation(parser, scripts, group)
     if word in ("P", "Pr", "Prob") and not stem.startswith(r"\mathcal") and core(stem) == stem:
         return _probability(parser, stem, scripts, group)
-    is_order = word in _ORDERS and (word in "Oo" or (reading.in_document and word != "omega"))
+    is_order = word in ("O", "o") or (reading.in_document and word in ("Theta", "Omega"))
     if is_order and group.text == "(" and not any(item.text == "," for item in group.items):
         parser.k += 1
-        kind = _ORDERS[word] if core(stem) == stem and not scripts.words() else f"{_ORDERS[word]}~"
+        kind = word if core(stem) == stem and not scripts.words() else f"{word}~"
         return parser.raised(terms.Order(kind, parser.loosely(group.items)))
     if core(stem) != stem:
         return None

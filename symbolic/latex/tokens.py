@@ -6,9 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from symbolic.latex.symbols import (
-    GREEK,
-)
+from symbolic.latex.symbols import GREEK
 from symbolic.syntax.errors import MAX_NESTING, ReadError
 
 TIGHT, BLANK, SPACED, APART = range(4)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from symbolic.latex import escape, to_latex
 from symbolic.sorts.roles import NUMBER
-from symbolic.sorts.setting import Setting
+from symbolic.sorts.setting import Setting, member
 from symbolic.sorts.terms import MEASURES, Apply, Measure
 from symbolic.syntax.tree import Add, Indexed, Neg, Node, Num, Var
 from symbolic.typeset.lines import lines, width
@@ -72,7 +72,7 @@ class Page:
     def name(self, name: str) -> str:
         """A variable, or a family's member at its declared indices."""
         indices = self.setting.named.get(name, NUMBER).indices
-        return self.math(Indexed(name, tuple(map(Var, indices))) if indices else Var(name))
+        return self.math(member(name, indices))
 
     def rows(self, latex: str, taken: float = 0) -> list[str]:
         """The rows of an alignment that set `latex` after its one `&`, where `taken` is used otherwise."""

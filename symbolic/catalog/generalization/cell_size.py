@@ -86,7 +86,7 @@ class _Search:
         return self.span // (self.step * size + self.step - 1)
 
     def first_with(self, cells: int) -> int:
-        """The least size that cuts an axis into at most so many cells, less one."""
+        """The least size that cuts an axis into at most `cells` + 1 cells."""
         return (self.span // (cells + 1) + 1) // self.step
 
     def largest(self) -> int:

@@ -21,6 +21,7 @@ from symbolic.theories.lowering import TOP, Lowering, Position
 from symbolic.theories.probability.dependence import Average
 from symbolic.theories.probability.events import indicator_of
 from symbolic.theories.probability.outcomes import OUTCOMES, WEIGHTS
+from symbolic.theories.vectors import DIMENSION
 
 _MOST_AXES = 4
 
@@ -112,10 +113,10 @@ class OutcomeTable:
         lowering = self.lowering
         if self.sorts.of(term) == "number" or len(first.entry) == 1 + (self.sorts.of(term) == "matrix"):
             return rel(lowering.lower(term, first), "=", lowering.lower(term, second))
-        inner, k = lowering.inside(first, "k", lowering.size("dimension"))
+        inner, k = lowering.inside(first, "k", lowering.size(DIMENSION))
         inner = inner.at(*first.entry, k)
         body = self._same(term, inner, replace(inner, outcome=second.outcome))
-        return ForAll(body, k.name, ONE, lowering.size("dimension"))
+        return ForAll(body, k.name, ONE, lowering.size(DIMENSION))
 
     def finish(self) -> None:
         lowering, size = self.lowering, self.lowering.size(OUTCOMES)
