@@ -61,7 +61,7 @@ def _application(arguments: list[str]) -> typer.Typer:
 def run(arguments: list[str]) -> int:
     """Carry out a command line, and give its exit status."""
     if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
-        # So PYTHONUNBUFFERED leaves it, and then the rest of a write that a signal cuts short is lost.
+        # Under PYTHONUNBUFFERED the stream is raw, and loses the rest of a write that a signal cuts short.
         sys.stdout = open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

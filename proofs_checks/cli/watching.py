@@ -29,7 +29,7 @@ def _folders(targets: Sequence[str], sources: Sources) -> set[str]:
 
 
 def _changes(folders: set[str]) -> Iterator[object]:
-    """It yields nothing of worth at each poll, and is watching once it has yielded."""
+    """The changes at each poll, often none. The first poll is taken here, since it starts the watch."""
     changes = watchfiles.watch(
         *folders,
         watch_filter=_is_source,

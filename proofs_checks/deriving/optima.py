@@ -39,7 +39,7 @@ from symbolic.syntax.tree import (
 )
 
 
-def _unbeaten(question: Question, objective: Node, op: Op, choice: Choice) -> list[Proof]:
+def _unbeaten(objective: Node, op: Op, choice: Choice) -> list[Proof]:
     """Ways to show `objective op value`: one unknown at a time, and at once."""
     stages = [text(Rel(op, a, b)) for a, b in pairwise((objective, *choice.stages, choice.value))]
     return [stages, ()] if choice.stages else [()]
@@ -87,7 +87,7 @@ def of_optimum(question: Question, proposed: ProposedOptimum) -> Iterator[Obliga
             role: Role = "sharp" if ideal is choice else "cost"
             ways = [
                 *_stationary(question, proposed.slope, beyond, ideal),
-                *_unbeaten(question, objective, beyond, ideal),
+                *_unbeaten(objective, beyond, ideal),
             ]
             yield obligation(
                 question,

@@ -40,7 +40,7 @@ class Surroundings:
     own: Sequence[str]
     """The labels that it names."""
     references: Sequence[str]
-    """Those too of the sentences beside it."""
+    """The labels that it or the sentences beside it name."""
     doubts: Sequence[str]
     theorems: frozenset[str]
     is_given: bool
@@ -223,7 +223,7 @@ class Assertions:
         )
 
     def _is_usable(self, link: ChainLink, context: Surroundings, doubts: list[str]) -> bool:
-        """Not what is hedged, denied, or yet to be shown."""
+        """Whether later steps may use it: not if it is hedged, denied, or yet to be shown."""
         stance = context.stance
         is_plain = not (stance.is_hedged or stance.is_denied or context.doubts or doubts or link.doubts)
         return is_plain and stance.force not in ("goal", "exists")
@@ -251,7 +251,7 @@ class Assertions:
         return found, doubts
 
     def await_proof(self, labels: Sequence[str] | None) -> None:
-        """Of the results that bear these labels, or else of the last display, until the scope ends."""
+        """Bar the steps with these labels, or else the last claims, from use until the scope ends."""
         named = [
             step
             for label in labels or ()

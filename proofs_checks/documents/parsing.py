@@ -98,7 +98,7 @@ class Parsing:
         return found
 
     def _first_links(self, tokens: Sequence[Token], position: int, log_base: Node | None) -> list[Node]:
-        """Of a chain of equations whose end cannot be read."""
+        """The first equation of a chain whose end cannot be read."""
         with suppress(Refusal):
             sides, signs = split(items_of(tokens), RELATIONS | {",", ";", ":"})
             texts = [sign.text for sign in signs]

@@ -41,7 +41,7 @@ _SPACES = (
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
 _NO_LETTER = ("", False)
 _PAGE, _CHAPTER = 40, 400
-"""About as many formulas as each holds."""
+"""Roughly how many formulas a page and a chapter hold."""
 _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
 
@@ -102,7 +102,7 @@ class Usage:
         return "product" if self.has(letter, "bare") and not is_usual_function else "either"
 
     def sort(self, letter: Letter, position: int) -> str | None:
-        """That of the letter. Without uses of its own, it shares those of a matrix that it decorates."""
+        """The sort of a letter. With no uses of its own, it takes that of its plain or subscripted form."""
         told = self.nearest(letter, [f"described {sort}" for sort in _SORTS[:4]], position)
         if told and self.distance(letter, told, position) < _PAGE:
             return told.removeprefix("described ")

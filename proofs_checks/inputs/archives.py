@@ -41,7 +41,7 @@ def _tarred(path: Path, data: bytes) -> Iterator[_Member]:
         with gzip.open(io.BytesIO(data)) as unpacked:
             data = unpacked.read(MAX_UNPACKED + 1)
     if len(data) > MAX_UNPACKED or (path.suffix.lower() == ".gz" and b"\0" not in data[:512]):
-        # So arXiv serves a paper of one file.
+        # arXiv serves a paper of one file as plain gzip. Too much data is refused by its size.
         yield f"{path.stem.removesuffix('.tex')}.tex", len(data), partial(io.BytesIO, data)
         return
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:

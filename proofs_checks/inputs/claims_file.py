@@ -27,7 +27,7 @@ _LATEX_ADVICE = "in double quotes TOML reads a backslash as an escape, so put La
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """ "; did you mean ...?", or nothing when no known word is near."""
+    """The ending "; did you mean ...?" for a message, or nothing when no known word is near."""
     near = get_close_matches(word[:200].lower(), list(known), 1)
     return f"; did you mean {near[0]!r}?" if near else ""
 

@@ -12,7 +12,8 @@ from proofs_checks.judge.dependencies import in_order, used_by
 from proofs_checks.judge.explaining import in_users_terms
 from proofs_checks.judge.trust import Trust, establishes, is_general
 from proofs_checks.kernel.steps import Lemma, Source
-from proofs_checks.refute import Attack, attack, glance
+from proofs_checks.refute import Attack, attack
+from proofs_checks.refute.campaign import glance
 from proofs_checks.results import Result
 from proofs_checks.search.hints import Stuck, WrittenStep
 from proofs_checks.search.prover import Attempt, citation, find_contradiction, find_proof
@@ -97,7 +98,7 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     sources = {used: _source(used, other) for used, other in earlier.items()}
     began = clock.now()
     attempt = done.attempt or find_proof(claim, began + seconds - spent - thorough * (not is_paper), sources)
-    result.steps = [_step(claim, number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
+    result.steps = [_step(number, step, "proved") for number, step in enumerate(attempt.steps, 1)]
     if attempt.certificate:
         # A contradiction among the givens may show only once the goal has pointed search to it.
         deadline = clock.now() + min(0.1 + 2 * (clock.now() - began), thorough)
@@ -187,7 +188,7 @@ def _is_vacuous(claim: Claim, statement: Statement, deadline: float, result: Res
     return contradiction is not None
 
 
-def _step(claim: Claim, number: int, step: WrittenStep, verdict: Verdict) -> Result:
+def _step(number: int, step: WrittenStep, verdict: Verdict) -> Result:
     label = step.label or f"step {number}"
     return Result(label, verdict, step.statement, reason=step.reason, explanation=step.explanation)
 
@@ -201,7 +202,7 @@ def _explain_failure(
     assert stuck
     result.reason = stuck.step.reason.replace("this step", "the claim")
     if stuck.statement and claim.lowered and claim.lowered.exact:
-        step = _step(claim, len(result.steps) + 1, stuck.step, "unknown")
+        step = _step(len(result.steps) + 1, stuck.step, "unknown")
         result.steps.append(step)
         result.reason = f"{stuck.step.statement}: {stuck.step.reason}"
         for thorough in (False, True):

@@ -63,7 +63,7 @@ class Searching:
             # As a certificate will hold them.
             yield Advice(text(term), method, tuple(unfold(parse(text(t), limited=False)) for t in terms))
 
-    def took(self, advice: Advice, value: object) -> None:
+    def took(self, advice: Advice) -> None:
         self.found.append(advice)
         terms, words = (
             [*map(text, advice.terms)],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from proofs_checks.refute.campaign import Attack, attack, confirm, glance
+from proofs_checks.refute.campaign import Attack, attack, confirm
 from proofs_checks.refute.precise import evaluate
 from symbolic.numeric.floats import evaluate_floats
 from symbolic.syntax.statement import Statement
@@ -12,7 +12,7 @@ from symbolic.syntax.statement import Statement
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-__all__ = ["Attack", "attack", "confirm", "evaluate", "evaluate_floats", "glance", "strategy"]
+__all__ = ["Attack", "attack", "confirm", "evaluate", "evaluate_floats", "strategy"]
 
 
 def strategy(statement: Statement) -> SearchStrategy[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""A term at a point that is written as a witness is, to as many digits as are asked for."""
+"""Evaluate a term to any number of digits, at a point in the form of a witness."""
 
 from __future__ import annotations
 

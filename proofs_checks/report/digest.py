@@ -58,7 +58,7 @@ def worst_first(steps: Sequence[Judged]) -> list[Judged]:
 
 
 def counts(steps: Sequence[Judged]) -> list[tuple[str, int]]:
-    """Of the claims."""
+    """How many claims have each standing, the proved ones first."""
     found = Counter(step.standing for step in steps)
     return [(standing, found[standing]) for standing in ("proved", *_ORDER[:-1]) if found[standing]]
 

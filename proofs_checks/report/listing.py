@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from proofs_checks.report import digest
 from proofs_checks.report.digest import Judged
-from proofs_checks.report.terminal import Screen, one_line, place, value_text
+from proofs_checks.report.terminal import Screen, one_line, place, point_text
 from proofs_checks.results import Result
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ class Listing:
             yield from [f"rests on {', '.join(result.rests_on)}"] * bool(result.rests_on)
         elif reason:
             yield reason
-        point = ", ".join(f"{name} = {value_text(value)}" for name, value in (result.witness or {}).items())
+        point = point_text(result)
         if point or (result.given and result.verdict == "vacuous"):
             givens = f"given {', '.join(result.given)}" * bool(result.given)
             yield "; ".join(filter(None, (f"at {point}" * bool(point), givens)))

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from proofs_checks.report.terminal import Screen, printable, value_text
+from proofs_checks.report.terminal import Screen, point_text, printable
 from proofs_checks.results import Result
 from proofs_checks.run.targets import Entry
 from symbolic import Paper, catalog
@@ -135,7 +135,7 @@ class Overview:
 def _failure(result: Result) -> str:
     if not result.sides:
         return ""
-    point = ", ".join(f"{name} = {value_text(value)}" for name, value in (result.witness or {}).items())
+    point = point_text(result)
     where = f"At {point}" if len(point) <= _LONGEST_POINT else "At an exact point"
     what = "the step that fails" if result.verdict == "gap" else "the statement"
     return f"{where}, the sides of {what} are {result.sides[0]} and {result.sides[1]}."

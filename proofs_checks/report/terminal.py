@@ -45,12 +45,17 @@ def value_text(value: Any) -> str:
     return f"[{', '.join(map(value_text, value))}]" if isinstance(value, list | tuple) else str(value)
 
 
+def point_text(result: Result) -> str:
+    """Its witness, as "x = 1, y = [0, 2]"."""
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in (result.witness or {}).items())
+
+
 def evidence(result: Result) -> Iterator[str]:
     """Why the result has its verdict, a line for each kind of evidence."""
     if result.reason:
         yield result.reason.removeprefix("suspect: ")
     if result.witness:
-        yield "at " + ", ".join(f"{name} = {value_text(value)}" for name, value in result.witness.items())
+        yield f"at {point_text(result)}"
     if result.failing and result.sides is None:
         yield f"{'no value' if result.verdict == 'undefined' else 'fails'}: {result.failing}"
     elif result.failing not in ("", result.statement):

@@ -11,16 +11,15 @@ from proofs_checks.kernel.steps import Citation, Lemma, Rejected, Source, Use
 from proofs_checks.search.goals import prove
 from proofs_checks.search.hints import Author, Stuck, WrittenStep, deepen
 from proofs_checks.search.simplify import simplify
+from proofs_checks.search.tactics.substitution import identity
 from proofs_checks.search.workspace import Effort, OutOfTime, Workspace
 from symbolic import clock, library
 from symbolic.claims import Claim
 from symbolic.content import proofs
 from symbolic.sorts.parser import parse_term
-from symbolic.sorts.setting import member
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
-from symbolic.syntax.substitution import Lambda
-from symbolic.syntax.tree import FALSE, NEGATED, Node, Rel, conjuncts
+from symbolic.syntax.tree import FALSE, NEGATED, Rel, conjuncts
 
 _AMPLE = 20
 """The seconds from which a search that fails is run again."""
@@ -115,11 +114,7 @@ def _use_prerequisite(space: Workspace, prerequisite: Statement) -> None:
         lemma = space.lemma(prerequisite, lambda inner: deepen(inner, prerequisite.goal))
     if lemma is None:
         raise Rejected(f"could not show {text(prerequisite.goal)}")
-    values: dict[str, Node | Lambda] = {}
-    for variable in prerequisite.variables:
-        term = member(variable.name, variable.indices)
-        values[variable.name] = Lambda(variable.indices, term) if variable.indices else term
-    space.apply(Use(lemma, tuple(values.items())))
+    space.apply(Use(lemma, tuple(identity(prerequisite).items())))
 
 
 def find_contradiction(statement: Statement, deadline: float) -> Lemma | None:

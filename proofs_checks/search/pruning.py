@@ -31,7 +31,7 @@ def survives(lemma: Lemma, dropped: Collection[Node]) -> bool:
 
 
 def _follow(checker: Checker, steps: Steps, context: Context) -> Context:
-    """Past the steps that no longer hold, which may not have been needed."""
+    """Take the steps, and skip each that now fails, since the goal may not need it."""
     for step in steps:
         with suppress(Rejected):
             _take(checker, step, context)

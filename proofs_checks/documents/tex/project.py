@@ -1,6 +1,6 @@
 """The files of a LaTeX project: which may be read, where a name leads, and the place of each token.
 
-In `paper/main.tex`, `Project.find("../macros", ".tex")` is `macros.tex`, if that lies within the root.
+In `paper/main.tex`, the name `../macros` leads to `macros.tex`, which is read if it lies within the root.
 """
 
 from __future__ import annotations

@@ -34,8 +34,6 @@ from proofs_checks.documents.tex.project import Project, default_root
 from proofs_checks.documents.tex.stream import END, PARAGRAPH, braced, spelled, tokens_of
 from symbolic.latex.tokens import BROKEN, Token
 
-__all__ = ["default_root", "read_typescript", "typescript_of"]
-
 _PROOF = re.compile(r"proof|^pf|^prf$", re.IGNORECASE)
 _BOXED = "this text is stored in a box, which may not be printed"
 _LENGTH = re.compile(

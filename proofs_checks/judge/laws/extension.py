@@ -62,7 +62,7 @@ class Recorded:
     def advice(self, term: Node, scope: Scope) -> Iterable[Advice]:
         return [item for item in self.items if item.topic == text(term)]
 
-    def took(self, advice: Advice, value: object) -> None:
+    def took(self, advice: Advice) -> None:
         self.used[advice] = None
 
 
@@ -161,7 +161,7 @@ def extended(lowered: Lowered, grounds: Recorded) -> Lowered:
     lowered = with_values(lowered, found)
     for advice in grounds.items:
         if advice.topic in (ENTROPY, ORDER):
-            grounds.took(advice, None)
+            grounds.took(advice)
             is_order = advice.topic == ORDER
             lowered = (
                 changed(lowered, constants(lowered, advice))

@@ -24,8 +24,8 @@ class Grounds(Protocol):
 
     def advice(self, term: Node, scope: Scope) -> Iterable[Advice]: ...
 
-    def took(self, advice: Advice, value: object) -> None:
-        """Told of the advice that served."""
+    def took(self, advice: Advice) -> None:
+        """Note that this advice was used."""
 
 
 @dataclass(frozen=True)

@@ -135,7 +135,7 @@ def _approach(f: Node, x: Var, point: Node, side: int, scope: Scope) -> Node:
 
 
 def _end(f: Node, x: Var, point: Node, side: int, scope: Scope) -> Node:
-    """The same, of a function that has values on that side. What has a derivative is continuous."""
+    """The one-sided limit of a function that has values on that side: its value, if it is continuous."""
     with suppress(Rejected):
         derivative(f, x.name)
         needs = (*conditions(f), *continuity(f, x.name))
@@ -210,7 +210,7 @@ def _integral(term: Integral, scope: Scope, depth: int) -> Bounds:
 
 
 def _advised(term: Integral | Big | Extremum, scope: Scope, depth: int) -> Bounds:
-    """Of a term whose lower limit is below its upper one."""
+    """The bounds by the first advice that holds. The lower limit must be below the upper one."""
     is_series = isinstance(term, Big)
     inner, x = scope.declaring(term.index, integer=is_series)
     inner = inner.assuming(*_below(term.low, x, "<=" if is_series else "<"), *_below(x, term.high))
@@ -222,7 +222,7 @@ def _advised(term: Integral | Big | Extremum, scope: Scope, depth: int) -> Bound
             raise
         except Rejected:
             continue
-        scope.grounds.took(advice, found)
+        scope.grounds.took(advice)
         return found
     raise Rejected("no closed form or bounds were confirmed")
 

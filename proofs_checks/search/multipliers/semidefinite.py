@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from proofs_checks.search.multipliers.rings import Poly
+from proofs_checks.search.multipliers.rings import Poly, terms_of
 from proofs_checks.search.multipliers.rounding import Column, corrected, numbered, sparse, to_fmpq
 
 _ROUNDS, _MOST_WORK = 6, 6e7
@@ -40,7 +40,7 @@ class Squares:
     @cached_property
     def columns(self) -> list[Column]:
         weighted = [self.weight * element for element in self.basis]
-        return [_column(weighted[i] * self.basis[j] * (1 if i == j else 2)) for i, j in self.pairs]
+        return [terms_of(weighted[i] * self.basis[j] * (1 if i == j else 2)) for i, j in self.pairs]
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,6 @@ class Decomposition:
     """A block, a positive number and the polynomial to be squared."""
     multiples: list[Any]
     """One number for each free polynomial."""
-
-
-def _column(polynomial: Poly) -> Column:
-    return {tuple(map(int, row)): value for row, value in polynomial.terms()}
 
 
 def _pruned(target: Column, blocks: Sequence[Squares], free: Sequence[Column]) -> list[Squares]:
@@ -225,7 +221,7 @@ def decompose(
     if not target:
         return Decomposition([], [fmpq(0)] * len(free))
     scale = max(map(abs, target.coeffs()))
-    wanted, loose = _column(target / scale), [*map(_column, free)]
+    wanted, loose = terms_of(target / scale), [*map(terms_of, free)]
     blocks = _pruned(wanted, blocks, loose)
     if dear and sum(map(dear, blocks)) > 1:
         solved = _solve(wanted, blocks, loose, [float(dear(block)) for block in blocks])

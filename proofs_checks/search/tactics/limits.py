@@ -17,7 +17,7 @@ from proofs_checks.kernel.steps import InTheLimit, Smaller
 from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
 from proofs_checks.search.samples import Samples, samples
 from proofs_checks.search.tactics.candidates import Candidate, candidates, never_negative
-from proofs_checks.search.tactics.segments import climb, forget
+from proofs_checks.search.tactics.segments import climb, searching
 from proofs_checks.search.tactics.substitution import identity, related
 from proofs_checks.search.workspace import Work, Workspace
 from symbolic.syntax.statement import Statement, Variable
@@ -43,9 +43,7 @@ def _vanishes(points: Samples, function: Node, variable: Var) -> bool:
     return bool(points.columns[variable.name].max() > 30 and small.mean() > 0.7)
 
 
-def _to_infinity(
-    space: Workspace, goal: Rel, function: Node, variable: Var, descend: Descent, depth: int
-) -> bool:
+def _to_infinity(space: Workspace, goal: Rel, function: Node, variable: Var, descend: Descent) -> bool:
     """Show `function` to be positive or not negative, as `goal` asks."""
     steps = Var(fresh("k", space.context.variables))
     declared = {**space.context.variables, steps.name: Variable(steps.name, integer=True)}
@@ -81,12 +79,12 @@ def _to_infinity(
         )
 
 
-def _try(space: Workspace, goal: Rel, candidate: Candidate, descend: Descent, depth: int) -> bool:
+def _try(space: Workspace, goal: Rel, candidate: Candidate, descend: Descent) -> bool:
     points = samples(space, goal)
     return space.attempt(
         lambda trial: (
             candidate.divide(trial, points)
-            and _to_infinity(trial, goal, candidate.function, candidate.variable, descend, depth)
+            and _to_infinity(trial, goal, candidate.function, candidate.variable, descend)
             and candidate.conclude(trial, goal, candidate.function)
         )
     )
@@ -127,16 +125,12 @@ def at_infinity(space: Workspace, goal: Rel, depth: int) -> bool:
     space.marks |= {"limit"}
 
     def descend(inner: Workspace, function: Node, variable: Var, steps: Var) -> bool:
-        def work(segment: Workspace, slope: Rel, point: Var) -> bool:
-            forget(segment, variable, point)
-            return segment.prove(slope, depth)
-
         return inner.define(function) and climb(
-            inner, function, variable, variable + steps, -1, is_strict(goal), work
+            inner, function, variable, variable + steps, -1, is_strict(goal), searching(variable, depth)
         )
 
     return any(
-        _try(space, goal, candidate, descend, depth)
+        _try(space, goal, candidate, descend)
         for candidate in candidates(excess(goal), points)
         if never_negative(points, -candidate.slope.node)
         and _vanishes(points, candidate.function, candidate.variable)
@@ -177,5 +171,5 @@ def by_descent(space: Workspace, goal: Rel, depth: int) -> bool:
         function, variable = candidate.function, candidate.variable
         step = function - substitute(function, {variable.name: variable + 1})
         if never_negative(points, step) and _vanishes(points, function, variable):
-            return _try(space, goal, candidate, descend, depth)
+            return _try(space, goal, candidate, descend)
     return False

@@ -116,7 +116,7 @@ def _by_tangent(space: Workspace, average: Average, function: Node, term: Node) 
 
 
 def _plain(form: Form) -> Form:
-    """A product of two terms, as far as its size goes."""
+    """The form without its coefficient and absolute values, and with each indicator to the first power."""
     result = constant(1)
     for factor, power in form.factors:
         if is_call(factor.node, "abs"):

@@ -92,17 +92,13 @@ def by_hoelder(space: Workspace, goal: Rel, depth: int) -> bool:
             values |= {f"s{i}": weight.node for i, weight in enumerate(weights)} | {_LIMIT.name: limit.node}
             needed = substitute(lemma.statement.givens[-1], values)
             if not points.fails(needed).any():
-                works.append(
-                    partial(_apply, goal=goal, lemma=lemma, values=values, needed=needed, depth=depth)
-                )
+                works.append(partial(_apply, lemma=lemma, values=values, needed=needed, depth=depth))
     return space.attempt(
         lambda trial: trial.first(works[:_MOST_TRIES]), once=("hoelder", space.hypotheses, goal)
     )
 
 
-def _apply(
-    space: Workspace, goal: Rel, lemma: Lemma, values: dict[str, Node], needed: Node, depth: int
-) -> bool:
+def _apply(space: Workspace, lemma: Lemma, values: dict[str, Node], needed: Node, depth: int) -> bool:
     assert isinstance(needed, Rel)
     weights = [value for name, value in values.items() if name.startswith("s")]
     space.note(f"by Hoelder's inequality with the weights {', '.join(['{}'] * len(weights))}:", *weights)

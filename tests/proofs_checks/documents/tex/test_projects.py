@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from proofs_checks.documents.tex.blocks import Comment, Display
-from proofs_checks.documents.tex.typescript import default_root, read_typescript
+from proofs_checks.documents.tex.project import default_root
+from proofs_checks.documents.tex.typescript import read_typescript
 from symbolic import ReadError
 from symbolic.latex.tokens import written
 
