@@ -10,7 +10,7 @@ from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.known import subscript_letters
-from proofs_checks.refute import glance
+from proofs_checks.refute.campaign import glance
 from proofs_checks.results import Result
 from symbolic import clock
 from symbolic.claims import Claim
