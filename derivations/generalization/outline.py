@@ -419,7 +419,7 @@ _TYPICAL: Parts = [
         repeats=True,
         lead="The statement is that of {proposition-4-gdp}.",
         proof=[
-            "Keep the middle term of (76), and round down as in {proposition-2-gdp-repaired}:",
+            "Keep the middle term of (75), and round down as in {proposition-2-gdp-repaired}:",
             proposition_4.middle_term,
         ],
     ),

@@ -40,7 +40,7 @@ from symbolic.syntax.tree import ZERO, Big, Indexed, Node, Or, Rel, Var, literal
 from symbolic.theories import THEORIES
 from symbolic.theories.lowering import Lowering
 
-_LAWFUL = (Entropy, Information, Integral, Limit, Infinity, Sealed)
+_LAWFUL = (Entropy, Information, Integral, Limit, Infinity)
 _MOST_PAIRS, _WORK_AT_A_POINT = 12, 50_000
 _MOST_ATTACKS = {True: 10, False: 3}
 """On goals that hold at the known points, and on those that have no value there."""
@@ -202,7 +202,7 @@ class Screening:
 
     def fails(self, goal: Rel) -> bool:
         """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""
-        if self.has_laws and self.is_identity(goal):
+        if any(isinstance(part, (*_LAWFUL, Sealed)) for part in goal.walk()) and self.is_identity(goal):
             return False
         is_promising = self.has_laws
         for has_failed in () if is_promising else self.at_known_points(goal):

@@ -157,7 +157,7 @@ class Accusation:
 
     def fix(self, screening: Screening) -> Fix | None:
         """The first edit after which the kernel proves the step."""
-        if self.is_wary and any(self.says_nothing(fix.goal) for fix in self.candidates()):
+        if self.is_wary and any(self.has_like_sides(fix.goal) for fix in self.candidates()):
             return None  # it may state a symmetry
         plausible = (
             fix
@@ -188,9 +188,10 @@ class Accusation:
         return new.op != "=" and fix.edit.kind != "direction" and not screening.is_tight(nearly)
 
     def says_nothing(self, goal: Rel) -> bool:
-        """An edit that only makes the sides alike is no fix."""
-        if _cancelling(goal) > _cancelling(self.case.goal):
-            return True
+        """An edit that only cancels something, or makes the sides alike, is no fix."""
+        return _cancelling(goal) > _cancelling(self.case.goal) or self.has_like_sides(goal)
+
+    def has_like_sides(self, goal: Rel) -> bool:
         # Sides that are alike only once a sum over listed values is written out were not typed alike.
         source = self.case.step.source
         is_spelt_out = bool(source and any(token.text == r"\sum" for token in source.left))

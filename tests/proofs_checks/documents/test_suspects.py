@@ -13,6 +13,10 @@ UNREAD = r"Let $a$ be admissible and let $b$ be tame. Then"
             r"Hence \[ \sum_{i=1}^n (a_i + 1) = \sum_{i=1}^n a_i - n. \]",
             r"\sum_{i=1}^n (a_i + 1) = \sum_{i=1}^n a_i + n",
         ),
+        (
+            UNREAD + r"\[ \frac{a + b}{a - b} = 1 - \frac{2b}{a - b}. \]",
+            r"\frac{a + b}{a - b} = 1 + \frac{2b}{a - b}",
+        ),
         (r"The entropy obeys \[ H(X, Y) = H(Y) - H(X | Y). \]", "H(X, Y) = H(Y) + H(X | Y)"),
         (r"Hence \[ s + \sum_{k=1}^\infty 2^{-k} = s - 1. \]", r"s + \sum_{k=1}^\infty 2^{-k} = s + 1"),
         (
