@@ -321,6 +321,8 @@ class SentenceReader:
                 or bool(re.search("defin|denot", text))
             )
         )
+        # The items of a definition may be the conditions under which a thing earns its name.
+        is_notation &= kind != "definition" or outline.scopes[-1].kind != "layout" or stance.force == "define"
         is_new = definition is not None and self.assertions.roles.is_new(definition.head)
         if (
             kind in ("section", "definition")

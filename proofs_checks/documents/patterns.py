@@ -31,8 +31,8 @@ CUES: dict[Force, re.Pattern[str]] = {
         case \w+"""
     ),
     "define": _any(
-        r"""define|defining|defined (?:by|as|via)|(?:we|and|now|^\W*) ?(?:set|put)|setting|putting|denote
-        denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
+        r"""define|defining|defined (?:by|as|via)|(?:we|and|now|case,|^\W*) ?(?:set|put)|setting|putting
+        denote|denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
         (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking
         (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?=\W*$)
         abbreviate|for brevity|conventions?"""
@@ -106,7 +106,7 @@ KINDS = re.compile(
 THEOREMS = re.compile("pinsker|hoeffding|fano")
 A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
 AN_OBJECT = re.compile(
-    r"\b(?:the|an?) (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator|variable)(?: @\d+)?\W*$"
+    r"^\W*(?:then )?the (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator)(?: @\d+)?[ ,]*$"
 )
 """After these words, an equation names the thing and claims nothing."""
 MENTIONS = re.compile(r"\b(?:of|on|in|to|from|by|at|than|over|under|\w+i[sz]es) (?:the [a-z]+ )?$")
@@ -124,7 +124,7 @@ HEDGE = _any(
     r"""may(?! (?:be )?(?:assume|writ))|might|would|could|should|typically|usually|often|sometimes|ideally
     in practice|in general|e\.g\.|for (?:example|instance)|such as|say|regimes?|experiments?
     simulations?|either|or(?!,? equivalently)|otherwise|whether|approximately|roughly|informally
-    intuitively|heuristically|conjecture
+    intuitively|heuristically|conjecture|(?:check|verify|test)ing that
     (?<!add )(?<!sum )(?<!sums )(?<!adds )up to|ignoring|neglecting|dropping|omitting|sufficiently
     (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
     at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
@@ -134,7 +134,7 @@ HEDGE = _any(
 LIMITS = re.compile(
     r"\s*(?:holds? )?(?:for (?!@|(?:all|any|every|each) (?:real |integers? )?@|(?:brev|simpl|conven|short))"
     r"|on (?:the event|average)|in (?:expectation|probability|distribution|law)|given|with respect|w\.r\.t"
-    r"|within|near|outside|except|until|only|is (?:too|not)|imposed)"
+    r"|within|near|outside|except|until|only|is (?:too|not)|imposed|in the [\w, -]{1,30} case\b)"
 )
 """Words after a hypothesis that narrow it in a way that is not read."""
 WEAKENS = _any(r"or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)")
@@ -159,6 +159,7 @@ BY_CHANCE = _any(
 NEW_CASE = re.compile(
     r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
     r"|(?:now |next,? )?(?:suppose|assume)(?: now)? instead|on the other hand,? (?:if|suppose|assume)"
+    r"|in the (?!general|latter|former|same|worst|best|average|present)[\w, -]{1,30} case,"
     r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other))"
 )
 END_OF_CASES = _any(

@@ -69,6 +69,8 @@ class _Walk:
         self.usage, self.outline = Usage(), Outline()
         self.parsing = Parsing(self.usage)
         self.assertions = Assertions(self.outline, self.parsing, self.typescript.place, self.comment)
+        self.ends_in_a_display = False
+        """Whether the last sentence did."""
         self.absurd_depth = 0
         """How many scopes were open where an argument by contradiction began."""
 
@@ -123,11 +125,17 @@ class _Walk:
         match passage:
             case Sentence():
                 self.sentence(passage)
+                if passage.text.strip():
+                    self.ends_in_a_display = bool(
+                        re.search(r"@\d+\W*$", passage.text) and passage.formulas[-1].displays
+                    )
             case Comment():
                 self.comment(passage)
             case Begin():
                 outline.begin(passage)
             case End():
+                if outline.scopes[-1].kind == "statement":
+                    self.doubt_the_conclusion()
                 outline.end(passage.name)
                 if len(outline.scopes) < self.absurd_depth:
                     outline.contradicted = None
@@ -139,6 +147,19 @@ class _Walk:
                 outline.item()
             case Mark():
                 outline.paragraph_ends()
+
+    def doubt_the_conclusion(self) -> None:
+        """A theorem asserts something. If it seems not to, its closing display is no hypothesis."""
+        outline = self.outline
+        if self.ends_in_a_display and not outline.scope.claims:
+            shown = [step.goal for step in self.assertions.steps[-1:] if step.goal]
+            outline.doubt(
+                [
+                    known
+                    for known in outline.held
+                    if known.formula in shown and known not in outline.scope.outer
+                ]
+            )
 
     def heading(self, heading: Heading) -> None:
         outline = self.outline

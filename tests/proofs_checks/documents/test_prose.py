@@ -104,6 +104,7 @@ def test_a_theorem_that_the_text_names_is_used_and_cited(last, source, title):
     [
         (r"Define \[ c = 2n. \]", "definition"),
         (r"Suppose that \[ x^2 \le x. \]", "assumption"),
+        (r"Denote $w = 2a$, the loss satisfies \[ w + c = 2a + c. \]", "claim"),
         (r"We solve \[ x^2 = x. \]", "assumption"),
         (r"Hence \[ x^2 \approx x. \]", "other"),
         (r"\begin{lemma} The function \[ F(x) = x^2 + 1 \] is convex. \end{lemma}", "definition"),
