@@ -321,7 +321,7 @@ class Usage:
         sorts = {letter: self.sort(letter, position) for letter in both}
         arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
         variable = ("call", "index", "member", "declared")
-        topics: list[Topic] = [t for t in self.topics if self.is_near(t, position)]  # type: ignore[misc]
+        topics: list[Topic] = [t for t in sorted(self.topics) if self.is_near(t, position)]  # type: ignore[misc]
         return Reading(
             in_document=True,
             is_prose=True,

@@ -44,8 +44,8 @@ def _said(symbol: Node, found: Sequence[Trait]) -> Iterator[Node]:
 def _hides_a_property(words: str) -> bool:
     """Unlike "the step size", "a centred variable" says something that may make a step true."""
     rest = words
-    for trait in set(patterns.TRAITS) - {"signed", "random", "object"}:
-        rest = patterns.TRAITS[trait].sub("", rest)
+    for trait, pattern in patterns.TRAITS.items():
+        rest = rest if trait in ("signed", "random", "object") else pattern.sub("", rest)
     return not words.startswith("the") and not all(map(patterns.BENIGN.fullmatch, re.findall("[a-z]+", rest)))
 
 

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -12,6 +14,8 @@ from proofs_checks.run.store import Store
 from symbolic import Claim
 
 CHAIN = """
+import subprocess
+import sys
 from symbolic import Claim
 base = Claim("base", given="x > 0", show="x + 1/x >= {}")
 built = Claim("built", given="x > 0", show="x + 1/x >= 0", proof=base)
@@ -146,3 +150,20 @@ def test_the_least_recently_used_entries_are_pruned(cli, claims, write, tmp_path
     monkeypatch.setenv("LEMMATA_CACHE_MB", "1")
     cli("verify", claims)
     assert entries(tmp_path) == [foreign, used]
+
+
+def test_every_process_reads_a_paper_alike(tmp_path):
+    (tmp_path / "main.tex").write_text(
+        r"""We use the gamma function, entropy and matrices for $T + 1$ rounds. If $p, q$ are real numbers,
+        and $n$ is a positive integer, then \[ (p + q)^n \le (|p| + |q|)^n. \]"""
+    )
+    program = """from proofs_checks.documents import read_steps
+from proofs_checks.run.fingerprints import Placeless
+print([Placeless(step).key for step in read_steps("main.tex")])"""
+    keys = {
+        subprocess.check_output(
+            [sys.executable, "-c", program], cwd=tmp_path, env={**os.environ, "PYTHONHASHSEED": str(seed)}
+        )
+        for seed in range(4)
+    }
+    assert len(keys) == 1
