@@ -352,5 +352,4 @@ class Assertions:
         step.habits = habits_of(
             [step.goal, *formulas], self.parsing.usage, self.parsing.letters, pending.position
         )
-        step.speaks_of_matrices = self.parsing.usage.is_near("matrices", pending.position)
-        step.customs = tuple(topic for topic in ("parity", "rounding") if topic in self.parsing.usage.topics)
+        step.customs = frozenset(self.parsing.usage.topics_at(pending.position))

@@ -25,15 +25,6 @@ from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Member, Property
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
-_QUALITIES = {
-    "positive": ">", "nonnegative": ">=", "non-negative": ">=", "negative": "<", "integer": "=",
-    "convex": "convex", "independent": "independent", "distribution": "distribution",
-}  # fmt: skip
-"""The words that limit a symbol, each with the kind of formula that says as much."""
-_LIMITING = re.compile(
-    rf"\b({'|'.join(_QUALITIES)}|non|(?<!real[ -])valued|on|in(?! particular)|it is|measure|set)s?\b"
-)
-
 
 class SentenceReader:
     def __init__(self, assertions: Assertions, sentence: Sentence) -> None:
@@ -122,7 +113,7 @@ class SentenceReader:
         text, forces = self.sentence.text, [stance.force for stance in self.stances]
         is_limited = claims or "if" in forces or "each" in forces
         if claims or (self.local and not self.added) or not (patterns.SUPPOSES.match(text) or self.added):
-            is_whole = is_limited and not re.search("otherwise|converse", text)
+            is_whole = is_limited and not patterns.OTHER_HALF.search(text)
             self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
 
     def note_variables(self) -> None:
@@ -143,11 +134,11 @@ class SentenceReader:
 
     def is_all_read(self) -> bool:
         """Whether each of its words that limits a symbol has given a formula, which an instance must meet."""
-        left = Counter(_LIMITING.findall(self.sentence.text))
+        left = Counter(patterns.LIMITING.findall(self.sentence.text))
         for numbers, words in {(tuple(numbers), words) for numbers, words, _ in descriptions(self.sentence)}:
             made = [formula for number in numbers for formula, _ in self.words.get(number, ())]
             kinds = {f.op if isinstance(f, Rel) else f.name for f in made if isinstance(f, Rel | Property)}
-            left -= Counter(word for word in _LIMITING.findall(words) if _QUALITIES.get(word) in kinds)
+            left -= Counter(w for w in patterns.LIMITING.findall(words) if patterns.QUALITIES.get(w) in kinds)
             left -= Counter(valued=len(self.value_sets(words)))
         return not left and self.is_plain(patterns.KINDS)
 
@@ -174,11 +165,7 @@ class SentenceReader:
         is_equation = (
             bool(said.relations) and isinstance(said.relations[0], Rel) and said.relations[0].op == "="
         )
-        is_direct = (
-            stance.force != "if"
-            and stance.force != "each"
-            and not re.search("such that|satisf|which|suppose|assum", stance.lead)
-        )
+        is_direct = stance.force not in ("if", "each") and not patterns.CONSTRAINS.search(stance.lead)
         return said.is_defining or (
             is_equation and is_direct and definition_of(said.relations[0], Place()) is not None
         )
@@ -318,7 +305,7 @@ class SentenceReader:
                     and not is_update(definition)
                 )
                 or kind == "definition"
-                or bool(re.search("defin|denot", text))
+                or bool(patterns.MAKES_NOTATION.search(text))
             )
         )
         # The items of a definition may be the conditions under which a thing earns its name.
@@ -339,7 +326,7 @@ class SentenceReader:
             is_value
             or stance.force in ("suppose", "solve")
             or (definition and patterns.HERE_ONLY.search(text))
-            or re.search(r"\b(?:consider\b[^;]*$|case\b)", text)
+            or patterns.A_CASE.search(text)
         )
         is_part = kind == "statement" and re.match(r"\(?(?:[a-e]|i+|iv)\)", text)
         if (is_part or (is_passing and kind in ("section", "proof", "aside"))) and not known.is_lasting:

@@ -102,6 +102,9 @@ class Outline:
         """The statement that the next proof is of, unless that names another."""
         self.until_break: list[Known] = []
         self.contradicted: Held | None = None
+        """What was in force where an argument by contradiction began."""
+        self._absurd_depth = 0
+        """How many scopes were open there."""
         self.sequences: set[str] = set()
         """The names of those that algorithms have set."""
         self.new_section()
@@ -254,6 +257,15 @@ class Outline:
         if scope.before_cases is not None:
             self.held, scope.before_cases = scope.before_cases, None
 
+    def suppose_the_contrary(self) -> None:
+        self.contradicted, self._absurd_depth = self.held, len(self.scopes)
+        self.new_mark()
+
+    def reach_a_contradiction(self) -> None:
+        before, self.contradicted = self.contradicted, None
+        if before is not None:
+            self.drop(lambda known: known not in before and known.place.origin != "comment")
+
     def named_statement(self, title: Sequence[Block]) -> TextScope | None:
         """The one that a title such as "Proof of Lemma 3" names."""
         for block in title:
@@ -328,6 +340,8 @@ class Outline:
             scope = self.scopes.pop()
             scope.hypotheses, inside = self.held, _beyond(self.held, scope.outer)
             self.held = scope.outer
+            if len(self.scopes) < self._absurd_depth:
+                self.contradicted = None
             if scope.kind == "layout":
                 kept = [k for k in inside if k.place.origin != "comment"]
                 self.add(*(kept if scope.before_cases is None else doubted(kept)))

@@ -92,6 +92,7 @@ JUSTIFIES = re.compile(
 )
 """After these, what was just claimed or is named is yet to be shown."""
 NEW_CLAUSE = re.compile(r", (?:and )?(?:so|hence|thus|therefore)\b")
+NEW_SUBJECT = re.compile(", the ")
 AT_ALL_POINTS = _any("everywhere|pointwise|at every point")
 PLAIN = re.compile(
     "for|all|any|every|each|let|be|an?|and|then|we|have|it|holds?|that|the|following|if|where|is|are|with|one"
@@ -103,6 +104,19 @@ KINDS = re.compile(
     "|sequences?|constants?|scalars?|arbitrary|two|three|four|non|negative|nonnegative|convex|independent|on|given"
 )
 """The other words with which a theorem may introduce a symbol that stands for anything of its kind."""
+QUALITIES = {
+    "positive": ">", "nonnegative": ">=", "non-negative": ">=", "negative": "<", "integer": "=",
+    "convex": "convex", "independent": "independent", "distribution": "distribution",
+}  # fmt: skip
+"""The words that limit a symbol, each with the kind of formula that says as much."""
+LIMITING = re.compile(
+    rf"\b({'|'.join(QUALITIES)}|non|(?<!real[ -])valued|on|in(?! particular)|it is|measure|set)s?\b"
+)
+OTHER_HALF = re.compile("otherwise|converse")
+CONSTRAINS = re.compile("such that|satisf|which|suppose|assum")
+"""After these, an equation is a condition and no definition."""
+MAKES_NOTATION = re.compile("defin|denot")
+A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
 THEOREMS = re.compile("pinsker|hoeffding|fano")
 A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
 AN_OBJECT = re.compile(
@@ -170,6 +184,7 @@ FOR_CONTRADICTION = _any(
     r"""(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary
     (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))"""
 )
+UNREAL = _any("could|would")
 CONTRADICTION = _any(r"contradict\w*|absurd|impossible")
 EVERYWHERE = _any(
     r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"

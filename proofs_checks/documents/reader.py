@@ -71,8 +71,6 @@ class _Walk:
         self.assertions = Assertions(self.outline, self.parsing, self.typescript.place, self.comment)
         self.ends_in_a_display = False
         """Whether the last sentence did."""
-        self.absurd_depth = 0
-        """How many scopes were open where an argument by contradiction began."""
 
     def survey(self) -> None:
         for passage in self.passages:
@@ -137,8 +135,6 @@ class _Walk:
                 if outline.scopes[-1].kind == "statement":
                     self.doubt_the_conclusion()
                 outline.end(passage.name)
-                if len(outline.scopes) < self.absurd_depth:
-                    outline.contradicted = None
             case Heading():
                 self.heading(passage)
             case Mark("label", name):
@@ -199,9 +195,8 @@ class _Walk:
             and not sentence.formulas
         ):
             outline.awaited = outline.labelled.get(sentence.references[0], outline.awaited)
-        if patterns.FOR_CONTRADICTION.search(text) and not re.search(r"\b[cw]ould\b", text):
-            outline.contradicted, self.absurd_depth = outline.held, len(outline.scopes)
-            outline.new_mark()
+        if patterns.FOR_CONTRADICTION.search(text) and not patterns.UNREAL.search(text):
+            outline.suppose_the_contrary()
         if outline.scope.kind in ("statement", "proof") and not (
             patterns.NEGATION.search(text) or re.search(r"§ or|or \w+ §", text)
         ):
@@ -215,15 +210,8 @@ class _Walk:
         if sentence.formulas or patterns.LOG_BASE.search(text) or outline.scope.kind == "statement":
             SentenceReader(self.assertions, sentence).read()
         outline.doubt(passing)
-        if (
-            outline.contradicted is not None
-            and patterns.CONTRADICTION.search(text)
-            and not patterns.FOR_CONTRADICTION.search(text)
-        ):
-            outline.drop(
-                lambda known: known not in (outline.contradicted or ()) and known.place.origin != "comment"
-            )
-            outline.contradicted = None
+        if patterns.CONTRADICTION.search(text) and not patterns.FOR_CONTRADICTION.search(text):
+            outline.reach_a_contradiction()
 
 
 def read_document(path: str | os.PathLike[str], root: Path | None = None) -> Document:

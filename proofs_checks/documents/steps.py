@@ -67,9 +67,8 @@ class DocumentStep:
     is_inline: bool = False
     is_alone: bool = True
     """Whether it is a whole formula, and no link of a longer chain."""
-    speaks_of_matrices: bool = False
-    customs: tuple[str, ...] = ()
-    """Those of "parity" and "rounding" that the text speaks of."""
+    customs: frozenset[str] = frozenset()
+    """The topics of `patterns.TOPICS` that the text speaks of here, such as "matrices" or "rounding"."""
     cites_unread: bool = False
     """Whether the text gives as its reason a result that lemmata could not take up."""
     theorems: tuple[str, ...] = ()

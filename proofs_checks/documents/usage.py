@@ -42,6 +42,7 @@ _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number
 _NO_LETTER = ("", False)
 _PAGE, _CHAPTER = 40, 400
 """Roughly how many formulas a page and a chapter hold."""
+_LOCAL_TOPICS = ("matrices", "other norms", "continuous entropy", "complex spaces", "measures")
 _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
 
@@ -309,10 +310,13 @@ class Usage:
         elif trait != "number":
             self.note(letter, trait)
 
-    def is_near(self, topic: str, position: int) -> bool:
+    def topics_at(self, position: int) -> list[str]:
         """A book may speak of matrices or of other norms in one chapter only."""
-        is_local = topic in ("matrices", "other norms", "continuous entropy", "complex spaces", "measures")
-        return self.distance(_NO_LETTER, topic, position) < _CHAPTER if is_local else topic in self.topics
+        return [
+            topic
+            for topic in sorted(self.topics)
+            if topic not in _LOCAL_TOPICS or self.distance(_NO_LETTER, topic, position) < _CHAPTER
+        ]
 
     def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:
         """For a formula at `position` that is made of these tokens."""
@@ -321,7 +325,7 @@ class Usage:
         sorts = {letter: self.sort(letter, position) for letter in both}
         arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
         variable = ("call", "index", "member", "declared")
-        topics: list[Topic] = [t for t in sorted(self.topics) if self.is_near(t, position)]  # type: ignore[misc]
+        topics: list[Topic] = self.topics_at(position)  # type: ignore[assignment]
         return Reading(
             in_document=True,
             is_prose=True,

@@ -93,6 +93,7 @@ class Case:
         self.step, self.goal, self.outer, self.reduction = step, step.goal, outer, reduction
         self.letters = {new for new, _ in reduction.letters} if reduction else set()
         """Those that stand for any value."""
+        self._own_sorts: dict[Node, Sorts] = {}
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
         self.certain += _recalled(step, self.certain)
         self.certain = [
@@ -207,7 +208,7 @@ class Case:
             self.step.habits,
             [self.unfolded, self.goal, *near, *map(self.defined.unfold, near)],
             [self.defined.unfold(formula) for formula in said if formula not in near],
-            self.step.speaks_of_matrices,
+            "matrices" in self.step.customs,
         )
 
     def _fits(self, known: Known) -> bool:
@@ -236,23 +237,30 @@ class Case:
                     found.setdefault(instance.formula, instance)
         return list(found.values())
 
+    def _sorts_in(self, formula: Node) -> Sorts:
+        """Those of a formula taken alone."""
+        if formula not in self._own_sorts:
+            step = self.step
+            own = Sorting(step.habits, [self.defined.unfold(formula)], [], "matrices" in step.customs)
+            self._own_sorts[formula] = Sorts(Setting(own.roles, lenient=True))
+        return self._own_sorts[formula]
+
     def _keeps_roles(self, instance: KnownInstance) -> bool:
         """What holds of numbers need not hold of matrices, nor what holds of constants of random terms."""
-        formula, step = instance.known.formula, self.step
+        formula = instance.known.formula
         assert formula
         for symbol, value in instance.values:
             value = self.defined.unfold(value)
             sort, is_random = self.sorts.of(value), self.sorts.is_random(value)
             if sort == "number" and not is_random:
                 continue
-            own = Sorting(step.habits, [self.defined.unfold(formula)], [], step.speaks_of_matrices)
-            role = Sorts(Setting(own.roles, lenient=True)).role(symbol)
+            role = self._sorts_in(formula).role(symbol)
             if sort not in ("number", role.sort) and any(
                 p is symbol for p, _ in assumptions.exposed(formula)
             ):
                 return False
             is_averaged = any(isinstance(p, AVERAGES) and symbol.free <= p.free for p in formula.walk())
-            if is_random and is_averaged and (not role.random or own.habit(symbol).is_fixed):
+            if is_random and is_averaged and (not role.random or self.sorting.habit(symbol).is_fixed):
                 return False
         return True
 

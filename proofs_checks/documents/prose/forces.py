@@ -54,7 +54,7 @@ def stances(sentence: Sentence) -> list[Stance]:
             before = patterns.NEW_CLAUSE.split(before)[-1]
         if ";" in lead:
             main, last, lead = None, None, lead.rpartition(";")[2]
-        if main == "define" and math.displays and lead.startswith(", the "):  # a clause with a new subject
+        if main == "define" and math.displays and patterns.NEW_SUBJECT.match(lead):
             main, last = None, None
         for end, cue in _cues(lead if k == 0 else "x " + lead):
             rest = lead[end - 2 * (k > 0) :]
