@@ -6,16 +6,14 @@ bound at x[t], for all t in the sum's range.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 from proofs_checks.documents.known import Known, subscript_letters
 from symbolic.latex.members import occurrences
-from symbolic.sorts.canonical import canonical
-from symbolic.sorts.inference import Sorts, binds_integer
-from symbolic.sorts.matching import match
-from symbolic.sorts.setting import Setting
+from symbolic.sorts.inference import binds_integer
+from symbolic.sorts.instantiation import Instantiator, Target, difference, rounds
 from symbolic.sorts.terms import (
     INFINITY,
     Apply,
@@ -33,9 +31,8 @@ from symbolic.sorts.terms import (
     Sealed,
 )
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ZERO, Add, Binder, Call, ForAll, Indexed, Node, Rel, Var, lift, literal
+from symbolic.syntax.tree import ZERO, Add, Binder, Call, ForAll, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
 
-Target = tuple[Node, tuple[Binder, ...]]
 _TRIGGERS = (
     Indexed,
     Apply,
@@ -49,7 +46,9 @@ _TRIGGERS = (
     Expectation,
     Probability,
 )
-_MOST_INSTANCES, _MOST_TRIED, _MOST_JOINS, _MOST_ROUNDS = 6, 30, 12, 4
+_MOST_INSTANCES, _MOST_TRIED, _MOST_ROUNDS = 6, 30, 4
+_COUNTER = re.compile(r"(?:[i-nstKMNT]|ell)'*")
+"""In a subscript, such a letter is taken to run over integers."""
 
 
 @dataclass(frozen=True)
@@ -70,26 +69,6 @@ def targets_in(formulas: Sequence[Node]) -> list[Target]:
     )
 
 
-def _shifted_match(trigger: Node, term: Node, variables: set[str]) -> dict[str, Node] | None:
-    """x[t + 1] matches x[T] at t = T - 1."""
-    if (found := match(trigger, term, variables)) is not None or not isinstance(trigger, Indexed):
-        return found
-    for k, index in enumerate(trigger.indices):
-        if (
-            isinstance(index, Add)
-            and len(index.terms) == 2
-            and isinstance(letter := index.terms[0], Var)
-            and letter.name in variables
-        ):
-            plain = Indexed(trigger.name, (*trigger.indices[:k], letter, *trigger.indices[k + 1 :]))
-            if literal(index.terms[1]) is not None and (found := match(plain, term, variables)):
-                return {
-                    **found,
-                    letter.name: canonical(found[letter.name] - index.terms[1], Sorts(Setting(lenient=True))),
-                }
-    return None
-
-
 def throughout(formula: Node, binders: Sequence[Binder], indices: set[str]) -> Node | None:
     """`formula` at all values of those `indices` that the binders run over, if their ranges can be stated."""
     indices = set(indices)
@@ -108,28 +87,9 @@ def throughout(formula: Node, binders: Sequence[Binder], indices: set[str]) -> N
     return formula
 
 
-def _difference(one: Node, other: Node) -> Node:
-    return canonical(one - other, Sorts(Setting(lenient=True)))
-
-
 def between(rule: Node, letters: set[str], targets: Sequence[Target]) -> Iterator[Target]:
-    """A rule from a[t] to a[t + 1] is needed all the way between two members that a step compares.
-
-    Each target is the rule's later member, at the places where it is needed.
-    """
-    members = [part for part in dict.fromkeys(rule.walk()) if isinstance(part, Indexed)]
-    for letter, earlier, later in product(sorted(letters), members, members):
-        offsets = [literal(_difference(m.indices[-1], Var(letter))) for m in (earlier, later)]
-        if _row(earlier) != _row(later) or offsets[0] is None or offsets[1] != offsets[0] + 1:
-            continue
-        places = [t.children[-1] for t, binders in targets if _row(t) == _row(later) and not binders]
-        for first, last in product(places, places):
-            distance = literal(_difference(last, first))
-            if distance is None and not first.free:
-                low, high = _difference(first, lift(offsets[0])), _difference(last, lift(offsets[0] + 1))
-                yield later, (ForAll(rule, letter, low, high),)
-            for back in range(int(distance or 0)) if distance in range(1, _MOST_ROUNDS + 1) else ():
-                yield Indexed(later.name, (*later.indices[:-1], _difference(last, lift(back)))), ()
+    """The rounds at which a recursion is needed, between two members that a step compares."""
+    return rounds(rule, letters, targets, _MOST_ROUNDS)
 
 
 def _tidied(node: Node) -> Node:
@@ -137,12 +97,22 @@ def _tidied(node: Node) -> Node:
     is_nested = isinstance(node, Indexed) and any(
         isinstance(term, Add) for index in node.indices if isinstance(index, Add) for term in index.terms
     )
-    return node.map((lambda index: _difference(index, ZERO)) if is_nested else _tidied)
+    return node.map((lambda index: difference(index, ZERO)) if is_nested else _tidied)
 
 
-def _row(node: Node) -> object:
-    """What the members of one sequence share."""
-    return (node.name, node.indices[:-1]) if isinstance(node, Indexed) else None
+def _is_whole(value: Node, indices: set[str]) -> bool:
+    """Whether it is made like an integer, of letters that count or are among the `indices`."""
+    match value:
+        case Num():
+            return value.value.denominator == 1
+        case Call("floor" | "ceiling"):
+            return True
+        case Call("abs", (Var(name),)) if not name.islower():  # the size of a set
+            return True
+        case Add() | Neg() | Mul() | Call("min" | "max" | "abs") | Pow(_, Num() | Var()):
+            return all(_is_whole(child, indices) for child in value.children)
+    is_symbol = isinstance(value, Var | Indexed | Apply | Notation)
+    return is_symbol and all(name in indices or _COUNTER.fullmatch(name) for name in value.free)
 
 
 def _with_plain_variables(known: Known) -> tuple[Known, dict[str, Node]]:
@@ -156,30 +126,6 @@ def _with_plain_variables(known: Known) -> tuple[Known, dict[str, Node]]:
     formula, provided = known.formula and renamed(known.formula), tuple(map(renamed, known.provided))
     plain = replace(known, formula=formula, provided=provided, general=general)
     return plain, {letter.name: symbol for symbol, letter in letters.items() if letter is not symbol}
-
-
-def _matches(
-    triggers: Sequence[Node], targets: Sequence[Target], variables: set[str], wanted: set[str]
-) -> Iterator[tuple[dict[str, Node], tuple[Binder, ...]]]:
-    """Where one trigger leaves some `wanted` variables open, other triggers give them values."""
-    found = [
-        (values, binders)
-        for term, binders in targets
-        for trigger in triggers
-        if type(trigger) is type(term) and (values := _shifted_match(trigger, term, variables))
-    ]
-    for values, binders in found:
-        joined = [values]
-        for more, around in found if not wanted <= values.keys() else ():
-            if around == binders[: len(around)] and len(joined) < _MOST_JOINS:
-                joined += [
-                    some | more
-                    for some in joined
-                    if not wanted.isdisjoint(more.keys() - some.keys())
-                    and all(some.get(name, value) is value for name, value in more.items())
-                ]
-        fullest = max(map(len, joined))
-        yield from ((some, binders) for some in joined if len(some) == fullest)
 
 
 def instances(
@@ -202,16 +148,21 @@ def instances(
         part for part in formula.walk() if isinstance(part, _TRIGGERS) and not variables.isdisjoint(part.free)
     ]
     at_hand = {term for term, _ in targets}
-    rounds = list(between(formula, variables & subscript_letters(formula), targets))
+    indices_at_hand = {name for term in at_hand for name in subscript_letters(term)}
+    counters = [] if freely else list(filter(_COUNTER.fullmatch, subscript_letters(formula)))
+    unrolled = list(between(formula, variables & subscript_letters(formula), targets))
     if known.is_rule:
         triggers, targets = list(formula.children[:1]), []
     found: dict[Node, tuple[int, KnownInstance]] = {}
-    for values, binders in _matches(triggers, (*rounds, *targets), variables, general & formula.free):
+    matches = Instantiator(variables).substitutions(triggers, (*unrolled, *targets), general & formula.free)
+    for values, binders in matches:
         bound = {binder.index for binder in binders}
         values = symbols | values
         moved = {name for name, v in values.items() if v is not symbols.get(name, Var(name)) or name in bound}
         if not moved or any(n not in general and values[n] is not Var(n) for n in moved):
             continue
+        if not all(_is_whole(values[name], indices_at_hand) for name in counters if name in moved):
+            continue  # what is said of each x[t] is not said of x[t + 1/2]
         indices = bound & {name for value in values.values() for name in value.free}
         if not indices.isdisjoint(formula.free - values.keys()):
             continue  # the sum would capture a letter that means something else here

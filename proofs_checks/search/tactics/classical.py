@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice, permutations, takewhile
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from math import isfinite
 
 import numpy as np
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import is_opaque, replace
+from proofs_checks.search.forms import is_opaque
 from proofs_checks.search.samples import Array, Samples
 from proofs_checks.search.summation import is_expectation
 from proofs_checks.search.workspace import Workspace
 from symbolic.claims import Claim
-from symbolic.syntax.printer import text
+from symbolic.sorts.instantiation import Instantiator, Values, with_families
 from symbolic.syntax.substitution import Lambda, body_at, fresh
 from symbolic.syntax.tree import ONE, Big, Indexed, Node, Rel, Var, call, size_of
 
@@ -27,47 +29,48 @@ def _sums(formula: Node) -> list[Big]:
     ]
 
 
-def _values(term: Node, known: dict[str, Array]) -> Array:
-    """At random positive values of the variables, the members of families and the inner sums."""
-    opaque = [part for part in term.walk(under_binders=False) if isinstance(part, Indexed | Big)]
-    plain = replace(
-        term,
-        {
-            part: Var(part.name if isinstance(part, Indexed) and part.name in known else text(part))
-            for part in opaque
-        },
-    )
-    for name in sorted(plain.free - known.keys()):
-        known[name] = np.random.default_rng(len(known)).uniform(0.2, 2, _POINTS)
-    return Samples(known, _POINTS).values(plain)
+def _shapes() -> Callable[[Node], Hashable]:
+    """Terms of one shape are proportional, at random positive values of their letters, members and sums."""
+    columns: dict[str, Array] = {}
+    points = Samples(columns, _POINTS)
+
+    @cache
+    def plain(term: Node) -> Node:
+        if not isinstance(term, Var | Indexed | Big):
+            return term.map(plain)
+        columns[name := f"#{len(columns)}"] = np.random.default_rng(len(columns)).uniform(0.2, 2, _POINTS)
+        return Var(name)
+
+    @cache
+    def shape(term: Node) -> Hashable:
+        first, *others = points.values(plain(term)).tolist()
+        return tuple(f"{x / first:.7g}" for x in others) if first and isfinite(first + sum(others)) else term
+
+    return shape
 
 
-def _proportional(first: Array, second: Array) -> bool:
-    return bool(np.allclose(first * second[0], second * first[0], rtol=1e-9, atol=0) and first[0])
+def _pieces(bodies: list[Node], index: Var) -> list[Node]:
+    parts = (part for body in bodies for part in body.walk(under_binders=False))
+    varying = {normal(part).node: None for part in parts if index.name in part.free and part is not index}
+    pieces = sorted(varying, key=lambda piece: piece.size)[:_MAX_PIECES]
+    return [*pieces, ONE, *(call("sqrt", piece) for piece in pieces[: _MAX_PIECES // 2])]
 
 
-def _matches(claim: Claim, sums: list[Big], index: Var) -> Iterator[dict[str, Node | Lambda]]:
-    """Values of the lemma's families at which the terms of each of its sums are those of one of ours."""
+def _instances(claim: Claim, bodies: list[Node], index: Var, solver: Instantiator) -> Iterator[Values]:
+    """Those at which the lemma's sums are ours. Of three, one may be new: the last, or a constant's."""
     assert claim.statement
     families = [variable.name for variable in claim.statement.variables if variable.indices]
     theirs = [body_at(big, index) for big in _sums(claim.statement.goal)]
-    bodies, known = [body_at(big, index) for big in sums], dict[str, Array]()
-    parts = (part for body in bodies for part in body.walk(under_binders=False))
-    pieces = sorted(
-        {normal(p).node: None for p in parts if index.name in p.free and p is not index}, key=lambda p: p.size
-    )
-    pieces = [*pieces[:_MAX_PIECES], ONE, *(call("sqrt", piece) for piece in pieces[: _MAX_PIECES // 2])]
-    ours = [_values(body, known) for body in bodies]
-    columns = {piece: _values(piece, known) for piece in pieces}
-    for choice in permutations(pieces, len(families)):
-        table = {name: columns[piece] for name, piece in zip(families, choice, strict=True)}
-        varying = (term for body in theirs if np.ptp(term := _values(body, table)) != 0)
-        found = takewhile(lambda term: any(_proportional(term, body) for body in ours), varying)
-        if len(list(found)) >= max(len(theirs) - 1, min(2, len(theirs))):
-            values = {
-                name: Lambda((index.name,), piece) for name, piece in zip(families, choice, strict=True)
-            }
-            yield {**values, size_of("x").name: sums[0].high}
+    found = replace(solver, families=families).substitutions(theirs, [(b, ()) for b in bodies], families)
+    choices = {
+        tuple(solver.pieces.index(v[f]) for f in families) for v, _ in found if len(v) == len(families)
+    }
+    constant, ours = solver.shape(ONE), set(map(solver.shape, bodies))
+    for choice in sorted(choice for choice in choices if len(set(choice)) == len(choice)):
+        values = {name: solver.pieces[place] for name, place in zip(families, choice, strict=True)}
+        shapes = [s for body in theirs if (s := solver.shape(with_families(body, values))) != constant]
+        if sum(shape in ours for shape in shapes[:2]) == min(2, len(theirs)):
+            yield values
 
 
 def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
@@ -80,14 +83,17 @@ def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
     space.marks |= {"classical"}
     sums = [big for big in sums if big.high is sums[0].high]
     index = Var(fresh("i", space.context.variables))
+    bodies = [body_at(big, index) for big in sums]
+    solver = Instantiator(pieces=_pieces(bodies, index), shape=_shapes())
 
-    def work(trial: Workspace, claim: Claim, values: dict[str, Node | Lambda]) -> bool:
-        trial.keep(trial.use(claim, 0, **values))
+    def work(trial: Workspace, claim: Claim, values: Values) -> bool:
+        families = {name: Lambda((index.name,), piece) for name, piece in values.items()}
+        trial.keep(trial.use(claim, 0, **families, **{size_of("x").name: sums[0].high}))
         trial.note(f"by {claim.name}")
         return trial.prove(goal, depth - 1)
 
     for claim in information.MATCHED:
-        matches = islice(_matches(claim, sums, index), 2)
+        matches = islice(_instances(claim, bodies, index, solver), 2)
         if space.first(partial(work, claim=claim, values=values) for values in matches):
             return True
     return False

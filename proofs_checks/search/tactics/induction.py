@@ -39,9 +39,7 @@ def _recurs(atom: Node, name: str) -> bool:
 def _is_unrolled(space: Workspace, goal: Rel, name: str) -> bool:
     """Whether a recursion is known for a member whose index holds the variable."""
     families = frozenset[str]().union(*map(recurring, space.hypotheses))
-    return any(
-        family in families and any(i and name in i.free for i in at) for family, at in members_of(goal)
-    )
+    return any(member.name in families and name in member.free for member in members_of(goal))
 
 
 def _lower_limits(space: Workspace, variable: Var) -> Iterator[Node]:

@@ -18,7 +18,7 @@ from proofs_checks.search.forms import (
     separate,
     union,
 )
-from proofs_checks.search.recall import members_of, recall, recurring, solved
+from proofs_checks.search.recall import members_of, places, recall, recurring
 from proofs_checks.search.summation import arguments, is_sum, summed_given, weights_over
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
@@ -123,9 +123,8 @@ def by_one_term(space: Workspace, goal: Rel, depth: int) -> bool:
     options = {
         (big, value): None
         for big in (_sums(goal) if is_inequality(goal) and "one term" not in space.marks else ())
-        for pattern in members_of(big.body)
         for member in members_of(goal)
-        if (value := solved(pattern, member, big.index))
+        for value in places(big, member)
     }
     return space.first(partial(work, big=big, value=value) for big, value in list(options)[:_MOST_TRIES])
 

@@ -5,7 +5,7 @@ import pytest
 from proofs_checks import kernel
 from proofs_checks.judge.decide import decide
 from proofs_checks.search.prover import find_proof
-from proofs_checks.search.recall import members_of, solved
+from proofs_checks.search.recall import members_of, places
 from symbolic import Claim, clock, library
 from symbolic.syntax.parser import parse_term
 from symbolic.syntax.printer import text
@@ -91,8 +91,8 @@ def test_a_rule_does_not_reach_beyond_its_range(show, given):
     ],
 )
 def test_an_index_is_solved_for(pattern, member, value):
-    found = solved(*(members_of(parse_term(source))[0] for source in (pattern, member)), "k")
-    assert (found and text(found)) == value
+    found = places(parse_term(f"Sum({pattern}, (k, 1, 9))"), members_of(parse_term(member))[0])
+    assert [*map(text, found)] == [value] * bool(value)
 
 
 @pytest.mark.parametrize(
