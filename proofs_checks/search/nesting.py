@@ -8,7 +8,7 @@ from itertools import permutations
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import Range, range_of
-from proofs_checks.search.summation import arguments, informative, is_sum
+from proofs_checks.search.summation import arguments, informative, is_sum, with_equal_terms
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
 from symbolic.syntax.printer import text
@@ -76,8 +76,7 @@ def _with_terms(
     assert isinstance(nested, Big)
     if not inner.arith(rel(body, "=", nested), [scaled, same]):
         return None
-    space.leave(inner, index, outer, rel(body, "=", nested))
-    space.use(facts.sum_equal, g=Lambda((index.name,), nested), **arguments(outer))
+    with_equal_terms(space, inner, index, outer, nested)
     return nested
 
 

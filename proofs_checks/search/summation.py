@@ -1,20 +1,23 @@
-"""Steps about sums that rewriting and the tactics share: entering one, distributing, and its sign."""
+"""Steps about sums that rewriting and the tactics share: entering one, distributing, comparing, its sign."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from proofs_checks.kernel.algebra import normal
+from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, excess, linear_in, positive
+from proofs_checks.kernel.steps import Rejected
+from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, linear_in, positive
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at, substitute
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Rel, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
 
-COMPARING_FACTS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
+Part = tuple[Node, Big]
+"""A sum with its coefficient."""
+_COMPARING_FACTS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
 
 
 def is_sum(atom: Node) -> bool:
@@ -73,6 +76,50 @@ def informative(equations: Sequence[Node]) -> list[Node]:
     return [eq for eq in equations if normal(eq.children[0]) != normal(eq.children[1])]
 
 
+def holds_range(node: Node, model: Big) -> bool:
+    return any(isinstance(p, Big) and is_sum(p) and range_of(p) == range_of(model) for p in node.walk())
+
+
+def linear_parts(form: Form, model: Big, *, nested: bool = False) -> tuple[list[Part], Form]:
+    """`form` as a combination of the sums over one range, largest first, and a remainder.
+
+    With `nested`, a sum counts if it holds one over that range, and may be its own coefficient.
+    """
+    parts: list[Part] = []
+    for atom in sorted((a for a in form.atoms if isinstance(a, Big) and is_sum(a)), key=lambda a: -a.size):
+        if holds_range(atom, model) if nested else range_of(atom) == range_of(model):
+            by_degree = coefficients(form, atom)
+            if by_degree and (nested or max(by_degree) == 1):
+                parts += [((c * normal(atom) ** (n - 1)).node, atom) for n, c in by_degree.items() if n]
+                form = by_degree.get(0, constant(0))
+    return parts, form
+
+
+def terms_at(parts: Sequence[Part], index: Var) -> list[tuple[Node, Node]]:
+    return [(factor, body_at(big, index)) for factor, big in parts]
+
+
+def compare_sums(space: Workspace, inner: Workspace, index: Var, sums: Big | Sequence[Part], op: Op) -> Rel:
+    """Compare a sum, or a combination of sums, with 0, once `inner` has done so for the terms at `index`."""
+    if isinstance(sums, Big):
+        model, terms, term, shown = sums, [], body_at(sums, index), Rel(op, sums, ZERO)
+    else:
+        model, terms = sums[0][1], terms_at(sums, index)
+        term, shown = combination(terms), Rel(op, combination(sums), ZERO)
+    space.leave(inner, index, model, Rel(op, term, ZERO))
+    zero, summand = (Lambda((index.name,), body) for body in (ZERO, term))
+    compared = space.use(facts.get(_COMPARING_FACTS[op]), f=zero, g=summand, a=model.low, b=model.high)
+    if not space.arith(shown, [compared], distribute(space, model, index.name, terms)):
+        raise Rejected("the sums were not compared")
+    return shown
+
+
+def with_equal_terms(space: Workspace, inner: Workspace, index: Var, big: Big, new: Node) -> Node:
+    """That a sum equals the sum of `new`, once `inner` has shown that its term at `index` does."""
+    space.leave(inner, index, big, rel(body_at(big, index), "=", new))
+    return space.use(facts.sum_equal, g=Lambda((index.name,), new), **arguments(big))
+
+
 def summed(space: Workspace, model: Big, show: Callable[[Workspace, Var], Node | None]) -> Rel | None:
     """Add up over the model's range. `show` returns the `term >= 0` or `term = 0` that it has shown."""
     inner, index = space.enter(model)
@@ -80,11 +127,7 @@ def summed(space: Workspace, model: Big, show: Callable[[Workspace, Var], Node |
         each = show(inner, index)
     if not isinstance(each, Rel):
         return None
-    space.leave(inner, index, model, each)
-    zero, term = (Lambda((index.name,), body) for body in (ZERO, each.left))
-    compared = space.use(facts.get(COMPARING_FACTS[each.op]), f=zero, g=term, a=model.low, b=model.high)
-    shown = Rel(each.op, over(model, index.name, each.left), ZERO)
-    return shown if space.arith(shown, [compared], distribute(space, model, index.name, [])) else None
+    return compare_sums(space, inner, index, over(model, index.name, each.left), each.op)
 
 
 def summed_given(space: Workspace, model: Big, known: ForAll, factor: Node) -> Rel | None:
@@ -113,12 +156,7 @@ def _positive_terms(space: Workspace, big: Big, strict: bool, depth: int) -> boo
         return False
     inner, index = enter_body(space, big)
     each = positive(body_at(big, index), strict)
-    if not inner.prove(each, depth):
-        return False
-    space.leave(inner, index, big, each)
-    fact, span = facts.get(COMPARING_FACTS[each.op]), {"a": big.low, "b": big.high}
-    compared = space.use(fact, f=Lambda((index.name,), ZERO), g=Lambda((index.name,), each.left), **span)
-    return space.arith(positive(big, strict), [compared], distribute(space, big, index.name, []))
+    return inner.prove(each, depth) and bool(compare_sums(space, inner, index, big, each.op))
 
 
 def _positive_mean(space: Workspace, big: Big) -> bool:

@@ -17,10 +17,9 @@ from proofs_checks.kernel.context import range_of
 from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, positive
 from proofs_checks.search.multipliers.combinations import Weighted, add_up
 from proofs_checks.search.simplify import Simplifier
-from proofs_checks.search.summation import COMPARING_FACTS, combination, distribute, is_sum
+from proofs_checks.search.summation import combination, compare_sums, is_sum, terms_at
 from proofs_checks.search.workspace import PLAIN, Workspace
-from symbolic import facts
-from symbolic.syntax.substitution import Lambda, body_at
+from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import ONE, ZERO, Big, Indexed, Node, Op, Rel, Var, rel
 from symbolic.theories.vectors import DIMENSION
 
@@ -51,20 +50,6 @@ def square_root(square: Form) -> Form | None:
     scale = Fraction(isqrt(abs(square.coefficient.numerator)), isqrt(square.coefficient.denominator))
     root = Form.of(scale, [(factor, power // 2) for factor, power in square.factors])
     return root if root**2 == square else None
-
-
-def compare_sums(
-    space: Workspace, inner: Workspace, index: Var, parts: Sequence[tuple[Node, Big]], op: Op
-) -> Rel:
-    """Compare a combination of sums with 0, once `inner` has done so for the terms at `index`."""
-    model, terms = parts[0][1], [(factor, body_at(big, index)) for factor, big in parts]
-    each = Rel(op, combination(terms), ZERO)
-    space.leave(inner, index, model, each)
-    zero, summand = (Lambda((index.name,), body) for body in (ZERO, each.left))
-    compared = space.use(facts.get(COMPARING_FACTS[op]), f=zero, g=summand, a=model.low, b=model.high)
-    shown = Rel(op, combination(parts), ZERO)
-    space.arith(shown, [compared], distribute(space, model, index.name, terms))
-    return shown
 
 
 def _among_numbers(space: Workspace, goal: Rel) -> bool:
@@ -197,7 +182,7 @@ class Frame:
         inner.steps = list(self.inside.steps)
         parts = [(factor.node, big) for big, factor in left.sums.items()]
         op: Op = ">=" if squares else "="
-        each = Rel(op, combination([(factor, body_at(big, self.index)) for factor, big in parts]), ZERO)
+        each = Rel(op, combination(terms_at(parts, self.index)), ZERO)
         space.define(combination(parts))
         inner.define(each)
         evident = add_up(inner, [(multiplier, rel(vector**2, ">=", 0)) for multiplier, vector in squares])

@@ -27,12 +27,13 @@ from proofs_checks.search.summation import (
     is_expectation,
     is_sum,
     over,
+    with_equal_terms,
 )
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import arities
-from symbolic.syntax.substitution import Lambda, body_at, fresh
+from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Pow, Var, rel
 
 _MAX_UNROLLED, _MAX_SHIFT, _MAX_PARTS = 12, 3, 40
@@ -73,9 +74,7 @@ def _linear(space: Workspace, atom: Big) -> Node | None:
     same = rel(body, "=", combination(parts))
     if not (simplifier.define(same) and _is_same(inner, same, expanded.node, simplifier.rewriting)):
         return None
-    space.leave(inner, index, atom, same)
-    new = Lambda((index.name,), combination(parts))
-    equal = space.use(facts.sum_equal, g=new, **arguments(atom))
+    equal = with_equal_terms(space, inner, index, atom, combination(parts))
     goal = rel(atom, "=", value)
     rewriting = [*informative([equal]), *distribute(space, atom, index.name, parts)]
     return goal if space.define(value) and space.arith(goal, (), rewriting) else None
@@ -206,8 +205,7 @@ def _renested(space: Workspace, atom: Big, other: Big) -> Node | None:
         each = rel(body_at(turned, index), "=", body_at(other, index))
         if not inner.prove(each):
             return False
-        trial.leave(inner, index, other, each)
-        equal = trial.use(facts.sum_equal, g=Lambda((other.index,), other.body), **arguments(turned))
+        equal = with_equal_terms(trial, inner, index, over(other, turned.index, turned.body), each.right)
         return trial.arith(goal, [same, equal])
 
     return goal if space.first(partial(work, path=path) for path in ((), *paths(atom))) else None

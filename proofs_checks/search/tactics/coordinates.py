@@ -19,13 +19,22 @@ from proofs_checks.search.forms import (
     separate,
     union,
 )
-from proofs_checks.search.gram.frame import compare_sums, coordinate_sum, is_dimension
-from proofs_checks.search.gram.nesting import flattened, hoisted, holds_range, linear_parts, reordered
+from proofs_checks.search.gram.frame import coordinate_sum, is_dimension
 from proofs_checks.search.gram.norms import cauchy_schwarz
 from proofs_checks.search.gram.notation import explain
+from proofs_checks.search.gram.reordering import flattened, hoisted, reordered
 from proofs_checks.search.multipliers.combinations import add_up
 from proofs_checks.search.polynomial import by_arithmetic
-from proofs_checks.search.summation import arguments, combination, is_sum, over
+from proofs_checks.search.summation import (
+    arguments,
+    combination,
+    compare_sums,
+    holds_range,
+    is_sum,
+    linear_parts,
+    over,
+    terms_at,
+)
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import body_at, fresh
@@ -61,7 +70,7 @@ def coordinatewise(space: Workspace, goal: Rel, depth: int) -> bool:
     model = coordinate_sum(part for atom in excess(goal).atoms if is_sum(atom) for part in atom.walk())
     if model is None or goal.op == "!=":
         return False
-    parts, rest = linear_parts(excess(goal), model)
+    parts, rest = linear_parts(excess(goal), model, nested=True)
     is_plain = all(
         range_of(big) == range_of(model) and not holds_range(factor, model) for factor, big in parts
     )
@@ -78,7 +87,7 @@ def coordinatewise(space: Workspace, goal: Rel, depth: int) -> bool:
         return False
     moved = [(factor, hoisted(space, big, model)) for factor, big in parts]
     inner, index = space.enter(model)
-    each = Rel(op, combination([(factor, body_at(big, index)) for factor, big in moved]), ZERO)
+    each = Rel(op, combination(terms_at(moved, index)), ZERO)
     inner.note("in each coordinate:")
     if op != "=" and inner.define(each):
         inner.keep(
@@ -151,9 +160,9 @@ def by_summing_a_law(space: Workspace, goal: Rel, depth: int) -> bool:
     if model is None or not is_inequality(goal) or "law" in space.marks:
         return False
     space.marks |= {"law"}
-    parts, rest = linear_parts(excess(goal), model)
+    parts, rest = linear_parts(excess(goal), model, nested=True)
     inner, index = space.enter(model)
-    term = normal(combination([(factor, body_at(big, index)) for factor, big in parts]))
+    term = normal(combination(terms_at(parts, index)))
     if any(range_of(big) != range_of(model) for _, big in parts) or not space.define(combination(parts)):
         return False
     value = next((atom for atom in term.atoms if is_value(atom) and index.name in atom.free), None)

@@ -23,12 +23,19 @@ from proofs_checks.search.gram.frame import is_dimension
 from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.multipliers.combinations import add_up
 from proofs_checks.search.recall import recall
-from proofs_checks.search.summation import combination, distribute, is_expectation, is_sum
-from proofs_checks.search.tactics.sums import Part, linear_parts
+from proofs_checks.search.summation import (
+    Part,
+    combination,
+    distribute,
+    is_expectation,
+    is_sum,
+    linear_parts,
+    terms_at,
+)
 from proofs_checks.search.tactics.vectors import among_vectors_alone
 from proofs_checks.search.workspace import Workspace
 from symbolic import library
-from symbolic.syntax.substitution import Lambda, body_at, fresh, substitute
+from symbolic.syntax.substitution import Lambda, fresh, substitute
 from symbolic.syntax.tree import ONE, Add, Big, Indexed, Node, Rel, Var
 
 _MARK = "potential"
@@ -72,7 +79,7 @@ def _telescope(
 ) -> bool:
     model = parts[0][1]
     inner, index = space.enter(model)
-    terms = [(factor, body_at(big, index)) for factor, big in parts]
+    terms = terms_at(parts, index)
     each = Rel(">=", combination(terms), potential.at((index + 1,)) - potential.at((index,)))
     explain(inner, "telescope with the potential {}", potential.at((index,)))
     if not _shows(inner, each, depth):

@@ -8,36 +8,24 @@ from itertools import permutations
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, is_call
+from proofs_checks.search.forms import atoms_of, excess, is_call
 from proofs_checks.search.nesting import inner_sums, lifted, transposed
 from proofs_checks.search.summation import (
-    COMPARING_FACTS,
+    Part,
     combination,
-    distribute,
+    compare_sums,
     is_expectation,
     is_sum,
+    linear_parts,
     over,
+    terms_at,
     weights_over,
 )
 from proofs_checks.search.workspace import PLAIN, Workspace
-from symbolic import facts
-from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Add, Big, Node, Op, Pow, Rel, Var, rel
+from symbolic.syntax.substitution import body_at
+from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Big, Op, Pow, Rel, Var, rel
 
 InnerWork = Callable[[Workspace, Rel, Var], bool]
-Part = tuple[Node, Big]
-
-
-def linear_parts(form: Form, model: Big) -> tuple[list[Part], Form]:
-    """`form` as a combination of the sums over one range, largest first, and a remainder."""
-    parts: list[Part] = []
-    for atom in sorted(form.atoms, key=lambda atom: -atom.size):
-        if isinstance(atom, Big) and is_sum(atom) and range_of(atom) == range_of(model):
-            by_degree = coefficients(form, atom)
-            if max(by_degree, default=0) == 1:
-                parts.append((by_degree[1].node, atom))
-                form = by_degree.get(0, constant(0))
-    return parts, form
 
 
 def _is_weighted(big: Big, weights: Big) -> bool:
@@ -65,19 +53,11 @@ def _compare(space: Workspace, goal: Rel, parts: list[Part], op: Op, work: Inner
     if not all(space.define(factor) for factor, _ in parts):
         return False
     inner, index = space.enter(model)
-    terms = [(factor, body_at(big, index)) for factor, big in parts]
-    each = Rel(op, combination(terms), ZERO)
-    if not work(inner, each, index):
+    if not work(inner, Rel(op, combination(terms_at(parts, index)), ZERO), index):
         return False
     space.note("compare at each outcome:" if is_expectation(model) else "compare the sums term by term:")
     inner.notes = [f"  {note}" for note in inner.notes]
-    space.leave(inner, index, model, each)
-    zero, summand = (Lambda((index.name,), body) for body in (ZERO, each.left))
-    compared = space.use(facts.get(COMPARING_FACTS[op]), f=zero, g=summand, a=model.low, b=model.high)
-    shown = Rel(each.op, Add(tuple(factor * big for factor, big in parts)), ZERO)
-    if not space.arith(shown, [compared], distribute(space, model, index.name, terms)):
-        return False
-    space.keep(shown, *space.weights)
+    space.keep(compare_sums(space, inner, index, parts, op), *space.weights)
     return space.prove(goal)
 
 
@@ -86,7 +66,7 @@ def compare_terms(space: Workspace, goal: Rel, work: InnerWork, pairs: bool = Fa
     form, op = excess(goal), MIRRORED[goal.op] if "<" in goal.op else goal.op
     sums = [atom for atom in form.atoms if isinstance(atom, Big) and is_sum(atom)]
     models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
-    for model in reversed(models.values()) if op in COMPARING_FACTS else ():
+    for model in reversed(models.values()) if op != "!=" else ():
         parts, remainder = linear_parts(form, model)
         for share in _shares(space, remainder, parts, pairs) if parts else ():
             if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):

@@ -9,12 +9,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
-from proofs_checks.kernel.algebra import Form, normal
+from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import range_of
 from proofs_checks.kernel.steps import Rejected
-from proofs_checks.search.forms import coefficients, constant
-from proofs_checks.search.gram.frame import compare_sums
-from proofs_checks.search.summation import arguments, combination, is_sum, over
+from proofs_checks.search.summation import (
+    arguments,
+    combination,
+    compare_sums,
+    is_sum,
+    linear_parts,
+    over,
+    terms_at,
+    with_equal_terms,
+)
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import Lambda, body_at, fresh
@@ -30,10 +37,8 @@ def _chain(space: Workspace, *terms: Node) -> None:
 
 def _under(space: Workspace, big: Big, change: Callable[[Workspace, Node], Node]) -> Big:
     inner, index = space.enter(big)
-    body = body_at(big, index)
-    new = change(inner, body)
-    space.leave(inner, index, big, rel(body, "=", new))
-    space.use(facts.sum_equal, g=Lambda((index.name,), new), **arguments(big))
+    new = change(inner, body_at(big, index))
+    with_equal_terms(space, inner, index, big, new)
     return over(big, index.name, new)
 
 
@@ -44,22 +49,6 @@ def _swapped(space: Workspace, outer: Big) -> Big:
     table = Lambda((outer.index, inner.index), inner.body)
     space.use(facts.sum_swapped, f=table, a=outer.low, b=outer.high, c=inner.low, d=inner.high)
     return over(inner, inner.index, over(outer, outer.index, inner.body))
-
-
-def holds_range(node: Node, model: Big) -> bool:
-    return any(isinstance(p, Big) and is_sum(p) and range_of(p) == range_of(model) for p in node.walk())
-
-
-def linear_parts(form: Form, model: Big) -> tuple[list[tuple[Node, Big]], Form]:
-    """The sums that hold one over the model's range, largest first, with their coefficients; and the rest."""
-    parts: list[tuple[Node, Big]] = []
-    for atom in sorted(form.atoms, key=lambda atom: -atom.size):
-        if isinstance(atom, Big) and is_sum(atom) and holds_range(atom, model):
-            by_degree = coefficients(form, atom)
-            for degree, factor in by_degree.items():
-                parts += [((factor * normal(atom) ** (degree - 1)).node, atom)] * bool(degree)
-            form = by_degree.get(0, constant(0)) if by_degree else form
-    return parts, form
 
 
 def hoisted(space: Workspace, big: Big, model: Big) -> Big:
@@ -74,12 +63,12 @@ def hoisted(space: Workspace, big: Big, model: Big) -> Big:
 
 def _gathered(space: Workspace, term: Node, model: Big) -> Big:
     """A combination of sums as one sum over the model's range."""
-    parts, rest = linear_parts(normal(term), model)
+    parts, rest = linear_parts(normal(term), model, nested=True)
     if rest.coefficient:
         raise Rejected("a term is no sum over the coordinates")
     moved = [(factor, hoisted(space, big, model)) for factor, big in parts]
     inner, index = space.enter(model)
-    result = over(model, index.name, combination([(factor, body_at(big, index)) for factor, big in moved]))
+    result = over(model, index.name, combination(terms_at(moved, index)))
     same = compare_sums(space, inner, index, [*moved, (-ONE, result)], "=")
     moves = [rel(old, "=", new) for (_, old), (_, new) in zip(parts, moved, strict=True) if old is not new]
     if not space.arith(rel(term, "=", result), [same, *moves]):
