@@ -115,8 +115,8 @@ class Sorts:
             case terms.Transpose():
                 shape = SHAPES.get(inner[0])
                 return _BY_SHAPE[shape[1], shape[0]] if shape else "object"
-            case terms.Norm() if inner[0] != "vector":
-                return self._misfit(node, "this needs a vector", "number")
+            case terms.Norm(_, order) if inner[0] != "vector" and (inner[0], order) != ("matrix", TWO):
+                return self._misfit(node, "this needs a vector, or a matrix and no order", "number")
             case terms.Norm(_, order) if order not in (TWO, terms.INFINITY, Num("1")):
                 return self._misfit(node, "the order must be 1, 2 or oo", "number")
             case terms.Inner() if inner != ["vector", "vector"]:

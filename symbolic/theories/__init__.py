@@ -12,6 +12,7 @@ from symbolic.theories.analysis import Analysis, Maxima, Orders
 from symbolic.theories.entropy import Entropies
 from symbolic.theories.functions import Functions
 from symbolic.theories.lowering import Lowered, Lowering, Theory
+from symbolic.theories.matrices import Matrices
 from symbolic.theories.measures import Measures
 from symbolic.theories.notation import Notations
 from symbolic.theories.probability import Probabilities
@@ -28,6 +29,7 @@ THEORIES: tuple[type[Theory], ...] = (
     Orders,
     Probabilities,
     Functions,
+    Matrices,
     Vectors,
     Spaces,
     Notations,

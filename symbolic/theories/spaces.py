@@ -1,4 +1,4 @@
-"""The norms and inner products that a paper tells apart by a subscript, and the norms of its matrices.
+"""The norms and inner products that a paper tells apart by a subscript, and the norms of matrices.
 
 Finitely many elements of a space with a seminorm embed linearly, with their norms, in some R^d with the
 max-norm: take a norming functional for each. Where an inner product gives the norm, they embed with the
@@ -29,7 +29,7 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ONE, ZERO, Add, Big, Div, Mul, Neg, Node, Pow, Rel, Var, literal, rel
 from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 
-_FROBENIUS, _DUAL, _ANY = ("F", "Fro", "HS"), ("*", r"\ast", r"\star"), r"\cdot"
+FROBENIUS, _DUAL, _ANY = ("F", "Fro", "HS"), ("*", r"\ast", r"\star"), r"\cdot"
 _IMAGE, _SECOND = "#1 in #2", "second #1"
 _EXPONENTS = {"p", "q", "r", "s", "alpha", "beta", "gamma", "delta", "epsilon", "theta"}
 """In a subscript these may be below 1, where the triangle inequality fails."""
@@ -39,12 +39,12 @@ _CONSTANTS = {*"abcCnT", "alpha", "beta", "gamma", "eta", "lambda"}
 """In a space of functions, any other factor may be a function too."""
 
 
-def _label(space: Node) -> str:
+def label_of(space: Node) -> str:
     return text(space).strip("` ")
 
 
 def _scale(space: Node) -> re.Match[str] | None:
-    return _SCALE.match(_label(space).replace("`", ""))
+    return _SCALE.match(label_of(space).replace("`", ""))
 
 
 class Spaces(Theory):
@@ -62,19 +62,23 @@ class Spaces(Theory):
 
     def part(self, node: Node, at: Position) -> Node | None:
         match node:
-            case _ if not self.lowering.setting.lenient or at.entry:
+            case Notation(template) if template == _IMAGE and at.entry:
+                return self.lowering.unknown(node, at)
+            case _ if at.entry:
                 return None
             case Pow(Norm(operand, space), power) if power is TWO and self.is_euclidean(space, operand):
                 return self.lowered(node, Norm(self.image(operand, space), TWO) ** 2, at)
             case Norm(operand, space):
+                if not self.lowering.setting.lenient:
+                    self.lowering.require_value(operand, at)
                 self.norms[node, at] = self.norm(node, operand, space, at)
                 return self.norms[node, at]
-            case Notation(_, (left, right, space)) if space_of(node):
+            case Notation(_, (left, right, space)) if space_of(node) and self.lowering.setting.lenient:
                 positive = Inner(self.image(left, space), self.image(right, space))
                 if any(isinstance(term, Norm) and term.order is space for term in self.terms):
                     return self.lowered(node, positive, at)
                 one, other = (self.image(x, Notation(_SECOND, (space,))) for x in (left, right))
-                if self.sorts.of(space) == "matrix" or "," in _label(space):  # it need not be symmetric
+                if self.sorts.of(space) == "matrix" or "," in label_of(space):  # it need not be symmetric
                     return self.lowered(node, Inner(positive.left, other), at)
                 return self.lowered(node, positive - Inner(one, other), at)
         return None
@@ -90,7 +94,8 @@ class Spaces(Theory):
     def norm(self, node: Norm, operand: Node, space: Node, at: Position) -> Node:
         if self.is_euclidean(space, operand):
             return self.lowered(node, Norm(self.image(operand, space), TWO), at)
-        if not self.is_euclidean(space) and self.has_related_norms(space):
+        is_finite = self.lowering.setting.lenient or all(span.high for span in at.spans)
+        if is_finite and not self.is_euclidean(space) and self.has_related_norms(space):
             return self.lowered(node, Norm(self.image(operand, space), INFINITY), at)
         value = self.lowering.unknown(node, at)
         self.lowering.law(rel(value, ">=", ZERO), at)
@@ -99,7 +104,7 @@ class Spaces(Theory):
     def is_euclidean(self, space: Node, operand: Node = ZERO) -> bool:
         """The norm that an inner product induces on the matrices is not."""
         terms = [term for term in self.terms if space_of(term) is space]
-        if _label(space) in _FROBENIUS and any(map(self.may_be_a_matrix, (t.children[0] for t in terms))):
+        if label_of(space) in FROBENIUS and any(map(self.may_be_a_matrix, (t.children[0] for t in terms))):
             return True
         is_weighted = self.sorts.of(space) == "matrix" and not _scale(space)
         has_product = not all(isinstance(term, Norm) for term in terms)
@@ -112,7 +117,7 @@ class Spaces(Theory):
         """Not so if its subscript holds an exponent that may be below 1, or that of a weak space."""
         if (value := literal(space)) is not None:
             return value >= 1
-        label, scale = _label(space), _scale(space)
+        label, scale = label_of(space), _scale(space)
         exponent = scale[2] if scale else label
         words = set(re.findall("[A-Za-z]+'*", exponent)) - {"oo"}
         unbounded = {word for word in words if not self.is_at_least_one(Var(word))}
@@ -188,7 +193,7 @@ class Spaces(Theory):
         products = {part for node in self.lowering.claim for part in node.walk() if isinstance(part, Inner)}
         for (dual, at), value in list(self.norms.items()) if products else ():
             for other in self.terms:
-                if _label(dual.order) in _DUAL and isinstance(other, Norm) and self.is_plain(other):
+                if label_of(dual.order) in _DUAL and isinstance(other, Norm) and self.is_plain(other):
                     pairs = (Inner(*pair) for pair in permutations((dual.operand, other.operand)))
                     for product in filter(products.__contains__, pairs):
                         size, bound = self.lowering.lower(product, at), value * self.lowering.lower(other, at)
@@ -197,4 +202,4 @@ class Spaces(Theory):
 
     def is_plain(self, norm: Norm) -> bool:
         """A star need not mark the dual of the 2-norm, but on a matrix it marks the nuclear norm."""
-        return _label(norm.order) == _ANY or (norm.order is TWO and self.sorts.of(norm.operand) == "matrix")
+        return label_of(norm.order) == _ANY or (norm.order is TWO and self.sorts.of(norm.operand) == "matrix")

@@ -31,6 +31,14 @@ THEORIES = {
         norm({0}, oo) <= norm({0}, 1) & norm({0}) <= norm({1}) & trace(outer({0}, {1})) = dot({0}, {1})""",
         ["a > 0", "a != 0", "x = y", "dot(x, y) = 0", "norm(x) <= norm(y)"],
     ),
+    "matrices": (
+        "x: vector; A, B: matrix; P: psd",
+        "A & B & P & A & B & A + B & A - A & a*A & A/a & A*B & transpose(A) & outer(x, x)",
+        """norm({0}*{1}) <= norm({0})*norm({1}) & norm({0} + {1}) <= norm({0}) + norm({1}) & norm({0}) >= 0
+        norm({0}*x) <= norm({0})*norm(x) & norm(transpose({0})) = norm({0}) & norm({0}) <= norm({1})
+        dot(x, {0}*x) <= norm({0})*norm(x)^2 & trace({0}*P) >= 0 & norm({0}) <= trace({0})""",
+        ["a > 0", "a != 0", "A = B", "norm(A) <= 1", "x != 0"],
+    ),
     "functions": (
         "f: function(real)",
         "x & y & x & y & s & 0 & 1/x & (x + y)/2 & x - grad(f, x)",
