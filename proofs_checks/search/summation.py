@@ -109,7 +109,9 @@ def compare_sums(space: Workspace, inner: Workspace, index: Var, sums: Big | Seq
     space.leave(inner, index, model, Rel(op, term, ZERO))
     zero, summand = (Lambda((index.name,), body) for body in (ZERO, term))
     compared = space.use(facts.get(_COMPARING_FACTS[op]), f=zero, g=summand, a=model.low, b=model.high)
-    if not space.arith(shown, [compared], distribute(space, model, index.name, terms)):
+    equations = distribute(space, model, index.name, terms)
+    # Where the terms cancel, two equations have one left side, and rewriting would use only one.
+    if not (space.arith(shown, [compared], equations) or space.arith(shown, [compared, *equations])):
         raise Rejected("the sums were not compared")
     return shown
 

@@ -75,7 +75,8 @@ class Matrices(Theory):
         """What a premise says to be equal has equal norms."""
         lowering = self.lowering
         for premise, formula in zip(lowering.premises, lowering.claim[1:], strict=True):
-            if isinstance(formula, Rel) and formula.op == "=" and self.norms and not self.is_exact:
+            is_kept = not self.is_exact and formula not in lowering.gaps
+            if is_kept and self.norms and isinstance(formula, Rel) and formula.op == "=":
                 for order in self.orders(formula) if all(map(self.is_matrix, formula.children)) else ():
                     same = Rel("=", Norm(formula.left, order), Norm(formula.right, order))
                     lowering.given(lowering.whole(same), TOP, premise)
