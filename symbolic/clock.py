@@ -5,6 +5,7 @@ deadline = clock.now() + 2  # after two seconds of work, however long they take
 
 from __future__ import annotations
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 
 _TICK = 0.01
-_uncounted = 0.0
+_uncounted = _collection_began = 0.0
 _alarms: list[tuple[float, Callable[[], None]]] = []
 _lock, _armed = threading.Lock(), threading.Event()
 
@@ -30,6 +31,19 @@ def stopped() -> Iterator[None]:
         yield
     finally:
         _uncounted += now() - start
+
+
+def _excuse_collection(phase: str, info: dict[str, int]) -> None:
+    """A full collection of garbage can outlast a short limit, and falls on whatever happens to run."""
+    global _uncounted, _collection_began
+    if info["generation"] == 2:
+        if phase == "start":
+            _collection_began = now()
+        else:
+            _uncounted += now() - _collection_began
+
+
+gc.callbacks.append(_excuse_collection)
 
 
 @contextmanager

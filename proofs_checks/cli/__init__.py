@@ -1,11 +1,13 @@
 """The `lemmata` command. Each subcommand is the function `command` of the module of its name."""
 
+import gc
 import sys
 
 _INTERRUPTED = 130
 
 
 def main() -> None:
+    gc.set_threshold(100_000, 20, 50)  # as in a worker
     try:
         if sys.argv[1:2] in (["check"], ["verify"], ["show"]):
             from proofs_checks.run.workers import warm_up

@@ -41,6 +41,9 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    # Otherwise glibc hands each Z3 solver's memory back to the system, and the next must fetch it again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
     # Hypothesis would make a folder where the user works, and does without when it cannot.
     "HYPOTHESIS_STORAGE_DIRECTORY": os.devnull,
 }

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal  # unlike int and str, it converts any number of digits
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
@@ -74,12 +75,22 @@ class Node(metaclass=_Interning):
 
     def map(self, change: Callable[[Node], Node]) -> Node:
         """This node with `change` applied to each child. Takes no care of bound indices."""
-        if not self.children:
+        children = tuple([change(child) for child in self.children])
+        if children == self.children:
             return self
-        return type(self)(*[_changed(getattr(self, name), change) for name in self.__match_args__])
+        rest = iter(children)
+        return type(self)(*[_changed(getattr(self, n), lambda _: next(rest)) for n in self.__match_args__])
 
     def walk(self, *, under_binders: bool = True) -> Iterator[Node]:
         """Each distinct subtree once, children first."""
+        return chain(self._below if under_binders else self._subtrees(under_binders=False), (self,))
+
+    @cached_property
+    def _below(self) -> tuple[Node, ...]:
+        return self._subtrees(under_binders=True)
+
+    def _subtrees(self, *, under_binders: bool) -> tuple[Node, ...]:
+        """Without the node itself, so that keeping them makes no cycle."""
         seen: dict[Node, None] = {}
 
         def visit(node: Node) -> None:
@@ -90,7 +101,7 @@ class Node(metaclass=_Interning):
                 seen[node] = None
 
         visit(self)
-        return iter(seen)
+        return tuple(seen)[:-1]
 
     def __add__(self, other: Operand) -> Node:
         return Add((self, lift(other)))

@@ -18,7 +18,7 @@ from flint import fmpq
 from proofs_checks.search.multipliers.rings import Poly, terms_of
 from proofs_checks.search.multipliers.rounding import Column, corrected, numbered, sparse, to_fmpq
 
-_ROUNDS, _MOST_WORK = 6, 6e7
+_ROUNDS, _MOST_WORK, _MOST_ENTRIES = 6, 6e7, 40_000
 _INTERIOR, _INFEASIBLE, _NULL = 2e-7, -1e-5, 3e-6
 """Bounds on the least eigenvalue, and on one that counts as 0, where the largest coefficient is 1."""
 _GRIDS = (1, 12, 720, 10**5, 10**9)
@@ -51,7 +51,9 @@ class Decomposition:
     """One number for each free polynomial."""
 
 
-def _pruned(target: Column, blocks: Sequence[Squares], free: Sequence[Column]) -> list[Squares]:
+def _pruned(
+    target: Column, blocks: Sequence[Squares], free: Sequence[Column], check: Callable[[], None]
+) -> list[Squares]:
     """Without the elements whose square holds a monomial that nothing else could cancel."""
     alive = [set(range(len(block.basis))) for block in blocks]
     while True:
@@ -59,6 +61,7 @@ def _pruned(target: Column, blocks: Sequence[Squares], free: Sequence[Column]) -
         below = {key for key, value in target.items() if value > 0}.union(*free)
         diagonal = []
         for block, kept in zip(blocks, alive, strict=True):
+            check()
             for (i, j), column in zip(block.pairs, block.columns, strict=True):
                 if i in kept and j in kept:
                     above.update(key for key, value in column.items() if i != j or value > 0)
@@ -203,7 +206,7 @@ def _exactly(
                 break
         else:
             return _rounded(target, blocks, free, entries, scale)
-        blocks = _pruned(target, [block for block in smaller if block.basis], free)
+        blocks = _pruned(target, [block for block in smaller if block.basis], free, check)
     return None
 
 
@@ -222,7 +225,9 @@ def decompose(
         return Decomposition([], [fmpq(0)] * len(free))
     scale = max(map(abs, target.coeffs()))
     wanted, loose = terms_of(target / scale), [*map(terms_of, free)]
-    blocks = _pruned(wanted, blocks, loose)
+    if sum(len(block.basis) ** 2 for block in blocks) > _MOST_ENTRIES:
+        return None
+    blocks = _pruned(wanted, blocks, loose, check)
     if dear and sum(map(dear, blocks)) > 1:
         solved = _solve(wanted, blocks, loose, [float(dear(block)) for block in blocks])
         if solved is None:
@@ -230,7 +235,7 @@ def decompose(
         traces = map(np.trace, _matrices(blocks, solved[1][len(free) :]))
         few = [block for block, trace in zip(blocks, traces, strict=True) if trace > _NULL or not dear(block)]
         if len(few) < len(blocks) and (
-            found := _exactly(wanted, _pruned(wanted, few, loose), loose, scale, check)
+            found := _exactly(wanted, _pruned(wanted, few, loose, check), loose, scale, check)
         ):
             return found
     if not blocks:
