@@ -26,6 +26,11 @@ from symbolic.syntax.tree import FALSE, Rel
 _FAULTY: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
 _THOROUGH, _MOST_THOROUGH = 0.25, 4.0
 """The thorough refuter's share of the time, and the most seconds that it gets."""
+_BLIND, _LEAST_BLIND = 0.3, 0.45
+"""The share of the time, and the least seconds, for a paper's step where no point is seen to meet the givens.
+
+Points steer search. Without them it succeeds early or not at all.
+"""
 _decided: WeakKeyDictionary[Claim, Result] = WeakKeyDictionary()
 _deciding: set[Claim] = set()
 
@@ -79,7 +84,7 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     statement, target = claim.statement, claim.refutable.statement
     assert statement
     first = claim.counterexample or claim.example
-    found = glance(target, thorough) if is_paper else attack(target, thorough, thorough=False, hint=first)
+    found = glance(target) if is_paper else attack(target, thorough, thorough=False, hint=first)
     if (found.verdict == "undefined" and not is_paper) or (claim.expect == "refuted" and not found.verdict):
         again = attack(target, thorough, thorough=True, hint=claim.counterexample)
         found = again if again.verdict else found
@@ -89,7 +94,9 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     # A law that has no value is no given, so it must not be found to contradict them.
     prerequisite = claim.lowered and claim.lowered.prerequisite
     absurd = replace(prerequisite or statement, goal=FALSE)
-    if may_be_vacuous and _is_vacuous(claim, absurd, start + seconds / 5, result):
+    if may_be_vacuous and is_paper:
+        seconds = min(seconds, clock.now() - start + max(_BLIND * seconds, _LEAST_BLIND))
+    if may_be_vacuous and _is_vacuous(claim, absurd, clock.now() + seconds / 5, result):
         return
     spent = clock.now() - start
     earlier = {used: decide(used, seconds) for used in used_by(claim)}

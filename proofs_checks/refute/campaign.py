@@ -28,6 +28,7 @@ _TABLES: dict[_Effort, tuple[int, int]] = {"glance": (150, 4), "short": (200, 8)
 """The size of all the tables that an attack writes out, and their number."""
 _CONFIRMING_WORK = 3_000_000
 _SHRINKING_SHARE = 0.08
+_GLANCE_SECONDS = 0.2
 _FEWEST_SHAPES = 2
 _FEW_MEMBERS = 6
 """In the short attack, a larger table does without landmarks, which cost more than its points."""
@@ -77,9 +78,9 @@ def attack(
     return _Campaign(statement, seconds, "thorough" if thorough else "short", simplest).outcome(hint)
 
 
-def glance(statement: Statement, seconds: float) -> Attack:
+def glance(statement: Statement) -> Attack:
     """The briefest attack, for what fails at most points. It keeps the first that it finds."""
-    return _Campaign(statement, seconds, "glance", simplest=False).outcome()
+    return _Campaign(statement, _GLANCE_SECONDS, "glance", simplest=False).outcome()
 
 
 def _opened(statement: Statement) -> Statement:

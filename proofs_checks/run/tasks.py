@@ -46,34 +46,43 @@ def judge_claim(
 def judge_step(
     step: DocumentStep, key: str, name: str, seconds: float, store: Store | None, certify: bool
 ) -> Outcome | Exception:
-    """A proved step is stored as the answers to its questions. Given those, judging it needs no search."""
-    from proofs_checks.documents import judge
+    """A proved step is stored as its choice of premises and their certificates, which need no search."""
+    from proofs_checks.documents.judging.recalling import Choices, choices_of
+    from proofs_checks.documents.judging.verdicts import with_proofs
 
-    asked: list[tuple[Claim, Result]] = []
+    def judged(answer: Callable[[Claim, float], Result], choices: Choices | None) -> Outcome:
+        asked: list[tuple[Claim, Result]] = []
 
-    def judged(answer: Callable[[Claim, float], Result]) -> Result:
         def ask(claim: Claim, seconds: float) -> Result:
             asked.append((claim, answer(claim, seconds)))
             return replace(asked[-1][1], let=claim.setting.declarations)
 
-        asked.clear()
         restart_clock()
-        return judge(step, seconds, ask)
+        result, proofs = with_proofs(step, seconds, ask, choices)
+        restart_clock()
+        if store and proofs and choices is None:
+            answers = {
+                fingerprint(claim): cache.entry_of(claim, found)
+                for claim, found in asked
+                if found.certificate and any(found.certificate is p.result.certificate for p in proofs)
+            }
+            store.put("steps-1", key, {"choices": choices_of(proofs), "answers": answers})
+        return _outcome(result, name if certify else None, asked, cached=choices is not None)
 
     try:
-        answers = store.get("steps-1", key) if store else None
-        if isinstance(answers, dict) and (result := judged(partial(_answered, answers))).verdict == "proved":
-            return _outcome(result, name if certify else None, asked, cached=True)
-        result = judged(decide.decide)
+        match store and store.get("steps-1", key):
+            case {"choices": dict(choices), "answers": dict(answers)} if all(
+                map(_is_names, choices.values())
+            ):
+                if (outcome := judged(partial(_answered, answers), choices)).result.verdict == "proved":
+                    return outcome
+        return judged(decide.decide, None)
     except (ReadError, decide.InternalError) as error:
         return error
-    restart_clock()
-    if store and result.verdict == "proved":
-        proofs = {
-            fingerprint(claim): cache.entry_of(claim, found) for claim, found in asked if found.certificate
-        }
-        store.put("steps-1", key, proofs)
-    return _outcome(result, name if certify else None, asked, cached=False)
+
+
+def _is_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(name, str) for name in value)
 
 
 def _answered(answers: dict[str, Any], claim: Claim, seconds: float) -> Result:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from proofs_checks.documents.judging.case import Case
-from proofs_checks.documents.judging.failures import Failure, Screening, is_declared
+from proofs_checks.documents.judging.failures import Screening, is_declared
 from proofs_checks.documents.judging.loose import atoms
 from proofs_checks.refute import attack
 from symbolic.claims import Claim
@@ -41,8 +40,9 @@ def _is_odd_root(node: Node) -> bool:
     return power is not None and power > 0 and power.denominator > 1 and power.denominator % 2 == 1
 
 
-def conventions(case: Case, failure: Failure) -> Iterator[str]:
+def conventions(screening: Screening) -> Iterator[str]:
     """The customs under which the step may hold."""
+    case, failure = screening.case, screening.failure
     parts = list(case.unfolded.walk())
     if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded):
         yield r"it may hold up to rounding: write \approx"
@@ -59,7 +59,7 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
     is_plain_log = source and any(token.text == r"\log" for token in (*source.left, *source.right))
     for name, base in (("log2", 2), ("log10", 10)) if is_plain_log and case.goal.op == "=" else ():
         rebased = _rebased(case.goal, name)
-        if rebased is not case.goal and not Screening(case, failure).attack(failure.used, rebased).verdict:
+        if rebased is not case.goal and not screening.attack(failure.used, rebased).verdict:
             yield f"it may hold for logarithms to base {base}"
     if any(isinstance(part, Norm) and isinstance(part.operand, Transpose) for part in parts):
         yield "a matrix may have the norm of its transpose"
@@ -74,8 +74,9 @@ def conventions(case: Case, failure: Failure) -> Iterator[str]:
             yield "0 log 0 may stand for 0"
 
 
-def silences(case: Case, failure: Failure) -> Iterator[str]:
+def silences(screening: Screening) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
+    case, failure = screening.case, screening.failure
     said = [instance for instance in failure.used if instance.known.place.origin == "text"]
     told = [case.defined.unfold(i.formula) for i in said if i not in case.definitions]
     told += [
@@ -110,5 +111,5 @@ def silences(case: Case, failure: Failure) -> Iterator[str]:
         yield f"nothing more is known of {terms}: declare what is used with % lemmata: given ..."
     elif not case.unfolded.free.isdisjoint(case.defined.defined):
         yield "a definition may reach a term that was given a value at will"
-    elif not all(Screening(case, failure).always_holds(instance.formula) for instance in failure.left_out):
+    elif not all(screening.always_holds(instance.formula) for instance in failure.left_out):
         yield "no point was found that meets all that the text may be saying"

@@ -17,6 +17,7 @@ from proofs_checks.documents.judging.reductions import reductions
 from proofs_checks.judge.completion import completed
 from proofs_checks.refute import Attack, attack
 from proofs_checks.refute.witness import read_point
+from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
 from symbolic.numeric.exact import Budget, judge
@@ -139,6 +140,7 @@ def is_declared(case: Case) -> bool:
 def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure | None:
     """Where no point meets all the premises, as after an earlier slip, the less certain ones are left out."""
     certain, every = case.premises, case.bearing([*case.uncertain, *case.earlier])
+    end = clock.now() + seconds
     for premises in (every, *map(case.bearing, ([*certain, *case.earlier], certain))):
         used = (
             *premises,
@@ -147,7 +149,8 @@ def failure_of(case: Case, seconds: float, *, thorough: bool = False) -> Failure
         )
         try:
             claim = _with_laws(case.claim(used))
-            found = attack(claim.refutable.statement, seconds, thorough=thorough, simplest=False)
+            left = max(end - clock.now(), seconds / 3)
+            found = attack(claim.refutable.statement, left, thorough=thorough, simplest=False)
         except ReadError:
             return None
         if found.verdict:

@@ -65,7 +65,7 @@ class _Thinning:
 
 
 def least(proof: Proof) -> Proof:
-    if not proof.used or not proof.result.certificate:
+    if proof.is_least or not proof.used or not proof.result.certificate:
         return proof
     thinning = _Thinning(proof)
     givens = thinning.givens()
@@ -81,10 +81,8 @@ def least(proof: Proof) -> Proof:
     return thinning.proof
 
 
-def with_grounds(proof: Proof) -> list[KnownInstance]:
-    """What a proof uses, after what shows the conditions of that."""
+def grounds(proof: Proof) -> list[Proof]:
+    """The least proofs of the conditions of what a proof uses."""
     reduction = proof.prover.case.reduction
     conditions = [*(reduction.conditions if reduction else ()), *(c for i in proof.used for c in i.grounds)]
-    shown = filter(None, map(proof.prover.shown, dict.fromkeys(conditions)))
-    found = [*(instance for each in shown for instance in least(each).used), *proof.used]
-    return list({instance.formula: instance for instance in found}.values())
+    return [least(shown) for shown in map(proof.prover.shown, dict.fromkeys(conditions)) if shown]

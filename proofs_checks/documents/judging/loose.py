@@ -6,7 +6,8 @@ Such a step leans on something that was not read, so its failure is no evidence 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from symbolic.sorts.terms import Apply, Gradient, Measure, Notation, Property, Sealed, space_of
 from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
@@ -15,11 +16,12 @@ _REMOVES = 3
 _UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed, Measure)
 
 
-def atoms(node: Node) -> list[Node]:
+@lru_cache(maxsize=1 << 12)
+def atoms(node: Node) -> tuple[Node, ...]:
     """The largest terms in `node` that are not arithmetic."""
     if isinstance(node, Add | Neg | Mul | Div | Pow | Call | Rel):
-        return list(dict.fromkeys(atom for child in node.children for atom in atoms(child)))
-    return [] if isinstance(node, Num | Const) else [node]
+        return tuple(dict.fromkeys(atom for child in node.children for atom in atoms(child)))
+    return () if isinstance(node, Num | Const) else (node,)
 
 
 def _family(term: Node) -> object:
@@ -31,19 +33,18 @@ def _family(term: Node) -> object:
     return getattr(term, "template", term)
 
 
-def _unknowns(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Node, bool]]:
+@lru_cache(maxsize=1 << 12)
+def _unknowns(node: Node, bound: frozenset[str] = frozenset()) -> tuple[tuple[Node, bool], ...]:
     """Each outermost term with no known meaning, and whether an index runs over it."""
+    parts = node.children
     if isinstance(node, Notation) and space_of(node):
-        for operand in node.args[:2]:
-            yield from _unknowns(operand, bound)
+        parts = node.args[:2]
     elif isinstance(node, _UNKNOWNS):
-        if not (isinstance(node, Var) and node.name in bound):
-            yield node, not bound.isdisjoint(node.free)
+        is_index = isinstance(node, Var) and node.name in bound
+        return () if is_index else ((node, not bound.isdisjoint(node.free)),)
     elif isinstance(node, Binder):
-        yield from _unknowns(node.body, bound | {node.index})
-    else:
-        for child in node.children:
-            yield from _unknowns(child, bound)
+        return _unknowns(node.body, bound | {node.index})
+    return tuple(found for part in parts for found in _unknowns(part, bound))
 
 
 def terms_of(node: Node) -> set[Node]:

@@ -31,11 +31,15 @@ from symbolic.syntax.tree import Node, Rel, literal
 Decide = Callable[[Claim, float], Result]
 BRIEF = 0.4
 """The seconds for a question that should be easy."""
-_SHARE, _TIRING = 0.35, 1.6
-"""The share of a step's time for one attempt at it, and how much less is left after one that runs out."""
+_SHARE, _LAST_SHARE = 0.4, 0.1
+"""The share of a step's time for an attempt, and for those after one has run out of time.
+
+Where the missing premise is at hand, the proof is nearly always quick.
+"""
 _USUAL = 5.0
 """The seconds for a step that no comment declares, unless it is given more than twice as many."""
 _COMPLETED = (Entropy, Information, Derivative, Integral, Limit, Extremum, Infinity, Order)
+_LATE = "time ran out"
 _NEAREST = 2
 """How many earlier steps are tried before all of them are."""
 
@@ -48,6 +52,8 @@ class Proof:
     result: Result
     used: tuple[KnownInstance, ...]
     seconds: float
+    is_least: bool = False
+    """Whether it needs all that it uses, as far as that was tried."""
 
 
 @dataclass
@@ -57,11 +63,14 @@ class Allowance:
     deadline: float
     patience: float
     """For the next attempt."""
+    tired: float
+    """For an attempt after one that ran out of time."""
 
     @classmethod
     def of(cls, seconds: float, *, is_declared: bool) -> Allowance:
         seconds = seconds if is_declared else max(min(seconds, _USUAL), seconds / 2)
-        return cls(clock.now() + 0.9 * seconds, seconds * (0.7 if is_declared else _SHARE))
+        share = 0.7 if is_declared else _SHARE
+        return cls(clock.now() + 0.9 * seconds, seconds * share, seconds * _LAST_SHARE)
 
     @property
     def left(self) -> float:
@@ -73,7 +82,7 @@ class Prover:
         """Where comments declare every symbol, nothing is assumed."""
         self.case, self.time, self.decide, self.is_declared = case, time, decide, is_declared
         self.last: Result | None = None
-        """The result of the fullest attempt."""
+        """The result of the fullest attempt, or of the first whose premises contradict each other."""
         self._last_used: Sequence[KnownInstance] = ()
         self._shown: dict[Node, Proof | None] = {}
 
@@ -87,7 +96,7 @@ class Prover:
         start, goal = clock.now(), goal or self.case.goal
         try:
             if self.time.left < 0.05:
-                raise ReadError("time ran out")
+                raise ReadError(_LATE)
             result = self.decide(self.case.claim(used, goal), min(seconds, self.time.left))
         except ReadError as error:
             result = Result("", "unknown", "", reason=error.cause)
@@ -163,18 +172,20 @@ class Prover:
 
     def directly(self) -> Proof | None:
         """Once an attempt has run out of time, only the fullest is left to try."""
-        stages, is_tired = self.stages(), False
+        stages, is_tired, absurd = self.stages(), False, list[set[KnownInstance]]()
         for number, used in enumerate(stages):
-            if is_tired and used is not stages[-1]:
+            if (is_tired and used is not stages[-1]) or any(known <= set(used) for known in absurd):
                 continue
             proof = self.attempt(used, self.time.patience)
-            self.last, self._last_used = proof.result, used
+            if not absurd:
+                self.last, self._last_used = proof.result, used
             if proof.result.verdict == "proved":
                 return proof
-            if proof.result.verdict == "vacuous" and self.is_declared:
-                break
-            if proof.seconds > 0.8 * self.time.patience and not self.is_declared:
-                is_tired, self.time.patience = True, self.time.patience / _TIRING
+            if proof.result.verdict == "vacuous":
+                absurd.append(set(used))
+            is_late = proof.result.reason.startswith(_LATE) or proof.seconds > 0.8 * self.time.patience
+            if is_late and not self.is_declared:
+                is_tired, self.time.patience = True, min(self.time.patience, self.time.tired)
             elif not number and stages[2:] and self.fails_under(stages[-1]):
                 break
         return None
@@ -187,7 +198,7 @@ class Prover:
             return False
         if any(isinstance(part, _COMPLETED) for gap in lowered.gaps for part in gap.walk()):
             return False
-        return glance(lowered.statement, BRIEF).verdict == "refuted"
+        return glance(lowered.statement).verdict == "refuted"
 
     def reduced(self, reduction: Reduction) -> Prover | None:
         """None if its conditions do not hold."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product, takewhile
@@ -157,11 +157,14 @@ class Accusation:
 
     def fix(self, screening: Screening) -> Fix | None:
         """The first edit after which the kernel proves the step."""
-        if self.is_wary and any(self.has_like_sides(fix.goal) for fix in self.candidates()):
-            return None  # it may state a symmetry
+        candidates: Iterable[Fix] = self.candidates()
+        if self.is_wary:
+            candidates = list(candidates)
+            if any(self.has_like_sides(fix.goal) for fix in candidates):
+                return None  # it may state a symmetry
         plausible = (
             fix
-            for fix in self.candidates()
+            for fix in candidates
             if not self.says_nothing(fix.goal)
             and not screening.fails(fix.goal)
             and not self.is_slack(fix, screening)

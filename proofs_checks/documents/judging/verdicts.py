@@ -10,8 +10,9 @@ from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case, whole_symbol
 from proofs_checks.documents.judging.failures import Failure, Screening, failure_of, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
-from proofs_checks.documents.judging.least import least, with_grounds
+from proofs_checks.documents.judging.least import grounds, least
 from proofs_checks.documents.judging.proving import Allowance, Decide, Proof, Prover
+from proofs_checks.documents.judging.recalling import Choices, RecallingProver
 from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.judging.suspects import Accusation
@@ -33,33 +34,53 @@ def judge(step: DocumentStep, seconds: float, decide: Decide | None = None) -> R
     if decide is None:
         from proofs_checks.judge.decide import decide as in_this_process
 
-        return judge(step, seconds, in_this_process)
+        decide = in_this_process
+    return with_proofs(step, seconds, decide)[0]
+
+
+def with_proofs(
+    step: DocumentStep, seconds: float, decide: Decide, choices: Choices | None = None
+) -> tuple[Result, list[Proof]]:
+    """The proofs are those of the step and of its conditions. With `choices`, no others are tried."""
     start = clock.now()
-    result = Result("", "skipped", "", reason=step.skipped)
+    result, proofs = Result("", "skipped", "", reason=step.skipped), list[Proof]()
     if step.goal and not step.skipped:
         try:
-            result = _judged(Case(step), seconds, decide)
+            result, proofs = _judged(Case(step), seconds, decide, choices)
         except ReadError as error:
             result.reason = error.cause
     place = {"id": step.id, "file": step.file, "line": step.line, "role": step.role, "label": step.label}
-    return replace(result, statement=step.statement, steps=[], seconds=clock.now() - start, **place)  # type: ignore[arg-type]
+    result = replace(result, statement=step.statement, steps=[], seconds=clock.now() - start, **place)  # type: ignore[arg-type]
+    return result, proofs
 
 
-def _judged(case: Case, seconds: float, decide: Decide) -> Result:
+def _judged(
+    case: Case, seconds: float, decide: Decide, choices: Choices | None
+) -> tuple[Result, list[Proof]]:
     case.defined.require_no_capture(case.goal)
     case.claim(())  # raises if no theory gives the step a meaning
-    time = Allowance.of(seconds, is_declared=is_declared(case))
-    prover = Prover(case, time, decide, is_declared=is_declared(case))
+    declared = is_declared(case)
+    time = Allowance.of(seconds, is_declared=declared)
+    if choices is None:
+        prover = Prover(case, time, decide, is_declared=declared)
+    else:
+        prover = RecallingProver(case, time, decide, choices, is_declared=declared)
     if proof := prover.prove():
-        return _proved(least(proof))
-    last = prover.last or Result("", "unknown", "")
+        proof = least(proof)
+        proofs = [*grounds(proof), proof]
+        return _proved(proofs), proofs
+    return (_unproved(prover, seconds) if choices is None else Result("", "unknown", "")), []
+
+
+def _unproved(prover: Prover, seconds: float) -> Result:
+    case, time, last = prover.case, prover.time, prover.last or Result("", "unknown", "")
     is_vacuous = last.verdict == "vacuous"
     if is_vacuous and prover.is_vacuous_by_comments():
         return last
     accusation, failure = Accusation(prover, is_vacuous=is_vacuous), None
     is_commented = bool(case.declared or prover.is_declared) and not is_vacuous
     if is_commented or accusation.is_worth_trying():
-        failure = failure_of(case, min(time.left, seconds / 10))
+        failure = failure_of(case, min(time.left, time.tired))
         if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
             failure = failure_of(case, min(time.left, seconds / 5), thorough=True)
     result = failure and _failed(accusation, failure)
@@ -107,15 +128,17 @@ def _premise(instance: KnownInstance) -> dict[str, Any]:
     }
 
 
-def _proved(proof: Proof) -> Result:
-    case, result, used, needed = proof.prover.case, proof.result, proof.used, with_grounds(proof)
+def _proved(proofs: list[Proof]) -> Result:
+    """The last is that of the step."""
+    case, result, used = proofs[-1].prover.case, proofs[-1].result, proofs[-1].used
+    needed = {instance.formula: instance for proof in proofs for instance in proof.used}.values()
     given = [instance for instance in needed if instance.known is not ASSUMED]
     told = {whole_symbol(known.formula) for known in case.certain if known.formula}
     claim = case.claim(used)
     formulas = [claim.setting.unfold(f) for f in (case.goal, *(p.formula for p in claim.setting.premises))]
     at_hand = {part for formula in formulas for part in formula.walk()}
-    counted = [symbol for symbol in case.sorting.counted if symbol not in told and symbol in at_hand]
-    counted = [symbol for symbol in counted if symbol in {part for part, _ in exposed(case.unfolded)}]
+    untold = at_hand.intersection(part for part, _ in exposed(case.unfolded)) - told
+    counted = [symbol for symbol in case.sorting.counted if symbol in untold]
     assumes = [_said(f) for i in needed for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
     lowered = claim.lowered
@@ -143,7 +166,7 @@ def _proved(proof: Proof) -> Result:
 def _failed(accusation: Accusation, failure: Failure) -> Result | None:
     """None if the failure is not worth showing."""
     case, verdict, screening = accusation.case, failure.found.verdict, Screening(accusation.case, failure)
-    conventions, silences = list(doubts.conventions(case, failure)), list(doubts.silences(case, failure))
+    conventions, silences = list(doubts.conventions(screening)), list(doubts.silences(screening))
     customs = [*case.step.doubts, *conventions]
     is_accused = verdict == "refuted" and not conventions and accusation.is_worth_trying()
     fix = accusation.fix(screening) if is_accused else None

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,7 @@ from proofs_checks.documents import read_steps
 from proofs_checks.run import undecided
 from proofs_checks.run.fingerprints import Placeless, fingerprint
 from proofs_checks.run.store import Store
+from proofs_checks.run.tasks import judge_step
 from symbolic import Claim
 
 CHAIN = """
@@ -139,6 +141,42 @@ def test_a_forged_step_proves_nothing(cli, write, tmp_path):
     key = Placeless(read_steps(write("paper.tex", r"\[ 1 \ge 2 \]"))[0]).key
     write(f".cache/steps-1/{key[:2]}/{key[2:]}.json", proof.read_text())
     assert list(cli("verify", "paper.tex", "--json").verdicts.values()) == ["refuted"]
+
+
+LEANING = r"""Let $x > 0$ and $y > 2$, and define $z = x y$. For all $u > 1$ we have \[ f(u) \le u^2. \]
+Hence \[ f(y) + \frac{z}{x} \le y^2 + y, \] and \[ \sum_{i=1}^n (a_i + z/x) = \sum_{i=1}^n (y + a_i). \]"""
+
+
+def test_a_step_is_proved_again_from_its_stored_premises_alone(write, monkeypatch, tmp_path):
+    monkeypatch.setenv("LEMMATA_CACHE_DIR", str(tmp_path / ".cache"))
+    steps = [Placeless(step) for step in read_steps(write("paper.tex", LEANING)) if step.role == "claim"][-2:]
+
+    def judged():
+        return [judge_step(step.step, step.key, "step", 10, Store(), True) for step in steps]
+
+    first = judged()
+    for searching in (
+        "judge.decide.decide",
+        "documents.judging.least.survives",
+        "documents.judging.proving.glance",
+    ):
+        monkeypatch.setattr(f"proofs_checks.{searching}", None)
+    for old, new in zip(first, judged(), strict=True):
+        assert (old.result.verdict, old.cached, new.cached) == ("proved", False, True)
+        assert old.result.premises
+        assert replace(new.result, seconds=0) == replace(old.result, seconds=0)
+        assert new.certificate == old.certificate
+
+
+@pytest.mark.parametrize("chosen", [["text 1: x > 3"], [], [1], "x", None])
+def test_forged_premises_prove_nothing(cli, write, tmp_path, chosen):
+    cli("verify", write("paper.tex", r"Let $x > 3$. Then \[ x^2 \ge 9. \]"))
+    (stored,) = (tmp_path / ".cache/steps-1").rglob("*.json")
+    entry = json.loads(stored.read_text())
+    entry["choices"] = dict.fromkeys(entry["choices"], chosen)
+    key = Placeless(read_steps(write("paper.tex", r"Let $x > 2$. Then \[ x^2 \ge 9. \]"))[-1]).key
+    write(f".cache/steps-1/{key[:2]}/{key[2:]}.json", json.dumps(entry))
+    assert list(cli("verify", "paper.tex", "--json").verdicts.values())[-1] == "unknown"
 
 
 def test_the_least_recently_used_entries_are_pruned(cli, claims, write, tmp_path, monkeypatch):
