@@ -14,10 +14,20 @@ def settled(results: Sequence[Result]) -> list[Result]:
     It also assumes what those proved ones do.
     """
     steps = {result.id: result for result in results if result.role}
+    results = [_once(result, steps) if result.suspect else result for result in results]
     return [
         _settled(result, steps) if result.role and result.verdict == "proved" else result
         for result in results
     ]
+
+
+def _once(suspect: Result, steps: dict[str, Result]) -> Result:
+    """A slip in the middle of a chain breaks two links. Only the first is accused."""
+    for before in filter(None, map(steps.get, suspect.rests_on)):
+        if before.fix and before.reason.endswith("on the right"):
+            reason = f"its left side holds the slip of {before.id}"
+            return replace(suspect, suspect=False, fix="", reason=reason, rests_on=[])
+    return replace(suspect, rests_on=[])
 
 
 def _settled(result: Result, steps: dict[str, Result]) -> Result:

@@ -12,9 +12,11 @@ from proofs_checks.documents.parsing import side
 from proofs_checks.documents.steps import Typed
 from symbolic.latex.symbols import COMPARISONS
 from symbolic.latex.tokens import BLANK, Refusal, Token, is_digit, is_letter, lex, word_of, written
-from symbolic.syntax.tree import Rel
+from symbolic.syntax.tree import Num, Rel
 
-Kind = Literal["direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor", "prime"]
+Kind = Literal[
+    "direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor", "prime", "constant"
+]
 Tokens = tuple[Token, ...]
 _Change = tuple[int, int, Sequence[Token]]
 """From where, up to where, and what goes there."""
@@ -28,6 +30,8 @@ _OPPOSITE = {
     r"\cos": r"\sin",
 }
 _OPENING, _CLOSING = ("{", "(", "[", r"\{", r"\langle"), ("}", ")", "]", r"\}", r"\rangle")
+UNKNOWN = Num("90127")
+"""In an edit of the kind "constant", it stands for the number that is to be solved for."""
 _FACTORS = ("2", r"\frac{1}{2}", "4", r"\frac{1}{4}", r"\sqrt{2}")
 
 
@@ -42,6 +46,17 @@ class Edit:
     @property
     def latex(self) -> str:
         return " ".join(written(part) for part in (self.typed.left, [self.typed.sign], self.typed.right))
+
+    def solved(self, number: str) -> Edit:
+        """With that LaTeX in place of `UNKNOWN`."""
+        size = len(UNKNOWN.digits)
+
+        def filled(tokens: Tokens) -> Tokens:
+            places = [k for k in range(len(tokens)) if written(tokens[k : k + size]) == UNKNOWN.digits]
+            return _applied(tokens, [(k, k + size, _new(number)) for k in places]) if places else tokens
+
+        typed = replace(self.typed, left=filled(self.typed.left), right=filled(self.typed.right))
+        return replace(self, typed=typed, told=self.told.replace(UNKNOWN.digits, number))
 
     def goal(self, source: Typed, goal: Rel) -> Rel | None:
         """What the `goal` of `source` becomes. None if it is no formula, or has a new doubt."""
@@ -119,7 +134,8 @@ def _signs(tokens: Tokens) -> Iterator[_Change]:
             yield k, k, _new("-")
 
 
-def _numbers(tokens: Tokens) -> Iterator[_Change]:
+def _numerals(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """Where each short whole number starts and ends."""
     for k, token in enumerate(tokens):
         if not is_digit(token.text) or (k and (is_digit(tokens[k - 1].text) or tokens[k - 1].text == ".")):
             continue
@@ -131,12 +147,26 @@ def _numbers(tokens: Tokens) -> Iterator[_Change]:
         ):
             end += 1
         if end - k <= 4 and "." not in [t.text for t in tokens[end : end + 1]]:
-            value = int("".join(digit.text for digit in tokens[k:end]))
-            for other in dict.fromkeys(
-                (value + 1, value - 1, 2 * value, value // 2, value * value, 4 * value, 1)
-            ):
-                if other != value and other >= 0:
-                    yield k, end, _braced(tokens, k, str(other))
+            yield k, end
+
+
+def _numbers(tokens: Tokens) -> Iterator[_Change]:
+    for k, end in _numerals(tokens):
+        value = int("".join(digit.text for digit in tokens[k:end]))
+        for other in dict.fromkeys(
+            (value + 1, value - 1, 2 * value, value // 2, value * value, 4 * value, 1)
+        ):
+            if other != value and other >= 0:
+                yield k, end, _braced(tokens, k, str(other))
+        if value > 1 and not any(start <= k < stop for start, _, stop in _fractions(tokens)):
+            yield k, end, _braced(tokens, k, rf"\frac{{1}}{{{value}}}")
+
+
+def _constants(tokens: Tokens) -> Iterator[_Change]:
+    inside = _in_scripts(tokens, "_")
+    yield from (
+        (k, end, _braced(tokens, k, UNKNOWN.digits)) for k, end in _numerals(tokens) if k not in inside
+    )
 
 
 def _exponents(tokens: Tokens) -> Iterator[_Change]:
@@ -257,6 +287,7 @@ def edits(typed: Typed) -> Iterator[Edit]:
         ("swap", _swaps),
         ("exponent", _exponents),
         ("number", _numbers),
+        ("constant", _constants),
         ("factor", _factors),
         ("limit", _limits),
         ("limit", _arguments),

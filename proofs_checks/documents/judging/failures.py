@@ -20,7 +20,8 @@ from proofs_checks.refute.witness import read_point
 from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
-from symbolic.numeric.exact import Budget, judge
+from symbolic.numeric import reals
+from symbolic.numeric.exact import Budget, Judgement, judge
 from symbolic.sorts.canonical import canonical
 from symbolic.sorts.terms import (
     Apply,
@@ -192,16 +193,28 @@ class Screening:
         found = attack(narrowed, _SCREENING, thorough=False, simplest=False)
         return [point for point in (found.witness, self.failure.found.witness) if point is not None]
 
-    def at_known_points(self, goal: Rel) -> Iterator[bool]:
-        """Whether it fails, at each of those where that can be told."""
+    def _judgements(self, goal: Rel, points: Sequence[dict[str, Any]]) -> Iterator[Judgement]:
+        """At each of the points where one is reached."""
         with suppress(ReadError):
             bare = Statement.of(unfold(self.lowering.written(goal)), [], declared=self.lowering.variables)
-            for point in self.points:
+            for point in points:
                 with suppress(ValueError):
                     exact = read_point(bare, point)
                     if all(v.indices or v.name in exact for v in bare.variables):
-                        status = judge(bare, exact, Budget(_WORK_AT_A_POINT)).status
-                        yield from [status != "holds"] * (status in ("holds", "refuted", "undefined"))
+                        found = judge(bare, exact, Budget(_WORK_AT_A_POINT))
+                        yield from [found] * (found.status in ("holds", "refuted", "undefined"))
+
+    def at_known_points(self, goal: Rel) -> Iterator[bool]:
+        """Whether it fails."""
+        return (found.status != "holds" for found in self._judgements(goal, self.points))
+
+    def gap(self, equation: Rel) -> float | None:
+        """The left side less the right, at the failure's own point."""
+        for found in self._judgements(equation, self.points[-1:]):
+            if found.sides:
+                return float(reals.ball(reals.subtract(*found.sides)))
+            return 0.0 if found.status == "holds" else None
+        return None
 
     def fails(self, goal: Rel) -> bool:
         """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""

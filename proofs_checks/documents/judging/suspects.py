@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice, product, takewhile
+from itertools import groupby, islice, product, takewhile
 
 from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case
-from proofs_checks.documents.judging.edits import Edit, edits
+from proofs_checks.documents.judging.constants import constant_at_zero
+from proofs_checks.documents.judging.edits import UNKNOWN, Edit, edits
 from proofs_checks.documents.judging.failures import Screening
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.least import least
@@ -33,6 +34,7 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
+    lift,
     rel,
 )
 
@@ -40,7 +42,7 @@ _MOST_LOOSE, _MOST_PROOFS, _MOST_REGIMES = 2, 3, 16
 _WORK = 12_000
 """The number of edits that are tried, times the size of the step."""
 _LARGE, _SHORT = 8, 8
-_RENAMING = ("limit", "letter", "prime", "number", "sign")
+_RENAMING = ("limit", "letter", "prime", "number", "constant", "sign")
 _ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 
 
@@ -120,7 +122,7 @@ class Accusation:
         shares = not set(atoms(goal.left)).isdisjoint(atoms(goal.right))
         return not (left or right) or (is_dropped and shares)
 
-    def candidates(self) -> Iterator[Fix]:
+    def candidates(self, screening: Screening) -> Iterator[Fix]:
         case, source = self.case, self.case.step.source
         if source is None:
             return
@@ -131,7 +133,7 @@ class Accusation:
         tried = edits(source)
         if self.is_wary:
             tried = takewhile(lambda edit: edit.kind == "sign", tried)
-        for edit in islice(tried, 1 if is_far else _WORK // case.goal.size):
+        for edit in self.with_constants(islice(tried, 1 if is_far else _WORK // case.goal.size), screening):
             if self.prover.time.left < 0:
                 return
             goal = edit.goal(source, case.goal)
@@ -155,9 +157,33 @@ class Accusation:
                 ):
                     yield Fix(edit, goal)
 
+    def with_constants(self, tried: Iterable[Edit], screening: Screening) -> Iterator[Edit]:
+        """Each unknown number is solved for. Several may mend a step, so the shortest come first."""
+        for kind, group in groupby(tried, lambda edit: edit.kind):
+            if kind == "constant":
+                solved = [(number, edit) for edit in group if (number := self.solution(edit, screening))]
+                group = (edit.solved(number) for number, edit in sorted(solved, key=lambda s: len(s[0])))
+            yield from group
+
+    def solution(self, edit: Edit, screening: Screening) -> str | None:
+        """For an identity only. Some number mends any equation between numbers, and any inequality."""
+        case, source = self.case, self.case.step.source
+        is_identity = case.goal.op == "=" and case.unfolded.free and not screening.has_laws
+        if not (
+            source and is_identity and self.prover.time.left > 0 and (goal := edit.goal(source, case.goal))
+        ):
+            return None
+
+        def at(node: Node, value: Fraction) -> Node:
+            return lift(value) if node is UNKNOWN else node.map(lambda child: at(child, value))
+
+        return constant_at_zero(
+            lambda value: screening.gap(rel(at(goal.left, value), "=", at(goal.right, value)))
+        )
+
     def fix(self, screening: Screening) -> Fix | None:
         """The first edit after which the kernel proves the step."""
-        candidates: Iterable[Fix] = self.candidates()
+        candidates: Iterable[Fix] = self.candidates(screening)
         if self.is_wary:
             candidates = list(candidates)
             if any(self.has_like_sides(fix.goal) for fix in candidates):

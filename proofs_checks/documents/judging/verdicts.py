@@ -22,7 +22,7 @@ from symbolic import clock
 from symbolic.sorts.terms import Notation
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Node, Var
+from symbolic.syntax.tree import Node, Rel, Var
 
 _NOT_READ = "it leans on something that was not read"
 _NO_PROOF = "no proof was found"
@@ -163,6 +163,14 @@ def _proved(proofs: list[Proof]) -> Result:
     )
 
 
+def _link_before(case: Case) -> list[str]:
+    """The step of the same chain whose right side is this one's left."""
+    earlier = (
+        k for k in case.step.earlier if isinstance(k.formula, Rel) and k.formula.right is case.goal.left
+    )
+    return [] if case.step.is_alone else [name for known in earlier for name in known.place.steps][:1]
+
+
 def _failed(accusation: Accusation, failure: Failure) -> Result | None:
     """None if the failure is not worth showing."""
     case, verdict, screening = accusation.case, failure.found.verdict, Screening(accusation.case, failure)
@@ -179,6 +187,7 @@ def _failed(accusation: Accusation, failure: Failure) -> Result | None:
         result.verdict, result.reason = verdict, f"{fault} at this point{mended}"
     elif is_accused and accusation.is_suspect(fix, screening):
         result.suspect, result.reason = True, f"suspect: {fault} at this point{mended}"
+        result.rests_on = _link_before(case)
     elif case.declared or is_declared(case) or (conventions and not accusation.is_wary):
         result.reason = f"{fault} at the point shown, but " + "; ".join(customs or silences)
     else:

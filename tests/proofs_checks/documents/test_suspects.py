@@ -54,3 +54,34 @@ def test_a_wrong_sign_is_found(results_of, source, fix):
 )
 def test_a_step_that_may_be_right_is_no_suspect(results_of, source):
     assert not any(result.suspect or result.verdict == "refuted" for result in results_of(source))
+
+
+@pytest.mark.parametrize(
+    ("typed", "fix"),
+    [
+        (r"(a + 1)^4 = a^4 + 4a^3 + 10a^2 + 4a + 1", r"(a + 1)^4 = a^4 + 4a^3 + 6a^2 + 4a + 1"),
+        (r"\frac{x}{3} + \frac{x}{4} = \frac{7x}{34}", r"\frac{x}{3} + \frac{x}{4} = \frac{7x}{12}"),
+        (r"e^{-\frac{c}{2} \log n} = n^{-2c}", r"e^{-\frac{c}{2} \log n} = n^{-\frac{1}{2}c}"),
+        (r"\sqrt{n^2 + n^2 + n^2} = 5n", r"= \sqrt{3}n"),
+        (r"\|3u + v\|^2 = 9\|u\|^2 + 10\langle u, v \rangle + \|v\|^2", r"+ 6\langle u, v \rangle + \|v\|^2"),
+    ],
+)
+def test_a_wrong_constant_is_solved_for(results_of, typed, fix):
+    result = results_of(rf"Let $n > 1$. Hence \[ {typed}. \]")[-1]
+    assert result.suspect
+    assert result.fix.replace(" ", "").endswith(fix.replace(" ", ""))
+
+
+def test_no_constant_is_solved_for_between_values(results_of):
+    assert not results_of(r"Let $n = 1000$. Other sizes were tried. Hence \[ n/2 = 37. \]")[-1].fix
+
+
+@pytest.mark.parametrize(
+    ("middle", "last", "accused"),
+    [("-", "+ 4a", [True, False]), ("+", "- 4a", [False, True]), ("-", "", [True, False])],
+)
+def test_a_slip_in_a_chain_is_listed_once(results_of, middle, last, accused):
+    chain = rf"Hence \begin{{align}} (a+1)^2 &= a^2 {middle} 2a + 1 \\ &= (a-1)^2 {last}. \end{{align}}"
+    results = results_of(f"Let $a > 0$. {chain}")[-2:]
+    assert [result.suspect for result in results] == accused
+    assert ("holds the slip of" in results[1].reason) == (middle == "-" and bool(last))
