@@ -87,6 +87,15 @@ def throughout(formula: Node, binders: Sequence[Binder], indices: set[str]) -> N
     return formula
 
 
+def _with_outer(indices: set[str], binders: Sequence[Binder]) -> set[str]:
+    """With the indices on which their ranges depend."""
+    indices, bound = set(indices), {binder.index for binder in binders}
+    for binder in reversed(binders):
+        if binder.index in indices:
+            indices |= bound & {name for limit in binder.children[1:] for name in limit.free}
+    return indices
+
+
 def between(rule: Node, letters: set[str], targets: Sequence[Target]) -> Iterator[Target]:
     """The rounds at which a recursion is needed, between two members that a step compares."""
     return rounds(rule, letters, targets, _MOST_ROUNDS)
@@ -166,6 +175,8 @@ def instances(
         indices = bound & {name for value in values.values() for name in value.free}
         if not indices.isdisjoint(formula.free - values.keys()):
             continue  # the sum would capture a letter that means something else here
+        indices = _with_outer(indices, binders)
+        moved |= indices & general.union(variables & formula.free) - values.keys()
         limits = [
             k.formula
             for k in neighbours
@@ -174,9 +185,10 @@ def instances(
             and k is not known
             and not moved.issubset(known.general if known.place.origin != "step" else ())
         ]
-        needed = [
-            substitute(condition, values) for condition in (() if freely else (*plain.provided, *limits))
-        ]
+        said = () if freely else (formula, *plain.provided, *limits)
+        if any(indices & part.free - values.keys() - moved for part in said):
+            continue  # the n of "for i <= n" is not the index of a sum over n
+        needed = [substitute(condition, values) for condition in said[1:]]
         needed = [c for c in needed if not _is_met(c, binders)]
         bare = _tidied(substitute(formula, values))
         wrapped = [throughout(part, binders, indices) for part in (bare, *needed)]
