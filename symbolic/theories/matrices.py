@@ -31,7 +31,8 @@ from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 from symbolic.theories.spaces import FROBENIUS, label_of
 from symbolic.theories.vectors import DIMENSION
 
-_OPERATOR = ("op", "2")
+_OPERATOR = ("op", "o*p", "2")
+"""A subscript op in italics is read as a product."""
 
 
 def _product(factors: Sequence[Node]) -> Node:

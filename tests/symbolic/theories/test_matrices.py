@@ -36,6 +36,7 @@ TRUE = [
 IN_A_PAPER = [
     r"\|Ax\| \le \|A\|_{\mathrm{op}} \|x\| + \|A\| \|x\|",
     r"\|AB\|_F \le \|A\|_2 \|B\|_F",
+    r"\|AB\|_{op} \le \|A\|_{op} \|B\|_{op}",
     r"\|A^\top B\| \le \|A\|_F \|B\|_{\mathrm{op}}",
     r"x^\top A y \le \|A\|_2 \|x\|_2 \|y\|_2",
 ]
@@ -50,7 +51,7 @@ def arrays(*shape):
 def value(node, point, plain):
     """Vectors are columns and numbers have no axes. `plain` is NumPy's name for a norm with no subscript."""
     if isinstance(node, Norm):
-        order = {"2": plain, "op": 2, "F": "fro"}[label_of(node.order)]
+        order = {"2": plain, "op": 2, "o*p": 2, "F": "fro"}[label_of(node.order)]
         return np.linalg.norm(value(node.operand, point, plain), order)
     inner = [value(child, point, plain) for child in node.children]
     match node:
