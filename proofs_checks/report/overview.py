@@ -89,7 +89,7 @@ class Overview:
             return
         bound = catalog.get(f"{self.paper.id}/{passage.key}")
         if passage.states == "optimum":
-            from symbolic.derive.optimum import derive
+            from symbolic.derive.relaxed_optimum import derive
 
             found = derive(bound)
             assert found

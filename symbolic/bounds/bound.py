@@ -47,7 +47,7 @@ class Bound(BoundContent, Typeset):
     @cached_property
     def optimum(self) -> dict[str, Any]:
         """The real parameter that SymPy finds best, by name. Empty if it finds no closed form."""
-        from symbolic.derive.optimum import derive
+        from symbolic.derive.relaxed_optimum import derive
 
         found = derive(self)
         return {} if found is None else {self.parameter: found.expr}

@@ -107,7 +107,7 @@ def optimum_claims(bound: BoundContent, proofs: Mapping[str, Proof]) -> dict[str
     claims = _Claims(bound, proofs)
     if bound.target is None or not bound.parameter:
         return claims.checked(proofs)
-    from symbolic.derive.optimum import derive
+    from symbolic.derive.relaxed_optimum import derive
 
     optimum = derive(bound)
     if optimum is None:

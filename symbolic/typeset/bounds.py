@@ -101,7 +101,7 @@ def minimum(page: Page, bound: BoundContent) -> str:
 def _optimum(page: Page, bound: BoundContent) -> str:
     if not bound.parameter or not bound.regimes:
         return ""
-    from symbolic.derive.optimum import derive
+    from symbolic.derive.relaxed_optimum import derive
 
     optimum = derive(bound)
     if optimum is None:

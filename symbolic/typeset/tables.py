@@ -56,7 +56,7 @@ def regimes(listed: Sequence[tuple[Page, BoundContent]]) -> Iterator[str]:
 
 def optima(listed: Sequence[tuple[str, Page, BoundContent]]) -> str:
     """A row for each objective: its optimum, or the equation of one that has no single closed form."""
-    from symbolic.derive.optimum import derive
+    from symbolic.derive.relaxed_optimum import derive
 
     rows = [("Objective", "Optimum")]
     for name, page, bound in listed:

@@ -44,7 +44,7 @@ def number(tex: Expander) -> int | None:
     while is_digit(token.text) and len(digits) < 10:
         digits += token.text
         token = tex.stream.next()
-        if isinstance(tex.meanings.certain(token.text), MacroText):
+        if isinstance(tex.meanings.presumed(token.text), MacroText):
             tex.stream.back(token)
             token = tex.unexpandable()
     if digits and token.text not in (" ", r"\relax"):
@@ -112,7 +112,7 @@ def _skip(tex: Expander, owner: Token, stops: tuple[str, ...]) -> str:
     """Pass over a branch that is not taken, and say what ended it."""
     depth, previous = 0, ""
     while (token := tex.stream.next()).text != END:
-        meaning = tex.meanings.certain(token.text)
+        meaning = tex.meanings.presumed(token.text)
         text = meaning.text if isinstance(meaning, BuiltIn) else token.text
         if not depth and text in stops:
             return text

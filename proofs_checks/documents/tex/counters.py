@@ -162,7 +162,7 @@ def _restatable(tex: Expander, owner: Token) -> None:
     environment = braced(kind, owner.at)
     theorem = [Token(r"\begin", owner.at), *environment, Token("[", owner.at), *braced(title, owner.at)]
     theorem += [Token("]", owner.at), *body, Token(r"\end", owner.at), *environment]
-    style = tex.meanings.certain("\\" + spelled(kind))
+    style = tex.meanings.presumed("\\" + spelled(kind))
     if isinstance(style, TheoremStyle) and style.counter:
         before = dict(tex.counters)
         step(tex, style.counter)

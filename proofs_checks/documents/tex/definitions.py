@@ -97,7 +97,7 @@ def _fully_expanded(tex: Expander, tokens: list[Token]) -> list[Token]:
     found: list[Token] = []
     with tex.isolated(tokens):
         while (token := tex.stream.next()).text != END:
-            macro = None if token.remark else tex.meanings.certain(token.text)
+            macro = None if token.remark else tex.meanings.presumed(token.text)
             if token.text in (r"\noexpand", r"\protect"):
                 found.append(tex.stream.solid())
             elif token.text in (r"\unexpanded", r"\expandonce"):

@@ -129,7 +129,7 @@ class Expander:
                 names.add(switch)
         for name in sorted(names - FIXED - FIXED_IN_STYLES - RESTYLED):
             if name[0] == "\\":
-                self.meanings.set(name, Doubted(self.meanings.certain(name), cause))
+                self.meanings.set(name, Doubted(self.meanings.presumed(name), cause))
 
     def is_program(self, macro: MacroText) -> bool:
         """Whether a style file's macro needs more of LaTeX's machinery than is modelled."""
@@ -142,7 +142,7 @@ class Expander:
         reached: set[str] = set()
         waiting = [name]
         while waiting:
-            macro = self.meanings.certain(waiting.pop())
+            macro = self.meanings.presumed(waiting.pop())
             body = macro.body if isinstance(macro, MacroText) else ()
             new = {token.text for token in body if not token.remark} - reached
             reached |= new
@@ -220,7 +220,7 @@ class Expander:
         """Whether it needs a \\fi. An unknown `\\ifname` does, unless an argument in braces follows."""
         if not token.text.startswith(r"\if") or token.text == r"\iff":
             return False
-        return not self.meanings.certain(token.text) and self.stream.peek().text not in ("{", "[", "*")
+        return not self.meanings.presumed(token.text) and self.stream.peek().text not in ("{", "[", "*")
 
     def unexpandable(self) -> Token:
         """The next token that does not expand. Nothing is carried out."""
@@ -263,11 +263,11 @@ class Expander:
             self.commands[token.text + " document"](self, token)
             return None
         owner = Token("\\" + name, token.at)
-        meaning, doubted = self.meanings.certain(owner.text), self.meanings.current.get(owner.text)
+        meaning, doubted = self.meanings.presumed(owner.text), self.meanings.current.get(owner.text)
         doubt = doubted.cause if isinstance(doubted, Doubted) else ""
         own = isinstance(meaning, MacroText) and not self.is_program(meaning)
         if token.text == r"\end":
-            closing = self.meanings.certain(rf"\end{name}")
+            closing = self.meanings.presumed(rf"\end{name}")
             if not own:
                 self._leave(name)
                 return Token(r"\end", token.at, remark=name)

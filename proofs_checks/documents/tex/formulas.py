@@ -161,7 +161,7 @@ class FormulaTokens:
             if stream.peek().text in (END, "[", "}"):
                 break
             token = stream.solid()
-            macro = None if token.remark else self.tex.meanings.certain(token.text)
+            macro = None if token.remark else self.tex.meanings.presumed(token.text)
             if isinstance(macro, MacroText) and not macro.parameters and len(macro.body) > 1:
                 kept += braced([token], token.at)
                 continue

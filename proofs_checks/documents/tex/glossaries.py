@@ -34,7 +34,7 @@ def _acronym(tex: Expander, owner: Token) -> None:
 
 def _use(tex: Expander, owner: Token) -> None:
     key = arguments(tex.stream, owner, signature("som"))[-1]
-    entry = tex.meanings.certain(rf"\entry {spelled(key)}")
+    entry = tex.meanings.presumed(rf"\entry {spelled(key)}")
     printed = [token._replace(at=owner.at) for token in entry.body] if isinstance(entry, MacroText) else key
     texts = [token.text for token in printed]
     if not tex.affords(owner, len(printed)):

@@ -26,7 +26,7 @@ _SUBFILE = "subfile "
 
 
 def _candidates(tex: Expander, name: str, suffix: str) -> list[Path]:
-    listed = tex.meanings.certain(r"\input@path")
+    listed = tex.meanings.presumed(r"\input@path")
     extra = (
         re.findall(r"\{([^{}]*)\}", spelled(tex.expanded(listed.body)))
         if isinstance(listed, MacroText)

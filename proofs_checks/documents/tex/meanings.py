@@ -88,7 +88,7 @@ class Meanings:
         self._open: dict[str, int] = {}
         self._saved_in: dict[str, list[dict[str, Meaning | None]]] = {}
 
-    def certain(self, name: str) -> Certain | None:
+    def presumed(self, name: str) -> Certain | None:
         """The meaning, whether or not it is doubted."""
         meaning = self.current.get(name)
         return meaning.meaning if isinstance(meaning, Doubted) else meaning

@@ -221,7 +221,7 @@ class BlockReader:
             stream.until(["}" if stream.take("{") else ";"], token)
         elif text[1:].rstrip("*") in known.DISPLAYS:
             self.add(read_display(self.tex, token, text[1:], r"\end" + text[1:]))
-        elif text == r"\proof" or isinstance(self.tex.meanings.certain(text), TheoremStyle):
+        elif text == r"\proof" or isinstance(self.tex.meanings.presumed(text), TheoremStyle):
             self.begin(Token(r"\begin", at, remark=text[1:]))
         elif text.lower() in (r"\if", r"\eif", r"\uif", r"\lif") and text != r"\if":
             self.begin(Token(r"\begin", at, remark=BRANCH))
@@ -257,7 +257,7 @@ class BlockReader:
             counters.declare(tex, "chapter")
             counters.declare(tex, "section", "chapter")
             counters.declare(tex, "equation", "chapter")
-        outside = level == 0 and tex.meanings.certain(r"\if@mainmatter") == Switch(False)
+        outside = level == 0 and tex.meanings.presumed(r"\if@mainmatter") == Switch(False)
         numbered = not (starred or outside) and level <= tex.counters["secnumdepth"]
         number = counters.step(tex, token.text[1:]) if numbered else ""
         self.add(Heading(level, number, self.title(self.stream.argument(token)), token.at))
@@ -276,7 +276,7 @@ class BlockReader:
 
     def environment(self, token: Token) -> None:
         tex, name, own = self.tex, token.remark, token.text == ENTER
-        style = tex.meanings.certain("\\" + name)
+        style = tex.meanings.presumed("\\" + name)
         if not isinstance(style, TheoremStyle):
             heading = "Proof" if _PROOF.search(name) else known.THEOREMS.get(name.rstrip("*").lower(), "")
             numbered = heading and heading != "Proof" and not own and not name.endswith("*")
