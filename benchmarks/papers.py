@@ -13,16 +13,17 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from startup import IMPORT, processor_seconds
+from startup import IMPORT, LEMMATA, Command, processor_seconds
 
 PAPERS = ("generalization", "learn-to-distort")
-VERIFY = [Path(sys.executable).with_name("lemmata"), "verify", "--jobs", "2", "--no-cache", "--json"]
+VERIFY = [LEMMATA, "verify", "--jobs", "2", "--no-cache", "--json"]
 
 
-def resident_bytes(process):
+def resident_bytes(process: int | str) -> int:
     """Of a process and all its descendants. One that has just ended counts for nothing."""
     total = 0
     with suppress(OSError):
@@ -32,7 +33,7 @@ def resident_bytes(process):
     return total
 
 
-def measure(command, worst=0):
+def measure(command: Command, worst: int = 0) -> tuple[float, float, int, bytes]:
     """Wall seconds, processor seconds, peak bytes and the output."""
     wall, processor, peak = time.perf_counter(), processor_seconds(), 0
     with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
@@ -45,7 +46,7 @@ def measure(command, worst=0):
         return time.perf_counter() - wall, processor_seconds() - processor, peak, output.read()
 
 
-def main(papers):
+def main(papers: Sequence[str]) -> None:
     unit = min(measure(IMPORT)[1] for _ in range(3))
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}; importing SymPy takes {unit:.2f} s")
     for paper in papers:

@@ -11,29 +11,30 @@ import argparse
 import json
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from papers import VERIFY, measure
 
 FINDINGS = ("refuted", "undefined", "vacuous")
+Record = dict[str, Any]
 
 
-def is_flagged(result):
+def is_flagged(result: Record) -> bool:
     return bool(result.get("suspect")) or result["verdict"] in FINDINGS
 
 
-def targets(folder):
+def targets(folder: Path) -> dict[str, str]:
     if (manifest := folder / "manifest.json").exists():
         return {paper["name"]: paper["main"] for paper in json.loads(manifest.read_text())}
     return {path.name: "." for path in sorted(folder.iterdir()) if path.is_dir()}
 
 
-def against_labels(results, labels, root):
-    figures = Counter()
+def against_labels(results: list[Record], labels: list[Record], root: Path) -> Counter[str]:
+    figures = Counter[str]()
     for label in labels:
         place = (root / label["file"]).resolve(), label["line"]
-        found = [r for r in results if (Path(r["file"]).resolve(), r["line"]) == place][label["nth"] - 1 :][
-            :1
-        ]
+        on_the_line = [r for r in results if (Path(r["file"]).resolve(), r["line"]) == place]
+        found = on_the_line[label["nth"] - 1 : label["nth"]]
         truth = {"yes": "true", "no": "false"}.get(label["true"], "unsure")
         figures[truth] += 1
         figures[f"{truth} and proved"] += any(result["verdict"] == "proved" for result in found)
@@ -42,7 +43,7 @@ def against_labels(results, labels, root):
     return figures
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -51,7 +52,7 @@ def main():
     parser.add_argument("--labels", type=Path)
     chosen = parser.parse_intermixed_args()
     labels = [json.loads(line) for line in chosen.labels.read_text().splitlines()] if chosen.labels else []
-    total = Counter()
+    total = Counter[str]()
     for name, main_file in targets(chosen.folder).items():
         if chosen.names and name not in chosen.names:
             continue
@@ -68,7 +69,9 @@ def main():
             flagged=sum(map(is_flagged, claims)),
             unread=sum(result["verdict"] == "skipped" for result in claims),
         )
-        print(f"{name}: {dict(own)}, {wall:.0f} s, {peak / 2**20:.0f} MB", flush=True)
+        judged = sum(result["verdict"] != "skipped" for result in results)
+        cost = f"{wall:.0f} s, or {200 * wall / max(judged, 1):.0f} s for 200 judged steps, {peak / 2**20:.0f} MB"
+        print(f"{name}: {dict(own)}, {cost}", flush=True)
         for result in filter(is_flagged, claims):
             print(f"  {result['id']}: {result['reason']}")
         total += own + against_labels(results, [label for label in labels if label["document"] == name], root)

@@ -10,9 +10,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from startup import processor_seconds
+from startup import LEMMATA, processor_seconds
 
-LEMMATA = Path(sys.executable).with_name("lemmata")
 # Every claim has its own constant, so that nothing remembered from one settles another.
 SHAPES = [
     ("x^2 + {k}^2 >= 2*{k}*x", ""),
@@ -22,7 +21,7 @@ SHAPES = [
 ]
 
 
-def write_claims(path, count):
+def write_claims(path: Path, count: int) -> Path:
     with path.open("w") as file:
         for k in range(1, count + 1):
             statement, given = SHAPES[k % len(SHAPES)]
@@ -30,7 +29,7 @@ def write_claims(path, count):
     return path
 
 
-def worker_megabytes(parent):
+def worker_megabytes(parent: int) -> float:
     """The largest resident size among the children of a process."""
     sizes = [0]
     for listing in Path(f"/proc/{parent}/task").glob("*/children"):
@@ -41,9 +40,9 @@ def worker_megabytes(parent):
     return max(sizes) / 1024
 
 
-def verify(path, jobs):
+def verify(path: Path, jobs: int) -> tuple[float, float, float]:
     """Wall and processor seconds of the command, and its workers' peak memory. All must be proved."""
-    command = [LEMMATA, "verify", path, "--jobs", str(jobs), "--no-cache", "--strict", "--timeout", "5"]
+    command = [LEMMATA, "verify", str(path), "--jobs", str(jobs), "--no-cache", "--strict", "--timeout", "5"]
     start, before, peak = time.perf_counter(), processor_seconds(), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -56,7 +55,7 @@ def verify(path, jobs):
     return wall, processor, peak
 
 
-def main(count):
+def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         few, many = (write_claims(Path(folder, f"{n}.toml"), n) for n in (count, 10 * count))
         alone, paired = verify(few, 1), verify(few, 2)
