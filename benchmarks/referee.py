@@ -70,7 +70,8 @@ def main() -> None:
             unread=sum(result["verdict"] == "skipped" for result in claims),
         )
         judged = sum(result["verdict"] != "skipped" for result in results)
-        cost = f"{wall:.0f} s, or {200 * wall / max(judged, 1):.0f} s for 200 judged steps, {peak / 2**20:.0f} MB"
+        pace = 200 * wall / max(judged, 1)
+        cost = f"{wall:.0f} s, or {pace:.0f} s for 200 judged steps, {peak / 2**20:.0f} MB"
         print(f"{name}: {dict(own)}, {cost}", flush=True)
         for result in filter(is_flagged, claims):
             print(f"  {result['id']}: {result['reason']}")
