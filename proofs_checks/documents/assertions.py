@@ -10,13 +10,13 @@ from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.earlier import RECENT, Earlier
 from proofs_checks.documents.known import Known, definition_of, is_head, is_range
-from proofs_checks.documents.outline import Outline, TextScope
+from proofs_checks.documents.outline import Outline, TextScope, doubted
 from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
 from proofs_checks.documents.roles import Roles
-from proofs_checks.documents.steps import ABSURD, DENIED, DocumentStep, Typed
-from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of
+from proofs_checks.documents.steps import ABSURD, DENIED, RECALLED, DocumentStep, Typed
+from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of, restates
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
 from symbolic.latex.tokens import BROKEN, Refusal, written
@@ -43,8 +43,10 @@ class Surroundings:
     """The labels that it or the sentences beside it name."""
     doubts: Sequence[str]
     theorems: frozenset[str]
+    is_reason: bool
+    """Whether it is put forward in support of something, as after "since"."""
     is_given: bool
-    """Whether it is put forward as a fact that is already known, as after "since"."""
+    """Whether it is a reason that no word or condition limits."""
     looks_back: bool
     """Whether it is a reason for the display of the sentence before."""
     general: Sequence[Node]
@@ -103,7 +105,12 @@ class Assertions:
                     Place("text", *self.place(math.at)),
                     context.is_given and not inline.is_defining,
                 )
-                found = [Known(f, place, is_given and is_range(f), is_passing=True) for f in inline.relations]
+                found = [
+                    self._recalled(f, math, context)
+                    if is_given and isinstance(f, Rel) and is_range(f)
+                    else Known(f, place, certain=False)
+                    for f in inline.relations
+                ]
                 outline.add(*found, *(Known(f, place, certain=False) for f in inline.perhaps))
                 for pending in self._explained(context):
                     pending.held += tuple(found)
@@ -126,6 +133,37 @@ class Assertions:
         self._last_display = self._pending[first:] if math.displays else self._last_display
         return len(self._pending) - first, stated
 
+    def _recalled(self, formula: Rel, math: Math, context: Surroundings) -> Known:
+        """A range that is given as a reason is a claim of its own, unless it is in force as it stands."""
+        for known in self.outline.held:
+            if known.formula is formula and known.certain and not known.provided:
+                return Known(formula, known.place, is_passing=True, is_reason=known.is_reason)
+        step = self._new_step(math.at, math)
+        step.goal, step.statement, step.doubts = formula, text(formula), (RECALLED,)
+        self._claim(step, self.outline.held, (), math, context)
+        place = Place("text", step.file, step.line, (step.id,))
+        return Known(formula, place, is_passing=True, is_reason=True)
+
+    def _claim(
+        self,
+        step: DocumentStep,
+        held: tuple[Known, ...],
+        cited: Sequence[str],
+        math: Math,
+        context: Surroundings,
+    ) -> None:
+        """`cited` has the labels that stand beside it in its display."""
+        outline, earlier, labels = self.outline, self.earlier, (*cited, *context.references)
+        held = (*earlier.recalled(labels, held), *held)
+        named = [known for label in labels for known in earlier.named(label)]
+        explained = {pending.step.id for pending in self._explained(context)}
+        recent = [known for known in earlier.recent() if explained.isdisjoint(known.place.steps)]
+        step.cites_unread = not all(map(earlier.knows, (*cited, *context.own)))
+        outline.scope.claims.add(step.id)
+        proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
+        step.theorems = tuple(sorted(name for name in context.theorems if name not in proving))
+        self._pending.append(_Pending(step, held, named, recent, outline.scope, math.position, int(step.id)))
+
     def _explained(self, context: Surroundings) -> list[_Pending]:
         scope = self.outline.scope
         return [pending for pending in self._last_display if context.looks_back and pending.scope is scope]
@@ -136,7 +174,7 @@ class Assertions:
         outline, earlier, stated = self.outline, self.earlier, list[tuple[Known, bool]]()
         whole: Rel | None = None
         ids: list[str] = []
-        outer, results = outline.held, list[Known]()
+        outer = outline.held
         for link in chain:
             step = self._step(math, link, skipped)
             goal, place = step.goal, Place("text", step.file, step.line)
@@ -161,18 +199,7 @@ class Assertions:
                         outer += (replace(known, definition=meaning, general=meaning.parameters),)
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
-                labels = (*link.references, *context.references)
-                held = (*earlier.recalled(labels, outer), *outer, *conditions)
-                named = [known for label in labels for known in self.earlier.named(label)]
-                explained = {pending.step.id for pending in self._explained(context)}
-                recent = [known for known in earlier.recent() if explained.isdisjoint(known.place.steps)]
-                step.cites_unread = not all(map(earlier.knows, (*link.references, *context.own)))
-                outline.scope.claims.add(step.id)
-                proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
-                step.theorems = tuple(sorted(name for name in context.theorems if name not in proving))
-                self._pending.append(
-                    _Pending(step, held, named, recent, outline.scope, math.position, int(step.id))
-                )
+                self._claim(step, (*outer, *conditions), link.references, math, context)
             is_usable = (
                 goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)
             )
@@ -186,14 +213,27 @@ class Assertions:
                 variables = [s for s, is_free in outline.scope.variables.items() if is_free]
                 variables += (*context.general, *self._general(link, math.position))
                 made = replace(place, origin="step", steps=tuple(ids))
-                results = [Known(whole, made, variables=tuple(dict.fromkeys(variables)), under=under)]
+                own = (k for k in under if k not in outline.scope.outer and k.certain)
+                named = (
+                    whole.free.union(*(k.names for k in own))
+                    if outline.scope.kind == "statement"
+                    else whole.free
+                )
+                result = Known(
+                    whole,
+                    made,
+                    is_reason=context.is_reason,
+                    sizes=self.parsing.sizes(whole, named, math.position),
+                    variables=tuple(dict.fromkeys(variables)),
+                    under=under,
+                )
                 is_kept = link is chain[-1] or bool(link.labels)
                 if (whole is not goal or not is_kept) and step.role == "claim":
                     earlier.results.append(
-                        replace(results[0], formula=goal, place=replace(made, steps=(step.id,)))
+                        replace(result, formula=goal, place=replace(made, steps=(step.id,)))
                     )
                 if is_kept:
-                    earlier.keep(results[0], link.labels)
+                    earlier.keep(result, link.labels)
             self.roles.note(goal)
         return stated
 
@@ -261,27 +301,31 @@ class Assertions:
         last = [pending.step.id for pending in self._last_claims if pending.scope is self.outline.scope]
         self.outline.scope.awaited.update(last if labels is None else named)
 
-    def _step(self, math: Math, link: ChainLink, skipped: bool) -> DocumentStep:
-        sign = link.sign[0]
-        file, line = self.place(sign.at)
+    def _new_step(self, at: int, math: Math, number: str = "", labels: Sequence[str] = ()) -> DocumentStep:
+        file, line = self.place(at)
         title = next((scope.title for scope in reversed(self.outline.scopes) if scope.title), "")
         step = DocumentStep(
             str(len(self.steps)),
             file,
             line,
             "",
-            label=", ".join(filter(None, (title, link.number))),
+            label=", ".join(filter(None, (title, number))),
             is_inline=not math.displays,
         )
         scopes = [*self.outline.scopes, *self.outline.being_proved]
         statements = [scope for scope in scopes if scope.kind == "statement"]
-        step.at, step.theorem = sign.at, statements[0].at if statements else None
+        step.at, step.theorem = at, statements[0].at if statements else None
         step.is_stated = any(scope in self.outline.scopes for scope in statements)
         step.names = (
-            *link.labels,
+            *labels,
             *(name for name, scope in self.outline.labelled.items() if scope in scopes[1:]),
         )
         self.steps.append(step)
+        return step
+
+    def _step(self, math: Math, link: ChainLink, skipped: bool) -> DocumentStep:
+        sign = link.sign[0]
+        step = self._new_step(sign.at, math, link.number, link.labels)
         tokens = [*link.left, *link.sign, *link.right]
         reading = self.parsing.reading(tokens, math.position, self.outline.log_base)
         try:
@@ -306,7 +350,9 @@ class Assertions:
             )
         except Refusal as refusal:
             where = self.place(refusal.at)
-            step.skipped = refusal.cause if where == (file, line) else f"line {where[1]}: {refusal.cause}"
+            step.skipped = (
+                refusal.cause if where == (step.file, step.line) else f"line {where[1]}: {refusal.cause}"
+            )
             step.statement = written([token for token in tokens if token.text != BROKEN][:MAX_LENGTH])
         return step
 
@@ -326,6 +372,10 @@ class Assertions:
             self._support(pending)
         return steps
 
+    def _with_ids(self, known: Known) -> Known:
+        ids = tuple(self.steps[int(n)].id if n.isdigit() else n for n in known.place.steps)
+        return replace(known, place=replace(known.place, steps=ids)) if ids else known
+
     def _support(self, pending: _Pending) -> None:
         step, held, recent, proof = pending.step, pending.held, pending.recent, pending.scope.proof
         assert step.goal
@@ -338,16 +388,17 @@ class Assertions:
                 if int(known.place.steps[-1]) < pending.serial
                 and pending.scope.claims.isdisjoint(known.place.steps)
             ]
-        earlier = earlier_steps(step.goal, pending.named, recent, held)
-        step.earlier = tuple(
-            replace(k, place=replace(k.place, steps=tuple(self.steps[int(n)].id for n in k.place.steps)))
-            for k in earlier
-        )
+        earlier = list(earlier_steps(step.goal, pending.named, recent, held))
+        # A reason that only repeats the step does not prove it, but a failure must still heed it.
+        if echoes := [known for known in (*held, *earlier) if restates(known, step.goal)]:
+            held = (*(known for known in held if known not in echoes), *doubted(echoes))
+            earlier = [known for known in earlier if known not in echoes]
+        step.cites_unread |= any(known.limited for known in earlier)
+        step.earlier = tuple(map(self._with_ids, earlier))
         names = step.goal.free.union(*(known.names for known in earlier[:4]))
         own = step.goal.free.union(name.rstrip("'") for name in step.goal.free)
-        step.givens = tuple(
-            dict.fromkeys((*bearing_on(own, held), *(k for k in bearing_on(names, held) if k.certain)))
-        )
+        givens = dict.fromkeys((*bearing_on(own, held), *(k for k in bearing_on(names, held) if k.certain)))
+        step.givens = tuple(map(self._with_ids, givens))
         formulas = [f for known in (*step.givens, *earlier) for f in (known.formula, *known.provided) if f]
         step.habits = habits_of(
             [step.goal, *formulas], self.parsing.usage, self.parsing.letters, pending.position

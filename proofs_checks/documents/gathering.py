@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.assertions import Assertions, Surroundings
@@ -14,6 +16,7 @@ from proofs_checks.documents.known import (
     is_range,
     is_space,
     is_update,
+    plain_letters,
     subscript_letters,
 )
 from proofs_checks.documents.outline import doubted
@@ -21,9 +24,19 @@ from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, descriptions, stances
 from proofs_checks.documents.prose.sentences import Math, Sentence
+from symbolic.latex.names import name_of
+from symbolic.latex.tokens import Token, is_letter
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Member, Property
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
+
+_WORDS = re.compile(r"[^\W\d]+")
+_JUST_SHOWN = 3
+"""How many steps back a sentence may explain a symbol that a display defines."""
+
+
+def _letters(tokens: Iterable[Token]) -> Iterator[str]:
+    return (name_of((token.text,)) for token in tokens if is_letter(token.text))
 
 
 class SentenceReader:
@@ -46,16 +59,34 @@ class SentenceReader:
                     self.words.setdefault(k, []).extend(
                         (Member(s, values), has_verb) for s in self.terms.get(k, ())
                     )
+        for listed, k in patterns.WITHIN.findall(sentence.text):
+            for number in map(int, re.findall(r"\d+", listed)):
+                if number in self.said and not self.said[number].relations:
+                    self.words.setdefault(number, []).extend(
+                        (f, False) for f in self.memberships(number, int(k))
+                    )
         self.local: list[Known] = []
         self.general: list[Node] = []
         self.doubts: list[str] = []
+        self.is_confined = False
+        """Whether it holds over a range that was not read."""
         self.added: list[Known] = []
         self.tried: list[Known] = []
+        self.compared: list[Known] = []
+        """The definitions that are only options, and end with the sentence."""
 
     def value_sets(self, words: str) -> list[Node]:
         """The set of "[0, 1]-valued" or "integer-valued"."""
         found = [term for k in patterns.VALUED.findall(words) for term in self.terms.get(int(k), ())]
         return [*found, *(Var(r"\mathbb{Z}") for _ in patterns.INTEGER_VALUED.findall(words))]
+
+    def memberships(self, element: int, collection: int) -> list[Node]:
+        """What "x in A" says, where both are formulas."""
+        first, second = (self.sentence.formulas[k] for k in (element, collection))
+        if self.stances[element].force != "each" or not second.tokens:
+            return []
+        tokens = [*first.tokens, Token(r"\in", second.at), *second.tokens]
+        return self.parsing.said(tokens, first.position, self.outline.log_base).relations
 
     def is_narrow(self, values: Node) -> bool:
         """A plain letter, as in "G-valued", is taken for the whole space, unless it is defined as less."""
@@ -73,8 +104,11 @@ class SentenceReader:
         outline, sentence = self.outline, self.sentence
         if base := hypotheses.log_base(sentence, self.terms):
             outline.scopes[0 if outline.scope.kind == "section" else -1].log_base = base
-        if outline.scope.kind == "statement" and not self.is_plain():
+        if outline.scope.kind in ("statement", "assumption") and not self.is_all_read:
+            self.mark_unread(self.spoken_of())
+        elif outline.scope.kind == "statement" and not self.is_plain():
             outline.new_mark()
+        self.rename()
         for k in self.said:
             if self.stances[k].force in LOCAL and not self.defines(k):
                 self.condition(k)
@@ -99,14 +133,54 @@ class SentenceReader:
         if outline.scope.kind == "statement":
             self.conclusion(claims)
         else:
-            if not claims:
-                outline.doubt(self.tried)
+            outline.doubt([*self.compared, *(() if claims else self.tried)])
             is_settled = all(stance.force not in ("if", "each", "exists", "goal") for stance in self.stances)
             kept = [
                 k for k in self.local if is_settled and not self.doubts and k.formula and is_range(k.formula)
             ]
             kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
             outline.add(*kept, *doubted(known for known in self.local if known not in kept))
+
+    def mark_unread(self, names: Iterable[str]) -> None:
+        self.outline.add(Known(None, self.place(self.sentence.at), limited=frozenset(names)))
+
+    def spoken_of(self) -> Iterator[str]:
+        """The names that its unread words may limit: those beside them, or all if it has a pronoun."""
+        outline, text = self.outline, self.sentence.text
+        is_plain = [
+            all(map(patterns.PLAIN.fullmatch, _WORDS.findall(piece))) for piece in re.split(r"@\d+", text)
+        ]
+        for k, said in self.said.items():
+            if self.stances[k].force == "assert" and said.relations:
+                continue
+            if not said.is_read:
+                yield from _letters(self.sentence.formulas[k].tokens)
+            elif said.perhaps or not (is_plain[k] and is_plain[k + 1]):
+                yield from (name for term in said.terms for name in plain_letters(term))
+        if patterns.PRONOUNS.search(text):
+            outer = set(outline.scope.outer)
+            yield from (name for known in outline.held if known not in outer for name in known.names)
+
+    def rename(self) -> None:
+        """End the old meaning of a symbol said to denote something, unless that explains a display."""
+        shown = [step.goal for step in self.assertions.steps[-_JUST_SHOWN:]]
+        numbers = (
+            int(k)
+            for found in patterns.RENAMES.findall(self.sentence.text)
+            for k in re.findall(r"\d+", found)
+        )
+        symbols = [
+            term for k in numbers if k in self.said and not self.said[k].relations for term in self.terms[k]
+        ]
+        if symbols:
+            self.outline.doubt(
+                k
+                for k in self.outline.held
+                if k.definition
+                and k.definition.head in symbols
+                and k.place.origin != "comment"
+                and not (k.certain and k.formula in shown)
+            )
 
     def conclusion(self, claims: int) -> None:
         """Note what limits a theorem's conclusion, for its proof. A last "with" is a part of it."""
@@ -117,7 +191,7 @@ class SentenceReader:
             self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
 
     def note_variables(self) -> None:
-        variables, is_read = self.outline.scope.variables, self.is_all_read()
+        variables, is_read = self.outline.scope.variables, self.is_all_read
         if not is_read:  # "let m be its mean" may speak of any of them
             variables.update(dict.fromkeys(variables, False))
         force = None
@@ -132,6 +206,7 @@ class SentenceReader:
                 if isinstance(symbol, Var | Indexed) and (is_introduced or not is_read or force == "exists"):
                     variables[symbol] = variables.get(symbol, True) and is_read and is_introduced
 
+    @cached_property
     def is_all_read(self) -> bool:
         """Whether each of its words that limits a symbol has given a formula, which an instance must meet."""
         left = Counter(patterns.LIMITING.findall(self.sentence.text))
@@ -144,7 +219,7 @@ class SentenceReader:
 
     def is_plain(self, harmless: re.Pattern[str] = patterns.PLAIN) -> bool:
         """Whether all that it says was understood, so that it hides no hypothesis."""
-        words = [w for w in re.findall(r"[^\W\d]+", self.sentence.text) if not harmless.fullmatch(w)]
+        words = [w for w in _WORDS.findall(self.sentence.text) if not harmless.fullmatch(w)]
         is_read = all(said.is_read and not said.perhaps for said in self.said.values())
         is_bare = "§" not in self.sentence.text and all(map(patterns.PLAIN.fullmatch, words))
         return is_read and is_bare
@@ -192,6 +267,7 @@ class SentenceReader:
         self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
         if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
             self.doubts.append("a condition in its sentence was not read")
+        self.is_confined |= is_general and not said.is_read
 
     def hypothesis(self, k: int, said: Said) -> None:
         outline, stance, math = self.outline, self.stances[k], self.sentence.formulas[k]
@@ -204,6 +280,8 @@ class SentenceReader:
             outline.introduce(
                 said.terms, [*said.relations, *(known.formula for known in self.added if known.formula)]
             )
+        if force == "introduce" and not said.relations and patterns.FIXES.search(stance.lead):
+            scope.fixed.update(term.name for term in said.terms if isinstance(term, Var))
         is_last = all(later.force != "assert" for later in self.stances[k:])
         is_conclusion = scope.kind == "statement" and force is None
         words = [formula for formula, has_verb in self.words.get(k, ()) if not (has_verb and is_conclusion)]
@@ -268,6 +346,7 @@ class SentenceReader:
         elif definition:
             return replace(
                 known,
+                certain=known.certain and not (self.is_confined and definition.parameters),
                 definition=definition,
                 general=definition.parameters,
                 provided=tuple(c for c in conditions if not names.isdisjoint(c.free)),
@@ -283,6 +362,7 @@ class SentenceReader:
             for t in terms
             if isinstance(t, Var) and not self.said[k].relations
         }
+        chosen |= self.outline.scope.fixed if stance.force == "suppose" else set()
         is_supposed |= not (chosen - names).isdisjoint(subscript_letters(known.formula))
         return replace(
             known,
@@ -310,6 +390,12 @@ class SentenceReader:
         )
         # The items of a definition may be the conditions under which a thing earns its name.
         is_notation &= kind != "definition" or outline.scopes[-1].kind != "layout" or stance.force == "define"
+        is_one_of_several = definition is not None and bool(patterns.ALTERNATIVES.search(text))
+        is_notation &= not is_one_of_several
+        known = replace(
+            known,
+            is_chosen=bool(definition and not definition.parameters and patterns.PICKS.search(stance.lead)),
+        )
         is_new = definition is not None and self.assertions.roles.is_new(definition.head)
         if (
             kind in ("section", "definition")
@@ -336,6 +422,7 @@ class SentenceReader:
         self.tried += [known] * (
             is_value and not patterns.SUPPOSES.match(text) and kind in ("section", "proof")
         )
+        self.compared += [known] * (is_one_of_several and kind == "section")
         outline.add(known)
         self.added.append(known)
         self.assertions.roles.note(known.formula)
@@ -360,16 +447,24 @@ class SentenceReader:
             references,
             self.doubts,
             sentence.theorems,
+            is_reason,
             is_given,
             looks_back,
-            self.general if self.general and self.is_all_read() else (),
+            self.general if self.general and self.is_all_read else (),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}
         outline.held = (*outer, *(known for known in outline.held if known not in passing))
         is_supposed = "so that" in stance.lead and patterns.CUES["suppose"].match(sentence.text)
         if is_given or (is_supposed and not stance.is_denied and not stance.is_hedged):
-            outline.add(*(Known(f, self.place(math.at)) for f, _ in self.words.get(k, ()) if not self.local))
+            place, said = self.place(math.at), {known.formula for known in outer if known.certain}
+            reason = replace(place, steps=(f"the reason given at {place.file}:{place.line}",) * is_given)
+            outline.add(
+                *(Known(f, reason) for f, _ in self.words.get(k, ()) if not self.local and f not in said)
+            )
+        is_hypothesis = outline.scope.kind == "statement" and stance.force in ("introduce", "suppose", "if")
+        if is_hypothesis and len(stated) < max(len(math.chains), 1):
+            self.mark_unread(_letters(token for display in math.displays for token in display.tokens))
         for known, defines in stated:
             self.add(self.scoped(known, defines, stance, defines), stance)
         return claims

@@ -11,6 +11,9 @@ from symbolic.sorts.setting import Definition, Place
 from symbolic.sorts.terms import Apply, Entropy, Expectation, Infinity, Order, Probability, Property
 from symbolic.syntax.tree import Add, Binder, Call, Extension, Indexed, Node, Pow, Rel, Var, conjuncts
 
+Size = tuple[str, ...]
+"""The dimensions of a vector or a matrix, as they are written. Empty if the text gives none."""
+
 
 @dataclass(frozen=True, eq=False)
 class Known:
@@ -33,6 +36,19 @@ class Known:
     """Whether it is a recursion, which is used only between members that a step compares."""
     is_bygone: bool = False
     """Whether it was certain until its section ended."""
+    is_chosen: bool = False
+    """Whether it is a value picked for the matter in hand, and no name for a term."""
+    is_reason: bool = False
+    """Whether it is put forward in support of a step, as after "since"."""
+    limited: frozenset[str] = frozenset()
+    """For a hypothesis in words that were not read, the names that it may speak of.
+
+    For a lemma, those that keep their values for that reason.
+    """
+    unread: tuple[Place, ...] = ()
+    """For a lemma, where it has such hypotheses that are not in force here."""
+    sizes: tuple[tuple[str, Size], ...] = ()
+    """For a step, those of its vectors and matrices on whose dimensions it depends."""
     variables: tuple[Node, ...] = ()
     """For a step, the symbols that are arbitrary but for its hypotheses, as after "let" in a lemma."""
     under: tuple[Known, ...] = ()

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import Known, definition_of, subjects
+from proofs_checks.documents.known import Known, definition_of, is_special, is_update, subjects
 from proofs_checks.documents.tex.blocks import BRANCH, Begin, Block, Mark, Words
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place, Setting
@@ -46,6 +46,8 @@ class TextScope:
     """For each sentence of a statement that has its own "if" or "for all", what those say."""
     variables: dict[Node, bool] = field(default_factory=dict)
     """The symbols that a statement introduces or describes, and whether all that it says of each was read."""
+    fixed: set[str] = field(default_factory=set)
+    """The letters that it has given one value, as "fix t" does."""
     results: list[Known] = field(default_factory=list)
     proof: TextScope | None = None
     exported: list[Known] = field(default_factory=list)
@@ -214,11 +216,14 @@ class Outline:
         self.end_cases()
         lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
         ended = [
-            replace(k, is_bygone=True) if k.certain and not k.is_passing and not k.is_supposed else k
+            replace(k, is_bygone=True)
+            if k.certain and not (k.is_passing or k.is_supposed or k.is_chosen)
+            else k
             for k in _beyond(self.held, lasting)
         ]
         self.held = (*doubted(ended)[-_MOST_HELD:], *lasting)
         self.awaited = None
+        self.scope.fixed.clear()
         self.before_subsections: Held | None = None
         self.new_mark()
 
@@ -232,7 +237,22 @@ class Outline:
     def doubt(self, known: Iterable[Known]) -> None:
         """From here on these only may hold."""
         if ended := set(known):
-            self.held = tuple(replace(each, certain=False) if each in ended else each for each in self.held)
+            self.held = tuple(
+                replace(each, certain=False, is_bygone=False) if each in ended else each for each in self.held
+            )
+
+    def change(self, names: Collection[str], place: Place) -> None:
+        """Words give these symbols new values. With no names, any local value or update may be meant."""
+
+        def is_over(known: Known) -> bool:
+            if names:
+                return not known.names.isdisjoint(names)
+            return known.definition is not None and (not known.is_lasting or is_update(known.definition))
+
+        over = {known for known in self.held if known.place.origin != "comment" and is_over(known)}
+        self.drop(over.__contains__)
+        changed = {*names, *(known.definition.name for known in over if known.definition)} - {""}
+        self.add(*(Known(is_special(Var(name)), place, certain=False) for name in sorted(changed)))
 
     def passing(self) -> list[Known]:
         return [known for known in _beyond(self.held, self.scope.outer) if known.is_passing and known.certain]

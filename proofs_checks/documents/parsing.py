@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from proofs_checks.documents.known import has_any_value, is_space, subjects
+from proofs_checks.documents.known import Size, has_any_value, is_space, subjects
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.formulas import FormulaGrammar, items_of
 from symbolic.latex.groups import split
@@ -54,6 +54,12 @@ class Parsing:
         reading = self.usage.reading(tokens, position, log_base)
         reading.letters = self.letters
         return reading
+
+    def sizes(self, formula: Node, named: Collection[str], position: int) -> tuple[tuple[str, Size], ...]:
+        """Those of the sizes of its symbols that are numerals, or hold a letter that is `named`."""
+        letters = ((name, name_of((self.letters.get(name, name),))) for name in sorted(formula.free))
+        found = ((name, self.usage.size(letter, position)) for name, letter in letters)
+        return tuple((name, size) for name, size in found if any(n.isdigit() or n in named for n in size))
 
     def said(
         self, tokens: Sequence[Token], position: int, log_base: Node | None, *, is_chain: bool = False

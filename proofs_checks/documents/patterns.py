@@ -112,9 +112,19 @@ QUALITIES = {
 LIMITING = re.compile(
     rf"\b({'|'.join(QUALITIES)}|non|(?<!real[ -])valued|on|in(?! particular)|it is|measure|set)s?\b"
 )
+PRONOUNS = _any(
+    "it(?! holds| follows)|its|they|them|their|both|former|latter|these|th(?:is|e) (?:number|function)"
+)
+ALTERNATIVES = _any(
+    r"we (?:\w+ )?(?:compare|recommend)|(?:other|different|possible|several) (?:choices?|values?|options?)"
+)
+"""A definition in a sentence with these words is one of several."""
+FIXES = _any("fix")
+PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
 OTHER_HALF = re.compile("otherwise|converse")
 CONSTRAINS = re.compile("such that|satisf|which|suppose|assum")
 """After these, an equation is a condition and no definition."""
+SEVERAL_LAWS = _any("marginals?|densities|distributions|laws|mass functions|prior|posterior")
 MAKES_NOTATION = re.compile("defin|denot")
 A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
 THEOREMS = re.compile("pinsker|hoeffding|fano")
@@ -143,14 +153,16 @@ HEDGE = _any(
     (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
     at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
     (?:event|set of(?: \w+)*(?: @\d+)?|one) (?:that|on which|such that|where)|the event(?=\W*$)
-    ^\W*(?:if|when|whenever) [^@,]*(?=,)"""
+    indicator (?:\w+ )?(?:of|that)|^\W*(?:if|when|whenever) [^@,]*(?=,)"""
 )
 LIMITS = re.compile(
     r"\s*(?:holds? )?(?:for (?!@|(?:all|any|every|each) (?:real |integers? )?@|(?:brev|simpl|conven|short))"
     r"|on (?:the event|average)|in (?:expectation|probability|distribution|law)|given|with respect|w\.r\.t"
-    r"|within|near|outside|except|until|only|is (?:too|not)|imposed|in the [\w, -]{1,30} case\b)"
+    r"|mod(?:ulo)?\b|within|near|outside|except|until|only|is (?:too|not)|imposed"
+    r"|in the [\w, -]{1,30} case\b)"
 )
 """Words after a hypothesis that narrow it in a way that is not read."""
+CONFINES = re.compile(r"\s*(?:on|over|inside) (?:the [a-z]+ )?@")
 WEAKENS = _any(r"or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)")
 """Anywhere after a hypothesis in its sentence, these make it one case of several."""
 REFUTES = _any(r"(?:which|this|that) is (?:false|wrong|absurd|impossible|not true)|(?:a )?contradict\w*")
@@ -201,7 +213,7 @@ Trait = Literal[
     "positive", "nonpositive", "signed", "nonnegative", "negative", "real", "integer", "count",
     "probability", "number", "vector",
     "matrix", "object", "function", "set", "event", "random", "fixed", "iterate", "convex", "concave",
-    "increasing", "independent", "distribution",
+    "increasing", "independent", "distribution", "varying",
 ]  # fmt: skip
 _CONVEX_THINGS = "set|hull|comb|conj|body|subset|domain|cone"
 TRAITS: dict[Trait, re.Pattern[str]] = {
@@ -233,6 +245,11 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
         r"""random|^(?:computed|drawn|sampled|chosen|estimated|a function)|stopping time|noisy
         noise|stochastic|rademacher|gaussian|first time|data-dependent|i\.i\.d\.|independent"""
     ),
+    "varying": _any(
+        r"""adaptive(?:ly)?|empirical|sample (?:mean|average|variance)|estimators?|hitting time
+        (?:un)?correlated
+        (?:bernoulli|binomial|poisson|normal|uniform|exponential)(?= variables?$|$)|distributed|outcomes?$"""
+    ),
     "fixed": _any(r"constants?|fixed|deterministic|non-?random"),
     "iterate": _any(r"iterates?$|approximations?$|estimates? at|points?$|step ?-?sizes?$|block"),
     "convex": _any(
@@ -250,8 +267,9 @@ _STOP = (
     "|given|when|since|onto|into|between|along"
 )
 _WORD = rf"(?!(?:{_STOP})\b)(?:[a-z][a-z.-]*[a-z]|a|@\d+-[a-z]+)"
+_AND = r",? and (?!(?:write|define|denote|set|put|fix|consider|suppose|assume|take|choose|we)\b)"
 DESCRIBED = re.compile(
-    rf"({_LIST}) (?:(?:be|is|are|denotes?|to be) |(?=an? |the ))({_WORD}(?:(?:,? and |,? ){_WORD})*(?: of)?)"
+    rf"({_LIST}) (?:(?:be|is|are|denotes?|to be) |(?=an? |the ))({_WORD}(?:(?:{_AND}|,? ){_WORD})*(?: of)?)"
 )
 NAMES = re.compile(rf"\b(?:denote by|write) ({_LIST}) (?:for )?({_WORD}(?:,? {_WORD})*(?: of)?)")
 SIZED = re.compile(rf"({_LIST}) (?:be|is|are) (?:both |all )?@(\d+)(?![\d-])")
@@ -275,6 +293,31 @@ BENIGN = re.compile(
 )
 """Words of a description that hide no property."""
 DEPENDS = re.compile(rf"({_LIST}) (?:\w+ )?depends? on")
+_MOMENT = "mean|expect|varian|covarian|moment|standard|probab|law|distrib|densit|entrop|dimension|size|param"
+_HAPPENINGS = "times|successes|heads|tails|mistakes|pulls|visits"
+HINTS_AT_CHANCE = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\b(?:draws?|drawing|sample|sampling|toss|flip) ({_LIST})(?! [a-z-]*s\b)",
+        rf"({_LIST}) (?:has|have|with|follows?) (?:\w+ )?(?:mean|variance|expectation|distribution|law)\b",
+        rf"({_LIST}) (?:be|is|are|denotes?) the number of (?:{_HAPPENINGS})",
+        rf"({_LIST}) (?:be|is|are|denotes?) (?![^@,]*(?:{_MOMENT}|number|bound))[^@,]* of (?:an?|the) random",
+    )
+]
+"""What is said of a symbol that suggests that it is random."""
+WITHIN = re.compile(rf"({_LIST}) in (?:the [a-z]+ )?@(\d+)")
+RENAMES = re.compile(
+    rf"(?:^\W*|\b(?:here|now|where|and),? )({_LIST}) (?:now |will )?(?:denotes?|stands? for|refers? to)"
+)
+_CHANGE = "doubl|halv|tripl|quadrupl|rescal|enlarg"
+_NO_QUANTITY = r"(?!(?:[a-z]+ )?(?:side|inequalit|equa|identit|sum|bound|term|trick|§))"
+CHANGES = _any(
+    rf"""(?:{_CHANGE})(?:e|es|ing) (?:(?:the|this|our|its) {_NO_QUANTITY}[a-z]+|@\d+)
+    (?:is|are|be|been|gets?) (?:now |then )?(?:{_CHANGE})ed|(?:with|using|an?|the) (?:doubled|halved)
+    (?:with|using|use|take|taking|at) (?:twice|half|double) (?:the|this|that)
+    (?:twice|half) as (?:large|big|long)(?! as)|@\d+ be a (?:new|fresh)"""
+)
+"""Words that give a quantity a new value, with no formula for it."""
 BOUNDED = re.compile(
     r"@(\d+) (?:is|be|are) (at least|at most|greater than|less than|larger than|smaller than) @(\d+)"
 )
@@ -301,6 +344,7 @@ TOPICS = {
     "continuous entropy": _any("(?:gaussian|continuous) random [^.]* entropy"),
     "differential entropy": _any("differential entrop(?:y|ies)"),
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
+    "fractional parts": _any("fractional parts?"),
     "gamma": _any("gamma function"),
     "complex spaces": _any(r"complex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)s?"),
     "measures": _any(r"(?:finite|probability|two) measures|radon\W+nikodym"),
@@ -309,6 +353,7 @@ TOPICS = {
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }
 EUCLIDEAN = _any("euclidean|standard|usual|induced|hilbert|inner product|frobenius")
+FROBENIUS = _any(r"frobenius|hilbert\W+schmidt")
 STATEMENTS = _any(
     "theorem|lemma|proposition|corollary|claim|fact|property|observation|result|thm|lem|prop|cor"
 )

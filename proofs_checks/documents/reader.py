@@ -27,7 +27,7 @@ from proofs_checks.documents.tex.blocks import (
     Typescript,
     Words,
 )
-from proofs_checks.documents.usage import Usage
+from proofs_checks.documents.usage import Usage, letters_of
 from symbolic.latex.strings import one_epsilon
 from symbolic.latex.tokens import Refusal
 from symbolic.sorts.setting import Place, Setting
@@ -60,6 +60,15 @@ def _with_one_epsilon(blocks: list[Block]) -> list[Block]:
         )
 
     return list(map(unified, blocks))
+
+
+def _changed(sentence: Sentence, words: re.Match[str]) -> list[str]:
+    """The letters of the formula that stands within these words or next to them, if one does."""
+    for found in re.finditer(r"@(\d+)", sentence.text):
+        between = sentence.text[words.end() : found.start()].split()
+        if words.start() <= found.end() + 1 and len(between) <= 1:
+            return [name for name, _ in letters_of(sentence.formulas[int(found[1])].items)]
+    return []
 
 
 class _Walk:
@@ -201,6 +210,8 @@ class _Walk:
             patterns.NEGATION.search(text) or re.search(r"§ or|or \w+ §", text)
         ):
             outline.invoke(sentence.references)
+        if (change := patterns.CHANGES.search(text)) and not patterns.NEGATION.search(text):
+            outline.change(_changed(sentence, change), self.place(sentence.at))
         if patterns.SETS_OUT.search(text):
             self.assertions.await_proof(sentence.references[:1])
         elif patterns.JUSTIFIES.match(text):

@@ -6,14 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from proofs_checks.documents.known import Known
+from proofs_checks.documents.known import Known, Size
 from symbolic.latex.reading import Reading
 from symbolic.latex.tokens import Token
 from symbolic.sorts.terms import Symbol
 from symbolic.syntax.tree import Rel
 
 StepRole = Literal["claim", "definition", "assumption", "other"]
-DENIED, ABSURD = NOT_MEANT = "its sentence may limit or deny it", "it stands in an argument by contradiction"
+DENIED, ABSURD, RECALLED = NOT_MEANT = (
+    "its sentence may limit or deny it",
+    "it stands in an argument by contradiction",
+    "it recalls a range that may be given elsewhere",
+)
 """The doubts under which even a wrong sign may be no slip."""
 
 
@@ -29,6 +33,7 @@ class Habit:
     is_capital: bool = False
     is_declared: bool = False
     """Whether a comment gives its sort."""
+    size: Size = ()
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,16 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from proofs_checks.documents.known import Known, is_special, subjects, subscript_letters
+from proofs_checks.documents.known import Known, is_special, plain_letters, subjects, subscript_letters
 from proofs_checks.documents.steps import Habit
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.names import is_bold, letter_of, name_of
+from symbolic.sorts.canonical import canonical
+from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Apply, Gradient, Inner, Norm, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.tree import Indexed, Node, Var
+from symbolic.syntax.tree import MIRRORED, Indexed, Node, Rel, Var
 
 _MOST_GIVENS, _MOST_UNCERTAIN, _MOST_EARLIER = 60, 25, 14
 
@@ -39,13 +41,15 @@ def bearing_on(names: Iterable[str], held: Sequence[Known]) -> tuple[Known, ...]
     return tuple(known for known in held if known in found and known not in uncertain)
 
 
-def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> Known | None:
+def carried_over(
+    result: Known, held: Collection[Known], formulas: Collection[Node | None], *, is_named: bool
+) -> Known | None:
     """An earlier step as it may be used here: on condition of those of its hypotheses that no longer hold.
 
     Hypotheses in words cannot be checked, so a step beyond their reach is used only if the text names it.
+    Even then, a letter that they may speak of keeps its value. `formulas` are those that count as `held`.
     """
     assert result.formula
-    formulas = {known.formula for known in held if known.certain or (known.is_bygone and known.definition)}
     missing = [
         k
         for k in result.under
@@ -53,6 +57,9 @@ def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> K
     ]
     if not is_named and any(known.formula is None for known in missing):
         return None
+    partial = (k.definition for k in missing if k.definition and k.provided)
+    if any(isinstance(made.head, Apply) and made.name in result.formula.free for made in partial):
+        return None  # it may use the function where that definition does not hold
     gone = Setting(definitions=tuple(k.definition for k in missing if k.definition), lenient=True)
     try:
         formula = gone.unfold(result.formula)
@@ -66,7 +73,11 @@ def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> K
         s.name for known in needed if known.formula for s in subjects(known.formula) if isinstance(s, Var)
     }
     general -= {name for name in general if _is_tied(Var(name), formula, result.variables)}
-    general |= subscript_letters(formula) if is_named else set()
+    limited = {name for known in missing for name in known.limited}
+    special = {name for k in needed if k.formula for name in k.names if k.formula is is_special(Var(name))}
+    special -= {name for symbol in result.variables for name in plain_letters(symbol)}
+    held_back = limited & general.union(*map(plain_letters, result.variables))
+    general = (general - limited | (subscript_letters(formula) if is_named else set())) - special
     kept = tuple(
         replace(k, under=())
         for k in result.under
@@ -82,12 +93,14 @@ def carried_over(result: Known, held: Collection[Known], *, is_named: bool) -> K
         formula=formula,
         general=tuple(sorted(general)),
         provided=tuple(provided),
-        variables=tuple(_unbound(result, missing)),
+        variables=tuple(symbol for symbol in _unbound(result, missing) if symbol.name not in limited),
+        limited=frozenset(held_back),
+        unread=tuple(known.place for known in missing if known.formula is None and known.place.line),
         under=kept,
     )
 
 
-def _unbound(result: Known, missing: Collection[Known]) -> Iterator[Node]:
+def _unbound(result: Known, missing: Collection[Known]) -> Iterator[Var | Indexed]:
     """Its variables of which nothing is said but what will be checked at each instance."""
     assert result.formula
     for symbol in result.variables:
@@ -117,6 +130,18 @@ def _is_tied(symbol: Var | Indexed, formula: Node, variables: Collection[Node]) 
     return (is_applied or symbol.name.isupper()) and any(letter.search(o.name) for o in others - members)
 
 
+def restates(known: Known, goal: Rel) -> bool:
+    """Whether it is a reason that only says the goal again, with its terms in any order."""
+    said = known.formula
+    if not (known.is_reason and isinstance(said, Rel) and said.free == goal.free):
+        return False
+    sorts = Sorts(Setting(lenient=True))
+    return any(
+        op == goal.op and canonical(left - right, sorts) is canonical(goal.left - goal.right, sorts)
+        for op, left, right in ((said.op, said.left, said.right), (MIRRORED[said.op], said.right, said.left))
+    )
+
+
 def earlier_steps(
     goal: Node, named: Sequence[Known], recent: Sequence[Known], held: Sequence[Known]
 ) -> tuple[Known, ...]:
@@ -124,13 +149,14 @@ def earlier_steps(
         set(held),
         set(goal.free).union(*(k.names for k in bearing_on(goal.free, held) if k.definition)),
     )
-    found = [carried_over(result, in_force, is_named=True) for result in dict.fromkeys(named)]
+    said = {known.formula for known in held if known.certain or (known.is_bygone and known.definition)}
+    found = [carried_over(result, in_force, said, is_named=True) for result in dict.fromkeys(named)]
     near = [
         result for result in reversed(recent) if result not in named and not names.isdisjoint(result.names)
     ]
     for result in near:
         if len(list(filter(None, found))) < _MOST_EARLIER:
-            found.append(carried_over(result, in_force, is_named=False))
+            found.append(carried_over(result, in_force, said, is_named=False))
     return tuple(filter(None, found))
 
 
@@ -155,10 +181,12 @@ def habits_of(
                 sort = None
             elif sort == "vector" and len(part.children) > 1 + is_raised:
                 sort = None  # it may be an entry, and is a vector only where it stands as one
-            random, fixed = (usage.distance(letter, use, position) for use in ("random", "fixed"))
+            random, fixed = usage.chance(letter, position), usage.distance(letter, "fixed", position)
             is_random = random < fixed or usage.has((letter[0], False), "declared random")
             habit = Habit(
                 sort, is_random, fixed < random and not is_random, usage.has(letter, "positive"), is_capital
             )
-            found[symbol_of(part)] = replace(habit, is_declared=bool(usage.declared_sort(letter[0])))
+            found[symbol_of(part)] = replace(
+                habit, is_declared=bool(usage.declared_sort(letter[0])), size=usage.size(letter[0], position)
+            )
     return found

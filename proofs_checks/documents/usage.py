@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
 
 from proofs_checks.documents import patterns
+from proofs_checks.documents.known import Size
 from proofs_checks.documents.prose.forces import descriptions, traits
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.formulas import items_of
@@ -39,9 +42,11 @@ _SPACES = (
     (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
 )
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
+_AT_A_POINT = re.compile(r"(?:^|, ?)(\\?[A-Za-z]+) ?\((\\?[a-z]+)\)(?=,|$)")
 _NO_LETTER = ("", False)
 _PAGE, _CHAPTER = 40, 400
 """Roughly how many formulas a page and a chapter hold."""
+_LAWS = ("p", "q", "P", "Q")
 _LOCAL_TOPICS = ("matrices", "other norms", "continuous entropy", "complex spaces", "measures")
 _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
@@ -49,6 +54,10 @@ _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 class Usage:
     def __init__(self) -> None:
         self._seen: dict[tuple[Letter, str], list[int]] = defaultdict(list)
+        self._sizes: dict[str, dict[str, Size]] = defaultdict(dict)
+        self._arguments: dict[str, set[str]] = defaultdict(set)
+        self._sorts: dict[tuple[Letter, int], str | None] = {}
+        self._laws: set[str] = set()
         self.topics: set[str] = set()
         self.position = 0
 
@@ -67,11 +76,12 @@ class Usage:
 
     def distance(self, letter: Letter, use: str, position: int) -> float:
         """To the nearest such use. One that comes later counts as further away."""
-        places = self._seen.get((letter, use), ())
+        places = self._seen.get((letter, use))
+        if not places:
+            return inf
         k = bisect_left(places, position)
         return min(
-            (position - p if p <= position else 3 * (p - position) for p in places[max(k - 1, 0) : k + 1]),
-            default=float("inf"),
+            position - places[k - 1] if k else inf, 3 * (places[k] - position) if places[k : k + 1] else inf
         )
 
     def has(self, letter: Letter, use: str) -> bool:
@@ -90,20 +100,36 @@ class Usage:
             return "call"
         call = self.distance(letter, "call", position)
         number = self.distance(letter, "number", position)
-        if call == float("inf") and letter[1] and not self.has(letter, "bare"):
+        if call == inf and letter[1] and not self.has(letter, "bare"):
             call = self.distance((letter[0], False), "call", position)
-        if call < float("inf"):
+        if call < inf:
             is_number = number < call or (number == call == 0 and letter[0] not in ("f", "g", "h"))
             return (
                 "product"
                 if is_number and self.distance(letter, "declared function", position) > number
                 else "call"
             )
-        is_usual_function = letter[0] in ("f", "g", "h") and number == float("inf")
+        is_usual_function = letter[0] in ("f", "g", "h") and number == inf
         return "product" if self.has(letter, "bare") and not is_usual_function else "either"
+
+    def is_overloaded(self, name: str, position: int) -> bool:
+        """Whether its arguments say which law it is, as they do where p(x) stands beside p(x, y)."""
+        uses = ("several laws", "joint", "marginal")
+        told, *both = (self.distance((name, False), use, position) < _CHAPTER for use in uses)
+        return told or all(both)
+
+    def chance(self, letter: Letter, position: int) -> float:
+        """The distance to what shows that it is random. A mere hint counts only within a few pages."""
+        hint = self.distance(letter, "varying", position)
+        return min(self.distance(letter, "random", position), hint if hint < 3 * _PAGE else inf)
 
     def sort(self, letter: Letter, position: int) -> str | None:
         """The sort of a letter. With no uses of its own, it takes that of its plain or subscripted form."""
+        if (letter, position) not in self._sorts:
+            self._sorts[letter, position] = self._sort(letter, position)
+        return self._sorts[letter, position]
+
+    def _sort(self, letter: Letter, position: int) -> str | None:
         told = self.nearest(letter, [f"described {sort}" for sort in _SORTS[:4]], position)
         if told and self.distance(letter, told, position) < _PAGE:
             return told.removeprefix("described ")
@@ -113,6 +139,10 @@ class Usage:
             kinds = ("matrix", "object", "number") if other[1] != letter[1] else (*_SORTS[1:4], "number")
             found = found or self.nearest(other, kinds, position)
         return found
+
+    def size(self, name: str, position: int) -> Size:
+        sizes = self._sizes.get(name, {})
+        return sizes.get(self.nearest((name, False), sizes, position) or "", ())
 
     # Gathering
 
@@ -162,6 +192,11 @@ class Usage:
                 self.topics.add("entropy")
             if (holds_list(after) or holds_one_symbol(after)) and raised not in (("T",), (r"\top",)):
                 self.note(letter, "call")
+                if letter[0] in _LAWS:
+                    self._laws.add(letter[0])
+                    self.note(letter, "joint" if holds_list(after) else "marginal")
+                if is_letter(after.items[0].text) and not holds_list(after):
+                    self._arguments[letter[0]].add(name_of((after.items[0].text,)).lower())
             elif any(part.text == items[k].text for part in after.items) and any(
                 part.text in SIGNS for part in after.items
             ):
@@ -223,6 +258,9 @@ class Usage:
                 self.note(letter, use)
             if sort == "number" and signs[0].text == r"\in":
                 self._number(letter)
+            if sort in ("vector", "matrix") and signs[0].text == r"\in" and (size := _size(sides[1])):
+                self._sizes[letter[0]][f"size {size}"] = size
+                self.note((letter[0], False), f"size {size}")
         if signs[0].text == r"\in" and not sort:
             for letter in letters_of(sides[1])[:1]:
                 self.note(letter, "set")
@@ -274,6 +312,9 @@ class Usage:
         if not is_euclidean and r"\|\cdot\|" in spelt:
             self.topics.add("other norms")
             self.note(_NO_LETTER, "other norms")
+        is_marked = any(formula.startswith(r"\|\cdot\|_") and "F" in formula for formula in spelt)
+        if patterns.FROBENIUS.search(sentence.text) and r"\|\cdot\|" in spelt and not is_marked:
+            self.topics.add("frobenius")
         described = [
             (n, trait)
             for numbers, words, _ in descriptions(sentence)
@@ -289,6 +330,12 @@ class Usage:
             for letter in letters_of(subject):
                 for trait in (trait for n, trait in described if n == number):
                     self._described(letter, subject, _TRAITS.get(trait, trait))
+        if patterns.SEVERAL_LAWS.search(sentence.text):
+            applied = {found.groups() for formula in spelt for found in _AT_A_POINT.finditer(formula)}
+            for name, count in Counter(name for name, _ in applied).items():
+                if count > 1:
+                    self._laws.add(name_of((name,)))
+                    self.note((name_of((name,)), False), "several laws")
 
     def _described(self, letter: Letter, subject: Sequence[Item], trait: str) -> None:
         is_applied = isinstance(subject[-1], Bracket) and subject[-1].text == "("
@@ -324,12 +371,20 @@ class Usage:
         both = [(name, has_subscript) for name in names for has_subscript in (False, True)]
         sorts = {letter: self.sort(letter, position) for letter in both}
         arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
+        applied = {name for name in names if name in self._arguments}
         variable = ("call", "index", "member", "declared")
         topics: list[Topic] = self.topics_at(position)  # type: ignore[assignment]
         return Reading(
             in_document=True,
             is_prose=True,
             bracketing=_Bracketings({letter: self.bracketing(letter, position) for letter in both}),
+            arguments={name: self._arguments[name] for name in applied},
+            applied_nearby={
+                name
+                for name, script in both
+                if name in applied and self.distance((name, script), "call", position) < _PAGE
+            },
+            overloaded={name for name in names & self._laws if self.is_overloaded(name, position)},
             numbers={
                 n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
             },
@@ -354,6 +409,16 @@ class _Bracketings:
 
     def __call__(self, name: str, has_subscript: bool) -> Bracketing:
         return self.known.get((name, has_subscript), "either")
+
+
+def _size(space: Sequence[Item]) -> Size:
+    """The d of R^d, or the m and n of the matrices of that shape."""
+    raised = [unbraced(item) for before, item in pairwise(split(space, {","})[0][0]) if before.text == "^"]
+    pieces = split(raised[-1], {r"\times"})[0] if raised else []
+    return tuple(
+        name_of(words) if is_letter(words[0]) else joined(words)
+        for words in filter(None, map(spelling, pieces))
+    )
 
 
 def letters_of(items: Sequence[Item]) -> list[Letter]:

@@ -9,7 +9,7 @@ from symbolic.latex.grammar import ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, nest, spelling, split, unbraced
 from symbolic.latex.layout import clean
 from symbolic.latex.letters import holds_list, holds_one_symbol
-from symbolic.latex.names import name_of
+from symbolic.latex.names import letter_of, name_of
 from symbolic.latex.symbols import COMPARISONS
 from symbolic.latex.tokens import PROSE, Token, is_letter, word_of, written
 from symbolic.sorts import terms
@@ -22,6 +22,13 @@ _OPENS_A_CASE = ("if", "for", "when")
 _OTHERWISE = ("otherwise", "else", "o.w.", "elsewhere")
 
 
+def _may_be_a_matrix(parser: Grammar, group: Bracket) -> bool:
+    """Whether it has a capital, and no small letter that is a vector."""
+    names = [name_of((item.text,)) for item in group.items if is_letter(item.text)]
+    small = [name for name in names if not letter_of(name)[:1].isupper()]
+    return small != names and not any(name in parser.reading.arrays for name in small)
+
+
 def _norm(parser: Grammar, group: Bracket) -> Node:
     scripts = parser.scripts()
     order: Node = TWO
@@ -29,6 +36,8 @@ def _norm(parser: Grammar, group: Bracket) -> Node:
         order = parser.loosely(unbraced(scripts.sub))
     elif "other norms" in parser.reading.topics:
         order = parser.notation(r"\cdot")
+    elif "frobenius" in parser.reading.topics and _may_be_a_matrix(parser, group):
+        order = Var("F")
     return parser.raised(
         terms.Norm(parser.loosely(group.items), order), Scripts(None, scripts.sup, scripts.primes)
     )
@@ -131,13 +140,14 @@ def bracket(parser: Grammar, group: Bracket) -> Node:
         return terms.Notation("(#1, #2)", tuple(map(parser.term, ends)), "object")
     if group.text == "[" and any(item.text in COMPARISONS for item in items) and reading.in_document:
         return parser.raised(terms.Indicator(parser.event(items)))
-    # Nobody groups a lone letter, so [x] and \{x\} mean something else.
+    # Nobody groups a lone letter, so [x] and \{x\} mean something else. So may \{2x\}, if the text says so.
     is_lone = (
         group.text != "("
         and holds_one_symbol(group)
         and is_letter(items[0].text)
         and not any(i.text == "^" for i in items)
     )
+    is_lone |= group.text == r"\{" and "fractional parts" in reading.topics
     is_interval = ROUND.index(group.text) != (")", "]", r"\}").index(group.closer)
     if reading.in_document and (
         (holds_list(group) and not _is_worded_term(parser, group)) or is_lone or is_interval

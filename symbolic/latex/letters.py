@@ -6,8 +6,9 @@ from symbolic.latex import calls
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
-from symbolic.latex.names import RAISED, Spelling, core, is_bold, name_of
+from symbolic.latex.names import RAISED, Spelling, core, is_bold, letter_of, name_of
 from symbolic.latex.operators import function
+from symbolic.latex.reading import Reading
 from symbolic.latex.scripts import counts_rounds, indices_of, is_label
 from symbolic.latex.symbols import ACCENTS, FONTS, MARKS, OPERATOR_WORDS, RELATIONS, SEPARATORS, SET_OPERATORS
 from symbolic.latex.tokens import PROSE, SPACED, is_digit, is_letter, word_of
@@ -32,6 +33,17 @@ def holds_one_symbol(group: Bracket) -> bool:
         if i.text not in ("_", "^", "'") and not (k and items[k - 1].text in "_^")
     ]
     return len(lone) == 1 and (is_letter(lone[0].text) or is_digit(lone[0].text))
+
+
+def _variables(law: Var, group: Bracket) -> list[str]:
+    """The letters of an argument that stand in no script. In P(A) and P(B), one measure takes two sets."""
+    items = group.items
+    names = [
+        name_of((item.text,))
+        for k, item in enumerate(items)
+        if is_letter(item.text) and not (k and items[k - 1].text in ("_", "^"))
+    ]
+    return [] if law.name.isupper() and any(letter_of(name)[:1].isupper() for name in names) else names
 
 
 def _is_constant(parser: Grammar, stem: Spelling, scripts: Scripts) -> bool:
@@ -103,6 +115,16 @@ def bracket_after(parser: Grammar) -> Bracket | None:
     return group if isinstance(group, Bracket) and group.text in ROUND and group.items else None
 
 
+def _may_be_an_argument(reading: Reading, stem: str, group: Bracket) -> bool:
+    """After a letter that is used both ways. R(T + 1) may be a value of R(t), but p(1 - q) is a product."""
+    name, words = name_of((stem,)), spelling(group.items)
+    if group.text != "(" or stem in words or name in reading.arrays:
+        return False
+    letters = {name_of((word,)).lower() for word in words if is_letter(word)}
+    is_near = name in reading.applied_nearby and words[:2] not in (("1", "-"), ("1", "+"))
+    return is_near or not letters.isdisjoint(reading.arguments.get(name, ()))
+
+
 def _is_call(parser: Grammar, stem: str, node: Node, group: Bracket) -> bool | None:
     """None if the bracket may as well be a factor."""
     reading = parser.reading
@@ -114,7 +136,9 @@ def _is_call(parser: Grammar, stem: str, node: Node, group: Bracket) -> bool | N
     if name_of((stem,)) in parser.indices and not isinstance(node, Indexed) and not holds_one_symbol(group):
         return False
     if known == "product":
-        return reading.in_document and holds_one_symbol(group) and len(group.items) == 1
+        if reading.in_document and holds_one_symbol(group) and len(group.items) == 1:
+            return True
+        return None if _may_be_an_argument(reading, stem, group) else False
     if core(stem) in ("f", "g", "h") or stem == r"\Pr" or stem.startswith((r"\mathbb", r"\mathcal")):
         return True
     if word_of(stem):
@@ -137,6 +161,10 @@ def applied(parser: Grammar, head: Node, group: Bracket) -> Node:
         name = head.name + ("[]" if group.text == "[" else "{}")
         parser.reading.letters[name] = parser.reading.letters.get(head.name, head.name)
         head = Indexed(name, head.indices) if isinstance(head, Indexed) else Var(name)
+    if isinstance(head, Var) and head.name in reading.overloaded and (variables := _variables(head, group)):
+        name = f"{head.name}_{{{' '.join(variables)}}}"
+        reading.letters[name] = reading.letters.get(head.name, head.name)
+        head = Var(name)
     pieces = split(group.items, {","})[0]
     if any(item.text in _LISTS - {","} for item in group.items) or not all(pieces):
         pieces = [list(group.items)]

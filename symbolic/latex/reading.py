@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,7 +13,7 @@ from symbolic.syntax.tree import Node
 Bracketing = Literal["call", "product", "either"]
 Topic = Literal[
     "entropy", "differential entropy", "continuous entropy", "quantum entropy", "other norms", "T counts",
-    "complex spaces", "measures",
+    "complex spaces", "measures", "frobenius", "fractional parts",
 ]  # fmt: skip
 _MOST_WORK = 200_000
 
@@ -28,6 +28,11 @@ class Reading:
     """Whether assumptions are the paper's own, and not written for lemmata by its conventions."""
     bracketing: Callable[[str, bool], Bracketing] = lambda name, has_subscript: "either"
     """What a bracket after a letter holds: its argument, or a factor."""
+    arguments: Mapping[str, Set[str]] = field(default_factory=dict)
+    """For a letter that is applied somewhere, the letters at which it is, in lower case."""
+    applied_nearby: Container[str] = ()
+    overloaded: Container[str] = ()
+    """The letters that name another law for each variable, as in p(x), p(y) and p(x | y)."""
     numbers: Container[str] = ()
     arrays: Container[str] = ()
     """The vectors and matrices."""

@@ -16,13 +16,18 @@ from proofs_checks.documents.known import Known, is_range, is_update, plain_lett
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.claims import Claim
 from symbolic.sorts.inference import Sorts
+from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import match
 from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
 from symbolic.sorts.terms import Apply, Gradient, Member, Over, Property, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
+from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
+    ZERO,
+    Big,
+    Binder,
     Call,
     Extension,
     Indexed,
@@ -67,7 +72,13 @@ def _recalled(step: DocumentStep, certain: Sequence[Known]) -> list[Known]:
     """
     assert step.goal
     found: list[Known] = []
-    latest = {k.definition.head: k for k in step.givens if k.definition and not is_update(k.definition)}
+    latest = {
+        k.formula.left: k
+        for k in step.givens
+        if isinstance(k.formula, Rel)
+        and k.formula.op == "="
+        and not (k.definition and is_update(k.definition))
+    }
     while step.goal.op == "=":
         defined = _defining([KnownInstance(k, k.formula) for k in (*certain, *found) if k.formula])
         left, right = (set(side.walk()) for side in defined.unfold(step.goal).children)
@@ -75,6 +86,7 @@ def _recalled(step: DocumentStep, certain: Sequence[Known]) -> list[Known]:
             known
             for head, known in latest.items()
             if known.is_bygone
+            and known.definition
             and known not in found
             and any(match(head, part, known.general) is not None for part in left ^ right)
         ]
@@ -96,11 +108,14 @@ class Case:
         self._own_sorts: dict[Node, Sorts] = {}
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
         self.certain += _recalled(step, self.certain)
-        self.certain = [
-            replace(k, definition=None) if self._may_leave_its_range(k) else k for k in self.certain
-        ]
+        unshown = {known: self._unshown(known) for known in self.certain}
+        self.certain = [replace(k, definition=None) if unshown[k] is None else k for k in self.certain]
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
-        self.definitions = [KnownInstance(k, k.formula) for k in self.certain if k.definition and k.formula]
+        self.definitions = [
+            KnownInstance(k, k.formula, unshown.get(k) or ())
+            for k in self.certain
+            if k.definition and k.formula
+        ]
         self.defined = _defining(self.definitions)
         # Where all of them make too long a formula, those that lie deepest stay folded.
         for depth in (3, 2, 1):
@@ -154,26 +169,48 @@ class Case:
         is_missed = any(binders or match(made.head, t, made.parameters) is None for t, binders in rounds)
         return replace(known, definition=None, is_rule=True) if is_missed else known
 
-    def _may_leave_its_range(self, known: Known) -> bool:
-        """Such a definition is an equation, whose conditions are shown at each instance.
+    def _unshown(self, known: Known) -> tuple[Node, ...] | None:
+        """What a proof assumes in unfolding a definition: that its own letter lies in its set.
 
-        A letter in a subscript is taken to be in its range, and so is one that runs over an unnamed set.
+        None if it may be used outside its range. Then it is an equation, whose conditions are shown at each
+        instance. A letter that runs over an unnamed set is in range. One in a subscript is in its bounds,
+        unless it is seen to pass them.
         """
-        made, limits = known.definition, [c for c in known.provided if isinstance(c, Rel) and c.op != "="]
+        made = known.definition
+        limits = [
+            c for c in known.provided if whole_symbol(c) or not (is_marker(c) or getattr(c, "op", "") == "=")
+        ]
         if made is None or not limits:
-            return False
+            return ()
+        for term, binders in targets_in([(self.outer or self).goal]):
+            found = match(made.head, term, made.parameters) if isinstance(term, Indexed) else None
+            if found and any(_is_passed(substitute(limit, found), binders) for limit in limits):
+                return None
         others = [k for k in (*self.certain, *self.step.earlier) if k is not known]
         given = {k.formula for k in self.certain if not k.provided}
+        placed = {
+            k.formula.children[0]
+            for k in self.step.givens
+            if isinstance(k.formula, Member) and k.certain and not k.provided
+        }
+        assumed: dict[Node, None] = {}
         for term, binders in targets_in([self.goal, *(k.formula for k in others if k.formula)]):
-            unnamed = [Var(b.index) for b in binders if isinstance(b, Over) and not b.within]
-            values = {
-                name: value
-                for name, value in (match(made.head, term, made.parameters) or {}).items()
-                if value not in unnamed and not (isinstance(term, Indexed) and value.free)
-            }
-            if any(substitute(c, values) not in given for c in limits if not c.free.isdisjoint(values)):
-                return True
-        return False
+            sets = [binder for binder in binders if isinstance(binder, Over)]
+            unnamed = [Var(b.index) for b in sets if not b.within]
+            met = given.union(Member(Var(b.index), *b.within) for b in sets if b.within)
+            found = match(made.head, term, made.parameters) or {}
+            for limit in limits:
+                is_bound = isinstance(term, Indexed) and not isinstance(limit, Member)
+                values = {n: v for n, v in found.items() if v not in unnamed and not (is_bound and v.free)}
+                if limit.free.isdisjoint(values) or (needed := substitute(limit, values)) in met:
+                    continue
+                is_free = (
+                    needed.free.isdisjoint(b.index for b in binders) and needed.children[0] not in placed
+                )
+                if not (isinstance(limit, Member) and needed is limit and is_free):
+                    return None
+                assumed[limit] = None
+        return tuple(assumed)
 
     @cached_property
     def reductions(self) -> list[Reduction]:
@@ -182,9 +219,10 @@ class Case:
         for known in (*self.certain, *self.step.earlier):
             if known.formula and not known.definition:
                 taken |= known.names if known.is_supposed else known.names & plain_letters(known.formula)
+            taken |= {name for limit in known.provided for name in limit.free}.difference(known.general)
         said = (k.formula for k in self.step.givens if k.formula and _may_be_signed(k.formula))
         signed = {symbol.name for formula in said for symbol in subjects(formula)}
-        return list(reductions(self.goal, taken, self.sorts, signed))
+        return list(reductions(self.goal, taken, self.sorts, signed, self.defined))
 
     def reduced(self, reduction: Reduction) -> Case:
         hypotheses = [Known(formula, Place("notation"), is_supposed=True) for formula in reduction.hypotheses]
@@ -233,7 +271,11 @@ class Case:
             ):
                 # As it stands, a general hypothesis says something only of letters that are at hand.
                 is_at_hand = instance.formula is not each.formula or names.issuperset(each.general)
-                if is_at_hand and not is_marker(instance.formula) and (freely or self._keeps_roles(instance)):
+                if (
+                    is_at_hand
+                    and not is_marker(instance.formula)
+                    and (freely or (self._keeps_roles(instance) and self._keeps_sizes(instance)))
+                ):
                     found.setdefault(instance.formula, instance)
         return list(found.values())
 
@@ -244,6 +286,19 @@ class Case:
             own = Sorting(step.habits, [self.defined.unfold(formula)], [], "matrices" in step.customs)
             self._own_sorts[formula] = Sorts(Setting(own.roles, lenient=True))
         return self._own_sorts[formula]
+
+    def _keeps_sizes(self, instance: KnownInstance) -> bool:
+        """What holds in d dimensions, and speaks of d, need not hold in m."""
+        values = {
+            symbol.name: value for symbol, value in instance.values if isinstance(symbol, Var | Indexed)
+        }
+        for name, size in instance.known.sizes:
+            wanted = tuple(text(values[n]) if n in values else n for n in size)
+            parts = list(values[name].walk()) if name in values else [Var(name)]
+            found = {self.sorting.habit(part).size for part in parts} - {()}
+            if found - {wanted} or (not found and name in values):
+                return False
+        return True
 
     def _keeps_roles(self, instance: KnownInstance) -> bool:
         """What holds of numbers need not hold of matrices, nor what holds of constants of random terms."""
@@ -423,6 +478,24 @@ class Case:
                 or (i.known.formula and is_range(i.known.formula))
             )
         ]
+
+
+def _is_passed(bound: Node, binders: Sequence[Binder]) -> bool:
+    """Whether it is like n + 1 <= n or 2*n <= n, at an end of the sums around it."""
+    if not isinstance(bound, Rel) or bound.op in ("=", "!="):
+        return False
+    gaps = [bound.right - bound.left if bound.op[0] == "<" else bound.left - bound.right]
+    for binder in reversed(binders):
+        if isinstance(binder, Big):
+            gaps = [substitute(gap, {binder.index: end}) for gap in gaps for end in binder.children[1:]]
+    for gap in gaps:
+        high, low = gap.children if len(gap.children) == 2 else (gap, ZERO)
+        if (value := literal(difference(gap, ZERO))) is not None:
+            if value < 0 or (value == 0 and "=" not in bound.op):
+                return True
+        elif not high.free.isdisjoint(low.free):
+            return True
+    return False
 
 
 def _may_be_signed(formula: Node) -> bool:

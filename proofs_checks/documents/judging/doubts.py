@@ -7,27 +7,25 @@ from fractions import Fraction
 
 from proofs_checks.documents.judging.failures import Screening, is_declared
 from proofs_checks.documents.judging.loose import atoms
-from proofs_checks.refute import attack
-from symbolic.claims import Claim
 from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import Member, Norm, Transpose, symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, call, literal, rel
+from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal
 
 
-def _holds_up_to_rounding(goal: Node) -> bool:
+def _holds_up_to_rounding(goal: Node, sides: tuple[str, str] | None) -> bool:
     """Whether an equation holds a decimal such as 0.693, and is off by no more than that may be."""
-    if not isinstance(goal, Rel) or goal.op != "=" or goal.free or not goal.is_scalar:
+    if not isinstance(goal, Rel) or goal.op != "=" or goal.free or not sides:
         return False
     decimals = [part for part in goal.walk() if isinstance(part, Num) and "." in part.digits and part.value]
     if not decimals:
         return False
     share = sum(Fraction(1, 10 ** len(part.digits.partition(".")[2])) / part.value for part in decimals)
-    size = call("max", *(call("abs", side) for side in goal.children))
-    near = Claim(
-        "rounded", show=rel(call("abs", goal.left - goal.right), "<", size * min(share, Fraction(1, 2)))
-    )
-    return attack(near.refutable.statement, 0.5, thorough=False).verdict is None
+    try:
+        left, right = (Fraction(side.split()[0]) for side in sides)  # a tiny gap follows after a space
+    except ValueError:
+        return True
+    return abs(left - right) < max(abs(left), abs(right)) * min(share, Fraction(1, 2))
 
 
 def _rebased(node: Node, name: str) -> Node:
@@ -44,7 +42,7 @@ def conventions(screening: Screening) -> Iterator[str]:
     """The customs under which the step may hold."""
     case, failure = screening.case, screening.failure
     parts = list(case.unfolded.walk())
-    if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded):
+    if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded, failure.found.sides):
         yield r"it may hold up to rounding: write \approx"
     customs = () if is_declared(case) else case.step.customs
     if (

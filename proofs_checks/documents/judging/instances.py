@@ -49,6 +49,8 @@ _TRIGGERS = (
 _MOST_INSTANCES, _MOST_TRIED, _MOST_ROUNDS = 6, 30, 4
 _COUNTER = re.compile(r"(?:[i-nstKMNT]|ell)'*")
 """In a subscript, such a letter is taken to run over integers."""
+_WHOLE = frozenset("ijkmn")
+"""So is one of these as the argument of a function."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,11 @@ def _is_whole(value: Node, indices: set[str]) -> bool:
     return is_symbol and all(name in indices or _COUNTER.fullmatch(name) for name in value.free)
 
 
+def _arguments(formula: Node) -> set[str]:
+    applied = (part for part in formula.walk() if isinstance(part, Apply))
+    return {name for part in applied for argument in part.children[1:] for name in argument.free}
+
+
 def _with_plain_variables(known: Known) -> tuple[Known, dict[str, Node]]:
     """With a letter for each variable, even for one such as X_1; and what each letter stands for."""
     letters = {s: s if isinstance(s, Var) else Var(f"#{k}") for k, s in enumerate(known.variables)}
@@ -159,6 +166,7 @@ def instances(
     at_hand = {term for term, _ in targets}
     indices_at_hand = {name for term in at_hand for name in subscript_letters(term)}
     counters = [] if freely else list(filter(_COUNTER.fullmatch, subscript_letters(formula)))
+    counters += [] if freely else [name for name in _arguments(formula) if name in general & _WHOLE]
     unrolled = list(between(formula, variables & subscript_letters(formula), targets))
     if known.is_rule:
         triggers, targets = list(formula.children[:1]), []

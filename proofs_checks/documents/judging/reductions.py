@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.matching import head_of
+from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import (
     INFINITY,
     Apply,
@@ -62,6 +63,8 @@ _STRICTLY_INCREASING, _INCREASING = ("exp", "log", "sqrt"), ("floor", "ceiling",
 _EXTREMA = ("max", "min", "sup", "inf", "Maximum", "Minimum")
 _SEALED = re.compile(r"\\(sum|max|min|sup|inf)(?:[_^].*)? #1|\\i*(int) (.*)#1 \\, d (.*)")
 _LIMITS = re.compile(r"\\int _[ {]*(#?\d)[ }]*\^[ {]*(#?\d|\\infty)[ }]*")
+_POINTS = ("x", "y", "z", "omega")
+_CONTOUR = re.compile(r"\\int _[ {]*(?:[gG]amma|C|\\partial)\b.*d (?:z|zeta|w) ?`?$")
 _MEASURE = re.compile(
     r"(?:(?:d )?(?:(?![fghv])[a-z]|theta|omega|tau|xi|\\mathbf\{[a-z]\}) (?:_ ?[\di] )?)+"
     r"|([PQFmpq]|\\mathbb\{P\}|mu|nu|pi|rho|lambda) [^-]*"
@@ -128,7 +131,7 @@ def _at_the_difference(goal: Rel) -> Reduction | None:
     if head_of(left) != head_of(right):
         return None
     places = [k for k, (a, b) in enumerate(zip(left.children, right.children, strict=True)) if a is not b]
-    if len(places) != 1:
+    if len(places) != 1 or (isinstance(left, Measure) and left.name == "h"):  # h marks an entropy's kind
         return None
     place = places[0]
     inner = Rel(op, left.children[place], right.children[place])
@@ -212,6 +215,7 @@ def _bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
     functions = {name for p in parts if isinstance(p, Apply) for name in p.function.free}
     if isinstance(operator, Sealed) and _operator(operator) == "Integral":
         is_shown = not named.isdisjoint(re.findall(r"\w+", _differential(operator)))
+        arguments |= {part.name for part in parts if isinstance(part, Var) and part.name in _POINTS}
     else:
         is_shown = bool(named) or isinstance(operator, Expectation)
         if _marks(operator) or not arguments:  # a cyclic sum moves every letter
@@ -256,7 +260,8 @@ def _keeps_order(operator: Node, signed: Collection[str]) -> Nodes | None:
         return () if is_finite or _runs_upwards(operator) else None
     if isinstance(operator, Sealed) and _operator(operator) == "Integral":
         found = _MEASURE.fullmatch(_differential(operator))
-        return _upwards(operator.notation) if found and found[1] not in signed else None
+        is_positive = found and found[1] not in signed and not _CONTOUR.search(text(operator))
+        return _upwards(operator.notation) if is_positive else None
     return () if _operator(operator) in ("Sum", "Product", "Limit", "Expectation", *_EXTREMA) else None
 
 
@@ -276,8 +281,10 @@ def _upwards(notation: Node) -> Nodes | None:
 
 
 class _Reducer:
-    def __init__(self, taken: Collection[str], sorts: Sorts, signed: Collection[str]) -> None:
-        self.taken, self.sorts, self.signed = set(taken), sorts, signed
+    def __init__(
+        self, taken: Collection[str], sorts: Sorts, signed: Collection[str], defined: Setting
+    ) -> None:
+        self.taken, self.sorts, self.signed, self.reach = set(taken), sorts, signed, defined.reach
         self.is_in_a_product = False
         """Its factors need their signs even where a range inside them is empty, so none may be supposed."""
 
@@ -307,6 +314,14 @@ class _Reducer:
         if isinstance(first, Sealed) and any(member.name in marked for member in members):
             return None  # it may bind a member such as x_1, which cannot be renamed
         bound = _bound_letters(first, [_body(node) for node in found])
+        if any(
+            self.reach(_body(node).free - set(bound)) & set(bound)
+            for node in found
+            if isinstance(node, Sealed)
+        ):
+            return None  # a symbol that is defined by a bound letter may move with it
+        if isinstance(first, Big) and any((literal(end) or 0) % 1 for end in first.children[1:]):
+            return None  # its letter need not run over the integers
         self.taken = around.union(goal.free if isinstance(first, Binder) else ())
         inside = set[str]().union(*(node.free for node in found))
         letters = {old: Var(fresh(old, self.taken | inside - {old})) for old in bound}
@@ -374,13 +389,17 @@ class _Reducer:
 
 
 def reductions(
-    goal: Rel, taken: Collection[str], sorts: Sorts, signed: Collection[str] = ()
+    goal: Rel,
+    taken: Collection[str],
+    sorts: Sorts,
+    signed: Collection[str] = (),
+    defined: Setting | None = None,
 ) -> Iterator[Reduction]:
     """Ever smaller ones. A bound letter is renamed if it is among those `taken` by the text around.
 
-    A measure that is among the `signed` names may be negative.
+    A measure that is among the `signed` names may be negative. `defined` has the definitions in force.
     """
-    reducer, whole = _Reducer(taken, sorts, signed), Reduction(goal)
+    reducer, whole = _Reducer(taken, sorts, signed, defined or Setting()), Reduction(goal)
     while goal.op != "!=" and whole.goal.left is not whole.goal.right and (step := reducer.once(whole.goal)):
         whole = Reduction(
             step.goal,

@@ -15,6 +15,7 @@ from symbolic.sorts.inference import Sorts
 from symbolic.sorts.roles import Role, Sort
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Apply, Notation, Symbol, symbol_of
+from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import (
     ONE,
     Add,
@@ -140,6 +141,10 @@ class Sorting:
                 self.roles[symbol] = Role(sort)  # type: ignore[arg-type]
         self._shapes()
         self.parts = list(dict.fromkeys([*self.parts, *(part for other in others for part in other.walk())]))
+        self.equations = [
+            f for f in others if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
+        ]
+        """What the text may be saying a symbol stands for."""
         self._randomness()
         self._integers()
 
@@ -154,6 +159,14 @@ class Sorting:
 
     def habit(self, node: Node) -> Habit:
         return self.habits.get(key_of(node) or ("", 0), Habit())
+
+    def require_no_sum_of_sets(self) -> None:
+        """A + B - B is not A, and no theory says what it is."""
+        for part in self.formulas[0].walk():
+            summands = (t.operand if isinstance(t, Neg) else t for t in getattr(part, "terms", ()))
+            sets = [s for s in summands if isinstance(s, Var) and self.habit(s).sort == "set"]
+            if isinstance(part, Add) and len(sets) == len(part.terms):
+                raise ReadError("sums and differences of sets are not read")
 
     # Vectors and matrices
 
@@ -331,6 +344,12 @@ class Sorting:
         usual = [part for part in self.parts if isinstance(part, Var) and part.name in _USUALLY_FIXED]
         fixed |= set(map(key_of, usual))
         fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
+        fixed -= {
+            key_of(part.left)
+            for part in self.equations
+            if not self.habit(part.left).is_fixed
+            and any(self.habit(p).is_random for p in _outside(part.right))
+        }
         fixed = {
             key
             for key in fixed

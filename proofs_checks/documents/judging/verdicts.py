@@ -58,6 +58,7 @@ def _judged(
     case: Case, seconds: float, decide: Decide, choices: Choices | None
 ) -> tuple[Result, list[Proof]]:
     case.defined.require_no_capture(case.goal)
+    case.sorting.require_no_sum_of_sets()
     case.claim(())  # raises if no theory gives the step a meaning
     declared = is_declared(case)
     time = Allowance.of(seconds, is_declared=declared)
@@ -141,6 +142,7 @@ def _proved(proofs: list[Proof]) -> Result:
     counted = [symbol for symbol in case.sorting.counted if symbol in untold]
     assumes = [_said(f) for i in needed for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
+    assumes += [f"the unread hypotheses at {p.file}:{p.line}" for i in needed for p in i.known.unread]
     lowered = claim.lowered
     notes = list(lowered.assumed if lowered else ())
     notes += [f"reading {text(i.formula)}" for i in used if i.known.place is USUAL]

@@ -6,8 +6,9 @@ In "if @0, then @1 for all @2" the first is a condition, the second is asserted,
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.patterns import Force, Trait
@@ -112,7 +113,9 @@ def stances(sentence: Sentence) -> list[Stance]:
         after = sentence.text.partition(f"@{k}")[2]
         if force in HYPOTHESES or (force is None and _compares(math)):
             is_hedged |= bool(
-                patterns.LIMITS.match(after) and _compares(math) and "write" not in lead
+                (patterns.LIMITS.match(after) or patterns.CONFINES.match(after))
+                and _compares(math)
+                and "write" not in lead
             ) or bool(patterns.WEAKENS.search(after) and (_compares(math) or math.displays))
         is_refuted = force == "assert" and math.displays and patterns.REFUTES.search(after + sentence.sequel)
         is_denied = bool(patterns.NEGATION.search(before) or is_refuted)
@@ -135,8 +138,13 @@ def _is_narrowed(sentence: Sentence, words: str, after: str) -> bool:
     return bool(is_limited and re.search("convex|concave|smooth|lipschitz|increasing|independent", words))
 
 
-def descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
+@lru_cache(maxsize=1)
+def descriptions(sentence: Sentence) -> Sequence[tuple[list[int], str, bool]]:
     """Formulas by their numbers, the words that describe them, and whether a verb says so."""
+    return list(_descriptions(sentence)) if sentence.formulas else []
+
+
+def _descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
     for found in patterns.DESCRIBED.finditer(sentence.text):
         if not re.search(r"\b(?:of|on|in|to|from|by|at|than) $", sentence.text[: found.start()]):
             after = sentence.text[found.end() :]
@@ -149,6 +157,9 @@ def descriptions(sentence: Sentence) -> Iterator[tuple[list[int], str, bool]]:
         yield _numbers(found[2]), found[1].strip(", "), False
     for found in patterns.DEPENDS.finditer(sentence.text):
         yield _numbers(found[1]), "random", False
+    for pattern in patterns.HINTS_AT_CHANCE:
+        for found in pattern.finditer(sentence.text):
+            yield _numbers(found[1]), "distributed", False
 
 
 def traits(words: str) -> list[Trait]:

@@ -31,6 +31,7 @@ def _said(symbol: Node, found: Sequence[Trait]) -> Iterator[Node]:
         return
     if "function" in found:
         yield from (Property(trait, (function,)) for trait in found if trait in _OF_FUNCTIONS)
+        yield from [has_any_value(function)] * ("signed" in found)
     else:
         yield from (rel(symbol, _SIGNS[trait], 0) for trait in found if trait in _SIGNS)
         if "integer" in found or "count" in found:
@@ -45,7 +46,7 @@ def _hides_a_property(words: str) -> bool:
     """Unlike "the step size", "a centred variable" says something that may make a step true."""
     rest = words
     for trait, pattern in patterns.TRAITS.items():
-        rest = rest if trait in ("signed", "random", "object") else pattern.sub("", rest)
+        rest = rest if trait in ("signed", "random", "varying", "object") else pattern.sub("", rest)
     return not words.startswith("the") and not all(map(patterns.BENIGN.fullmatch, re.findall("[a-z]+", rest)))
 
 

@@ -52,10 +52,12 @@ class Math:
     """Those that stand between the start of its sentence and it."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Sentence:
     text: str = ""
     """In lower case, with `@n` for the n-th formula and `§` for a reference."""
+    at: int = 0
+    """The place of its first formula in the typescript, or else of its words."""
     formulas: list[Math] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
     nearby: list[str] = field(default_factory=list)
@@ -74,12 +76,15 @@ class _Cutter:
         self.passages: list[Passage] = []
         self.sentence, self.count = Sentence(), 0
         self.comments: list[Comment] = []
+        self.at = 0
+        """The place of the last words."""
         self.notes = 0
         """How deep the text is in footnotes, which are passed over."""
 
     def close(self) -> None:
         sentence = self.sentence
         sentence.text = " ".join(sentence.text.split())
+        sentence.at = sentence.formulas[0].at if sentence.formulas else self.at
         self.passages += [sentence] * bool(sentence.text) + self.comments
         self.sentence, self.comments = Sentence(), []
 
@@ -142,8 +147,9 @@ class _Cutter:
             self.notes += 1 if isinstance(block, Begin) else -1
         elif self.notes and not isinstance(block, Display | Comment):
             if isinstance(block, Words) and patterns.LOG_BASE.search(block.text.lower()):
-                self.passages.append(Sentence(block.text.lower()))
+                self.passages.append(Sentence(block.text.lower(), block.at))
         elif isinstance(block, Words):
+            self.at = block.at
             self.words(block.text)
         elif isinstance(block, Inline):
             self.inline(block)

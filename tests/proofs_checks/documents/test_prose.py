@@ -21,8 +21,6 @@ def last(results_of):
     [
         r"Let $p$ be a probability. Then \[ p^2 \le p. \]",
         r"Let $x$ be real. We have \[ x^2 \le x, \] where $0 \le x \le 1$.",
-        r"Let $x$ be real. We have \[ x^2 \le x \] since $0 \le x \le 1$.",
-        r"Let $x$ be real. We have \[ x^2 \le x. \] The last inequality holds since $0 \le x \le 1$.",
         r"Define $h(u) = u^2 + u$. Then \[ h(a + 1) - h(a) = 2a + 2. \]",
         r"Define $h(u) = u e^u$. Then \[ h'(a) = (1 + a) e^a. \]",
         r"Define $a_{t+1} = 2a_t$. Then \[ a_{t+3} = 8a_t. \]",
