@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.earlier import RECENT, Earlier
@@ -15,7 +16,7 @@ from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
 from proofs_checks.documents.roles import Roles
-from proofs_checks.documents.steps import ABSURD, DENIED, RECALLED, DocumentStep, Typed
+from proofs_checks.documents.steps import ABSURD, CHOSEN, DENIED, MIRRORED, RECALLED, DocumentStep, Typed
 from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of, restates
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
@@ -51,6 +52,10 @@ class Surroundings:
     """Whether it is a reason for the display of the sentence before."""
     general: Sequence[Node]
     """The symbols after its "for all"."""
+    words: str
+    """Those of its sentence, and of the sentences beside it."""
+    is_particular: bool
+    """Whether it speaks only of some members of a sequence."""
 
 
 @dataclass
@@ -142,7 +147,7 @@ class Assertions:
         step.goal, step.statement, step.doubts = formula, text(formula), (RECALLED,)
         self._claim(step, self.outline.held, (), math, context)
         place = Place("text", step.file, step.line, (step.id,))
-        return Known(formula, place, is_passing=True, is_reason=True)
+        return Known(formula, place, is_supposed=context.is_particular, is_passing=True, is_reason=True)
 
     def _claim(
         self,
@@ -222,6 +227,7 @@ class Assertions:
                 result = Known(
                     whole,
                     made,
+                    is_supposed=context.is_particular,
                     is_reason=context.is_reason,
                     sizes=self.parsing.sizes(whole, named, math.position),
                     variables=tuple(dict.fromkeys(variables)),
@@ -274,6 +280,8 @@ class Assertions:
             found.append(DENIED)
         if self.outline.contradicted is not None:
             found.append(ABSURD)
+        found += [MIRRORED] * bool(patterns.MAY_MIRROR.search(context.words))
+        found += [CHOSEN] * bool(patterns.MAY_CHOOSE.search(context.words))
         if goal.op == "!=":
             found.append("it may say only that the two sides are not identical")
         return found

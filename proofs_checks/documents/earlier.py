@@ -28,6 +28,14 @@ class Earlier:
         if scope.kind == "statement":
             self._lemmas.append(result)
 
+    def limit(self, conditions: Sequence[Known]) -> None:
+        """Put the results of the open statement under conditions that it gives after them."""
+        scope = self.outline.scope
+        new = {known: replace(known, under=(*known.under, *conditions)) for known in scope.results}
+        for kept in (self.results, self._lemmas, scope.results):
+            kept[:] = [new.get(known, known) for known in kept]
+        self._labelled = {label: new.get(known, known) for label, known in self._labelled.items()}
+
     def keep_stated(self, labels: Sequence[str], known: Known, defines: bool) -> None:
         assert known.formula
         made = definition_of(known.formula, known.place, surely=True) if defines else None

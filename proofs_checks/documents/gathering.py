@@ -27,16 +27,26 @@ from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.names import name_of
 from symbolic.latex.tokens import Token, is_letter
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply, Member, Property
-from symbolic.syntax.tree import Indexed, Node, Rel, Var
+from symbolic.sorts.terms import Apply, Member, Norm, Property
+from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var
 
 _WORDS = re.compile(r"[^\W\d]+")
 _JUST_SHOWN = 3
 """How many steps back a sentence may explain a symbol that a display defines."""
 
 
+def _is_size(term: Node) -> bool:
+    """As |x| is of the letter x."""
+    is_measured = isinstance(term, Norm) or (isinstance(term, Call) and term.name == "abs")
+    return is_measured and isinstance(term.children[0], Var)
+
+
 def _letters(tokens: Iterable[Token]) -> Iterator[str]:
     return (name_of((token.text,)) for token in tokens if is_letter(token.text))
+
+
+def _tokens_of(math: Math) -> list[Token]:
+    return [*math.tokens, *(token for display in math.displays for token in display.tokens)]
 
 
 class SentenceReader:
@@ -70,6 +80,7 @@ class SentenceReader:
         self.doubts: list[str] = []
         self.is_confined = False
         """Whether it holds over a range that was not read."""
+        self.is_particular = bool(patterns.SOME_ONLY.search(sentence.text))
         self.added: list[Known] = []
         self.tried: list[Known] = []
         self.compared: list[Known] = []
@@ -109,6 +120,11 @@ class SentenceReader:
         elif outline.scope.kind == "statement" and not self.is_plain():
             outline.new_mark()
         self.rename()
+        if self.is_particular and outline.scope.kind == "proof":
+            introduced = (k for k in self.said if self.stances[k].force == "introduce")
+            outline.scope.picked.update(
+                t.name for k in introduced for t in self.terms[k] if isinstance(t, Var)
+            )
         for k in self.said:
             if self.stances[k].force in LOCAL and not self.defines(k):
                 self.condition(k)
@@ -125,15 +141,18 @@ class SentenceReader:
             for comment in math.comments:
                 self.assertions.comment(comment)
             if outline.algorithm:
-                self.update_rules(math)
+                self.update_rules(math, stance)
             if k in self.said and stance.force in (*HYPOTHESES, None):
                 self.hypothesis(k, self.said[k])
             elif k not in self.said or stance.force == "assert":
                 claims += self.assertion(k, math, stance)
         if outline.scope.kind == "statement":
+            if not claims and patterns.GLOSSES.match(sentence.text):
+                self.assertions.earlier.limit([k for k in self.local if k.certain])
             self.conclusion(claims)
         else:
-            outline.doubt([*self.compared, *(() if claims else self.tried)])
+            values = [k for k in outline.held if k.is_reason and getattr(k.formula, "op", "") == "="]
+            outline.doubt([*self.compared, *values, *(() if claims else self.tried)])
             is_settled = all(stance.force not in ("if", "each", "exists", "goal") for stance in self.stances)
             kept = [
                 k for k in self.local if is_settled and not self.doubts and k.formula and is_range(k.formula)
@@ -228,12 +247,15 @@ class SentenceReader:
         is_cued = k in self.said and bool(patterns.GIVES_A_REASON.search(self.stances[k].lead))
         return is_cued and self.stances[k].force == "assert" and not self.sentence.formulas[k].comments
 
-    def update_rules(self, math: Math) -> None:
-        links = [chain[0] for chain in math.chains]
+    def update_rules(self, math: Math, stance: Stance) -> None:
+        links, text = [chain[0] for chain in math.chains], self.sentence.text
+        is_sure = not (patterns.BY_CHANCE.search(text) or self.is_particular)
         for tokens in [math.tokens, *([*link.left, *link.sign, *link.right] for link in links)]:
             equation = [t._replace(text="=") if t.text in (r"\gets", r"\leftarrow") else t for t in tokens]
             said = self.parsing.said(equation, math.position, self.outline.log_base)
-            self.outline.assign(said.relations, self.place(math.at))
+            self.outline.assign(said.relations, self.place(math.at), is_sure=is_sure)
+            if patterns.IMPERATIVE.search(stance.lead) and not said.relations:
+                self.outline.withdraw(said.terms)
 
     def defines(self, k: int) -> bool:
         said, stance = self.said[k], self.stances[k]
@@ -250,6 +272,8 @@ class SentenceReader:
         is_general = stance.force == "each"
         is_constant = f"@{k}-" in self.sentence.text  # as the L of "an L-smooth function"
         self.general += said.terms if is_general and not is_constant else []
+        sizes = (side for r in said.relations for side in r.children if _is_size(side))
+        self.general += [side.children[0] for side in sizes if is_general]
         marks = ("",) if is_general else ()
         is_certain = not stance.is_hedged and not stance.is_denied and "unless" not in stance.lead
         formulas = [*said.relations, *(formula for formula, _ in self.words.get(k, ()))]
@@ -335,6 +359,8 @@ class SentenceReader:
             if defines and not is_conditional
             else None
         )
+        if self.is_particular and subscript_letters(definition.head if definition else known.formula):
+            return replace(known, provided=tuple(conditions), is_supposed=True)
         heads = [r.children[0] for said in self.said.values() for r in said.relations[:1]]
         if definition and heads.count(definition.head) > 1:  # by cases, or as in "from s = 1 to s = t"
             return replace(
@@ -346,7 +372,7 @@ class SentenceReader:
         elif definition:
             return replace(
                 known,
-                certain=known.certain and not (self.is_confined and definition.parameters),
+                certain=known.certain and (isinstance(definition.head, Var) or not self.is_confined),
                 definition=definition,
                 general=definition.parameters,
                 provided=tuple(c for c in conditions if not names.isdisjoint(c.free)),
@@ -423,6 +449,8 @@ class SentenceReader:
             is_value and not patterns.SUPPOSES.match(text) and kind in ("section", "proof")
         )
         self.compared += [known] * (is_one_of_several and kind == "section")
+        if kind == "statement" and outline.scope.claims and not (is_new or patterns.GLOSSES.match(text)):
+            outline.scope.afterthoughts.append(known)
         outline.add(known)
         self.added.append(known)
         self.assertions.roles.note(known.formula)
@@ -451,6 +479,8 @@ class SentenceReader:
             is_given,
             looks_back,
             self.general if self.general and self.is_all_read else (),
+            sentence.context,
+            self.is_particular or not outline.scope.picked.isdisjoint(_letters(_tokens_of(math))),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}
@@ -464,7 +494,7 @@ class SentenceReader:
             )
         is_hypothesis = outline.scope.kind == "statement" and stance.force in ("introduce", "suppose", "if")
         if is_hypothesis and len(stated) < max(len(math.chains), 1):
-            self.mark_unread(_letters(token for display in math.displays for token in display.tokens))
+            self.mark_unread(_letters(_tokens_of(math)))
         for known, defines in stated:
             self.add(self.scoped(known, defines, stance, defines), stance)
         return claims

@@ -48,6 +48,10 @@ class TextScope:
     """The symbols that a statement introduces or describes, and whether all that it says of each was read."""
     fixed: set[str] = field(default_factory=set)
     """The letters that it has given one value, as "fix t" does."""
+    picked: set[str] = field(default_factory=set)
+    """The letters that it has introduced for special members only, as "a round t with a mistake" does."""
+    afterthoughts: list[Known] = field(default_factory=list)
+    """What a statement assumes after its first claim, and so not for all of its proof."""
     results: list[Known] = field(default_factory=list)
     proof: TextScope | None = None
     exported: list[Known] = field(default_factory=list)
@@ -128,7 +132,7 @@ class Outline:
     def algorithm(self) -> TextScope | None:
         return next((scope for scope in self.scopes if _ALGORITHMS.search(scope.name)), None)
 
-    def assign(self, formulas: Iterable[Node], place: Place) -> None:
+    def assign(self, formulas: Iterable[Node], place: Place, *, is_sure: bool) -> None:
         """A line of an algorithm defines a member of a sequence, if no other line may change what it says."""
         scope = self.algorithm
         assert scope
@@ -136,10 +140,16 @@ class Outline:
             if isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.left, Var | Indexed):
                 scope.assigned.append(formula)
                 made = definition_of(formula, place)
-                is_always = all(around.name != BRANCH for around in self.scopes)
+                is_always = is_sure and all(around.name != BRANCH for around in self.scopes)
                 if made and made.parameters and isinstance(made.head, Indexed) and is_always:
                     known = Known(formula, place, definition=made, general=made.parameters, is_lasting=True)
                     scope.exported.append(known)
+
+    def withdraw(self, heads: Collection[Node]) -> None:
+        """A line in words changes these, so no line of the algorithm so far defines them."""
+        scope = self.algorithm
+        assert scope
+        scope.exported = [k for k in scope.exported if not (k.definition and k.definition.head in heads)]
 
     def _end_algorithm(self, scope: TextScope) -> None:
         """Where two algorithms set one sequence, a theorem must name the one that it means."""
@@ -225,6 +235,8 @@ class Outline:
         self.awaited = None
         self.scope.fixed.clear()
         self.before_subsections: Held | None = None
+        self.headings: dict[int, tuple[Collection[str], Held]] = {}
+        """At each level, the words of the last one and what was in force there."""
         self.new_mark()
 
     def paragraph_ends(self) -> None:
@@ -263,6 +275,18 @@ class Outline:
             self.before_subsections = self.held
         own = _beyond(self.held, self.before_subsections)
         self.doubt(k for k in own if k.formula and k.is_passing and k.place.origin != "comment")
+
+    def new_heading(self, level: int, words: Collection[str]) -> None:
+        """Headings with a word in common, as "Convex case" and "General case", set out alternatives."""
+        last_words, before = self.headings.get(level, ((), ()))
+        if not set(words).isdisjoint(last_words):
+            own = _beyond(self.held, before)
+            self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
+        if self.scope.kind == "proof":
+            self.doubt(self.passing())
+        self.headings = {n: last for n, last in self.headings.items() if n < level} | {
+            level: (words, self.held)
+        }
 
     def new_case(self) -> None:
         scope = self.scopes[-1]
@@ -339,6 +363,7 @@ class Outline:
             ]
             conditions = [known for sentence in statement.conditions for known in sentence]
             self.held = (*statement.hypotheses, *since)
+            self.doubt(statement.afterthoughts)
             if not any(statement.conditions[1:]):
                 self.introduce(
                     [

@@ -62,7 +62,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
     "goal": _any(
         rf"""(?:{_INTENDS}) to (?:show|prove|verify|establish|check|have|get|ensure)(?: that)?
-        we (?:will |shall |now |first |next )*(?:claim|show|prove|want|need)(?: that)?
+        we (?:will |shall |now |first |next )*(?:claim|show|prove|want|need(?!\W*$))(?: that)?
         to (?:show|prove|see|ensure|guarantee) that|it suffices that
         (?:to (?:show|prove|establish|verify)|(?:to|by) (?:showing|proving|establishing))(?: that)?(?=\W*$)"""
     ),
@@ -71,7 +71,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)|equivalent to
         (?:root|solutions?) (?:of|to)(?=\W*$)|(?:set|equat)\w* (?:[\w-]+ ){1,6}to (?:zero|0)\b.*
         if and only if|iff|requires?|(?:described|characteri[sz]ed) by(?=\W*$)
-        must (?:have|satisfy)"""
+        must (?:have|satisfy)|(?:need|once|to obey|restriction|(?:cross|meet|intersect) at)(?=\W*$)"""
     ),
 }
 GIVES_A_REASON = _any(
@@ -121,10 +121,11 @@ ALTERNATIVES = _any(
 """A definition in a sentence with these words is one of several."""
 FIXES = _any("fix")
 PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
+GLOSSES = re.compile(r"\W*(?:here|where)\b")
 OTHER_HALF = re.compile("otherwise|converse")
 CONSTRAINS = re.compile("such that|satisf|which|suppose|assum")
 """After these, an equation is a condition and no definition."""
-SEVERAL_LAWS = _any("marginals?|densities|distributions|laws|mass functions|prior|posterior")
+SEVERAL_LAWS = _any("marginals?|densit(?:y|ies)|distributions?|laws|mass functions|prior|posterior")
 MAKES_NOTATION = re.compile("defin|denot")
 A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
 THEOREMS = re.compile("pinsker|hoeffding|fano")
@@ -153,6 +154,8 @@ HEDGE = _any(
     (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
     at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
     (?:event|set of(?: \w+)*(?: @\d+)?|one) (?:that|on which|such that|where)|the event(?=\W*$)
+    hopes?|claimed|naive(?:ly)?|(?:leading|first) order,|absorbing|^\W*under (?:@\d+|the (?:null|alternative))
+    ^\W*(?:on|inside) the (?:\w+ )?(?:set|ball|interval|region|boundary)
     indicator (?:\w+ )?(?:of|that)|^\W*(?:if|when|whenever) [^@,]*(?=,)"""
 )
 LIMITS = re.compile(
@@ -162,13 +165,29 @@ LIMITS = re.compile(
     r"|in the [\w, -]{1,30} case\b)"
 )
 """Words after a hypothesis that narrow it in a way that is not read."""
-CONFINES = re.compile(r"\s*(?:on|over|inside) (?:the [a-z]+ )?@")
+CONFINES = re.compile(
+    r"\s*(?:on|over|inside) (?:(?:the [a-z]+ )?@|the (?:\w+ )?(?:set|ball|interval|region|boundary))"
+    r"|,?\s*(?:rounded|truncated|clipped|projected|normali[sz]ed|plus|minus)\b"
+)
+ROUGHLY = _any(r"up to (?:an? )?(?:constant|log|accuracy|error|precision|additive|multiplicative|lower)\w*")
+_ALL = "all|any|each|every|the|an?"
+_COUNTED = "round|step|iteration|arm|index|indice|coordinate|sample|point|user|epoch"
+_A_KIND = rf"(?:(?:{_ALL}) )?(?!(?:{_ALL}|time|this|given|fixed|single|arbitrary|data) )[a-z-]+"
+SOME_ONLY = _any(
+    rf"""(?:for|in|at|during) {_A_KIND} (?:{_COUNTED})s?|for (?:even|odd)|multiple of|whenever the
+    (?:half|most|some|fraction) of the
+    (?:{_COUNTED}) @\d+ (?:(?:in|at|for|on) which|with (?:an?|no)|where|when) [a-z]+"""
+)
+"""With these words, what is said of a member of a sequence is not said of every member."""
 WEAKENS = _any(r"or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)")
 """Anywhere after a hypothesis in its sentence, these make it one case of several."""
-REFUTES = _any(r"(?:which|this|that) is (?:false|wrong|absurd|impossible|not true)|(?:a )?contradict\w*")
+REFUTES = _any(
+    r"(?:which|this|that) is (?:false|wrong|incorrect|absurd|impossible|not true)|(?:a )?contradict\w*"
+)
 """After a formula, these say that it is not meant to hold."""
 MOVES_ON = re.compile(
     r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
+    r"|\b(?:converse|(?:reverse|other|opposite) direction|it remains|this fails|(?:lift|remove) th(?:is|e))\b"
     r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done"
     r"|contradict\w*|absurd|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
 )
@@ -194,10 +213,27 @@ END_OF_CASES = _any(
 )
 FOR_CONTRADICTION = _any(
     r"""(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary
-    (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))"""
+    (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))
+    (?:suppose|assume|if) (?:that )?such an? \w+ exist(?:s|ed)"""
 )
 UNREAL = _any("could|would")
-CONTRADICTION = _any(r"contradict\w*|absurd|impossible")
+CONTRADICTION = _any(r"contradict\w*|absurd|impossible|no such|this cannot be")
+SETS_ASIDE = re.compile(r"§ or|or \w+ §|\b(?:replac|avoid|drop|relax|weaken|remov)\w*")
+"""An assumption that is named beside these words is not thereby in force."""
+MAY_CHOOSE = _any(
+    r"""(?:our|this|that|a suitable) choice|choice of @\d+|tun(?:e|ed|ing)
+    optimal (?:choice|value|step|learning|tuning)
+    (?:optimi|minimi|maximi)[sz]ing|optimi[sz]e|balanc(?:e|ing)|without loss|w\.?l\.?o\.?g|nothing to prove
+    (?:is|are) (?:trivial|immediate|obvious)|(?:first|second|former|remaining|other) case|in the latter"""
+)
+"""In or beside a step's sentence, these may give a letter a value or a range that no formula states."""
+MAY_MIRROR = _any(
+    r"""symmetr(?:y|ic|ical)|same (?:distribution|law|argument|computation|calculation)|vanish(?:es)?|roles
+    reversed|undirected"""
+)
+"""And these may make a step hold with either sign."""
+IMPERATIVE = re.compile(r"\b(?:project|clip|normali[sz]e|truncate|perturb|pick) $")
+"""In an algorithm, the symbol after such a word gets a value that no formula states."""
 EVERYWHERE = _any(
     r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"
 )
@@ -315,7 +351,10 @@ CHANGES = _any(
     rf"""(?:{_CHANGE})(?:e|es|ing) (?:(?:the|this|our|its) {_NO_QUANTITY}[a-z]+|@\d+)
     (?:is|are|be|been|gets?) (?:now |then )?(?:{_CHANGE})ed|(?:with|using|an?|the) (?:doubled|halved)
     (?:with|using|use|take|taking|at) (?:twice|half|double) (?:the|this|that)
-    (?:twice|half) as (?:large|big|long)(?! as)|@\d+ be a (?:new|fresh)"""
+    (?:twice|half) as (?:large|big|long)(?! as)|@\d+ be a (?:new|fresh)
+    (?:decreas|increas|shrink|reduc)(?:e|ing)? (?:@\d+|(?:the|our) (?:step|learning|noise)\w*)
+    (?:replac(?:e|ing)|optimi[sz](?:e|ing) over|we (?:then |now )?(?:clip|normali[sz]e)) @\d+
+    @\d+ is (?:reduced|increased|decreased)|with a (?:smaller|larger) (?:step|learning)\w*"""
 )
 """Words that give a quantity a new value, with no formula for it."""
 BOUNDED = re.compile(
@@ -348,8 +387,12 @@ TOPICS = {
     "gamma": _any("gamma function"),
     "complex spaces": _any(r"complex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)s?"),
     "measures": _any(r"(?:finite|probability|two) measures|radon\W+nikodym"),
-    "parity": _any(r"characteristic (?:2|two)|binary field|gf(?= ?[(@])|modulo (?:2|two)"),
+    "residues": _any(
+        r"""characteristic (?:2|two)|(?:binary|finite) field|gf(?= ?[(@])|modulo (?:\d+|two|@\d+)|xor
+        parity.check|field with \S+ elements"""
+    ),
     "rounding": _any(r"(?:ignor|neglect|omit)\w* (?:\w+ )?(?:rounding|floors?|ceilings?|integrality)"),
+    "symmetric matrices": _any("hessians?|(?:kernel|gram|covariance|symmetric) matri(?:x|ces)|laplacian"),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }
 EUCLIDEAN = _any("euclidean|standard|usual|induced|hilbert|inner product|frobenius")

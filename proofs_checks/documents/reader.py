@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from proofs_checks.documents import comments, patterns
 from proofs_checks.documents.assertions import Assertions
 from proofs_checks.documents.formats import read_source
 from proofs_checks.documents.gathering import SentenceReader
+from proofs_checks.documents.known import Known
 from proofs_checks.documents.outline import Outline, TextScope
 from proofs_checks.documents.parsing import Parsing
 from proofs_checks.documents.prose.sentences import Passage, Sentence, passages_of
@@ -28,6 +31,7 @@ from proofs_checks.documents.tex.blocks import (
     Words,
 )
 from proofs_checks.documents.usage import Usage, letters_of
+from symbolic.latex.layout import clean
 from symbolic.latex.strings import one_epsilon
 from symbolic.latex.tokens import Refusal
 from symbolic.sorts.setting import Place, Setting
@@ -69,6 +73,12 @@ def _changed(sentence: Sentence, words: re.Match[str]) -> list[str]:
         if words.start() <= found.end() + 1 and len(between) <= 1:
             return [name for name, _ in letters_of(sentence.formulas[int(found[1])].items)]
     return []
+
+
+def _opens_a_direction(sentence: Sentence) -> bool:
+    """Whether its first formula is a lone arrow, as before each half of an equivalence."""
+    tokens = sentence.formulas[0].tokens if sentence.formulas else []
+    return [token.text for token in tokens if token.text not in "()"] == [r"\implies"]
 
 
 class _Walk:
@@ -140,6 +150,7 @@ class _Walk:
                 self.comment(passage)
             case Begin():
                 outline.begin(passage)
+                self.note_title(passage.title)
             case End():
                 if outline.scopes[-1].kind == "statement":
                     self.doubt_the_conclusion()
@@ -166,11 +177,20 @@ class _Walk:
                 ]
             )
 
+    def note_title(self, title: Sequence[Block]) -> None:
+        """A relation in a title, as in "The regime x > 1", may hold in what follows."""
+        for block in title:
+            with suppress(Refusal):
+                tokens = clean(block.tokens) if isinstance(block, Inline) else []
+                said = self.parsing.said(tokens, self.parsing.position, self.outline.log_base)
+                self.outline.add(*(Known(f, self.place(block.at), certain=False) for f in said.relations))
+
     def heading(self, heading: Heading) -> None:
         outline = self.outline
         words = "".join(block.text for block in heading.title if isinstance(block, Words)).lower()
         if patterns.NEW_CASE.match(words):
             outline.new_case()
+            self.note_title(heading.title)
             return
         statement = outline.named_statement(heading.title) if patterns.PROOF_OF.search(words) else None
         if (
@@ -180,9 +200,12 @@ class _Walk:
         ):
             outline.new_section()
             outline.contradicted = None
-        elif heading.level < 4:
-            outline.new_subsection()
+        else:
+            if heading.level < 4:
+                outline.new_subsection()
+            outline.new_heading(heading.level, re.findall("[a-z]{4,}", words))
         outline.paragraph_ends()
+        self.note_title(heading.title)
         if statement and len(outline.scopes) == 1:
             outline.open_proof(TextScope("", "proof", outline.held), statement)
 
@@ -193,6 +216,7 @@ class _Walk:
         elif patterns.END_OF_CASES.search(text):
             outline.end_cases()
         turn = None if patterns.FOR_CONTRADICTION.search(text) else patterns.MOVES_ON.search(text)
+        turn = turn or (re.match(r"\W*@0", text) if _opens_a_direction(sentence) else None)
         displays = [text.index(f"@{k}") for k, math in enumerate(sentence.formulas) if math.displays]
         passing = outline.passing() if turn else []
         if turn and all(turn.start() < place for place in displays):
@@ -207,7 +231,7 @@ class _Walk:
         if patterns.FOR_CONTRADICTION.search(text) and not patterns.UNREAL.search(text):
             outline.suppose_the_contrary()
         if outline.scope.kind in ("statement", "proof") and not (
-            patterns.NEGATION.search(text) or re.search(r"§ or|or \w+ §", text)
+            patterns.NEGATION.search(text) or patterns.SETS_ASIDE.search(text)
         ):
             outline.invoke(sentence.references)
         if (change := patterns.CHANGES.search(text)) and not patterns.NEGATION.search(text):

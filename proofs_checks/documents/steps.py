@@ -13,12 +13,14 @@ from symbolic.sorts.terms import Symbol
 from symbolic.syntax.tree import Rel
 
 StepRole = Literal["claim", "definition", "assumption", "other"]
-DENIED, ABSURD, RECALLED = NOT_MEANT = (
+DENIED, ABSURD, RECALLED, MIRRORED = NOT_MEANT = (
     "its sentence may limit or deny it",
     "it stands in an argument by contradiction",
     "it recalls a range that may be given elsewhere",
+    "the text may appeal to a symmetry",
 )
 """The doubts under which even a wrong sign may be no slip."""
+CHOSEN = "the text may choose a value or a case in words"
 
 
 @dataclass(frozen=True)

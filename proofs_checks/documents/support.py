@@ -77,7 +77,8 @@ def carried_over(
     special = {name for k in needed if k.formula for name in k.names if k.formula is is_special(Var(name))}
     special -= {name for symbol in result.variables for name in plain_letters(symbol)}
     held_back = limited & general.union(*map(plain_letters, result.variables))
-    general = (general - limited | (subscript_letters(formula) if is_named else set())) - special
+    counters = subscript_letters(formula) if is_named and not result.is_supposed else set()
+    general = (general - limited | counters) - special
     kept = tuple(
         replace(k, under=())
         for k in result.under

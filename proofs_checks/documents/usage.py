@@ -42,12 +42,16 @@ _SPACES = (
     (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
 )
 _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number", "count": "number"}
-_AT_A_POINT = re.compile(r"(?:^|, ?)(\\?[A-Za-z]+) ?\((\\?[a-z]+)\)(?=,|$)")
+_AT_A_POINT = re.compile(r"(?:^|, ?|\\sim ?)(\\?[A-Za-z]+) ?\((\\?[a-z]+)\)(?=,|$)")
+_SHOWN_TOPICS = {
+    "residues": re.compile(r"\\mathbb\{F\}_|\\mathbb\{Z\}_\{?[2-9pq]"),
+    "symmetric matrices": re.compile(r"\\nabla ?\^\{?2"),
+}
 _NO_LETTER = ("", False)
 _PAGE, _CHAPTER = 40, 400
 """Roughly how many formulas a page and a chapter hold."""
 _LAWS = ("p", "q", "P", "Q")
-_LOCAL_TOPICS = ("matrices", "other norms", "continuous entropy", "complex spaces", "measures")
+_LOCAL_TOPICS = ("matrices", "other norms", "continuous entropy", "complex spaces", "measures", "residues")
 _SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
 
@@ -312,6 +316,10 @@ class Usage:
         if not is_euclidean and r"\|\cdot\|" in spelt:
             self.topics.add("other norms")
             self.note(_NO_LETTER, "other norms")
+        for topic, pattern in _SHOWN_TOPICS.items():
+            if any(map(pattern.search, spelt)):
+                self.topics.add(topic)
+                self.note(_NO_LETTER, topic)
         is_marked = any(formula.startswith(r"\|\cdot\|_") and "F" in formula for formula in spelt)
         if patterns.FROBENIUS.search(sentence.text) and r"\|\cdot\|" in spelt and not is_marked:
             self.topics.add("frobenius")
@@ -330,7 +338,7 @@ class Usage:
             for letter in letters_of(subject):
                 for trait in (trait for n, trait in described if n == number):
                     self._described(letter, subject, _TRAITS.get(trait, trait))
-        if patterns.SEVERAL_LAWS.search(sentence.text):
+        if patterns.SEVERAL_LAWS.search(sentence.text) or any(r"\sim" in formula for formula in spelt):
             applied = {found.groups() for formula in spelt for found in _AT_A_POINT.finditer(formula)}
             for name, count in Counter(name for name, _ in applied).items():
                 if count > 1:

@@ -25,7 +25,6 @@ from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
-    ZERO,
     Big,
     Binder,
     Call,
@@ -173,8 +172,8 @@ class Case:
         """What a proof assumes in unfolding a definition: that its own letter lies in its set.
 
         None if it may be used outside its range. Then it is an equation, whose conditions are shown at each
-        instance. A letter that runs over an unnamed set is in range. One in a subscript is in its bounds,
-        unless it is seen to pass them.
+        instance. A letter that runs over an unnamed set is in range. That a subscript is within a bound
+        such as t <= m is assumed, unless the text compares the two or it is seen to pass.
         """
         made = known.definition
         limits = [
@@ -182,10 +181,6 @@ class Case:
         ]
         if made is None or not limits:
             return ()
-        for term, binders in targets_in([(self.outer or self).goal]):
-            found = match(made.head, term, made.parameters) if isinstance(term, Indexed) else None
-            if found and any(_is_passed(substitute(limit, found), binders) for limit in limits):
-                return None
         others = [k for k in (*self.certain, *self.step.earlier) if k is not known]
         given = {k.formula for k in self.certain if not k.provided}
         placed = {
@@ -194,6 +189,15 @@ class Case:
             if isinstance(k.formula, Member) and k.certain and not k.provided
         }
         assumed: dict[Node, None] = {}
+        for term, binders in targets_in([(self.outer or self).goal]):
+            found = match(made.head, term, made.parameters) if isinstance(term, Indexed) else None
+            for limit, bound in ((c, b) for c in limits if found for b in _at_the_ends(c, found, binders)):
+                if bound in given or (verdict := _evident(bound)):
+                    continue
+                is_compared = len(bound.free) > 1 and any(f and f.free == bound.free for f in given)
+                if verdict is False or is_compared:
+                    return None
+                assumed.update(dict.fromkeys([bound] * all(side.free for side in limit.children)))
         for term, binders in targets_in([self.goal, *(k.formula for k in others if k.formula)]):
             sets = [binder for binder in binders if isinstance(binder, Over)]
             unnamed = [Var(b.index) for b in sets if not b.within]
@@ -204,9 +208,8 @@ class Case:
                 values = {n: v for n, v in found.items() if v not in unnamed and not (is_bound and v.free)}
                 if limit.free.isdisjoint(values) or (needed := substitute(limit, values)) in met:
                     continue
-                is_free = (
-                    needed.free.isdisjoint(b.index for b in binders) and needed.children[0] not in placed
-                )
+                is_free = needed.free.isdisjoint([*self.letters, *(b.index for b in binders)])
+                is_free &= needed.children[0] not in placed and not self.step.doubts
                 if not (isinstance(limit, Member) and needed is limit and is_free):
                     return None
                 assumed[limit] = None
@@ -247,6 +250,8 @@ class Case:
             [self.unfolded, self.goal, *near, *map(self.defined.unfold, near)],
             [self.defined.unfold(formula) for formula in said if formula not in near],
             "matrices" in self.step.customs,
+            # An iterate that stands outside a mean is one that the mean conditions on.
+            [d.formula for d in self.definitions if d.known.definition and not is_update(d.known.definition)],
         )
 
     def _fits(self, known: Known) -> bool:
@@ -480,22 +485,25 @@ class Case:
         ]
 
 
-def _is_passed(bound: Node, binders: Sequence[Binder]) -> bool:
-    """Whether it is like n + 1 <= n or 2*n <= n, at an end of the sums around it."""
-    if not isinstance(bound, Rel) or bound.op in ("=", "!="):
-        return False
-    gaps = [bound.right - bound.left if bound.op[0] == "<" else bound.left - bound.right]
+def _at_the_ends(limit: Node, values: dict[str, Node], binders: Sequence[Binder]) -> list[Rel]:
+    """A bound on a subscript, at the end of each sum around it that comes nearest to the bound."""
+    if not isinstance(limit, Rel) or limit.op in ("=", "!="):
+        return []
+    bound = substitute(limit, values)
     for binder in reversed(binders):
         if isinstance(binder, Big):
-            gaps = [substitute(gap, {binder.index: end}) for gap in gaps for end in binder.children[1:]]
-    for gap in gaps:
-        high, low = gap.children if len(gap.children) == 2 else (gap, ZERO)
-        if (value := literal(difference(gap, ZERO))) is not None:
-            if value < 0 or (value == 0 and "=" not in bound.op):
-                return True
-        elif not high.free.isdisjoint(low.free):
-            return True
-    return False
+            is_upper = (binder.index in bound.children[0].free) == (limit.op[0] == "<")
+            bound = substitute(bound, {binder.index: binder.high if is_upper else binder.low})
+    assert isinstance(bound, Rel)
+    return [bound]
+
+
+def _evident(bound: Rel) -> bool | None:
+    """True for n - 1 <= n, False for n + 1 <= n and for 2*n <= n, and None for t <= n."""
+    lesser, greater = bound.children[:: -1 if bound.op[0] == ">" else 1]
+    if (gap := literal(difference(greater, lesser))) is not None:
+        return gap > 0 or (gap == 0 and "=" in bound.op)
+    return None if lesser.free.isdisjoint(greater.free) else False
 
 
 def _may_be_signed(formula: Node) -> bool:

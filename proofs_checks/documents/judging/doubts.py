@@ -4,27 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import TypeGuard
 
+from proofs_checks.documents.judging.case import ASSUMED
 from proofs_checks.documents.judging.failures import Screening, is_declared
+from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.loose import atoms
+from proofs_checks.documents.judging.sorting import key_of
 from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import Member, Norm, Transpose, symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal
+from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal, rel
+
+
+def _is_percentage(term: Node) -> TypeGuard[Div]:
+    return isinstance(term, Div) and literal(term.denominator) == 100
 
 
 def _holds_up_to_rounding(goal: Node, sides: tuple[str, str] | None) -> bool:
-    """Whether an equation holds a decimal such as 0.693, and is off by no more than that may be."""
+    """Whether an equation holds a number such as 0.693, 98 or 33%, and is off by less than its last digit."""
     if not isinstance(goal, Rel) or goal.op != "=" or goal.free or not sides:
         return False
     decimals = [part for part in goal.walk() if isinstance(part, Num) and "." in part.digits and part.value]
-    if not decimals:
-        return False
-    share = sum(Fraction(1, 10 ** len(part.digits.partition(".")[2])) / part.value for part in decimals)
     try:
         left, right = (Fraction(side.split()[0]) for side in sides)  # a tiny gap follows after a space
     except ValueError:
-        return True
+        return bool(decimals)
+    result = goal.right.numerator if _is_percentage(goal.right) else goal.right
+    if not decimals and isinstance(result, Num) and result.value > 2 and left.denominator > 1:
+        decimals = [result]
+    share = sum(Fraction(1, 10 ** len(part.digits.partition(".")[2])) / part.value for part in decimals)
     return abs(left - right) < max(abs(left), abs(right)) * min(share, Fraction(1, 2))
 
 
@@ -38,19 +47,26 @@ def _is_odd_root(node: Node) -> bool:
     return power is not None and power > 0 and power.denominator > 1 and power.denominator % 2 == 1
 
 
+def _holds_if_symmetric(screening: Screening) -> bool:
+    case = screening.case
+    symbols = (part for part in case.unfolded.walk() if key_of(part) and case.sorts.of(part) == "matrix")
+    supposed = [KnownInstance(ASSUMED, rel(Transpose(m), "=", m)) for m in dict.fromkeys(symbols)]
+    return bool(supposed) and screening.always_holds(case.goal, supposed)
+
+
 def conventions(screening: Screening) -> Iterator[str]:
     """The customs under which the step may hold."""
     case, failure = screening.case, screening.failure
     parts = list(case.unfolded.walk())
     if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded, failure.found.sides):
         yield r"it may hold up to rounding: write \approx"
-    customs = () if is_declared(case) else case.step.customs
+    customs = () if case.declared and is_declared(case) else case.step.customs
     if (
-        "parity" in customs
+        "residues" in customs
         and all(isinstance(p, Var | Indexed) for p in atoms(case.goal))
         and not any(isinstance(p, Div | Call) for p in parts)
     ):
-        yield "it may be meant modulo 2"
+        yield "it may be meant modulo some number"
     if "rounding" in customs and any(getattr(part, "name", "") in ("floor", "ceiling") for part in parts):
         yield "the text ignores rounding"
     source = case.step.source
@@ -61,6 +77,8 @@ def conventions(screening: Screening) -> Iterator[str]:
             yield f"it may hold for logarithms to base {base}"
     if any(isinstance(part, Norm) and isinstance(part.operand, Transpose) for part in parts):
         yield "a matrix may have the norm of its transpose"
+    if "symmetric matrices" in customs and _holds_if_symmetric(screening):
+        yield "a matrix may be symmetric"
     if failure.found.verdict == "undefined":
         if any(map(_is_odd_root, parts)):
             yield "an odd root is read only of a number that is not negative"

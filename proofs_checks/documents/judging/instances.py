@@ -203,7 +203,9 @@ def instances(
         if None not in wrapped and len(found) < _MOST_TRIED:
             instance, *conditions = filter(None, wrapped)
             strangers = sum(isinstance(part, _TRIGGERS) and part not in at_hand for part in bare.walk())
-            put = tuple((symbols.get(name, Var(name)), values[name]) for name in sorted(moved))
+            put = tuple(
+                (symbols.get(name, Var(name)), values[name]) for name in sorted(moved & values.keys())
+            )
             found.setdefault(
                 instance, (strangers, KnownInstance(known, instance, tuple(conditions), values=put))
             )

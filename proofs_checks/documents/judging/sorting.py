@@ -117,8 +117,12 @@ class Sorting:
         formulas: Sequence[Node],
         others: Sequence[Node],
         speaks_of_matrices: bool,
+        definitions: Sequence[Node] = (),
     ) -> None:
-        """The first of the `formulas` is the goal, and `others` bear on it less. All are unfolded."""
+        """The first of the `formulas` is the goal, and `others` bear on it less.
+
+        All but the `definitions` are unfolded.
+        """
         self.habits, self.formulas, self.speaks_of_matrices = habits, formulas, speaks_of_matrices
         self.parts = list(dict.fromkeys(part for formula in formulas for part in formula.walk()))
         self.bound = {part.index for part in self.parts if isinstance(part, Big | ForAll)}
@@ -142,7 +146,9 @@ class Sorting:
         self._shapes()
         self.parts = list(dict.fromkeys([*self.parts, *(part for other in others for part in other.walk())]))
         self.equations = [
-            f for f in others if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
+            f
+            for f in (*definitions, *others)
+            if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
         ]
         """What the text may be saying a symbol stands for."""
         self._randomness()
@@ -162,9 +168,10 @@ class Sorting:
 
     def require_no_sum_of_sets(self) -> None:
         """A + B - B is not A, and no theory says what it is."""
-        for part in self.formulas[0].walk():
+        for part in _outside(self.formulas[0]):
             summands = (t.operand if isinstance(t, Neg) else t for t in getattr(part, "terms", ()))
-            sets = [s for s in summands if isinstance(s, Var) and self.habit(s).sort == "set"]
+            habits = [self.habit(s) for s in summands if isinstance(s, Var)]
+            sets = [habit for habit in habits if habit.sort == "set" and not habit.is_random]
             if isinstance(part, Add) and len(sets) == len(part.terms):
                 raise ReadError("sums and differences of sets are not read")
 
@@ -309,6 +316,10 @@ class Sorting:
 
     # Randomness
 
+    def _seems_random(self, node: Node) -> bool:
+        is_usual = isinstance(node, Var | Indexed) and node.name in _USUALLY_RANDOM
+        return self.habit(node).is_random or (is_usual and not self.habit(node).is_fixed)
+
     def _randomness(self) -> None:
         """All under an expectation is random, unless the goal or the document shows that it is not."""
         averages = [part for part in self.parts if isinstance(part, AVERAGES)]
@@ -347,8 +358,7 @@ class Sorting:
         fixed -= {
             key_of(part.left)
             for part in self.equations
-            if not self.habit(part.left).is_fixed
-            and any(self.habit(p).is_random for p in _outside(part.right))
+            if not self.habit(part.left).is_fixed and any(map(self._seems_random, _outside(part.right)))
         }
         fixed = {
             key

@@ -18,9 +18,10 @@ from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.known import subjects
 from proofs_checks.documents.steps import NOT_MEANT
-from symbolic.sorts.terms import Apply, Notation, Property, Trace, symbol_of
+from symbolic.sorts.terms import Apply, Entropy, Notation, Property, Trace, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
+    ONE,
     ZERO,
     Add,
     Binder,
@@ -63,16 +64,24 @@ def _limits(node: Node) -> set[Node]:
 
 
 def _cancelling(node: Node) -> int:
-    """How many of its parts are like x/x, x - x or 0*x."""
+    """How many of its parts are like x/x, x - x, 0*x or H(X, X)."""
     quotients = [part for part in node.walk() if isinstance(part, Div) and part.numerator is part.denominator]
     sums = [part for part in node.walk() if isinstance(part, Add) and len(part.terms) == 2]
     products = [part for part in node.walk() if isinstance(part, Mul | Div) and ZERO in part.children]
-    return len(quotients) + len(products) + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
+    repeats = [p for p in node.walk() if isinstance(p, Entropy) and len(set(p.children)) < len(p.children)]
+    return (
+        len(quotients)
+        + len(products)
+        + len(repeats)
+        + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
+    )
 
 
 def _in_order(node: Node) -> Node:
     """With the terms of each sum and the factors of each product sorted."""
     node = node.map(_in_order)
+    if isinstance(node, Pow) and node.exponent is ONE:
+        return node.base
     return type(node)(tuple(sorted(node.children, key=text))) if isinstance(node, Add | Mul) else node
 
 
@@ -150,6 +159,7 @@ class Accusation:
                 # A term that the edit removes must be a stray, or else the step may be a fact about it.
                 removed = terms_of(case.goal) - terms_of(goal) if edit.kind in _RENAMING else set()
                 is_stray = not removed or (len(removed) == 1 and is_loose and not edit.is_repeated)
+                is_stray &= goal.op != "=" or case.goal.left not in removed  # it may be defined here
                 if (
                     (is_shifted or not brought)
                     and is_stray

@@ -117,6 +117,7 @@ def stances(sentence: Sentence) -> list[Stance]:
                 and _compares(math)
                 and "write" not in lead
             ) or bool(patterns.WEAKENS.search(after) and (_compares(math) or math.displays))
+            is_hedged |= bool(patterns.ROUGHLY.search(after))
         is_refuted = force == "assert" and math.displays and patterns.REFUTES.search(after + sentence.sequel)
         is_denied = bool(patterns.NEGATION.search(before) or is_refuted)
         found.append(Stance(force, is_hedged, is_denied, lead, main == "assert"))

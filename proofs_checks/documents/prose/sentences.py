@@ -62,6 +62,8 @@ class Sentence:
     references: list[str] = field(default_factory=list)
     nearby: list[str] = field(default_factory=list)
     """The references of the sentences on either side, where those have no display of their own."""
+    context: str = ""
+    """Its text, with that of those sentences."""
     sequel: str = ""
     """The next sentence, if it is a short remark such as "This is false"."""
     theorems: frozenset[str] = frozenset()
@@ -199,7 +201,8 @@ def _share_reasons(passages: Sequence[Passage]) -> None:
             later = [p.text for p in near[k + 1 : k + 2] if isinstance(p, Sentence) and not p.formulas]
             sentence.sequel = "".join(f" {text}" for text in later if len(text) < 30)
             displayed = [written(d.tokens) for math in sentence.formulas for d in math.displays]
-            words = [sentence.text, *sentence.references, *displayed, *(other.text for other in beside)]
+            sentence.context = " ".join(part.text for part in (sentence, *beside))
+            words = [sentence.context, *sentence.references, *displayed]
             sentence.theorems = frozenset(patterns.THEOREMS.findall(" ".join(words).lower()))
 
 
