@@ -10,7 +10,7 @@ from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.earlier import RECENT, Earlier
-from proofs_checks.documents.known import Known, definition_of, is_head, is_range
+from proofs_checks.documents.known import Known, definition_of, is_head, is_range, projected
 from proofs_checks.documents.outline import Outline, TextScope, doubted
 from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
@@ -165,8 +165,14 @@ class Assertions:
         recent = [known for known in earlier.recent() if explained.isdisjoint(known.place.steps)]
         step.cites_unread = not all(map(earlier.knows, (*cited, *context.own)))
         outline.scope.claims.add(step.id)
+        if outline.scope.kind == "statement" and step.goal and any(map(projected, step.goal.walk())):
+            outline.scope.subject += " project"
+        topics = self.parsing.usage.topics
+        theorems = context.theorems.union(
+            ["project"] * ("projections" in topics and "other projections" not in topics)
+        )
         proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
-        step.theorems = tuple(sorted(name for name in context.theorems if name not in proving))
+        step.theorems = tuple(sorted(name for name in theorems if name not in proving))
         self._pending.append(_Pending(step, held, named, recent, outline.scope, math.position, int(step.id)))
 
     def _explained(self, context: Surroundings) -> list[_Pending]:

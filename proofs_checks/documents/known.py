@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from proofs_checks.documents import patterns
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place
 from symbolic.sorts.terms import Apply, Entropy, Expectation, Infinity, Order, Probability, Property
@@ -139,3 +140,11 @@ def is_range(formula: Node) -> bool:
         )
         and formula.is_scalar
     )
+
+
+def projected(term: Node) -> tuple[Node, Node] | None:
+    """The point and the set of a term such as Pi_K(y)."""
+    match term:
+        case Apply(Indexed(name, (collection,)), (point,)) if patterns.A_PROJECTION.fullmatch(name):
+            return point, collection
+    return None

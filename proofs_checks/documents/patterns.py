@@ -129,6 +129,8 @@ SEVERAL_LAWS = _any("marginals?|densit(?:y|ies)|distributions?|laws|mass functio
 MAKES_NOTATION = re.compile("defin|denot")
 A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
 THEOREMS = re.compile("pinsker|hoeffding|fano")
+A_PROJECTION = re.compile(r"Pi|P|\\mathcal\{P\}|(?:\\\w+\{)?[Pp]roj\}?")
+"""Its name, in a text that speaks of projections."""
 A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
 AN_OBJECT = re.compile(
     r"^\W*(?:then )?the (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator)(?: @\d+)?[ ,]*$"
@@ -384,6 +386,8 @@ TOPICS = {
     "differential entropy": _any("differential entrop(?:y|ies)"),
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
     "fractional parts": _any("fractional parts?"),
+    "projections": _any("project(?:ions?|ed|ing|or)"),
+    "other projections": _any(r"(?:bregman|information|non-?convex|kl|generali[sz]ed|weighted) projections?"),
     "gamma": _any("gamma function"),
     "complex spaces": _any(r"complex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)s?"),
     "measures": _any(r"(?:finite|probability|two) measures|radon\W+nikodym"),

@@ -11,12 +11,12 @@ from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
 from symbolic.latex.names import Spelling, name_of
-from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SIGNS, TIMES
+from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SET_OPERATORS, SIGNS, TIMES
 from symbolic.latex.tokens import SPACED, is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, Add, Big, Call, Indexed, Mul, Node, Var, literal
+from symbolic.syntax.tree import ONE, Add, Big, Call, ForAll, Indexed, Mul, Node, Var, literal
 
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
@@ -255,6 +255,37 @@ def over(parser: Grammar, kind: str = "") -> Node:
     for domain, name in reversed(list(zip(domains, names, strict=True))):
         body = _binder(kind, body, name, domain)
     return body
+
+
+def quantified_event(parser: Grammar, items: Sequence[Item]) -> Node | None:
+    """That some or all of a family of events occur, written with a quantifier or as a union."""
+    head, rest = items[0].text, parser.within(items[1:])
+    if head in (r"\bigcup", r"\bigcap"):
+        domains, condition = _domains(rest, rest.scripts(), counts=True)
+        said: Sequence[Item] = rest.items[rest.k :]
+        if condition or any(item.text in SET_OPERATORS | RELATIONS | {","} for item in said):
+            return None
+    elif head in (r"\exists", r"\forall"):
+        cut = next((k for k, item in enumerate(items) if item.text in (":", ",")), 0)
+        domains, said = _plain_domains(rest, items[1:cut], None, _counts(items[1:cut])), items[cut + 1 :]
+        if any(item.text in (":", ",") for item in said):
+            return None
+    else:
+        return None
+    if len(domains) != 1 or not (domains[0].within or domains[0].limits) or not said:
+        return None
+    body, [name] = _bound(parser, domains, lambda: parser.event(said))
+    limits, is_some = domains[0].limits, head in (r"\bigcup", r"\exists")
+    if limits is None:
+        return Over("exists" if is_some else "all", body, name, domains[0].within)
+    if limits[1] is INFINITY:
+        return None
+    return terms.Not(ForAll(terms.Not(body), name, *limits)) if is_some else ForAll(body, name, *limits)
+
+
+def _counts(domain: Sequence[Item]) -> bool:
+    """Whether a range after a quantifier is one of integers, by its letter."""
+    return any(item.text in ("i", "j", "k") for item in domain)
 
 
 def _may_hide_an_index(

@@ -16,6 +16,7 @@ from symbolic.sorts.terms import Nodes
 from symbolic.syntax.tree import Node
 
 _DIVERGENCES = {"KL": "KL", "DKL": "KL", "TV": "TV", "dTV": "TV", "DTV": "TV", "JS": "JS", "JSD": "JS"}
+_EVENTS = ("A", "B", "E", "F", "G")
 _BARS = ("|", r"\mid")
 
 
@@ -99,7 +100,9 @@ def _expectation(parser: Grammar, scripts: Scripts, group: Bracket | None) -> No
 def _holds_event(group: Bracket) -> bool:
     before = conditioned(group.items)[0]
     return any(
-        item.text in RELATIONS | SET_OPERATORS | {PROSE, r"\exists", r"\forall", r"\{"} for item in before
+        item.text
+        in RELATIONS | SET_OPERATORS | {PROSE, r"\exists", r"\forall", r"\{", r"\bigcup", r"\bigcap"}
+        for item in before
     )
 
 
@@ -131,6 +134,8 @@ def _indicator(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | No
         below = unbraced(scripts.sub)
         inner = below[0].items if len(below) == 1 and isinstance(below[0], Bracket) else below
         if any(item.text in RELATIONS for item in inner):
+            return terms.Indicator(parser.event(inner))
+        if stem == r"\mathbb{1}" and inner and _word(inner[0].text) in _EVENTS and parser.reading.in_document:
             return terms.Indicator(parser.event(inner))
     return None
 

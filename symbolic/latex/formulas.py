@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from symbolic.latex.binders import integer_span
+from symbolic.latex.binders import integer_span, quantified_event
 from symbolic.latex.groups import Bracket, Item, joined, nest, spelling, split, unbraced
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS, RELATIONS
 from symbolic.latex.terms import TermGrammar
@@ -105,6 +105,8 @@ class FormulaGrammar(TermGrammar):
         items = _with_connectives(items)
         if not items:
             raise self.refusal("an event is empty")
+        if self.reading.in_document and (found := self.tried(lambda: quantified_event(self, items))):
+            return found
         if self.reading.in_document and any(item.text in _KEEP_AN_EVENT_WHOLE for item in items):
             return Occurs(self.kept(items, "event"))
         marks = {item.text for item in items}

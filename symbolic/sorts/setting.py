@@ -19,7 +19,7 @@ from symbolic.syntax.errors import MAX_LENGTH, ReadError
 from symbolic.syntax.parser import shared_bounds
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at, fresh, substitute
-from symbolic.syntax.tree import ONE, Big, Binder, ForAll, Indexed, Node, Var, rel, size_of
+from symbolic.syntax.tree import ONE, Add, Big, Binder, ForAll, Indexed, Node, Var, rel, size_of
 
 Origin = Literal["declaration", "given", "comment", "text", "step", "assumption", "notation", "theorem"]
 """A `declaration` is what a kind implies, and an `assumption` what a proof adds of its own accord.
@@ -337,7 +337,10 @@ class Setting:
                     for parameter in definition.parameters:
                         if parameter not in body.free and not self.lenient:
                             body += 0 * Var(parameter)  # so that f(1/0) has no value, even if f is constant
-                    return substitute(body, values)
+                    body = substitute(body, values)
+                    # W[t + 1] may bring in w[t + 1], which has a definition where w[t] has none.
+                    is_shifted = self.lenient and any(isinstance(value, Add) for value in values.values())
+                    return visit(body, bound) if is_shifted and definition.name not in body.free else body
             return part
 
         return visit(node, hidden)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
+from proofs_checks.documents.judging.laws import laws
 from proofs_checks.documents.judging.loose import atoms, bearing
 from proofs_checks.documents.judging.reductions import Reduction, reductions
 from proofs_checks.documents.judging.sorting import AVERAGES, Sorting, drawn_by, has_average, key_of
@@ -250,8 +251,7 @@ class Case:
             [self.unfolded, self.goal, *near, *map(self.defined.unfold, near)],
             [self.defined.unfold(formula) for formula in said if formula not in near],
             "matrices" in self.step.customs,
-            # An iterate that stands outside a mean is one that the mean conditions on.
-            [d.formula for d in self.definitions if d.known.definition and not is_update(d.known.definition)],
+            self.defined,
         )
 
     def _fits(self, known: Known) -> bool:
@@ -288,7 +288,9 @@ class Case:
         """Those of a formula taken alone."""
         if formula not in self._own_sorts:
             step = self.step
-            own = Sorting(step.habits, [self.defined.unfold(formula)], [], "matrices" in step.customs)
+            own = Sorting(
+                step.habits, [self.defined.unfold(formula)], [], "matrices" in step.customs, Setting()
+            )
             self._own_sorts[formula] = Sorts(Setting(own.roles, lenient=True))
         return self._own_sorts[formula]
 
@@ -333,15 +335,16 @@ class Case:
         return [*found, *self._of_distributions(self.certain)]
 
     def _of_distributions(self, known: Sequence[Known]) -> list[KnownInstance]:
-        laws = [
+        said = [
             k for k in known if isinstance(k.formula, Property) and k.formula.name in standard.DISTRIBUTIONS
         ]
-        return [instance for law in laws for instance in standard.of_distribution(law, self.unfolded)]
+        return [instance for law in said for instance in standard.of_distribution(law, self.unfolded)]
 
     @cached_property
     def theorems(self) -> list[KnownInstance]:
         said = [known.formula for known in self.certain if known.formula]
-        return list(theorems.cited(self.step.theorems, self.unfolded, said))
+        cited = theorems.cited(self.step.theorems, self.unfolded, said)
+        return [*laws(self.unfolded, self.sorts, self.step.habits), *cited]
 
     def _is_usable(self, formula: Node | None) -> bool:
         """A class of functions matters only where the function is applied."""

@@ -241,7 +241,7 @@ class Screening:
         """Whether its sides are plainly equal inside an integral or the like, which a point cannot show."""
         sorts = self.case.sorts
         with suppress(ReadError):
-            inner = [reduction.goal for reduction in reductions(goal, (), sorts)]
+            inner = [reduction.goal for reduction in reductions(goal, (), sorts) if not reduction.is_guess]
             return bool(inner) and canonical(inner[-1].left - inner[-1].right, sorts) is ZERO
         return False
 

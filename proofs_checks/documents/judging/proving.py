@@ -206,12 +206,14 @@ class Prover:
         return inner if all(map(inner.shown, reduction.conditions)) else None
 
     def prove(self) -> Proof | None:
-        """A much smaller goal is tried first, and so is what lies inside an opaque term."""
-        found = self.case.reductions
+        """A much smaller goal is tried first, and so is what lies inside an opaque term. A guess is last."""
+        found = [reduction for reduction in self.case.reductions if not reduction.is_guess]
         ways: list[Reduction | None] = [*[reduction for reduction in found if reduction.is_opaque][-1:]]
         if found and (ways or found[-1].letters or 2 * found[-1].goal.size < self.case.goal.size):
             ways = [found[-1], *(way for way in ways if way is not found[-1])]
+        guesses = [reduction for reduction in self.case.reductions if reduction.is_guess][-1:]
         ways.insert(0 if self.is_declared else len(ways), None)
+        ways += guesses
         provers = filter(None, (self.reduced(way) if way else self for way in ways))
         return next(filter(None, (prover.directly() for prover in provers)), None)
 

@@ -12,10 +12,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbolic.sorts.inference import Sorts, binds_integer
+from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import head_of
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import (
     INFINITY,
+    TWO,
     Apply,
     Expectation,
     Extremum,
@@ -54,6 +56,7 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
+    call,
     lift,
     literal,
     rel,
@@ -81,6 +84,8 @@ class Reduction:
     """Each letter that stands for any value, with the bound one whose role it takes, if any."""
     is_opaque: bool = False
     """Whether it went inside a term that the theories take as a whole."""
+    is_guess: bool = False
+    """Whether it took a turn that suits only some steps, such as the triangle inequality."""
 
 
 def _ordered(goal: Rel) -> Nodes:
@@ -172,6 +177,44 @@ def _operator(node: Node) -> str:
 
 def _body(node: Node) -> Node:
     return node.notation.children[0] if isinstance(node, Sealed) else node.children[0]
+
+
+def _with_body(node: Node, body: Node) -> Node:
+    if isinstance(node, Sealed):
+        return Sealed(_with_body(node.notation, body))
+    children = iter((body, *node.children[1:]))
+    return node.map(lambda _: next(children))
+
+
+def _reaches(near: Node, far: Node) -> bool:
+    """Whether `far` is plainly at least `near`."""
+    if far is INFINITY or near is -INFINITY:
+        return True
+    gap = None if INFINITY in (*near.walk(), *far.walk()) else literal(difference(far, near))
+    return gap is not None and gap >= 0
+
+
+def _over_the_wider_range(goal: Rel) -> Reduction | None:
+    """A sum or an integral grows with its range, where its terms are not negative."""
+    lesser, greater = _ordered(goal)
+    if not (isinstance(lesser, Big | Integral) and isinstance(greater, Big | Integral)):
+        return None
+    kind = _operator(lesser)
+    if goal.op not in ("<=", ">=") or kind == "Product" or kind != _operator(greater):
+        return None
+    if lesser.children[1:] == greater.children[1:]:
+        return None
+    is_upward = not isinstance(lesser, Integral) or _runs_upwards(lesser)
+    if not (is_upward and _reaches(greater.low, lesser.low) and _reaches(lesser.high, greater.high)):
+        return None
+    if greater.index in lesser.free or Restricted in (type(lesser.body), type(greater.body)):
+        return None
+    if kind == "Sum" and any(
+        (literal(end) or 0) % 1 for end in (*lesser.children[1:], *greater.children[1:])
+    ):
+        return None
+    body = call("max", body_at(lesser, Var(greater.index)), ZERO)
+    return Reduction(Rel("<=", _with_body(greater, body), greater), is_guess=True)
 
 
 def _frame(node: Node) -> object:
@@ -371,6 +414,37 @@ class _Reducer:
         drawn = {name for part in lesser.law for name in part.free}
         return Reduction(inner) if drawn.isdisjoint(self.taken & inner.free) else None
 
+    def at_any_member(self, goal: Rel) -> Reduction | None:
+        """A supremum is below a bound if each of its members is, and an infimum is above one likewise."""
+        sides = [_terms(side) for side in _ordered(goal)]
+        for terms, kinds in zip(sides, (("sup", "max"), ("inf", "min")), strict=True):
+            for k, term in enumerate(terms if goal.op in ("<=", ">=") and not self.is_in_a_product else ()):
+                if isinstance(term, Over) and term.kind in kinds:
+                    letter = Var(fresh(term.index, self.taken | goal.free))
+                    self.taken |= {letter.name, *goal.free}
+                    body, hypotheses = body_at(term, letter), _range(term, letter)
+                    if isinstance(body, Restricted):
+                        hypotheses, body = (*hypotheses, body.condition), body.body
+                    terms[k] = body
+                    inner = Rel("<=", *(_joined(Add, side) for side in sides))
+                    role = "" if self.sorts.role(Var(term.index)).integer else term.index
+                    return Reduction(inner, hypotheses, (), ((letter.name, role),), is_guess=True)
+        return None
+
+    def by_the_triangle_inequality(self, goal: Rel) -> Reduction | None:
+        """The size of an integral is at most the integral of the size."""
+        lesser, greater = _ordered(goal)
+        is_size = isinstance(lesser, Norm) or (isinstance(lesser, Call) and lesser.name == "abs")
+        if goal.op not in ("<=", ">=") or not is_size or _operator(total := lesser.children[0]) != "Integral":
+            return None
+        is_upward = (
+            _runs_upwards(total) if isinstance(total, Integral) else _keeps_order(total, self.signed) == ()
+        )
+        if not is_upward or (isinstance(lesser, Norm) and lesser.order is not TWO):
+            return None
+        size = lesser.map(lambda child: _body(total) if child is total else child)
+        return Reduction(Rel("<=", _with_body(total, size), greater), is_guess=True)
+
     def once(self, goal: Rel) -> Reduction | None:
         rules = (
             _without_common_terms,
@@ -378,6 +452,9 @@ class _Reducer:
             _without_common_factors,
             self.between_events,
             _at_the_difference,
+            _over_the_wider_range,
+            self.by_the_triangle_inequality,
+            self.at_any_member,
         )
         step = next(filter(None, (rule(goal) for rule in rules)), None)
         if step is None or goal.op == "=":
@@ -407,5 +484,6 @@ def reductions(
             (*whole.conditions, *step.conditions),
             (*whole.letters, *step.letters),
             step.is_opaque,
+            whole.is_guess or step.is_guess,
         )
         yield whole

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
+from proofs_checks.documents.known import is_update, subscript_letters
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts import terms
 from symbolic.sorts.inference import Sorts
@@ -73,8 +74,9 @@ def _whole_parts(term: Node) -> Iterator[Node]:
 
 
 def _sure_numbers(node: Node) -> Iterator[Node]:
-    """The symbols in the limits of a sum, and those that alone make up a denominator."""
+    """The symbols in the limits of a sum, the variable of an integral, and what alone is a denominator."""
     ends = node.children[1:] if isinstance(node, Big | ForAll | Div) else ()
+    ends += (Var(node.index),) if isinstance(node, terms.Integral) else ()
     return (symbol for end in ends for symbol in _whole_parts(end) if isinstance(symbol, Var))
 
 
@@ -88,11 +90,13 @@ def _among_numbers(node: Node, is_number: bool) -> Iterator[Node]:
         case Call("abs") | Notation():
             return
         case Rel(op):
-            places = [op not in ("=", "!=")] * 2
+            places = [op not in ("=", "!=") or any(map(_is_plainly_a_number, node.children))] * 2
         case Call():
             places = [True] * len(places)
         case Add(parts):
-            places = [is_number or any(map(literal, parts))] * len(parts)
+            places = [is_number or any(map(_is_plainly_a_number, parts))] * len(parts)
+        case Pow(_, exponent) if literal(exponent) == 2:
+            places = [True, True]
         case Div() | Pow():
             places = [is_number, True]
         case Mul(factors) if all(map(_may_be_a_number, factors)):
@@ -101,6 +105,24 @@ def _among_numbers(node: Node, is_number: bool) -> Iterator[Node]:
             places = [is_number, *places[1:]]
     for child, is_inner_number in zip(node.children, places, strict=True):
         yield from _among_numbers(child, is_inner_number)
+
+
+def _lone_numbers(formula: Node) -> Iterator[Node]:
+    """The symbols that are added to a plain number or compared with one, with no factor."""
+    for part in formula.walk():
+        if isinstance(part, Add | Rel) and any(map(_is_plainly_a_number, part.children)):
+            bare = (child.operand if isinstance(child, Neg) else child for child in part.children)
+            yield from (child for child in bare if isinstance(child, Var | Indexed | Apply))
+
+
+def _is_plainly_a_number(term: Node) -> bool:
+    """Whatever the sorts of its symbols."""
+    if isinstance(term, Neg | Div | Pow | Big | terms.Expectation):
+        return _is_plainly_a_number(term.children[0])
+    if isinstance(term, Add | Mul):
+        return (any if isinstance(term, Add) else all)(map(_is_plainly_a_number, term.children))
+    is_real = isinstance(term, Call) and term.name in ("log", "abs", "floor", "ceiling")
+    return is_real or bool(literal(term)) or isinstance(term, terms.Inner | terms.Norm | terms.Probability)
 
 
 def _may_be_a_number(factor: Node) -> bool:
@@ -117,12 +139,9 @@ class Sorting:
         formulas: Sequence[Node],
         others: Sequence[Node],
         speaks_of_matrices: bool,
-        definitions: Sequence[Node] = (),
+        defined: Setting,
     ) -> None:
-        """The first of the `formulas` is the goal, and `others` bear on it less.
-
-        All but the `definitions` are unfolded.
-        """
+        """The first of the `formulas` is the goal, and `others` bear on it less."""
         self.habits, self.formulas, self.speaks_of_matrices = habits, formulas, speaks_of_matrices
         self.parts = list(dict.fromkeys(part for formula in formulas for part in formula.walk()))
         self.bound = {part.index for part in self.parts if isinstance(part, Big | ForAll)}
@@ -133,6 +152,11 @@ class Sorting:
         """The symbols under an expectation that are taken not to be random."""
         self.numbers = {key_of(symbol) for part in self.parts for symbol in _sure_numbers(part)}
         self.numbers |= self._numbers_in(formulas[0])
+        self.defined = defined
+        # An iterate that stands outside a mean is one that the mean conditions on.
+        definitions = [Rel("=", made.head, made.body) for made in defined.definitions if not is_update(made)]
+        for formula in (*formulas, *definitions):
+            self.numbers |= {key_of(s) for s in _lone_numbers(formula) if not self._is_an_array(s)}
         for symbol, habit in habits.items():
             sort = (
                 "matrix"
@@ -198,6 +222,10 @@ class Sorting:
                 or (habit.sort == "matrix" and isinstance(symbol, Apply) and not habit.is_capital)
             )
         }
+
+    def _is_an_array(self, symbol: Node) -> bool:
+        habit = self.habit(symbol)
+        return habit.sort in ("vector", "matrix", "object") or habit.is_declared
 
     def _shapes(self) -> None:
         for _ in range(4):
@@ -298,6 +326,8 @@ class Sorting:
                 Div(operand) | terms.Expectation(operand) | terms.Restricted(operand) | terms.Sealed(operand)
             ):
                 self._make(operand, sort, gently=gently)
+            case terms.Gradient(_, point) if sort == "vector":
+                self._make(point, sort, gently=gently)
             case Big("Sum", body) | terms.Over("Sum", body):
                 self._make(body, sort, gently=gently)
             case Mul(factors) if all(self.sorts.of(factor) in ("number", "object") for factor in factors):
@@ -369,7 +399,7 @@ class Sorting:
             # Nobody takes the expectation of what holds nothing random.
             inside = {
                 key_of(p)
-                for child in average.children[:1]
+                for child in self.defined.unfold(average).children[:1]
                 for p in _outside(child)
                 if isinstance(p, Var | Indexed)
             }
@@ -403,6 +433,7 @@ class Sorting:
             for p in b.body.walk()
             if isinstance(p, Indexed) and b.index in p.free
         }
+        subscripts = subscript_letters(self.formulas[0])
         for part in self.parts:
             found: Sequence[Node] = ()
             match part:
@@ -410,6 +441,8 @@ class Sorting:
                     found = part.children[1:]
                 case Call("factorial" | "binomial", args):
                     found = args[-1:]
+                case terms.Expectation(_, _, (Var(name) as time,)) if name in _TIMES and name in subscripts:
+                    found = (time,)
                 case Pow(Neg(base), exponent) if base is ONE:
                     found = (exponent,)
                 case Indexed(_, indices) if symbol_of(part) in ranged:

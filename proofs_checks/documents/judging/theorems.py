@@ -6,10 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
-from proofs_checks.documents.known import Known
+from proofs_checks.documents.known import Known, projected
 from symbolic.latex.members import occurrences
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply, Entropy, Expectation, Measure, Norm, Probability, Property
+from symbolic.sorts.terms import (
+    TWO,
+    Apply,
+    Entropy,
+    Expectation,
+    Measure,
+    Member,
+    Norm,
+    Probability,
+    Property,
+)
+from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ONE, Big, Call, ForAll, Indexed, Node, Rel, Var, call, lift, rel
 
 _Statement = tuple[Node, Sequence[Node]]
@@ -64,6 +75,20 @@ def _hoeffding(term: Node, goal: Node, premises: Sequence[Node]) -> Iterator[_St
                 yield rel(term, "<=", 2 * tail if is_two_sided else tail), needed
 
 
+def _projection(term: Node, goal: Node, premises: Sequence[Node]) -> Iterator[_Statement]:
+    """Pythagoras' inequality for the members of the set, and that projections are no further apart."""
+    if not (found := projected(term)):
+        return
+    point, collection = found
+    members = [p.children[0] for p in premises if isinstance(p, Member) and p.collection is collection]
+    for member in (member for member in members if member.free <= goal.free):
+        near, gap, far = (Norm(a - b, TWO) for a, b in ((term, member), (point, term), (point, member)))
+        yield rel(near**2 + gap**2, "<=", far**2), (Member(member, collection),)
+    for other in dict.fromkeys(goal.walk()):
+        if (pair := projected(other)) and pair[1] is collection and text(other) < text(term):
+            yield rel(Norm(term - other, TWO), "<=", Norm(point - pair[0], TWO)), ()
+
+
 def _bounds(member: Indexed, premises: Sequence[Node], op: str) -> list[Node]:
     """Those that are numerals or lower-case letters, and so not random."""
     found = []
@@ -80,8 +105,9 @@ THEOREMS: dict[str, tuple[str, Callable[[Node, Node, Sequence[Node]], Iterator[_
     "pinsker": ("Pinsker's inequality", _pinsker),
     "fano": ("Fano's inequality", _fano),
     "hoeffding": ("Hoeffding's inequality", _hoeffding),
+    "project": ("the Euclidean projection onto a convex set", _projection),
 }
-"""By the word in `patterns.THEOREMS`: its title, and its statements about one term of a goal."""
+"""By the word that names it: its title, and its statements about one term of a goal."""
 
 
 def cited(names: Sequence[str], goal: Node, premises: Sequence[Node]) -> Iterator[KnownInstance]:

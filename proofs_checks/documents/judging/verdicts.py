@@ -94,7 +94,8 @@ def _unproved(prover: Prover, seconds: float) -> Result:
         is_tested = last.verdict == "tested" and not failure
         result = replace(last, let="") if is_tested else Result("", "unknown", "", reason=reason)
     if result.verdict in ("unknown", "tested") and not result.suspect:
-        smallest = (r for r in case.reductions[::-1][:2] if _is_legible(r.goal) and prover.reduced(r))
+        sure = [reduction for reduction in case.reductions if not reduction.is_guess]
+        smallest = (r for r in sure[::-1][:2] if _is_legible(r.goal) and prover.reduced(r))
         result.needs = next(map(_in_words, smallest), "")
     return result
 

@@ -1,0 +1,161 @@
+"""What holds of a term by its meaning, where the theories take that term as a whole. These are trusted.
+
+A supremum bounds its members, a conditional probability is a ratio, a constant leaves an integral, and a
+norm is a sum over coordinates.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, throughout
+from proofs_checks.documents.judging.standard import USUAL
+from proofs_checks.documents.known import Known
+from proofs_checks.documents.steps import Habit
+from symbolic.latex.members import occurrences
+from symbolic.sorts.inference import Sorts
+from symbolic.sorts.terms import (
+    TWO,
+    Expectation,
+    Indicator,
+    Inner,
+    Integral,
+    Member,
+    Norm,
+    Not,
+    Occurs,
+    Over,
+    Probability,
+    Restricted,
+    Sealed,
+    Symbol,
+    symbol_of,
+)
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import (
+    ONE,
+    Add,
+    And,
+    Big,
+    Binder,
+    Div,
+    Formula,
+    Indexed,
+    Mul,
+    Neg,
+    Node,
+    Op,
+    Pow,
+    Var,
+    call,
+    rel,
+)
+
+LAW = Known(None, USUAL)
+_BOUNDS: dict[str, Op] = {"sup": "<=", "max": "<=", "inf": ">=", "min": ">="}
+
+
+def _members(goal: Node) -> Iterator[KnownInstance]:
+    """At the symbols in `goal`. Where no set is named, a symbol in the letter's place is in range."""
+    for term, binders in occurrences(goal):
+        if not (isinstance(term, Over) and term.kind in _BOUNDS):
+            continue
+        if any(binder.index in term.free for binder in binders) or Sealed in map(type, term.body.walk()):
+            continue
+        body, letter = term.body, Var(term.index)
+        provided: tuple[Node, ...] = tuple(Member(letter, collection) for collection in term.within)
+        if isinstance(body, Restricted):
+            provided, body = (*provided, body.condition), body.body
+        law = Known(rel(body, _BOUNDS[term.kind], term), USUAL, general=(term.index,), provided=provided)
+        outside = [target for target in targets_in([goal]) if term not in target[1]]
+        for instance in instances(law, outside, ()):
+            values = [value for _, value in instance.values]
+            if all(isinstance(v, Var | Indexed) for v in values) and (values or term.index in goal.free):
+                yield instance
+
+
+def _event(condition: Node, goal: Node) -> Node | None:
+    """A letter after the bar is an event, and no random variable, if `goal` takes its probability."""
+    if isinstance(condition, Formula | Member):
+        return condition
+    is_complement = isinstance(condition, Pow) and condition.exponent is Var("c")
+    named = Occurs(condition.children[0] if is_complement else condition)
+    events = {part.event for part in goal.walk() if isinstance(part, Probability)}
+    return None if events.isdisjoint((named, Not(named))) else Not(named) if is_complement else named
+
+
+def _conditional(term: Node, goal: Node) -> Iterator[Node]:
+    if isinstance(term, Probability | Expectation) and term.condition:
+        events = [_event(condition, goal) for condition in term.condition]
+        if found := tuple(filter(None, events)) * (None not in events):
+            given = And(found) if found[1:] else found[0]
+            joint: Node = Probability(And((term.children[0], *found)), (), term.law)
+            if isinstance(term, Expectation):
+                joint = Expectation(term.operand * Indicator(given), (), term.law)
+            yield rel(term * Probability(given, (), term.law), "=", joint)
+
+
+def _constant_factors(term: Node, sorts: Sorts) -> Iterator[Node]:
+    """The theories work out only an integral of plain numbers."""
+    if isinstance(term, Integral) and isinstance(term.body, Mul):
+        factors = term.body.factors
+        outside = [f for f in factors if term.index not in f.free and not f.is_scalar]
+        if outside and all(sorts.of(factor) == "number" for factor in factors):
+            inside = Mul((ONE, *(factor for factor in factors if factor not in outside)))
+            yield rel(term, "=", Mul((*outside, Integral(inside, term.index, term.low, term.high))))
+
+
+class _Coordinates:
+    """Reads x_i as an entry of the vector x, under a sum that runs over all its entries."""
+
+    def __init__(self, total: Binder, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> None:
+        self.total, self.sorts, self.habits = total, sorts, habits
+        self.at_hand = set(total.body.walk())
+
+    def entry(self, vector: Node) -> Node | None:
+        match vector:
+            case Var() | Indexed() if self.sorts.of(vector) == "vector":
+                entry = Indexed(vector.name, (*vector.children, Var(self.total.index)))
+                size = self.habits.get(symbol_of(vector), Habit()).size
+                is_whole = not isinstance(self.total, Big) or size in ((), (text(self.total.high),))
+                is_entry = entry in self.at_hand and self.sorts.of(entry) == "number"
+                return entry if is_whole and is_entry else None
+            case Add() | Neg() | Mul() | Div() if self.sorts.of(vector) == "vector":
+                parts = {c: c if self.sorts.of(c) == "number" else self.entry(c) for c in vector.children}
+                return None if None in parts.values() else vector.map(lambda child: parts[child] or child)
+        return None
+
+    def summed(self, body: Node) -> Node:
+        total = self.total
+        if isinstance(total, Big):
+            return Big("Sum", body, total.index, total.low, total.high)
+        return Over("Sum", body, total.index)
+
+    def laws(self, term: Node) -> Iterator[Node]:
+        if self.total.index in term.free:
+            return
+        match term:
+            case Norm(operand, order) if entry := self.entry(operand):
+                if order is ONE:
+                    yield rel(term, "=", self.summed(call("abs", entry)))
+                elif order is TWO:
+                    yield rel(term**2, "=", self.summed(entry**2))
+            case Inner(left, right) if (one := self.entry(left)) and (other := self.entry(right)):
+                yield rel(term, "=", self.summed(one * other))
+
+
+def _runs_over_all(node: Node) -> bool:
+    is_unnamed = isinstance(node, Over) and node.kind == "Sum" and not node.within
+    is_whole = is_unnamed or (isinstance(node, Big) and node.low is ONE and isinstance(node.high, Var))
+    return is_whole and not isinstance(node.children[0], Restricted)
+
+
+def laws(goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> list[KnownInstance]:
+    totals = [part for part in goal.walk() if isinstance(part, Binder) and _runs_over_all(part)]
+    readings = [_Coordinates(total, sorts, habits) for total in totals]
+    found: dict[Node | None, None] = {}
+    for term, binders in occurrences(goal):
+        said = [*_conditional(term, goal), *_constant_factors(term, sorts)]
+        said += next(filter(None, (list(reading.laws(term)) for reading in readings)), [])
+        found |= dict.fromkeys(throughout(law, binders, {b.index for b in binders}) for law in said)
+    return [*_members(goal), *(KnownInstance(LAW, law) for law in found if law)]
