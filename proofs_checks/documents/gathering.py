@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.assertions import Assertions, Surroundings
@@ -21,7 +21,7 @@ from proofs_checks.documents.known import (
 )
 from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
-from proofs_checks.documents.prose import hypotheses, optima
+from proofs_checks.documents.prose import hypotheses, notions, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, descriptions, stances
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.names import name_of
@@ -134,6 +134,10 @@ class SentenceReader:
         late = [k for k in self.said if self.stances[k].force == "where" and self.defines(k)]
         for k in late:
             self.hypothesis(k, self.said[k])
+        is_plain = not self.doubts and all(s.force != "if" and not s.is_hedged for s in self.stances)
+        for k in self.said:
+            if self.stances[k].force == "where" and k not in late and not self.stances[k].is_denied:
+                self.note_notions(k, is_certain=is_plain)
         claims = 0
         for k in sorted(range(len(self.stances)), key=lambda k: not self.is_reason(k)):
             math, stance = sentence.formulas[k], self.stances[k]
@@ -335,8 +339,18 @@ class SentenceReader:
                 stance,
             )
         outline.add(*(Known(formula, place, certain=False) for formula in said.perhaps))
-        for known in optima.described(self.sentence, k, self.terms, said.relations, place):
-            outline.add(replace(known, certain=is_certain and not is_conditional))
+        self.note_notions(k, is_certain=is_certain and not is_conditional and not (is_conclusion and is_last))
+
+    def note_notions(self, k: int, *, is_certain: bool) -> None:
+        math = self.sentence.formulas[k]
+        read = partial(self.parsing.said, position=math.position, log_base=self.outline.log_base)
+        place, relations = self.place(math.at), self.said[k].relations
+        found = list(notions.described(self.sentence, k, self.terms, read, place))
+        found += optima.described(self.sentence, k, self.terms, relations, place)
+        for known in found:
+            is_sure = is_certain and not self.is_particular
+            self.added.append(replace(known, certain=is_sure))
+            self.outline.add(self.added[-1])
 
     def scoped(self, known: Known, defines: bool, stance: Stance, surely: bool) -> Known:
         """With the "for all" and the "if" of its sentence."""

@@ -318,6 +318,33 @@ OPTIMAL = re.compile(
     r"(?: (?:over|on|in) (?:[a-z]+ ){0,3}@(?P<within>\d+)"
     r"|(?= over the (?:whole )?domain)|(?! (?:over|on|in|sub|am|und|with)))"
 )
+_S, _A = r"@(?P<s>\d+)", r"@(?P<a>\d+)"
+_IS = r"(?:be|is|are)(?: (?!not|non|neither|if|then|let|where|that|which)[a-z.,-]+| @\d+-[a-z]+){0,6}?"
+_LIPSCHITZ = rf"{_A}-lipschitz(?: continuous)?"
+_WITH_CONSTANT = rf"lipschitz(?:.continuous)? with (?:lipschitz )?(?:constant|parameter) {_A}"
+NOTIONS = {
+    re.compile(pattern): meaning
+    for pattern, meaning in {
+        rf"{_S} (?:has|have|{_IS} with) (?:an? )?{_LIPSCHITZ} gradients?": "smooth(s, a)",
+        rf"gradients? of {_S} (?:is|are) {_LIPSCHITZ}": "smooth(s, a)",
+        rf"(?<!of ){_S} (?:be|is) {_WITH_CONSTANT}": "lipschitz(s, a)",
+        rf"(?<!of ){_S} {_IS} with (?:an? )?(?:unique |global )?minimi[sz]er {_A}(?! (?:over|on|in))": (
+            "minimizes(a, s)"
+        ),
+        rf"(?<!of ){_S} (?:{_IS}|has|have) (?:zero.mean|mean.zero|cente?red random)": "E(s) = 0",
+        rf"(?<!of ){_S} (?:{_IS} with|has|have) mean {_A}": "E(s) = a",
+        rf"(?<!of ){_S} (?:{_IS} with|has|have) (?:mean (?:zero|@\d+) and )?variance {_A}": "Var(s) = a",
+        rf"(?<!of ){_S} {_IS} rademacher (?:random )?variables?": "E(s) = 0, s^2 = 1",
+        rf"(?<!of ){_S} {_IS} symmetric(?: matri| and|\W*$)": "symmetric",
+        rf"(?<!of ){_S} {_IS} positive.(?:semi.?)?definite(?: matri| and|\W*$)": "psd",
+    }.items()
+}
+"""What words say of the symbol s, with a constant a, in lemmata's plain text or as the kind of a matrix."""
+OF_GRADIENTS = {
+    re.compile(rf"{_S} (?:be|is|are) {words}"): "smooth(s, a)" for words in (_LIPSCHITZ, _WITH_CONSTANT)
+}
+"""Likewise where the formula is the gradient of s."""
+A_CLASS = re.compile(r"@(\d+)-(?:smooth|lipschitz|strongly)")
 NAMED = re.compile(rf"((?:{_WORD},? ){{1,4}})({_LIST})(?!-)")
 FULL_SUPPORT = _any(r"(?:with|have|has|of) full support|(?:that|which) (?:is|are) (?:strictly )?positive")
 ALPHABET = re.compile(r"\b(?:on|over) (?:[a-z]+ ){0,4}@(\d+)")

@@ -329,6 +329,7 @@ class Usage:
             for trait in traits(words)
             for n in numbers
         ]
+        described += [(int(n), "number") for n in patterns.A_CLASS.findall(sentence.text)]
         for names, size in patterns.SIZED.findall(sentence.text):  # as in "let A and B be n x n"
             if re.fullmatch(r"[a-z\d]+ ?\\times ?[a-z\d]+", spelt[int(size)]):
                 described += [(int(n), "matrix") for n in re.findall(r"\d+", names)]

@@ -17,7 +17,18 @@ from itertools import permutations
 from math import prod
 
 from symbolic.sorts.canonical import monomials
-from symbolic.sorts.terms import INFINITY, Derivative, Extremum, Integral, Limit, Order, Tends
+from symbolic.sorts.terms import (
+    INFINITY,
+    Apply,
+    Derivative,
+    Extremum,
+    Inner,
+    Integral,
+    Limit,
+    Norm,
+    Order,
+    Tends,
+)
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import arities, unfold
 from symbolic.syntax.substitution import body_at, substitute
@@ -199,7 +210,8 @@ class Analysis(Theory):
             return None
         terms = []
         for factors, coefficient in monomials(_without_divisors(node.body), self.sorts).items():
-            constant = [factor for factor in factors if factor.is_scalar and node.index not in factor.free]
+            plain = (f for f in factors if f.is_scalar or isinstance(f, Norm | Inner | Apply))
+            constant = [f for f in plain if node.index not in f.free and self.sorts.of(f) == "number"]
             varying = [factor for factor in factors if factor not in constant] or [ONE]
             body = Mul(tuple(varying)) if varying[1:] else varying[0]
             inside = node.rebound(body, node.index, lambda limit: limit)

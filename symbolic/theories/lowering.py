@@ -13,7 +13,7 @@ from typing import Any
 
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Premise, Setting
-from symbolic.sorts.terms import INFINITY, Measure, Nodes, Not, Order, symbol_of
+from symbolic.sorts.terms import INFINITY, Derivative, Measure, Nodes, Not, Order, symbol_of
 from symbolic.syntax.domain import conditions, integral
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
@@ -331,7 +331,9 @@ class Lowering:
 
     def _look_ahead(self, nodes: Iterable[Node]) -> None:
         self.claim = tuple(map(self.setting.unfold, nodes))
-        self._bound = {part.index for node in self.claim for part in node.walk() if isinstance(part, Binder)}
+        binders = [part for node in self.claim for part in node.walk() if isinstance(part, Binder)]
+        # The x of d/dx is the claim's own x.
+        self._bound = {b.index for b in binders if not (isinstance(b, Derivative) and b.at is Var(b.index))}
         self._free = {name for node in self.claim for name in node.free}
         self._taken |= self._free | self._bound
         self.ranged = {family for node in self.claim for family in ranged_families(node)}

@@ -466,6 +466,10 @@ class Case:
                 and (isinstance(symbol, Var) or instance.known.place.origin == "comment")
             ):
                 roles[key] = replace(roles.get(key, Role()), integer=True)
+            elif (kind := getattr(instance.formula, "name", "")) in ("symmetric", "psd"):
+                key = key_of(instance.formula.children[0])
+                if key in roles and roles[key].sort == "matrix" and roles[key].kind != "psd":
+                    roles[key] = replace(roles[key], kind=kind)
             elif instance not in self.definitions:
                 premises.append(Premise(instance.formula, instance.known.place))
         return Claim(

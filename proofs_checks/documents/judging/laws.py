@@ -1,12 +1,12 @@
 """What holds of a term by its meaning, where the theories take that term as a whole. These are trusted.
 
-A supremum bounds its members, a conditional probability is a ratio, a constant leaves an integral, and a
-norm is a sum over coordinates.
+A supremum bounds its members, a conditional probability is a ratio, and a norm is a sum over coordinates.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import Literal
 
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, throughout
 from proofs_checks.documents.judging.standard import USUAL
@@ -15,11 +15,13 @@ from proofs_checks.documents.steps import Habit
 from symbolic.latex.members import occurrences
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import (
+    INFINITY,
     TWO,
+    Entropy,
     Expectation,
+    Extremum,
     Indicator,
     Inner,
-    Integral,
     Member,
     Norm,
     Not,
@@ -34,6 +36,7 @@ from symbolic.sorts.terms import (
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
     ONE,
+    ZERO,
     Add,
     And,
     Big,
@@ -46,11 +49,13 @@ from symbolic.syntax.tree import (
     Node,
     Op,
     Pow,
+    Rel,
     Var,
     call,
     rel,
 )
 
+_COUNTERS = frozenset("ijkmnNT")
 LAW = Known(None, USUAL)
 _BOUNDS: dict[str, Op] = {"sup": "<=", "max": "<=", "inf": ">=", "min": ">="}
 
@@ -95,14 +100,45 @@ def _conditional(term: Node, goal: Node) -> Iterator[Node]:
             yield rel(term * Probability(given, (), term.law), "=", joint)
 
 
-def _constant_factors(term: Node, sorts: Sorts) -> Iterator[Node]:
-    """The theories work out only an integral of plain numbers."""
-    if isinstance(term, Integral) and isinstance(term.body, Mul):
-        factors = term.body.factors
-        outside = [f for f in factors if term.index not in f.free and not f.is_scalar]
-        if outside and all(sorts.of(factor) == "number" for factor in factors):
-            inside = Mul((ONE, *(factor for factor in factors if factor not in outside)))
-            yield rel(term, "=", Mul((*outside, Integral(inside, term.index, term.low, term.high))))
+def _on_an_interval(term: Node) -> Iterator[Node]:
+    """The theories work out a supremum over the reals or the positive reals, if it is written as one."""
+    if not (isinstance(term, Over) and term.kind in _BOUNDS):
+        return
+    body, letter, low = term.body, Var(term.index), None
+    if isinstance(body, Restricted) and body.condition is rel(letter, ">", 0) and not term.within:
+        body, low = body.body, ZERO
+    elif term.within == (Var(r"\mathbb{R}"),):
+        low = -INFINITY
+    counts = low is ZERO and term.index in _COUNTERS
+    if (
+        low
+        and body.is_scalar
+        and not counts
+        and all(not isinstance(part, Indexed) or term.index not in part.free for part in body.walk())
+    ):
+        kind: Literal["sup", "inf"] = "sup" if _BOUNDS[term.kind] == "<=" else "inf"
+        yield rel(term, "=", Extremum(kind, body, term.index, low, INFINITY))
+
+
+def _union(term: Node) -> Iterator[Node]:
+    """A supremum exceeds a level only if some member does."""
+    match term:
+        case Probability(
+            Rel(">" | ">=" as op, Over("sup" | "max" as kind, body, index, (within,)), level), (), law
+        ):
+            is_plain = not isinstance(body, Restricted) and index not in level.free
+            if is_plain and (op == ">" or kind == "max"):
+                some = Over("exists", Rel(op, body, level), index, (within,))
+                yield rel(term, "=", Probability(some, (), law))
+
+
+def _alphabet(term: Node, goal: Node) -> Iterator[Node]:
+    """For an alphabet that bears the variable's letter, and a logarithm to the entropy's base."""
+    match term:
+        case Entropy((Var(name) as variable,), _):
+            bounds = (call(log, call("abs", Var(rf"\mathcal{{{name}}}"))) for log in ("log", "log2"))
+            for bound in [bound for bound in bounds if bound in goal.walk()][:1]:
+                yield rel(Entropy((variable,), ()), "<=", bound)
 
 
 class _Coordinates:
@@ -155,7 +191,12 @@ def laws(goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> list[Known
     readings = [_Coordinates(total, sorts, habits) for total in totals]
     found: dict[Node | None, None] = {}
     for term, binders in occurrences(goal):
-        said = [*_conditional(term, goal), *_constant_factors(term, sorts)]
+        said = [
+            *_conditional(term, goal),
+            *_on_an_interval(term),
+            *_union(term),
+        ]
+        said += _alphabet(term, goal)
         said += next(filter(None, (list(reading.laws(term)) for reading in readings)), [])
         found |= dict.fromkeys(throughout(law, binders, {b.index for b in binders}) for law in said)
     return [*_members(goal), *(KnownInstance(LAW, law) for law in found if law)]

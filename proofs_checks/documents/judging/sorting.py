@@ -5,6 +5,7 @@ In `norm(x - eta*g)` with eta a number, x and g are vectors.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -39,9 +40,15 @@ from symbolic.syntax.tree import (
 AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability, terms.Entropy, terms.Information)
 _USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
 _USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
+_OPTIMUM = re.compile(r"(?:\\(?:mathbf|boldsymbol)\{)?(?:[fFwx]|\\?theta)\}?[_^]\{(?:\*|\\star)\}")
 _TIMES = frozenset(("t", "k", "s", "n", "tau"))
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
+
+
+def _is_usually_fixed(name: str) -> bool:
+    """A constant such as n, or an optimum such as x^*."""
+    return name in _USUALLY_FIXED or bool(_OPTIMUM.fullmatch(name))
 
 
 def has_average(node: Node) -> bool:
@@ -382,7 +389,7 @@ class Sorting:
             for s in (*outside, *limits, *functions, *map(Var, counters))
             if not s.free & _USUALLY_RANDOM
         }
-        usual = [part for part in self.parts if isinstance(part, Var) and part.name in _USUALLY_FIXED]
+        usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
         fixed |= set(map(key_of, usual))
         fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
         fixed -= {

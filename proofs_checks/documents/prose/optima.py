@@ -49,7 +49,8 @@ def described(
         goal = goals[0]
         if isinstance(goal, Var | Indexed):
             goal = Apply(goal, (Var(fresh("x", goal.free)),))
-        if isinstance(goal, Apply) and len(goal.args) == 1 and isinstance(letter := goal.args[0], Var):
+        arguments = {a for part in goal.walk() if isinstance(part, Apply) for a in part.args}
+        if len(arguments) == 1 and isinstance(letter := arguments.pop(), Var):
             within = terms.get(int(found["within"]), ()) if found["within"] else ()
             if within or not found["within"]:
                 problem = Over(f"arg{found['sense']}", goal, letter.name, tuple(within))
