@@ -19,14 +19,13 @@ from math import prod
 from symbolic.sorts.canonical import monomials
 from symbolic.sorts.terms import (
     INFINITY,
-    Apply,
     Derivative,
     Extremum,
-    Inner,
     Integral,
     Limit,
-    Norm,
+    Notation,
     Order,
+    Sealed,
     Tends,
 )
 from symbolic.syntax.printer import text
@@ -210,7 +209,7 @@ class Analysis(Theory):
             return None
         terms = []
         for factors, coefficient in monomials(_without_divisors(node.body), self.sorts).items():
-            plain = (f for f in factors if f.is_scalar or isinstance(f, Norm | Inner | Apply))
+            plain = (f for f in factors if not any(isinstance(part, Notation | Sealed) for part in f.walk()))
             constant = [f for f in plain if node.index not in f.free and self.sorts.of(f) == "number"]
             varying = [factor for factor in factors if factor not in constant] or [ONE]
             body = Mul(tuple(varying)) if varying[1:] else varying[0]

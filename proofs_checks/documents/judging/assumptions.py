@@ -158,8 +158,15 @@ def has_range(premises: Sequence[Node]) -> set[Symbol]:
     return found
 
 
+def with_negative_bound(premises: Sequence[Node]) -> list[Node]:
+    """As q is in -1 < q."""
+    orders = (p for p in premises if isinstance(p, Rel) and p.op not in ("=", "!="))
+    pairs = (order.children[:: 1 if order.op[0] == "<" else -1] for order in orders)
+    return [term for low, term in pairs if (literal(low) or 0) < 0]
+
+
 def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
-    """The symbols that have a list of values, or a bound on their absolute value."""
+    """The symbols that have a list of values, a negative bound, or a bound on their absolute value."""
     found: list[Node] = [
         subject
         for premise in premises
@@ -169,6 +176,7 @@ def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
     ]
     sides = [side for premise in premises if isinstance(premise, Rel) for side in premise.children]
     found += [side.children[0] for side in sides if isinstance(side, Call) and side.name == "abs"]
+    found += with_negative_bound(premises)
     return {symbol_of(symbol) for symbol in found if isinstance(symbol, Var | Indexed)}
 
 

@@ -36,6 +36,7 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
     literal,
+    rel,
 )
 from symbolic.theories.templates import family_of, ranged_families
 
@@ -441,7 +442,9 @@ class Case:
         """The ranges of definition of its terms, as far as a proof may assume them."""
         ranges = self.reduction.hypotheses if self.reduction else ()
         found = assumptions.assumable(goal, self.sorts, self.letters, ranges)
-        return [condition for condition in found if not assumptions.is_asked(condition, goal)]
+        signed = assumptions.with_negative_bound([k.formula for k in self.certain if k.formula])
+        denied = {rel(symbol, ">", 0) for symbol in signed}
+        return [c for c in found if c not in denied and not assumptions.is_asked(c, goal)]
 
     @cached_property
     def declared(self) -> set[Symbol]:

@@ -13,6 +13,7 @@ from typing import Any
 from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
+from proofs_checks.documents.judging.proving import COMPLETED
 from proofs_checks.documents.judging.reductions import reductions
 from proofs_checks.judge.completion import completed
 from proofs_checks.refute import Attack, attack
@@ -25,12 +26,7 @@ from symbolic.numeric.exact import Budget, Judgement, judge
 from symbolic.sorts.canonical import canonical
 from symbolic.sorts.terms import (
     Apply,
-    Entropy,
     Gradient,
-    Infinity,
-    Information,
-    Integral,
-    Limit,
     Notation,
     Sealed,
     symbol_of,
@@ -42,7 +38,6 @@ from symbolic.syntax.tree import ZERO, Big, Indexed, Node, Or, Rel, Var, literal
 from symbolic.theories import THEORIES
 from symbolic.theories.lowering import Lowering
 
-_LAWFUL = (Entropy, Information, Integral, Limit, Infinity)
 _MOST_PAIRS, _WORK_AT_A_POINT = 12, 50_000
 _MOST_ATTACKS = {True: 10, False: 3}
 """On goals that hold at the known points, and on those that have no value there."""
@@ -167,7 +162,7 @@ class Screening:
     def __init__(self, case: Case, failure: Failure) -> None:
         self.case, self.failure, self.used = case, failure, failure.used
         self.attacks = Counter[bool]()
-        self.has_laws = any(isinstance(part, _LAWFUL) for part in case.unfolded.walk())
+        self.has_laws = any(isinstance(part, COMPLETED) for part in case.unfolded.walk())
         """Whether some term gets its laws for each goal anew, so that known points do not tell."""
 
     @cached_property
@@ -218,7 +213,7 @@ class Screening:
 
     def fails(self, goal: Rel) -> bool:
         """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""
-        if any(isinstance(part, (*_LAWFUL, Sealed)) for part in goal.walk()) and self.is_identity(goal):
+        if any(isinstance(part, (*COMPLETED, Sealed)) for part in goal.walk()) and self.is_identity(goal):
             return False
         is_promising = self.has_laws
         for has_failed in () if is_promising else self.at_known_points(goal):

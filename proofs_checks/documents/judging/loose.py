@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from symbolic.sorts.terms import Apply, Gradient, Measure, Notation, Property, Sealed, space_of
+from symbolic.sorts.terms import Apply, Derivative, Gradient, Measure, Notation, Property, Sealed, space_of
+from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
 
 _REMOVES = 3
@@ -42,6 +43,8 @@ def _unknowns(node: Node, bound: frozenset[str] = frozenset()) -> tuple[tuple[No
     elif isinstance(node, _UNKNOWNS):
         is_index = isinstance(node, Var) and node.name in bound
         return () if is_index else ((node, not bound.isdisjoint(node.free)),)
+    elif isinstance(node, Derivative):
+        return _unknowns(body_at(node, node.at), bound)
     elif isinstance(node, Binder):
         return _unknowns(node.body, bound | {node.index})
     return tuple(found for part in parts for found in _unknowns(part, bound))

@@ -38,7 +38,8 @@ Where the missing premise is at hand, the proof is nearly always quick.
 """
 _USUAL = 5.0
 """The seconds for a step that no comment declares, unless it is given more than twice as many."""
-_COMPLETED = (Entropy, Information, Derivative, Integral, Limit, Extremum, Infinity, Order)
+COMPLETED = (Entropy, Information, Derivative, Integral, Limit, Infinity, Order)
+"""The terms that get their laws anew for each goal."""
 _LATE = "time ran out"
 _NEAREST = 2
 """How many earlier steps are tried before all of them are."""
@@ -196,7 +197,7 @@ class Prover:
             lowered = self.case.claim(used).refutable
         except ReadError:
             return False
-        if any(isinstance(part, _COMPLETED) for gap in lowered.gaps for part in gap.walk()):
+        if any(isinstance(part, (*COMPLETED, Extremum)) for gap in lowered.gaps for part in gap.walk()):
             return False
         return glance(lowered.statement).verdict == "refuted"
 

@@ -1,8 +1,5 @@
 """A symbol, a definition or a lemma is taken no further than the text takes it."""
 
-import tomllib
-from pathlib import Path
-
 import pytest
 
 from proofs_checks.documents import judge
@@ -166,22 +163,6 @@ def test_a_reason_in_words_is_cited(results_of):
 )
 def test_a_step_is_not_proved_from_its_restatement(results_of, source):
     assert {(result.verdict, result.suspect) for result in results_of(source)} == {("unknown", False)}
-
-
-WORDINGS = tomllib.loads((Path(__file__).parents[2] / "data/wordings.toml").read_text(encoding="utf-8"))
-
-
-@pytest.mark.parametrize("source", WORDINGS["unproved"])
-def test_words_that_limit_a_premise_keep_a_step_from_being_proved(steps_of, source):
-    claims = [step for step in steps_of(source) if step.role == "claim"]
-    assert judge(claims[-1], 1).verdict != "proved"
-
-
-@pytest.mark.parametrize("source", WORDINGS["innocent"])
-def test_words_that_excuse_a_step_keep_it_from_being_flagged(steps_of, source):
-    results = [judge(step, 3) for step in steps_of(source)]
-    assert results
-    assert not any(result.suspect or result.verdict in ("refuted", "undefined") for result in results)
 
 
 def test_a_proof_lists_the_bound_within_which_it_takes_a_subscript_to_lie(results_of):

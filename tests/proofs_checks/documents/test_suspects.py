@@ -85,3 +85,9 @@ def test_a_slip_in_a_chain_is_listed_once(results_of, middle, last, accused):
     results = results_of(f"Let $a > 0$. {chain}")[-2:]
     assert [result.suspect for result in results] == accused
     assert ("holds the slip of" in results[1].reason) == (middle == "-" and bool(last))
+
+
+def test_a_wrong_derivative_is_found_with_its_fix(results_of):
+    [result] = results_of(r"We have \[ \frac{d}{dx} x^3 = 2x^2. \]")
+    assert result.suspect
+    assert result.fix.endswith("3x^2")
