@@ -73,7 +73,9 @@ def completed(claim: Claim, seconds: float) -> Completion:
             done.fault = attack_entropies(claim.setting, claim.goal, seconds / 3)
     if (orders := theory_of(lowered, Orders)) and orders.bounds and not done.obstacle:
         if not lenient:
-            done.fault = counterexamples.along_a_curve(claim, orders, values, current)
+            done.fault = counterexamples.along_a_curve(
+                claim, orders, values, current, clock.now() + seconds / 4
+            )
         if not done.fault.verdict:
             advice += _choose_constants(done, orders, current, values, end)
     if advice or found:

@@ -22,6 +22,7 @@ from proofs_checks.kernel.limits import Expansion, limit
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.refute import Attack, confirm
+from proofs_checks.search.primitives import antiderivative
 from symbolic import clock
 from symbolic.claims import Claim
 from symbolic.precision import working_precision
@@ -29,7 +30,7 @@ from symbolic.sorts.terms import INFINITY, Tends
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, ZERO, Node, Rel, Var, call, conjunction, conjuncts, lift, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Node, Rel, Var, call, conjunction, conjuncts, lift, rel
 from symbolic.theories import Lowered
 from symbolic.theories.analysis import ENDS, Orders
 
@@ -123,7 +124,20 @@ def _curves(name: str, integer: bool, arrows: Mapping[Node, Node]) -> list[Node]
     ]
 
 
-def along_a_curve(claim: Claim, orders: Orders, values: Mapping[str, Node], lowered: Lowered) -> Attack:
+def _minorant(f: Node, scope: Scope) -> Node:
+    """For a finite sum, an integral that is proved to lie between 0 and it. Otherwise the term itself."""
+    if isinstance(f, Big) and f.kind == "Sum" and (primitive := antiderivative(f.body, Var(f.index))):
+        for ends in ((f.low, f.high + 1), (f.low, f.high)):
+            low, high = (substitute(primitive, {f.index: end}) for end in ends)
+            with suppress(Rejected):
+                scope.require(rel(high - low, "<=", f), rel(high - low, ">=", 0))
+                return high - low
+    return f
+
+
+def along_a_curve(
+    claim: Claim, orders: Orders, values: Mapping[str, Node], lowered: Lowered, deadline: float
+) -> Attack:
     """`lowered` has the `values` of the integrals and the like."""
     arrows, statement = dict(orders.arrows), lowered.statement
     own = {v.name for v in (orders.constant, orders.threshold) if isinstance(v, Var)}
@@ -136,13 +150,17 @@ def along_a_curve(claim: Claim, orders: Orders, values: Mapping[str, Node], lowe
         or len(arrows) < len(orders.arrows)
     ):
         return Attack()
+    givens += [rel(variable, ">=", 2) for variable, point in orders.arrows if point is INFINITY]
+    scope = Scope(Searching(deadline), {variable.name: variable for variable in free}, tuple(givens))
+    compared = [[substitute(side, values) for side in sides] for sides in orders.bounds]
+    minorants = [_minorant(f, scope) for f, _ in compared]
     for terms in islice(_simplest_first([_curves(v.name, v.integer, arrows) for v in free]), _MOST_CURVES):
         curve = {variable.name: term for variable, term in zip(free, terms, strict=True)}
-        for sides in orders.bounds:
-            f, g = (substitute(substitute(side, values), curve) for side in sides)
+        for sides, minorant in zip(compared, minorants, strict=True):
+            f, g, least = (substitute(side, curve) for side in (*sides, minorant))
             along = [substitute(given, curve) for given in givens]
             with suppress(Rejected):
-                is_unbounded = all(map(_holds_far_out, along)) and limit(g / f, _U.name, _never) is ZERO
+                is_unbounded = all(map(_holds_far_out, along)) and limit(g / least, _U.name, _never) is ZERO
                 if is_unbounded and (found := _point_on(curve, f, g, along)):
                     return replace(found, failing=text(claim.goal))
     return Attack()
@@ -160,7 +178,8 @@ def _holds_far_out(given: Node) -> bool:
 def _point_on(curve: Mapping[str, Node], f: Node, g: Node, givens: list[Node]) -> Attack | None:
     """The refuter confirms that f and g have values, and the givens hold, at one point far along it."""
     statement = Statement.of(rel(call("abs", f), "=", g), [conjunction([rel(_U, ">", 0), *givens])])
-    for far in (_FAR, 1000, 100):
+    has_sum = any(isinstance(part, Big) for part in f.walk())
+    for far in (_FAR, 1000, 100)[has_sum:]:
         found = confirm(statement, {_U.name: far})
         if found.verdict == "refuted":
             path = ", ".join(

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -181,6 +181,12 @@ class Plan:
             self._require(
                 Rel("<" if a.strict or b.strict else "<=", a.at, b.at) for a in lower for b in upper
             )
+        if any(bound.at is ZERO for bound in lower):
+            # A positive x meets c <= 1/x for every negative c, though the root 1/c is then below 0.
+            step.bounds = [
+                replace(b, slope=b.slope * call("step", b.at)) if b in upper and isinstance(b.at, Div) else b
+                for b in step.bounds
+            ]
         step.sharers = max([1, *(len(names.difference(self._names)) for names in self._shared(name))])
         return step
 

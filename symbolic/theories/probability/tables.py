@@ -3,20 +3,36 @@
 With X and Y independent, `E(X*Y)` is `Sum(Sum(p[v]*q[w]*X[v]*Y[w], w), v)`. Every weight is positive and a
 conditional expectation is the mean over the outcomes with the same condition, so each point is a distribution
 that meets the claim's premises. Not every distribution is such a point, so this serves no proof.
+
+Symbols share an axis unless a premise parts them. Where three are only independent in pairs, two axes have
+equal weights and the third is their sum modulo the size, which is independent of each.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 from math import prod
 from typing import Any
 
 from symbolic.sorts.terms import Expectation, Property
 from symbolic.syntax.parser import parse_term
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import ONE, Big, ForAll, Indexed, Mul, Node, Var, conjunction, lift, literal, rel
+from symbolic.syntax.tree import (
+    ONE,
+    Big,
+    ForAll,
+    Indexed,
+    Mul,
+    Node,
+    Var,
+    call,
+    conjunction,
+    lift,
+    literal,
+    rel,
+)
 from symbolic.theories.lowering import TOP, Lowering, Position
 from symbolic.theories.probability.dependence import Average
 from symbolic.theories.probability.events import indicator_of
@@ -34,7 +50,12 @@ class OutcomeTable:
         self.families: dict[str, int] = {}
         """Member 1 of each depends on this axis, member 2 on the next, and the others on none."""
         self.count = 0
+        groups = [self._groups(premise) for premise in premises]
+        self.apart = {pair for own in groups for two in permutations(own, 2) for pair in product(*two)}
+        """The pairs of symbols that a premise makes independent."""
         self.met = [premise for premise in premises if self._arrange(premise)]
+        self.is_folded = self.count == 3 and not self.families and all(map(self._is_of_two_axes, self.met))
+        self.count -= self.is_folded
         conditions = [
             c for n in lowering.claim for p in n.walk() if isinstance(p, Average) for c in p.condition
         ]
@@ -44,10 +65,16 @@ class OutcomeTable:
             self.axes[known[0]], self.count = 0, 2
         self.count = max(self.count, 1)
 
+    def _groups(self, premise: Property) -> list[list[str]]:
+        roles = self.lowering.setting.named
+        return [sorted(n for n in arg.free if n in roles and roles[n].random) for arg in premise.args]
+
+    def _is_of_two_axes(self, premise: Property) -> bool:
+        return len({self.axes[name] for group in self._groups(premise) for name in group}) <= 2
+
     def _arrange(self, premise: Property) -> bool:
         """Give each of its symbols an axis, if that makes the premise true."""
-        roles = self.lowering.setting.named
-        groups = [sorted(n for n in arg.free if n in roles and roles[n].random) for arg in premise.args]
+        roles, groups = self.lowering.setting.named, self._groups(premise)
         names = [name for group in groups for name in group]
         new = [name for name in names if name not in self.axes and name not in self.families]
         if len(set(names)) < len(names) or self.count + len(new) > _MOST_AXES:
@@ -58,7 +85,9 @@ class OutcomeTable:
             self.families[new[0]], self.count = self.count, self.count + 2
             return True
         for name in new:
-            self.axes[name], self.count = self.count, self.count + 1
+            taken = {axis for other, axis in self.axes.items() if (name, other) in self.apart}
+            self.axes[name] = min({*self.axes.values(), self.count} - taken)
+            self.count = max(self.count, self.axes[name] + 1)
         return True
 
     def _anywhere(self, at: Position) -> Position:
@@ -89,7 +118,9 @@ class OutcomeTable:
         if not isinstance(node, Var | Indexed) or len(at.outcome) == 1 or node.name in at.indices:
             return None
         if node.name in self.axes:
-            return self.lowering.lower(node, replace(at, outcome=(at.outcome[self.axes[node.name]],)))
+            total, size = at.outcome[0] + at.outcome[1] - 2, self.lowering.size(OUTCOMES)
+            places = (*at.outcome, 1 + total - size * call("floor", total / size))
+            return self.lowering.lower(node, replace(at, outcome=(places[self.axes[node.name]],)))
         if node.name in self.families and isinstance(node, Indexed):
             member, axis = self.lowering.lower(node.indices[0], at.at()), self.families[node.name]
             first, second = (
@@ -124,6 +155,8 @@ class OutcomeTable:
         for axis in range(self.count):
             lowering.law(rel(self._weight(axis, index), ">", 0), inner)
             lowering.law(rel(Big("Sum", self._weight(axis, index), index.name, ONE, size), "=", 1))
+            if self.is_folded:
+                lowering.law(rel(self._weight(axis, index), "=", 1 / size), inner)
         for premise in self.met:
             lowering.gaps.pop(premise, None)
 
@@ -158,7 +191,7 @@ class OutcomeTable:
             if name in self.families:
                 cell = (cell[self.families[name] + member - 1] if member in (1, 2) else 0,)
             elif name in self.axes:
-                cell = (cell[self.axes[name]],)
+                cell = ((*cell, sum(cell) % (1 + cells[-1][0]))[self.axes[name]],)
             value = table
             for k in cell:
                 value = value[k] if k < len(value) else "0"

@@ -211,18 +211,25 @@ def exact(value):
         ("Pr(X >= 1) <= E(X)", [], ""),
         ("E(X*Y*Z) = E(X)*E(Y)*E(Z)", ["independent(X, Y)"], "X, Y"),
         ("Var(Sum(F[i], (i, 1, n))) <= Var(F[1])", ["n >= 1", "independent(F)"], "F[1], F[2]"),
+        ("Cov(X, Y + Z) = 0", ["independent(X, Y)", "independent(Y, Z)"], "X, Y; Y, Z"),
+        ("Var(X*(Y + Z)) = 0", ["independent(X, Y + Z)", "independent(Y, Z)"], "X, Y + Z; Y, Z"),
+        (
+            "E(X*Y*Z) = E(X)*E(Y)*E(Z)",
+            ["independent(X, Y)", "independent(Y, Z)", "independent(X, Z)"],
+            "X, Y; Y, Z; X, Z",
+        ),
     ],
 )
 def test_a_counterexample_is_a_table_of_outcomes(show, given, independent):
     result = decided(show, given)
     assert result.verdict == "refuted"
     table = {name: exact(value) for name, value in result.witness.items()}
-    assert table.keys() == {"Pr", *parse(show, BASE.vocabulary).free}
+    assert table.keys() == {"Pr"}.union(*(parse(part, BASE.vocabulary).free for part in (show, *given)))
     assert sum(table["Pr"]) == 1
     outcomes = range(len(table["Pr"]))
     assert not all(directly(parse(show, BASE.vocabulary), table, outcome) for outcome in outcomes)
-    if independent:
-        first, second = independent.split(", ")
+    for pair in filter(None, independent.split("; ")):
+        first, second = pair.split(", ")
         same = parse(f"Pr({first} = a and {second} = b) = Pr({first} = a)*Pr({second} = b)", BASE.vocabulary)
         values = [{directly(parse(name), table, w) for w in outcomes} for name in (first, second)]
         assert all(directly(same, table | {"a": a, "b": b}, 0) for a, b in product(*values))
