@@ -264,6 +264,7 @@ BOUNDS: dict[str, tuple[Claim, ...]] = {
         _lemma("exp-above-line", "", "exp(u) >= 1 + u"),
         _lemma("exp-above-quadratic", "u >= 0", "exp(u) >= 1 + u + u^2/2"),
         _lemma("exp-below-quadratic", "u <= 0", "exp(u) <= 1 + u + u^2/2"),
+        _lemma("exp-below-wide-quadratic", "u <= 1", "exp(u) <= 1 + u + u^2"),
         _lemma("exp-above-cubic", "", "exp(u) >= 1 + u + u^2/2 + u^3/6"),
         _lemma("exp-below-pade", "0 <= u < 2", "exp(u) <= (2 + u)/(2 - u)"),
     ),
@@ -324,6 +325,7 @@ exp_chord = _lemma(
         have("(u - a)*exp(t*b) >= (u - a)*exp(t*u)*(1 + t*b - t*u)", exp_above_tangent.at(u="t*b", v="t*u")),
     ],
 )
+bennett = _lemma("bennett", "u <= 1, t >= 0", "exp(t*u) <= 1 + t*u + u^2*(exp(t) - 1 - t)")
 _coin = _lemma("hoeffding-coin", "0 <= q <= 1, u > 0", "log(1 - q + q*u) <= q*log(u) + log(u)^2/8")
 _two_points = _lemma(
     "hoeffding-two-points",

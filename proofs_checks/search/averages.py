@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
@@ -20,7 +21,8 @@ from proofs_checks.search.forms import (
     positive,
     separate,
 )
-from proofs_checks.search.summation import is_sum, over, summed, weights_over
+from proofs_checks.search.summation import is_expectation, is_sum, over, summed, weights_over
+from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import Workspace
 from symbolic.claims import Claim
 from symbolic.syntax.substitution import Lambda, body_at, fresh, substitute
@@ -42,6 +44,10 @@ class Average:
     """Each without its constant factors."""
     in_goal: dict[Form, frozenset[int]] = field(default_factory=dict)
     """The signs with which the mean of a term may count towards the goal."""
+    targets: dict[Form, Node] = field(default_factory=dict)
+    """The mean of a term at which the goal would be an equation."""
+    families: list[tuple[Big, Node]] = field(default_factory=list)
+    """The terms in another index too, with its range, whose means a sum or a "for all" runs through."""
 
     def wants(self, term: Form, sign: int) -> bool:
         """Whether a lower bound on its mean may help, or for sign -1 an upper one."""
@@ -109,8 +115,8 @@ class Average:
             if self.is_even or excess(part) != normal(self.weight)
         ]
 
-    def ranges(self, space: Workspace) -> Iterator[tuple[Node, Node, Node]]:
-        """Each term that the premises put between two constants, after the lower and before the upper."""
+    def ends(self, space: Workspace) -> dict[tuple[Node, bool], Node]:
+        """The constants by which the premises bound a term, by the term and whether that is from below."""
         ends: dict[tuple[Node, bool], Node] = {}
         for premise in self.premises(space):
             atoms = [atom for atom in excess(premise).atoms if self.depends(atom)]
@@ -122,6 +128,11 @@ class Average:
                     bounded = bounded.children[0]
                     ends[bounded, True] = -limit
                 ends[bounded, line[0].coefficient > 0] = limit
+        return ends
+
+    def ranges(self, space: Workspace) -> Iterator[tuple[Node, Node, Node]]:
+        """Each term that the premises put between two constants, after the lower and before the upper."""
+        ends = self.ends(space)
         for (term, is_lower), low in ends.items():
             if is_lower and (term, False) in ends:
                 yield low, term, ends[term, False]
@@ -148,4 +159,13 @@ def averages(space: Workspace, goal: Rel, others: Iterable[Node]) -> list[Averag
                     line = linear_in(excess(goal), big)
                     signs = space.context.signs.of(line[0] * scale) if line else ANY
                     found[key].in_goal[term] = signs | found[key].in_goal.get(term, signs)
+                    if line:
+                        found[key].targets[term] = (-line[1] * (line[0] * scale) ** -1).node
+    for binder in (*atoms_of(goal), *space.hypotheses):
+        if isinstance(binder, Big | ForAll) and binder.high and not is_outcome_count(binder.high):
+            member = Var(fresh("j_0", space.context.variables))
+            model = Big("Sum", ONE, member.name, binder.low, binder.high)
+            for big, average in product(atoms_of(body_at(binder, member)), found.values()):
+                if isinstance(big, Big) and is_expectation(big) and range_of(big) == range_of(average.model):
+                    average.families.append((model, normal(body_at(big, index) / average.weight).node))
     return list(found.values())

@@ -173,7 +173,12 @@ class Workspace:
         self.effort.check()
         step = Arith(goal, tuple(dict.fromkeys(using)), tuple(rewriting), integers)
         effort *= self.effort.generosity
-        answer = follows(step, self.context.integers, effort, self.effort.patience(effort))
+        try:
+            answer = follows(step, self.context.integers, effort, self.effort.patience(effort))
+        except RecursionError:  # the equations may rewrite in a circle
+            if not step.rewriting:
+                raise
+            return False
         self.effort.was_answered = answer is not None
         if not answer:
             return False

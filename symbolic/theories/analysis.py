@@ -39,6 +39,7 @@ from symbolic.syntax.tree import (
     And,
     Big,
     Binder,
+    Call,
     Div,
     Extension,
     ForAll,
@@ -46,6 +47,8 @@ from symbolic.syntax.tree import (
     Mul,
     Neg,
     Node,
+    Or,
+    Pow,
     Rel,
     Var,
     call,
@@ -99,6 +102,11 @@ class Maxima(Theory):
         # A proof must show that the laws have values, so that the limits are integers and are in order.
         room = Big("Sum", ZERO, index.name, low, high) + call("sqrt", high - low)
         lowering.law(And((rel(room, "=", room), rel(low, "<=", best), rel(best, "<=", high))), at)
+        if any(isinstance(part, Div | Pow | Call) for part in member.walk()) and all(
+            self.sorts.is_integer(end, at.indices) for end in (node.low, node.high)
+        ):
+            # This holds of an empty range too, so it may serve to show that `value` has a value.
+            lowering.law(Or((rel(high, "<", low), And((rel(low, "<=", best), rel(best, "<=", high))))), at)
         extreme = rel(member, "<=" if node.kind == "Maximum" else ">=", value)
         if index.name in member.free:
             lowering.law(extreme, inner)

@@ -77,12 +77,11 @@ class Vectors(Theory):
                 left, right
             ):
                 return lower(Add(tuple(Inner(left, term * right) for term in terms)), at)
-            case Inner(left, Mul((Transpose(matrix), same, right))) if (
-                matrix is same and sort(matrix) == "matrix"
-            ):
-                return (
-                    lower(Inner(matrix * left, matrix * right), at) if self.are_vectors(left, right) else None
-                )
+            case Inner(left, Mul((first, *middle, last, right))) if self.are_adjoint(
+                first, last
+            ) and self.are_vectors(left, right):
+                image = Mul((*middle, last * right)) if middle else last * right
+                return lower(Inner(last * left, image), at)
             case Inner(left, right) if self.are_vectors(left, right):
                 return self.total(at, lambda inner, k: lower(left, inner.at(k)) * lower(right, inner.at(k)))
             case Pow(Norm(operand, order), power) if order is power is TWO and self.are_vectors(operand):
@@ -103,6 +102,12 @@ class Vectors(Theory):
 
     def are_vectors(self, *nodes: Node) -> bool:
         return all(self.sorts.of(node) == "vector" for node in nodes)
+
+    def are_adjoint(self, first: Node, last: Node) -> bool:
+        """Whether they are matrices, and each is the transpose of the other."""
+        if first is last:
+            return self.sorts.role(first).kind in ("symmetric", "psd")
+        return self.sorts.of(last) == "matrix" and (first is Transpose(last) or last is Transpose(first))
 
     def is_psd(self, node: Node) -> bool:
         return self.sorts.role(node).kind == "psd"

@@ -13,15 +13,16 @@ from proofs_checks.search.forms import (
     excess,
     is_inequality,
     positive,
+    separate,
     summands,
 )
 from proofs_checks.search.gram import lemmas
 from proofs_checks.search.gram.frame import Frame, square_root
 from proofs_checks.search.multipliers.combinations import Weighted
-from proofs_checks.search.summation import is_sum, over
+from proofs_checks.search.summation import combination, is_sum, linear_parts, over, terms_at
 from proofs_checks.search.workspace import PLAIN, Workspace
-from symbolic.syntax.substitution import Lambda
-from symbolic.syntax.tree import ONE, ZERO, Big, Node, Rel, call, conjuncts, rel
+from symbolic.syntax.substitution import Lambda, fresh
+from symbolic.syntax.tree import ONE, ZERO, Big, Node, Rel, Var, call, conjuncts, rel
 
 _MOST_TRIANGLES, _MOST_SIDES = 8, 4
 Norms = Mapping[Node, Form]
@@ -168,18 +169,25 @@ def triangles(space: Workspace, frame: Frame, norms: Norms, wanted: Norms) -> It
 
 
 def bound_by_terms(space: Workspace, frame: Frame, norm: Node, vector: Form) -> Rel | None:
-    """Bound the norm of a multiple of a sum of vectors by the sum of their norms."""
+    """Bound the norm of a multiple of a sum of vectors, or of several sums, by the sum of their norms."""
     big = next(filter(frame.varies, vector.atoms), None)
-    if (
-        not isinstance(big, Big)
-        or not is_sum(big)
-        or frame.varies((scale := vector * normal(big) ** -1).node)
-    ):
+    if not isinstance(big, Big) or not is_sum(big):
         return None
-    members = Lambda((big.index, frame.index.name), big.body)
+    scale, inside = separate(vector, frame.index.name)
+    (parts, rest), member = linear_parts(inside, big), Var(fresh("i", inside.node.free))
+    if rest.coefficient or any(frame.varies(factor) for factor, _ in parts):
+        return None
+    members = Lambda((member.name, frame.index.name), normal(combination(terms_at(parts, member))).node)
     whole = space.use(lemmas.triangle, a=big.low, b=big.high, v=members, dimension=frame.model.high)
-    own = normal(whole.children[0]).node
-    scaled = _triangle(space, frame, {norm: vector, own: normal(big)}, norm, {own: scale})
+    own = normal(call("sqrt", over(frame.model, frame.index.name, inside.node**2))).node
+    if own is not normal(whole.children[0]).node:
+        same = rel(own, "=", whole.children[0])
+        if not (
+            space.prove(same) and space.arith(joined := rel(own, "<=", whole.children[1]), [same, whole])
+        ):
+            return None
+        whole = joined
+    scaled = _triangle(space, frame, {norm: vector, own: inside}, norm, {own: scale})
     if scaled is None:
         return None
     size = scale.node if space.signs(scale.node) <= {0, 1} else -scale.node

@@ -5,7 +5,7 @@ Each function proves its argument equal to the term that it returns, or raises `
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -13,10 +13,8 @@ from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.context import range_of
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.summation import (
-    arguments,
     combination,
     compare_sums,
-    is_sum,
     linear_parts,
     over,
     terms_at,
@@ -24,8 +22,8 @@ from proofs_checks.search.summation import (
 )
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts
-from symbolic.syntax.substitution import Lambda, body_at, fresh
-from symbolic.syntax.tree import ONE, Big, Node, Var, rel
+from symbolic.syntax.substitution import Lambda, body_at
+from symbolic.syntax.tree import ONE, Big, Node, rel
 
 
 def _chain(space: Workspace, *terms: Node) -> None:
@@ -73,38 +71,4 @@ def _gathered(space: Workspace, term: Node, model: Big) -> Big:
     moves = [rel(old, "=", new) for (_, old), (_, new) in zip(parts, moved, strict=True) if old is not new]
     if not space.arith(rel(term, "=", result), [same, *moves]):
         raise Rejected("the sums are not equal")
-    return result
-
-
-def flattened(space: Workspace, term: Node) -> Node:
-    """A product of sums as one sum inside the next, with all factors in the innermost."""
-    form = normal(term)
-    big = next((f.node for f, power in form.factors if is_sum(f.node) and power > 0), None)
-    if not isinstance(big, Big):
-        return term
-    factor, index = (form * normal(big) ** -1).node, Var(fresh("j", term.free))
-    space.use(facts.sum_scaled, c=factor, **arguments(big))
-    middle = over(big, index.name, factor * body_at(big, index))
-    result = _under(space, middle, flattened)
-    _chain(space, term, middle, result)
-    return result
-
-
-def _to_front(space: Workspace, nest: Node, place: int) -> Big:
-    assert isinstance(nest, Big)
-    if not place:
-        return nest
-    middle = _under(space, nest, partial(_to_front, place=place - 1))
-    result = _swapped(space, middle)
-    _chain(space, nest, middle, result)
-    return result
-
-
-def reordered(space: Workspace, nest: Node, order: Sequence[int]) -> Node:
-    """With the sum at place `order[0]` outermost, and so on."""
-    if list(order) == sorted(order):
-        return nest
-    middle = _to_front(space, nest, order[0])
-    result = _under(space, middle, partial(reordered, order=[p - (p > order[0]) for p in order[1:]]))
-    _chain(space, nest, middle, result)
     return result

@@ -29,6 +29,7 @@ from proofs_checks.search.tactics import (
     series,
     substitution,
     sums,
+    tangents,
     vectors,
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
@@ -41,12 +42,15 @@ OPENING: Tactics = (
 """These get a whole claim, or a step of a written proof, before anything else does."""
 AS_WRITTEN: Tactics = (
     (0, vectors.by_inner_products),
+    (1, sums.by_geometric_means),
     (1, coordinates.coordinatewise),
     (1, coordinates.at_largest_entries),
     (1, coordinates.by_vanishing_norm),
     (1, vectors.by_removing_a_norm),
     (1, coordinates.by_summing_a_law),
+    (1, tangents.by_tangents),
     (1, polynomials.under_constraints),
+    (1, roots.by_squaring_odd_part),
     (1, radicals.by_hoelder),
     (1, powers.by_jensen),
     (1, sums.termwise_as_written),
@@ -61,7 +65,6 @@ AS_WRITTEN: Tactics = (
 STRUCTURAL: Tactics = (
     (0, vectors.by_inner_products),
     (0, arithmetic.with_facts),
-    (0, coordinates.by_reordering),
     (1, coordinates.coordinatewise),
     (1, cases.on_pieces),
     (1, cases.on_few_integers),

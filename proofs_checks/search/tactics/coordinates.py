@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, permutations
 
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.kernel.context import range_of
@@ -22,10 +21,12 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.gram.frame import coordinate_sum, is_dimension
 from proofs_checks.search.gram.norms import cauchy_schwarz
 from proofs_checks.search.gram.notation import explain
-from proofs_checks.search.gram.reordering import flattened, hoisted, reordered
+from proofs_checks.search.gram.reordering import hoisted
 from proofs_checks.search.multipliers.combinations import add_up
+from proofs_checks.search.nesting import lifted
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import (
+    Part,
     arguments,
     combination,
     compare_sums,
@@ -41,7 +42,7 @@ from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import ONE, ZERO, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
 from symbolic.theories.vectors import LARGEST
 
-_MOST_NESTED, _MOST_LAWS = 6, 3
+_MOST_LAWS = 3
 
 
 def _squared_sums(space: Workspace, each: Rel, index: Var) -> Iterator[Node]:
@@ -54,6 +55,8 @@ def _squared_sums(space: Workspace, each: Rel, index: Var) -> Iterator[Node]:
             if space.prove(ForAll(positive(weight, False), member.name, atom.low, atom.high), PLAIN):
                 yield cauchy_schwarz(space, atom, member.name, ONE, value, weight)[-1]
             yield cauchy_schwarz(space, atom, member.name, ONE, weight * value)[-1]
+            if member.name in weight.free:
+                yield cauchy_schwarz(space, atom, member.name, weight, value)[-1]
 
 
 def _single_terms(space: Workspace, factors: list[Node], model: Big, index: Node) -> Iterator[Node]:
@@ -86,6 +89,27 @@ def coordinatewise(space: Workspace, goal: Rel, depth: int) -> bool:
     if not space.prove(remainder, 0) or not space.define(combination(parts)):
         return False
     moved = [(factor, hoisted(space, big, model)) for factor, big in parts]
+    compare = partial(_compare, goal=goal, parts=parts, remainder=remainder, op=op, depth=depth)
+    return space.attempt(partial(compare, moved=moved)) or (
+        (turned := _by_rows(space, moved)) != moved and compare(space, moved=turned)
+    )
+
+
+def _by_rows(space: Workspace, parts: list[Part]) -> list[Part]:
+    """With each double sum over the coordinates swapped, where another such sum multiplies it."""
+
+    def turned(factor: Node, big: Big) -> Big:
+        is_double = holds_range(factor, big) and is_dimension(normal(big.body).node)
+        swap = lifted(space, big, (0,)) if is_double else None
+        return swap.children[1] if swap else big  # type: ignore[return-value]
+
+    return [(factor, turned(factor, big)) for factor, big in parts]
+
+
+def _compare(
+    space: Workspace, goal: Rel, parts: list[Part], moved: list[Part], remainder: Rel, op: Op, depth: int
+) -> bool:
+    model = moved[0][1]
     inner, index = space.enter(model)
     each = Rel(op, combination(terms_at(moved, index)), ZERO)
     inner.note("in each coordinate:")
@@ -175,45 +199,3 @@ def by_summing_a_law(space: Workspace, goal: Rel, depth: int) -> bool:
             if inner.define(multiplier.node, PLAIN) and inner.prove(positive(multiplier, False), PLAIN):
                 works.append(partial(bounded, law=law, multiplier=multiplier))
     return space.first(sorted(works, key=lambda work: work.keywords["law"].size)[:_MOST_LAWS])
-
-
-def _innermost(nest: Node, order: tuple[int, ...]) -> Node:
-    """The term of a flattened sum, with each index named by its place in `order`."""
-    for place in range(len(order)):
-        assert isinstance(nest, Big)
-        nest = body_at(nest, Var(f"#{order.index(place)}"))
-    return normal(nest).node
-
-
-def _count(nest: Node) -> int:
-    return 1 + _count(nest.body) if isinstance(nest, Big) and is_dimension(nest) else 0
-
-
-def by_reordering(space: Workspace, goal: Rel, depth: int) -> bool:
-    """Equate the products of matrices that differ only in the order of their sums, as trace(A*B) does."""
-    formulas = [goal, *(h for h in space.hypotheses if h.free & goal.free)]
-    sums = dict.fromkeys(a for f in formulas for a in atoms_of(f) if isinstance(a, Big) and is_dimension(a))
-    nested = [big for big in sums if holds_range(big.body, big)]
-    alike = [pair for pair in combinations(nested, 2) if pair[0].free == pair[1].free]
-    if not alike or "reordered" in space.marks:
-        return False
-    flat = {big: flattened(space, big) for big in dict.fromkeys(big for pair in alike for big in pair)}
-    equal: dict[Node, Rel] = {}
-    for first, second in alike:
-        count = _count(flat[first])
-        if first in equal or second in equal or count != _count(flat[second]) or count > _MOST_NESTED:
-            continue
-        wanted = _innermost(flat[first], tuple(range(count)))
-        order = next((o for o in permutations(range(count)) if _innermost(flat[second], o) is wanted), None)
-        if order is not None:
-            links = [
-                (first, flat[first]),
-                (second, flat[second]),
-                (flat[second], reordered(space, flat[second], order)),
-            ]
-            if space.arith(same := rel(second, "=", first), [rel(left, "=", right) for left, right in links]):
-                equal[second] = same
-    space.marks |= {"reordered"}
-    space.keep(*equal.values())
-    explain(space, "reorder the sums over the coordinates")
-    return bool(equal) and (space.arith(goal, (), equal.values()) or space.prove(goal, depth))

@@ -28,18 +28,20 @@ from proofs_checks.search.forms import (
     replace,
     union,
 )
+from proofs_checks.search.gram.frame import square_root
 from proofs_checks.search.polynomial import by_arithmetic
-from proofs_checks.search.summation import is_expectation, is_sum, summed_given
+from proofs_checks.search.summation import arguments, is_expectation, is_sum, over, summed_given
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import FAIR, Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
-from symbolic.syntax.substitution import Lambda
+from symbolic.syntax.substitution import Lambda, substitute
 from symbolic.syntax.tree import (
     ONE,
     ZERO,
     Add,
     Big,
+    Call,
     ForAll,
     Indexed,
     Mul,
@@ -115,6 +117,47 @@ def _by_tangent(space: Workspace, average: Average, function: Node, term: Node) 
     )
 
 
+def _estimates(space: Workspace, average: Average) -> Found:
+    """The library's bounds on a function, such as Taylor's, where a power is averaged too."""
+    has_power = any(power > 1 for term in average.terms for _, power in term.factors)
+    for term in average.terms if has_power else ():
+        node = call("exp", inside) if (inside := _exponent(term)) else term.node
+        for lemma in library.BOUNDS.get(node.name, ()) if isinstance(node, Call) else ():
+            bound = lemma.shows[""]
+            if isinstance(bound, Rel) and average.wants(term, -1 if "<" in bound.op else 1):
+                yield average.by_lemma(space, lemma, u=node.children[0])
+
+
+def _bennett(space: Workspace, average: Average) -> Found:
+    """For exp(t*u), where u has an upper bound and its square is averaged."""
+    for (u, is_lower), end in average.ends(space).items():
+        for exponent in filter(None, (_exponent(term) for term in average.terms if average.wants(term, -1))):
+            rate = normal(exponent / u).node
+            if not (is_lower or average.depends(rate)) and normal(u**2) in average.terms:
+                yield average.by_lemma(space, library.bennett, u=u / end, t=rate * end)
+
+
+def _soft_maximum(space: Workspace, average: Average) -> Found:
+    """For the member X at a random index, Jensen's inequality for exp(t*X), which is at most its sum."""
+    for (term, target), (model, each) in product(average.targets.items(), average.families):
+        member = term.node
+        if isinstance(member, Indexed) and average.wants(term, -1):
+            place = member.indices[0]
+            chosen = _exponent(normal(substitute(each, {model.index: place})))
+            if chosen and member in atoms_of(chosen) and average.depends(place):
+                point = normal(replace(chosen, {member: target})).node
+                if space.define(point):
+                    yield average.by_lemma(space, library.exp_above_tangent, u=chosen, v=point)
+                    total = over(model, model.index, each)
+                    yield average.throughout(space, partial(_one_term, total=total, place=place))
+
+
+def _one_term(inner: Workspace, here: Callable[[Node], Node], total: Big, place: Node) -> Node:
+    own = here(total)
+    assert isinstance(own, Big)
+    return inner.use(facts.sum_one_term, k=here(place), **arguments(own))
+
+
 def _plain(form: Form) -> Form:
     """The form without its coefficient and absolute values, and with each indicator to the first power."""
     result = constant(1)
@@ -143,12 +186,11 @@ def _cauchy_schwarz(space: Workspace, average: Average) -> Found:
         for f, g in combinations([term for term in terms if term != h], 2):
             if _plain(h * h) == _plain(f * g) and average.in_goal.keys() & {f, g, h}:
                 yield _schwarz(space, average, f.node, g.node, h.node)
-    for term in terms[1:]:
-        # A square is at least that of its mean, even where the goal has only the square.
-        if all(power % 2 == 0 for _, power in term.factors) and not average.is_even:
-            root = Form(Fraction(1), tuple((factor, power // 2) for factor, power in term.factors))
-            if root not in terms and average.wants(term, 1):
-                yield _schwarz(space, average, ONE, term.node, root.node)
+    # Two squares bound the product of their roots, even where the goal has only the squares.
+    roots = {term: square_root(term) for term in terms if average.wants(term, 1) and not average.is_even}
+    for (f, u), (g, v) in combinations([item for item in roots.items() if item[1]], 2):
+        if u and v and u * v not in terms and (not f.factors or average.in_goal.keys() >= {f, g}):
+            yield _schwarz(space, average, f.node, g.node, (u * v).node)
 
 
 def _bounded(space: Workspace, average: Average) -> Found:
@@ -279,6 +321,9 @@ _NAMES: dict[Kind, str] = {
     _jensen: "Jensen's inequality",
     _cauchy_schwarz: "the Cauchy-Schwarz inequality",
     _bounded: "averaging the bounds",
+    _estimates: "averaging a bound of Taylor's kind",
+    _bennett: "Bennett's bound on exp",
+    _soft_maximum: "Jensen's inequality, and bounding the greatest term by the sum",
     _chord: "the convexity of exp",
     _hoeffding: "Hoeffding's lemma",
     _second_moments: "the Cauchy-Schwarz inequality on the event and off it",
@@ -297,6 +342,7 @@ def _choices(space: Workspace, goal: Rel, own: Sequence[Node], depth: int) -> li
     kinds = [_markov, _jensen, _cauchy_schwarz, _bounded, *exponential, _second_moments]
     if depth == 1 and is_linear and not is_bounded:
         kinds = [_jensen, *exponential]  # comparing terms, which comes next, mostly does the rest
+    kinds = [_soft_maximum, *kinds, _estimates, _bennett]
     if any(is_call(atom, "exp") for atom in atoms_of(goal)):
         kinds.append(_hoeffding_tail)
     if not is_linear:

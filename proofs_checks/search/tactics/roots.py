@@ -1,12 +1,25 @@
-"""Squaring both sides, to be rid of a square root."""
+"""Squaring both sides, to be rid of a square root, or of odd degrees under a quadratic constraint."""
 
 from __future__ import annotations
 
-from proofs_checks.kernel.algebra import root_degree
-from proofs_checks.search.forms import excess, is_algebraic, linear_in, positive
+from functools import partial
+
+from proofs_checks.kernel.algebra import Form, root_degree, total
+from proofs_checks.search.forms import (
+    atoms_of,
+    constant,
+    excess,
+    is_algebraic,
+    linear_in,
+    numerator,
+    positive,
+    summands,
+)
 from proofs_checks.search.samples import samples
-from proofs_checks.search.workspace import Workspace
-from symbolic.syntax.tree import Node, Rel, rel
+from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic.syntax.tree import ZERO, Node, Rel, Var, rel
+
+_LEAST_VARIABLES = 3
 
 
 def _square(space: Workspace, goal: Rel, more: Node, less: Node, depth: int) -> bool:
@@ -48,3 +61,38 @@ def by_squaring_algebraic(space: Workspace, goal: Rel, depth: int) -> bool:
     """Where squaring cannot raise a transcendental function to a power."""
     outside = [atom for atom in excess(goal).atoms if atom.free]
     return all(map(is_algebraic, outside)) and by_squaring(space, goal, depth)
+
+
+def _degrees(form: Form) -> list[int]:
+    """That of each of its `summands` in the variables."""
+    return [sum(power for factor, power in term.factors if factor.node.free) for term in summands(form)]
+
+
+def by_squaring_odd_part(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Given a^2 + b^2 + c^2 = 1, a goal can be made homogeneous only once its degrees are all even."""
+
+    def is_polynomial(formula: Node) -> bool:
+        return all(isinstance(a, Var) or (root_degree(a) == 2 and not a.free) for a in atoms_of(formula))
+
+    def is_quadratic(known: Node) -> bool:
+        is_constraint = isinstance(known, Rel) and known.free == goal.free and is_polynomial(known)
+        return is_constraint and {*_degrees(numerator(excess(known)))} == {0, 2}
+
+    if goal.op not in ("<=", ">=") or len(goal.free) < _LEAST_VARIABLES or not is_polynomial(goal):
+        return False
+    if not any(map(is_quadratic, space.hypotheses)):
+        return False
+    form, points = excess(goal), samples(space, goal)
+    top = numerator(form) * constant(points.sign(numerator(form).node) or 1)
+    terms = list(zip(summands(top), _degrees(top), strict=True))
+    even, odd = (total(term for term, degree in terms if degree % 2 == rest).node for rest in (0, 1))
+    if ZERO in (even, odd) or not points.count:
+        return False
+    cleared = positive(even + odd, strict=False)
+    for more, less in ((even, -odd), (odd, -even)):
+        if points.sign(more) == 1 and space.attempt(
+            partial(_square, goal=cleared, more=more, less=less, depth=depth),
+            once=("odd part", space.hypotheses, goal, more),
+        ):
+            return space.prove(positive(form * top**-1), PLAIN) and space.knows(goal)
+    return False

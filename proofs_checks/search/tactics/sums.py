@@ -22,7 +22,8 @@ from proofs_checks.search.summation import (
     weights_over,
 )
 from proofs_checks.search.workspace import PLAIN, Workspace
-from symbolic.syntax.substitution import body_at
+from symbolic import library
+from symbolic.syntax.substitution import Lambda, body_at
 from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Big, Op, Pow, Rel, Var, rel
 
 InnerWork = Callable[[Workspace, Rel, Var], bool]
@@ -97,6 +98,20 @@ def termwise_as_written(space: Workspace, goal: Rel, depth: int) -> bool:
         )
         and compare_terms(space, goal, lambda inner, each, _: inner.prove(each))
     )
+
+
+def by_geometric_means(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Cauchy-Schwarz for multiple sums: H^2 <= F*G holds of three sums if it holds of their terms."""
+    form = excess(goal)
+    sums = [atom for atom in form.atoms if isinstance(atom, Big) and is_sum(atom)]
+    if goal.op not in ("<=", ">=") or len(sums) != 3 or len({*map(range_of, sums)}) > 1:
+        return False
+    for f, g, h in (sums, sums[1:] + sums[:1], sums[2:] + sums[:2]):
+        if not (form * normal(f * g - h**2) ** -1).factors and "classical" not in space.marks:
+            terms = {name: Lambda((big.index,), big.body) for name, big in zip("fgh", (f, g, h), strict=True)}
+            space.note("by the Cauchy-Schwarz inequality, term by term")
+            return bool(space.use(library.sum_of_means, depth, a=f.low, b=f.high, **terms))
+    return False
 
 
 def by_swapping(space: Workspace, goal: Rel, depth: int) -> bool:

@@ -1,4 +1,4 @@
-"""A sample of the claims on vectors, functions and polynomials, and their certificates."""
+"""A sample of the claims on vectors, functions, means and polynomials, and their certificates."""
 
 import tomllib
 from dataclasses import replace
@@ -14,7 +14,7 @@ from symbolic import Claim
 CLAIMS = Path(__file__).parents[2] / "data" / "claims"
 ENTRIES = {
     entry["id"]: entry
-    for name in ("vectors", "vectors-more", "olympiad")
+    for name in ("vectors", "vectors-more", "olympiad", "methods")
     for entry in tomllib.loads((CLAIMS / f"{name}.toml").read_text(encoding="utf-8"))["claim"]
 }
 SAMPLE = """
@@ -23,6 +23,10 @@ definite max-triangle polyak-lojasiewicz step-is-nonexpansive two-steps-tight co
 online-regret equal-gradients similarly-ordered trace-is-cyclic weighted-cauchy-schwarz sum-is-psd
 one-step-too-tight max-above-two jensen-reversed product-is-psd
 chen-P15 chen-P21 moint-P6 moint-P11 567-P22 567-P90
+gradient-shrinks frobenius-bound trace-cauchy-schwarz step-too-long deviations-add mgf-by-two-moments
+expected-maximum bennett harmonic-is-bounded tangent-at-a-root weights-from-radicands means-are-close
+congruence-is-psd symmetric-square mediant tangent-at-every-scale tangent-of-a-pair odd-degrees fitted-weights
+one-cube-root
 """
 
 

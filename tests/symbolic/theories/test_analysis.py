@@ -72,6 +72,7 @@ def test_a_sample_of_the_claims(case):
         ("Maximum(1, (i, 1/3, 2/3)) = 5", (), "undefined"),
         ("Maximum(Minimum(a[i] - a[j], (j, 1, n)), (i, 1, n)) < 0", "n >= 1", "refuted"),
         ("Sum(Maximum(a[i], (i, 1, j)), (j, 1, n)) <= Sum(a[j], (j, 1, n))", "n >= 1", "refuted"),
+        ("Sum(1/sqrt(k), (k, 1, n)) = O(sqrt(n))", "n >= 1", "proved"),
         ("exp(x) = 1 + x + O(x^2)", "x -> 0", "proved"),
         ("k*(exp(x) - 1) = O(k*x)", "k >= 1, x > 0", "refuted"),
     ],
@@ -90,6 +91,8 @@ def test_verdicts(show, premises, verdict):
         ("sup(t, (t, 1, 0)) <= 5", {}),
         ("0*Maximum(a[i], (i, 1, n)) + n >= 1", {"let": FAMILIES}),
         ("Maximum(x, (i, x, x)) = floor(x)", {"given": "x > 0"}),
+        ("Maximum(1/a[i], (i, 1, n)) >= 1/a[1]", {"let": FAMILIES, "given": "n >= 1, a[1] > 0"}),
+        ("0*Maximum(a[i]/2, (i, 1, n)) + n >= 1", {"let": FAMILIES}),
         ("Derivative(y, x) = 0", {"where": {"y": "x^2"}}),
     ],
 )

@@ -34,6 +34,8 @@ TERMS = {
     "dot(x, P*y) + dot(P*x, x)": lambda x, y, A, P, S: x @ P @ y + x @ P @ x,
     "dot(x, (P + A)*y)": lambda x, y, A, P, S: x @ (P + A) @ y,
     "dot(x, transpose(A)*A*y)": lambda x, y, A, P, S: x @ A.T @ A @ y,
+    "dot(x, A*P*transpose(A)*y)": lambda x, y, A, P, S: x @ A @ P @ A.T @ y,
+    "dot(x, S*A*S*y) + dot(x, A*A*y)": lambda x, y, A, P, S: x @ S @ A @ S @ y + x @ A @ A @ y,
     "trace(A*S*P + outer(x, y)*A)": lambda x, y, A, P, S: np.trace(A @ S @ P + np.outer(x, y) @ A),
 }
 
