@@ -380,6 +380,7 @@ class Usage:
         both = [(name, has_subscript) for name in names for has_subscript in (False, True)]
         sorts = {letter: self.sort(letter, position) for letter in both}
         arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
+        vectors = {n for (n, _), sort in sorts.items() if sort == "vector" and sorts[n, False] != "number"}
         applied = {name for name in names if name in self._arguments}
         variable = ("call", "index", "member", "declared")
         topics: list[Topic] = self.topics_at(position)  # type: ignore[assignment]
@@ -398,7 +399,11 @@ class Usage:
                 n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
             },
             arrays=arrays,
-            iterates={n for n in names if self.distance((n, False), "iterate", position) < 200 and n != "e"},
+            iterates={
+                n
+                for n in names - {"e"}
+                if self.distance((n, False), "iterate", position) < (inf if n in vectors else _CHAPTER / 2)
+            },
             variables={n for n in ("e", "pi") if any(self.has((n, False), use) for use in variable)}
             | {
                 n

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.instances import KnownInstance, between, instances, targets_in
 from proofs_checks.documents.judging.laws import laws
 from proofs_checks.documents.judging.loose import atoms, bearing
 from proofs_checks.documents.judging.reductions import Reduction, reductions
+from proofs_checks.documents.judging.rounds import total_means, unrolled
 from proofs_checks.documents.judging.sorting import AVERAGES, Sorting, drawn_by, has_average, key_of
 from proofs_checks.documents.known import Known, is_range, is_update, plain_letters, subjects
 from proofs_checks.documents.steps import DocumentStep
@@ -41,7 +43,7 @@ from symbolic.syntax.tree import (
 from symbolic.theories.templates import family_of, ranged_families
 
 ASSUMED = Known(None, Place("assumption"))
-_MOST_EARLIER, _LONGEST = 8, 200
+_MOST_EARLIER, _MOST_UNROLLED, _LONGEST = 8, 4, 200
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex", "minimizes")
 
 
@@ -345,7 +347,11 @@ class Case:
     def theorems(self) -> list[KnownInstance]:
         said = [known.formula for known in self.certain if known.formula]
         cited = theorems.cited(self.step.theorems, self.unfolded, said)
-        return [*laws(self.unfolded, self.sorts, self.step.habits), *cited]
+        has_sum = any(isinstance(part, Big) for part in self.goal.walk())
+        rounds = (i for known in self.certain if has_sum for i in unrolled(known, self.goal))
+        means = total_means(self.unfolded, [self.defined.unfold(i.formula) for i in self.earlier], self.sorts)
+        found = laws(self.unfolded, self.sorts, self.step.habits)
+        return [*found, *means, *islice(rounds, _MOST_UNROLLED), *cited]
 
     def _is_usable(self, formula: Node | None) -> bool:
         """A class of functions matters only where the function is applied."""

@@ -8,22 +8,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
+from proofs_checks.documents.judging.coordinates import Coordinates, runs_over_all
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, throughout
-from proofs_checks.documents.judging.standard import USUAL
+from proofs_checks.documents.judging.standard import LAW, USUAL
 from proofs_checks.documents.known import Known
 from proofs_checks.documents.steps import Habit
 from symbolic.latex.members import occurrences
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import (
     INFINITY,
-    TWO,
     Entropy,
     Expectation,
     Extremum,
     Indicator,
-    Inner,
     Member,
-    Norm,
     Not,
     Occurs,
     Over,
@@ -31,21 +29,13 @@ from symbolic.sorts.terms import (
     Restricted,
     Sealed,
     Symbol,
-    symbol_of,
 )
-from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
-    ONE,
     ZERO,
-    Add,
     And,
-    Big,
     Binder,
-    Div,
     Formula,
     Indexed,
-    Mul,
-    Neg,
     Node,
     Op,
     Pow,
@@ -56,7 +46,6 @@ from symbolic.syntax.tree import (
 )
 
 _COUNTERS = frozenset("ijkmnNT")
-LAW = Known(None, USUAL)
 _BOUNDS: dict[str, Op] = {"sup": "<=", "max": "<=", "inf": ">=", "min": ">="}
 
 
@@ -141,54 +130,9 @@ def _alphabet(term: Node, goal: Node) -> Iterator[Node]:
                 yield rel(Entropy((variable,), ()), "<=", bound)
 
 
-class _Coordinates:
-    """Reads x_i as an entry of the vector x, under a sum that runs over all its entries."""
-
-    def __init__(self, total: Binder, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> None:
-        self.total, self.sorts, self.habits = total, sorts, habits
-        self.at_hand = set(total.body.walk())
-
-    def entry(self, vector: Node) -> Node | None:
-        match vector:
-            case Var() | Indexed() if self.sorts.of(vector) == "vector":
-                entry = Indexed(vector.name, (*vector.children, Var(self.total.index)))
-                size = self.habits.get(symbol_of(vector), Habit()).size
-                is_whole = not isinstance(self.total, Big) or size in ((), (text(self.total.high),))
-                is_entry = entry in self.at_hand and self.sorts.of(entry) == "number"
-                return entry if is_whole and is_entry else None
-            case Add() | Neg() | Mul() | Div() if self.sorts.of(vector) == "vector":
-                parts = {c: c if self.sorts.of(c) == "number" else self.entry(c) for c in vector.children}
-                return None if None in parts.values() else vector.map(lambda child: parts[child] or child)
-        return None
-
-    def summed(self, body: Node) -> Node:
-        total = self.total
-        if isinstance(total, Big):
-            return Big("Sum", body, total.index, total.low, total.high)
-        return Over("Sum", body, total.index)
-
-    def laws(self, term: Node) -> Iterator[Node]:
-        if self.total.index in term.free:
-            return
-        match term:
-            case Norm(operand, order) if entry := self.entry(operand):
-                if order is ONE:
-                    yield rel(term, "=", self.summed(call("abs", entry)))
-                elif order is TWO:
-                    yield rel(term**2, "=", self.summed(entry**2))
-            case Inner(left, right) if (one := self.entry(left)) and (other := self.entry(right)):
-                yield rel(term, "=", self.summed(one * other))
-
-
-def _runs_over_all(node: Node) -> bool:
-    is_unnamed = isinstance(node, Over) and node.kind == "Sum" and not node.within
-    is_whole = is_unnamed or (isinstance(node, Big) and node.low is ONE and isinstance(node.high, Var))
-    return is_whole and not isinstance(node.children[0], Restricted)
-
-
 def laws(goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> list[KnownInstance]:
-    totals = [part for part in goal.walk() if isinstance(part, Binder) and _runs_over_all(part)]
-    readings = [_Coordinates(total, sorts, habits) for total in totals]
+    totals = [part for part in goal.walk() if isinstance(part, Binder) and runs_over_all(part)]
+    readings = [Coordinates(total, sorts, habits) for total in totals]
     found: dict[Node | None, None] = {}
     for term, binders in occurrences(goal):
         said = [

@@ -7,10 +7,22 @@ values of its new letters under its hypotheses, and its conditions imply the rel
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from proofs_checks.documents.judging.operators import (
+    body_of,
+    bound_letters,
+    frame_of,
+    keeps_order,
+    kind_of,
+    linear_image,
+    marks_of,
+    range_of,
+    runs_upwards,
+    with_body,
+)
+from proofs_checks.documents.judging.sorting import drawn_by, has_average
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import head_of
@@ -20,29 +32,23 @@ from symbolic.sorts.terms import (
     TWO,
     Apply,
     Expectation,
-    Extremum,
     Gradient,
     Integral,
     Limit,
     Measure,
-    Member,
     Nodes,
     Norm,
-    Notation,
     Over,
     Probability,
     Restricted,
     Sealed,
 )
-from symbolic.syntax.domain import integral
-from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at, fresh, substitute
 from symbolic.syntax.tree import (
     MIRRORED,
     ONE,
     ZERO,
     Add,
-    And,
     Big,
     Binder,
     Call,
@@ -52,27 +58,15 @@ from symbolic.syntax.tree import (
     Mul,
     Neg,
     Node,
-    Or,
     Pow,
     Rel,
     Var,
     call,
-    lift,
     literal,
     rel,
 )
 
 _STRICTLY_INCREASING, _INCREASING = ("exp", "log", "sqrt"), ("floor", "ceiling", "max", "min")
-_EXTREMA = ("max", "min", "sup", "inf", "Maximum", "Minimum")
-_SEALED = re.compile(r"\\(sum|max|min|sup|inf)(?:[_^].*)? #1|\\i*(int) (.*)#1 \\, d (.*)")
-_LIMITS = re.compile(r"\\int _[ {]*(#?\d)[ }]*\^[ {]*(#?\d|\\infty)[ }]*")
-_POINTS = ("x", "y", "z", "omega")
-_CONTOUR = re.compile(r"\\int _[ {]*(?:[gG]amma|C|\\partial)\b.*d (?:z|zeta|w) ?`?$")
-_MEASURE = re.compile(
-    r"(?:(?:d )?(?:(?![fghv])[a-z]|theta|omega|tau|xi|\\mathbf\{[a-z]\}) (?:_ ?[\di] )?)+"
-    r"|([PQFmpq]|\\mathbb\{P\}|mu|nu|pi|rho|lambda) [^-]*"
-)
-"""After the d of an integral, what is by custom a variable or a measure, and not a function or a process."""
 
 
 @dataclass(frozen=True)
@@ -163,29 +157,6 @@ def _at_the_difference(goal: Rel) -> Reduction | None:
     return None
 
 
-def _operator(node: Node) -> str:
-    """The kind of a binder or the like, if it is one whose body can be told."""
-    match node:
-        case Big(kind) | Over(kind) | Extremum(kind):
-            return kind
-        case Integral() | Limit() | Expectation():
-            return type(node).__name__
-        case Sealed(Notation(template)) if found := _SEALED.fullmatch(template.strip()):
-            return {"sum": "Sum", None: "Integral"}.get(found[1], found[1])
-    return ""
-
-
-def _body(node: Node) -> Node:
-    return node.notation.children[0] if isinstance(node, Sealed) else node.children[0]
-
-
-def _with_body(node: Node, body: Node) -> Node:
-    if isinstance(node, Sealed):
-        return Sealed(_with_body(node.notation, body))
-    children = iter((body, *node.children[1:]))
-    return node.map(lambda _: next(children))
-
-
 def _reaches(near: Node, far: Node) -> bool:
     """Whether `far` is plainly at least `near`."""
     if far is INFINITY or near is -INFINITY:
@@ -199,12 +170,12 @@ def _over_the_wider_range(goal: Rel) -> Reduction | None:
     lesser, greater = _ordered(goal)
     if not (isinstance(lesser, Big | Integral) and isinstance(greater, Big | Integral)):
         return None
-    kind = _operator(lesser)
-    if goal.op not in ("<=", ">=") or kind == "Product" or kind != _operator(greater):
+    kind = kind_of(lesser)
+    if goal.op not in ("<=", ">=") or kind == "Product" or kind != kind_of(greater):
         return None
     if lesser.children[1:] == greater.children[1:]:
         return None
-    is_upward = not isinstance(lesser, Integral) or _runs_upwards(lesser)
+    is_upward = not isinstance(lesser, Integral) or runs_upwards(lesser)
     if not (is_upward and _reaches(greater.low, lesser.low) and _reaches(lesser.high, greater.high)):
         return None
     if greater.index in lesser.free or Restricted in (type(lesser.body), type(greater.body)):
@@ -214,113 +185,7 @@ def _over_the_wider_range(goal: Rel) -> Reduction | None:
     ):
         return None
     body = call("max", body_at(lesser, Var(greater.index)), ZERO)
-    return Reduction(Rel("<=", _with_body(greater, body), greater), is_guess=True)
-
-
-def _frame(node: Node) -> object:
-    """All of an operator but the term that it works on."""
-    body = body_at(node, Var("#")) if isinstance(node, Binder) else _body(node)
-    whole = node.notation if isinstance(node, Sealed) else node
-    letter = node.index if isinstance(node, Over) and not node.within else ""  # it names the set
-    return head_of(whole), whole.children[1:], letter, isinstance(body, Restricted) and body.condition
-
-
-def _linear_image(node: Node, image: Callable[[Node], Node | None]) -> Node | None:
-    """A linear combination, with its operators replaced. None if it is not one."""
-    match node:
-        case Add() | Neg():
-            parts = [_linear_image(child, image) for child in node.children]
-            found = tuple(filter(None, parts))
-            return None if None in parts else Add(found) if isinstance(node, Add) else Neg(*found)
-        case Div(top, bottom):
-            inside = _linear_image(top, image)
-            return inside and Div(inside, bottom)
-        case Mul(factors):
-            for k, factor in reversed(list(enumerate(factors))):
-                if factor is not ZERO and (inside := _linear_image(factor, image)):
-                    return Mul((*factors[:k], inside, *factors[k + 1 :]))
-            return None
-    return node if node is ZERO else image(node)
-
-
-def _marks(operator: Node) -> Nodes:
-    """What stands under the sign of a mean, or around the body of unknown notation."""
-    return operator.law if isinstance(operator, Expectation) else operator.children[0].children[1:]
-
-
-def _bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
-    if isinstance(operator, Binder):
-        return [operator.index]
-    parts = [part for body in bodies for part in body.walk()]
-    named = {p.name for mark in _marks(operator) for p in mark.walk() if isinstance(p, Var) and p in parts}
-    # In the integral of g(x) against a measure, nothing else shows that x is bound.
-    arguments = {name for p in parts if isinstance(p, Apply | Indexed) for c in p.children for name in c.free}
-    functions = {name for p in parts if isinstance(p, Apply) for name in p.function.free}
-    if isinstance(operator, Sealed) and _operator(operator) == "Integral":
-        is_shown = not named.isdisjoint(re.findall(r"\w+", _differential(operator)))
-        arguments |= {part.name for part in parts if isinstance(part, Var) and part.name in _POINTS}
-    else:
-        is_shown = bool(named) or isinstance(operator, Expectation)
-        if _marks(operator) or not arguments:  # a cyclic sum moves every letter
-            arguments |= {part.name for part in parts if isinstance(part, Var)}
-    return sorted(named if is_shown else named | arguments - functions)
-
-
-def _differential(operator: Sealed) -> str:
-    """What follows the d of an integral, with a space after each word."""
-    written = text(operator.notation.map(lambda part: Var("#") if part is _body(operator) else part))
-    return written.rpartition(r"\, d ")[2].removesuffix("`").strip() + " "
-
-
-def _range(operator: Node, letter: Node) -> Nodes:
-    """What is known of a bound letter."""
-    if isinstance(operator, Over):
-        return tuple(Member(letter, collection) for collection in operator.within)
-    if not isinstance(operator, Big | Extremum | Integral):
-        return ()
-    op, low, high = "<=" if binds_integer(operator) else "<", operator.low, operator.high
-    ends = [(low, letter), (letter, high)]
-    between = tuple(Rel(op, a, b) for a, b in ends if INFINITY not in (*a.walk(), *b.walk()))  # type: ignore[arg-type]
-    if isinstance(operator, Integral) and not _runs_upwards(operator):
-        is_finite = len(between) == len(ends)
-        return (Or((And(between), And((rel(high, "<", letter), rel(letter, "<", low))))),) * is_finite
-    return (integral(letter), *between) if binds_integer(operator) else between
-
-
-def _runs_upwards(node: Integral) -> bool:
-    low, high = literal(node.low), literal(node.high)
-    return (
-        node.low is -INFINITY
-        or node.high is INFINITY
-        or (low is not None and high is not None and low < high)
-    )
-
-
-def _keeps_order(operator: Node, signed: Collection[str]) -> Nodes | None:
-    """The conditions on which it does. None if it may not."""
-    if isinstance(operator, Integral):
-        is_finite = INFINITY not in (*operator.low.walk(), *operator.high.walk())
-        return () if is_finite or _runs_upwards(operator) else None
-    if isinstance(operator, Sealed) and _operator(operator) == "Integral":
-        found = _MEASURE.fullmatch(_differential(operator))
-        is_positive = found and found[1] not in signed and not _CONTOUR.search(text(operator))
-        return _upwards(operator.notation) if is_positive else None
-    return () if _operator(operator) in ("Sum", "Product", "Limit", "Expectation", *_EXTREMA) else None
-
-
-def _upwards(notation: Node) -> Nodes | None:
-    """That the limits of an integral in unknown notation, if it has any, are in order."""
-    assert isinstance(notation, Notation)
-    head = notation.template.partition("#1")[0]
-    if not (found := _LIMITS.fullmatch(head)):
-        return None if "^" in head else ()
-    low, high = (
-        notation.args[int(end[1]) - 1] if end[0] == "#" else lift(int(end)) if end.isdigit() else INFINITY
-        for end in found.groups()
-    )
-    if low is -INFINITY or high is INFINITY:
-        return ()
-    return None if INFINITY in (*low.walk(), *high.walk()) else (rel(low, "<=", high),)
+    return Reduction(Rel("<=", with_body(greater, body), greater), is_guess=True)
 
 
 class _Reducer:
@@ -336,29 +201,29 @@ class _Reducer:
         found: list[Node] = []
 
         def note(node: Node) -> Node | None:
-            if not _operator(node) or (found and _frame(node) != _frame(found[0])):
+            if not kind_of(node) or (found and frame_of(node) != frame_of(found[0])):
                 return None
             found.append(node)
             return ONE
 
-        outside = [_linear_image(side, note) for side in goal.children]
+        outside = [linear_image(side, note) for side in goal.children]
         if None in outside or not found or "=" not in goal.op or self.is_in_a_product:
             return None
-        first, kind, factors = found[0], _operator(found[0]), [part for part in outside if part]
+        first, kind, factors = found[0], kind_of(found[0]), [part for part in outside if part]
         is_linear = kind in ("Sum", "Integral", "Limit", "Expectation")
-        conditions = () if goal.op == "=" else _keeps_order(first, self.signed)
+        conditions = () if goal.op == "=" else keeps_order(first, self.signed)
         if (not is_linear and found != list(goal.children)) or conditions is None:
             return None
         if kind == "Expectation" and any(map(self.sorts.is_random, factors)):
             return None
         around = self.taken.union(*(part.free for part in (*factors, *conditions)))
-        marked = around.intersection(name for mark in _marks(first) for name in mark.free)
-        members = (part for node in found for part in _body(node).walk() if isinstance(part, Indexed))
+        marked = around.intersection(name for mark in marks_of(first) for name in mark.free)
+        members = (part for node in found for part in body_of(node).walk() if isinstance(part, Indexed))
         if isinstance(first, Sealed) and any(member.name in marked for member in members):
             return None  # it may bind a member such as x_1, which cannot be renamed
-        bound = _bound_letters(first, [_body(node) for node in found])
+        bound = bound_letters(first, [body_of(node) for node in found])
         if any(
-            self.reach(_body(node).free - set(bound)) & set(bound)
+            self.reach(body_of(node).free - set(bound)) & set(bound)
             for node in found
             if isinstance(node, Sealed)
         ):
@@ -372,18 +237,18 @@ class _Reducer:
         def body(node: Node) -> Node:
             if isinstance(node, Binder):
                 return body_at(node, letters[bound[0]])
-            return substitute(_body(node), letters)
+            return substitute(body_of(node), letters)
 
         def unrestricted(node: Node) -> Node | None:
             if node not in found:
                 return None
             return term.body if isinstance(term := body(node), Restricted) else term
 
-        left, right = (_linear_image(side, unrestricted) or side for side in goal.children)
-        hypotheses = _range(first, letters[bound[0]]) if isinstance(first, Binder) else ()
+        left, right = (linear_image(side, unrestricted) or side for side in goal.children)
+        hypotheses = range_of(first, letters[bound[0]]) if isinstance(first, Binder) else ()
         if isinstance(term := body(first), Restricted):
             hypotheses += (term.condition,)
-        if isinstance(first, Integral) and goal.op != "=" and not _runs_upwards(first):
+        if isinstance(first, Integral) and goal.op != "=" and not runs_upwards(first):
             left, right = ((first.high - first.low) * side for side in (left, right))
         inner = Rel(goal.op, left, right)
         self.taken.update(letter.name for letter in letters.values())
@@ -422,7 +287,7 @@ class _Reducer:
                 if isinstance(term, Over) and term.kind in kinds:
                     letter = Var(fresh(term.index, self.taken | goal.free))
                     self.taken |= {letter.name, *goal.free}
-                    body, hypotheses = body_at(term, letter), _range(term, letter)
+                    body, hypotheses = body_at(term, letter), range_of(term, letter)
                     if isinstance(body, Restricted):
                         hypotheses, body = (*hypotheses, body.condition), body.body
                     terms[k] = body
@@ -431,19 +296,35 @@ class _Reducer:
                     return Reduction(inner, hypotheses, (), ((letter.name, role),), is_guess=True)
         return None
 
+    def with_constants_averaged(self, goal: Rel) -> Reduction | None:
+        """A term that is not random is its own mean."""
+        means = [part for part in goal.walk() if isinstance(part, Expectation)]
+        if not means or "=" not in goal.op:
+            return None
+        drawn = set(drawn_by(means[0]))
+
+        def averaged(term: Node) -> Node:
+            is_kept = term is ZERO or has_average(term) or self.sorts.is_random(term) or term.free & drawn
+            return term if is_kept else with_body(means[0], term)
+
+        whole = goal.map(lambda side: _joined(Add, list(map(averaged, _terms(side)))))
+        assert isinstance(whole, Rel)
+        step = self.under_an_operator(whole) if whole is not goal else None
+        return step and replace(step, is_guess=True)
+
     def by_the_triangle_inequality(self, goal: Rel) -> Reduction | None:
         """The size of an integral is at most the integral of the size."""
         lesser, greater = _ordered(goal)
         is_size = isinstance(lesser, Norm) or (isinstance(lesser, Call) and lesser.name == "abs")
-        if goal.op not in ("<=", ">=") or not is_size or _operator(total := lesser.children[0]) != "Integral":
+        if goal.op not in ("<=", ">=") or not is_size or kind_of(total := lesser.children[0]) != "Integral":
             return None
         is_upward = (
-            _runs_upwards(total) if isinstance(total, Integral) else _keeps_order(total, self.signed) == ()
+            runs_upwards(total) if isinstance(total, Integral) else keeps_order(total, self.signed) == ()
         )
         if not is_upward or (isinstance(lesser, Norm) and lesser.order is not TWO):
             return None
-        size = lesser.map(lambda child: _body(total) if child is total else child)
-        return Reduction(Rel("<=", _with_body(total, size), greater), is_guess=True)
+        size = lesser.map(lambda child: body_of(total) if child is total else child)
+        return Reduction(Rel("<=", with_body(total, size), greater), is_guess=True)
 
     def once(self, goal: Rel) -> Reduction | None:
         rules = (
@@ -455,6 +336,7 @@ class _Reducer:
             _over_the_wider_range,
             self.by_the_triangle_inequality,
             self.at_any_member,
+            self.with_constants_averaged,
         )
         step = next(filter(None, (rule(goal) for rule in rules)), None)
         if step is None or goal.op == "=":

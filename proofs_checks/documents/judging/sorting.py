@@ -38,7 +38,7 @@ from symbolic.syntax.tree import (
 )
 
 AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability, terms.Entropy, terms.Information)
-_USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
+USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
 _USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
 _OPTIMUM = re.compile(r"(?:\\(?:mathbf|boldsymbol)\{)?(?:[fFwx]|\\?theta)\}?[_^]\{(?:\*|\\star)\}")
 _TIMES = frozenset(("t", "k", "s", "n", "tau"))
@@ -297,7 +297,7 @@ class Sorting:
         has_array = any(sort in ("vector", "matrix") for sort in sorts)
         if has_array or (self.speaks_of_matrices and len(set(capitals)) > 1):
             for factor in capitals:
-                is_random = factor.free <= _USUALLY_RANDOM and not has_array
+                is_random = factor.free <= USUALLY_RANDOM and not has_array
                 if (
                     (key := key_of(factor))
                     and not is_random
@@ -354,7 +354,7 @@ class Sorting:
     # Randomness
 
     def _seems_random(self, node: Node) -> bool:
-        is_usual = isinstance(node, Var | Indexed) and node.name in _USUALLY_RANDOM
+        is_usual = isinstance(node, Var | Indexed) and node.name in USUALLY_RANDOM
         return self.habit(node).is_random or (is_usual and not self.habit(node).is_fixed)
 
     def _randomness(self) -> None:
@@ -387,7 +387,7 @@ class Sorting:
         fixed = {
             key_of(s)
             for s in (*outside, *limits, *functions, *map(Var, counters))
-            if not s.free & _USUALLY_RANDOM
+            if not s.free & USUALLY_RANDOM
         }
         usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
         fixed |= set(map(key_of, usual))

@@ -17,6 +17,7 @@ from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import Indexed, Node, Rel, Var, call, rel
 
 USUAL = Place("notation")
+LAW = Known(None, USUAL)
 DISTRIBUTIONS = ("distribution", "positive distribution")
 _ALPHABETS = re.compile(r"\\mathcal\{[X-Z]\}|Omega")
 

@@ -41,6 +41,13 @@ _BEYOND = 2
 """How far a premise about all integers is kept beyond those that the claim mentions."""
 
 
+def _letters(law: Node) -> set[str]:
+    """Those outside subscripts. A mean over z[k] does not average k."""
+    if isinstance(law, Var | Indexed):
+        return {law.name} if isinstance(law, Var) else set()
+    return {name for child in law.children for name in _letters(child)}
+
+
 class Probabilities(Theory):
     def __init__(self, lowering: Lowering) -> None:
         super().__init__(lowering)
@@ -144,7 +151,7 @@ class Probabilities(Theory):
             for name in index.free
         }
         is_time = all(self.sorts.is_integer(part, at.indices) for part in node.law)
-        named = {part.name for law in node.law for part in law.walk() if isinstance(part, Var)}
+        named = {name for law in node.law for name in _letters(law)}
         changes: dict[str, Node] = {}
         for name in sorted(named & node.operand.free - (times if is_time else set())):
             role = self.sorts.role(Var(name))

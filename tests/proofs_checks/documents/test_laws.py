@@ -5,6 +5,7 @@ import pytest
 from proofs_checks.documents import judge
 
 ONTO = r"Let $K$ be a convex set, and write $\Pi_K$ for the projection onto it."
+UPDATE = r"Let $x_{t+1} = x_t - \eta g_t$."
 SGD = r"Let $f$ be $L$-smooth, $\eta > 0$ and $x_{t+1} = x_t - \eta g_t$. Assume $\E_t[g_t] = \nabla f(x_t)$."
 DESCENT = r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + # \|y - x\|^2"
 TANGENT = r"f(x) - f(u) \le \langle g, # \rangle"
@@ -54,6 +55,15 @@ STEPS = [
         "preceq",
     ),
     (r"Let $u$ #imize $L(w) + R(w)$.", r"L(u) - L(v) \le R(v) - R(u)", "min", "max"),
+    (UPDATE + r" Let $t \ge 1$.", r"\|x_t - x_0\|^2 = \eta^2 \|\sum_{k=0}^{#} g_k\|^2", "t-1", "t"),
+    (r"We have \[ \E_{#}[a_{k+1}] \le a_k / 2. \]", r"\E[a_{k+1}] \le \E[a_k] / 2", r"\xi_k", "P_k"),
+    (r"We have \[ \E[F(w_K)] \le \E[F(w_#)]. \]", r"\E[F(w_K)] \le F(w_#)", "0", "k"),
+    (
+        r"Let $v = w_k - h(\xi_k)$, and assume that $\E_{\xi_k}[h(\xi_k)] = #$.",
+        r"\E_{\xi_k}[v^2] = w_k^2 + \E_{\xi_k}[h(\xi_k)^2]",
+        "0",
+        "1",
+    ),
 ]
 
 
