@@ -21,8 +21,9 @@ from proofs_checks.documents.known import (
 )
 from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
-from proofs_checks.documents.prose import hypotheses, notions, optima
+from proofs_checks.documents.prose import hypotheses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, descriptions, stances
+from proofs_checks.documents.prose.notions import Notions
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.names import name_of
 from symbolic.latex.tokens import Token, is_letter
@@ -345,12 +346,16 @@ class SentenceReader:
         math = self.sentence.formulas[k]
         read = partial(self.parsing.said, position=math.position, log_base=self.outline.log_base)
         place, relations = self.place(math.at), self.said[k].relations
-        found = list(notions.described(self.sentence, k, self.terms, read, place))
+        found = Notions(self.sentence, k, self.terms, read, place, self.may_be_nonconvex).found()
         found += optima.described(self.sentence, k, self.terms, relations, place)
         for known in found:
             is_sure = is_certain and not self.is_particular
             self.added.append(replace(known, certain=is_sure))
             self.outline.add(self.added[-1])
+
+    def may_be_nonconvex(self, function: Node) -> bool:
+        is_convex = any(k.certain and k.formula is Property("convex", (function,)) for k in self.outline.held)
+        return not is_convex and "nonconvexity" in self.parsing.usage.topics
 
     def scoped(self, known: Known, defines: bool, stance: Stance, surely: bool) -> Known:
         """With the "for all" and the "if" of its sentence."""

@@ -314,29 +314,31 @@ SIZED = re.compile(rf"({_LIST}) (?:be|is|are) (?:both |all )?@(\d+)(?![\d-])")
 VALUED, INTEGER_VALUED = re.compile(r"@(\d+)-valued"), re.compile("integer[ -]valued")
 OPTIMAL = re.compile(
     r"@(?P<point>\d+) (?:(?:be|is|for|denotes?) (?:an?|the|any) (?:global |unique )?|that |which )?"
-    r"(?P<sense>min|max)imi[sz](?:er of|es?) (?:[a-z]+ ){0,4}@(?P<goal>\d+)"
+    r"(?P<sense>min|max)imi[sz](?:er of|es?) (?:(?!of|to)[a-z]+ ){0,4}@(?P<goal>\d+)"
     r"(?: (?:over|on|in) (?:[a-z]+ ){0,3}@(?P<within>\d+)"
-    r"|(?= over the (?:whole )?domain)|(?! (?:over|on|in|sub|am|und|with)))"
+    r"|(?= over the (?:whole )?domain|\s*(?:$|[.;:)]|,? and\b|, (?!where|subject|restrict|such|over|among))))"
 )
 _S, _A = r"@(?P<s>\d+)", r"@(?P<a>\d+)"
-_IS = r"(?:be|is|are)(?: (?!not|non|neither|if|then|let|where|that|which)[a-z.,-]+| @\d+-[a-z]+){0,6}?"
+_USUAL = (
+    r"an?|and|real|random|variables?|vectors?|noise|functions?|matri(?:x|ces)|independent|i\.i\.d\.|square"
+    r"|gaussian|normal|differentiable|convex|symmetric|invertible|@\d+-(?:smooth|strongly)"
+)
+_IS = rf"(?:be|is|are)(?:,? (?:{_USUAL}))*?,?"
 _LIPSCHITZ = rf"{_A}-lipschitz(?: continuous)?"
 _WITH_CONSTANT = rf"lipschitz(?:.continuous)? with (?:lipschitz )?(?:constant|parameter) {_A}"
 NOTIONS = {
     re.compile(pattern): meaning
     for pattern, meaning in {
         rf"{_S} (?:has|have|{_IS} with) (?:an? )?{_LIPSCHITZ} gradients?": "smooth(s, a)",
-        rf"gradients? of {_S} (?:is|are) {_LIPSCHITZ}": "smooth(s, a)",
-        rf"(?<!of ){_S} (?:be|is) {_WITH_CONSTANT}": "lipschitz(s, a)",
-        rf"(?<!of ){_S} {_IS} with (?:an? )?(?:unique |global )?minimi[sz]er {_A}(?! (?:over|on|in))": (
-            "minimizes(a, s)"
-        ),
-        rf"(?<!of ){_S} (?:{_IS}|has|have) (?:zero.mean|mean.zero|cente?red random)": "E(s) = 0",
-        rf"(?<!of ){_S} (?:{_IS} with|has|have) mean {_A}": "E(s) = a",
-        rf"(?<!of ){_S} (?:{_IS} with|has|have) (?:mean (?:zero|@\d+) and )?variance {_A}": "Var(s) = a",
-        rf"(?<!of ){_S} {_IS} rademacher (?:random )?variables?": "E(s) = 0, s^2 = 1",
-        rf"(?<!of ){_S} {_IS} symmetric(?: matri| and|\W*$)": "symmetric",
-        rf"(?<!of ){_S} {_IS} positive.(?:semi.?)?definite(?: matri| and|\W*$)": "psd",
+        rf"(?:the )?gradients? of {_S} (?:is|are) {_LIPSCHITZ}": "smooth(s, a)",
+        rf"{_S} (?:be|is) {_WITH_CONSTANT}": "lipschitz(s, a)",
+        rf"{_S} {_IS} with (?:an? )?(?:unique |global )?minimi[sz]er {_A}": ("minimizes(a, s)"),
+        rf"{_S} (?:{_IS}(?: with)?|has|have) (?:zero.mean|mean.zero|cente?red(?= random))": "E(s) = 0",
+        rf"{_S} (?:{_IS} with|has|have) mean {_A}": "E(s) = a",
+        rf"{_S} (?:{_IS} with|has|have) (?:mean (?:zero|@\d+) and )?variance {_A}": "Var(s) = a",
+        rf"{_S} {_IS} rademacher (?:random )?variables?": "E(s) = 0, s^2 = 1",
+        rf"{_S} {_IS} symmetric(?= matri| positive| and|\W*$)": "symmetric",
+        rf"{_S} {_IS} positive.(?:semi.?)?definite": "psd",
     }.items()
 }
 """What words say of the symbol s, with a constant a, in lemmata's plain text or as the kind of a matrix."""
@@ -344,6 +346,16 @@ OF_GRADIENTS = {
     re.compile(rf"{_S} (?:be|is|are) {words}"): "smooth(s, a)" for words in (_LIPSCHITZ, _WITH_CONSTANT)
 }
 """Likewise where the formula is the gradient of s."""
+CLAUSE_START = re.compile(
+    r"(?:^|\b(?:let|that|suppose|assume|where|if) |[,;] )(?:each |every |the (?:(?!between|of)[a-z]+ ){1,2})?"
+    r"(?:@\d+,? (?:and )?)*$"
+)
+CLAUSE_END = re.compile(
+    rf"(?: (?:{_USUAL}|positive (?:semi.?)?definite))*?"
+    r"\s*(?:$|[.;:)]|,? and (?!non)|, (?:i\.e|that is|then|we|so)\b|for (?:all|every|each|some) )"
+)
+"""Words are taken for a notion only if they fill their clause, with nothing that may narrow it."""
+UNUSUAL = _any(r"given @\d+|conditional(?:ly)?|complex|hermitian|(?:entry|element|component).?wise")
 A_CLASS = re.compile(r"@(\d+)-(?:smooth|lipschitz|strongly)")
 NAMED = re.compile(rf"((?:{_WORD},? ){{1,4}})({_LIST})(?!-)")
 FULL_SUPPORT = _any(r"(?:with|have|has|of) full support|(?:that|which) (?:is|are) (?:strictly )?positive")
@@ -413,6 +425,7 @@ TOPICS = {
     "differential entropy": _any("differential entrop(?:y|ies)"),
     "other norms": _any("(?:any|arbitrary|general|dual) norms?|normed|banach"),
     "fractional parts": _any("fractional parts?"),
+    "nonconvexity": re.compile(r"concave|non-?convex|weakly.convex|clarke|fr.chet"),
     "projections": _any("project(?:ions?|ed|ing|or)"),
     "other projections": _any(r"(?:bregman|information|non-?convex|kl|generali[sz]ed|weighted) projections?"),
     "gamma": _any("gamma function"),

@@ -24,6 +24,7 @@ from symbolic.sorts.terms import (
     Integral,
     Limit,
     Notation,
+    Occurs,
     Order,
     Sealed,
     Tends,
@@ -61,6 +62,8 @@ from symbolic.theories.extremes import extreme_in_closed_form
 from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 
 ENDS = (-INFINITY, INFINITY)
+_MAY_HIDE = (Notation, Occurs, Sealed)
+"""These may depend on a variable that they do not show."""
 
 
 def is_analytic(node: Node) -> bool:
@@ -217,7 +220,7 @@ class Analysis(Theory):
             return None
         terms = []
         for factors, coefficient in monomials(_without_divisors(node.body), self.sorts).items():
-            plain = (f for f in factors if not any(isinstance(part, Notation | Sealed) for part in f.walk()))
+            plain = (f for f in factors if not any(isinstance(part, _MAY_HIDE) for part in f.walk()))
             constant = [f for f in plain if node.index not in f.free and self.sorts.of(f) == "number"]
             varying = [factor for factor in factors if factor not in constant] or [ONE]
             body = Mul(tuple(varying)) if varying[1:] else varying[0]

@@ -313,8 +313,8 @@ class Case:
     def _keeps_roles(self, instance: KnownInstance) -> bool:
         """What holds of numbers need not hold of matrices, nor what holds of constants of random terms."""
         formula = instance.known.formula
-        assert formula
         for symbol, value in instance.values:
+            assert formula
             value = self.defined.unfold(value)
             sort, is_random = self.sorts.of(value), self.sorts.is_random(value)
             if sort == "number" and not is_random:
@@ -325,7 +325,9 @@ class Case:
             ):
                 return False
             is_averaged = any(isinstance(p, AVERAGES) and symbol.free <= p.free for p in formula.walk())
-            if is_random and is_averaged and (not role.random or self.sorting.habit(symbol).is_fixed):
+            habit = self.sorting.habit(symbol)
+            is_bound = symbol.free <= set(instance.known.general) and not habit.is_random
+            if is_random and is_averaged and (not role.random or habit.is_fixed or is_bound):
                 return False
         return True
 
@@ -350,7 +352,7 @@ class Case:
         has_sum = any(isinstance(part, Big) for part in self.goal.walk())
         rounds = (i for known in self.certain if has_sum for i in unrolled(known, self.goal))
         means = total_means(self.unfolded, [self.defined.unfold(i.formula) for i in self.earlier], self.sorts)
-        found = laws(self.unfolded, self.sorts, self.step.habits)
+        found = filter(self._keeps_roles, laws(self.unfolded, self.sorts, self.step))
         return [*found, *means, *islice(rounds, _MOST_UNROLLED), *cited]
 
     def _is_usable(self, formula: Node | None) -> bool:
@@ -476,7 +478,9 @@ class Case:
             ):
                 roles[key] = replace(roles.get(key, Role()), integer=True)
             elif (kind := getattr(instance.formula, "name", "")) in ("symmetric", "psd"):
-                key = key_of(instance.formula.children[0])
+                matrix = instance.formula.children[0]
+                is_all = not isinstance(matrix, Apply) and all(isinstance(i, Var) for i in matrix.children)
+                key = key_of(matrix) if is_all and not instance.known.is_supposed else None
                 if key in roles and roles[key].sort == "matrix" and roles[key].kind != "psd":
                     roles[key] = replace(roles[key], kind=kind)
             elif instance not in self.definitions:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts.inference import Sorts
@@ -31,20 +31,30 @@ from symbolic.syntax.tree import (
     rel,
 )
 
+_DIMENSIONS = frozenset("dnpNK")
+
 
 class Coordinates:
     """Reads x_i as an entry of the vector x, under a sum that runs over all its entries."""
 
-    def __init__(self, total: Binder, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> None:
+    def __init__(
+        self, total: Binder, sorts: Sorts, habits: Mapping[Symbol, Habit], totals: Sequence[Binder]
+    ) -> None:
+        """`totals` are all such sums of the step."""
         self.total, self.sorts, self.habits = total, sorts, habits
         self.at_hand = set(total.body.walk())
+        limits = {text(other.high) for other in totals if isinstance(other, Big)}
+        self.is_dimension = len(limits) == 1 and limits <= _DIMENSIONS
+        """Whether its limit may be taken for the size of a vector that has none."""
 
     def entry(self, vector: Node) -> Node | None:
         match vector:
             case Var() | Indexed() if self.sorts.of(vector) == "vector":
                 entry = Indexed(vector.name, (*vector.children, Var(self.total.index)))
                 size = self.habits.get(symbol_of(vector), Habit()).size
-                is_whole = not isinstance(self.total, Big) or size in ((), (text(self.total.high),))
+                is_whole = not isinstance(self.total, Big) or (
+                    size == (text(self.total.high),) if size else self.is_dimension
+                )
                 is_entry = entry in self.at_hand and self.sorts.of(entry) == "number"
                 return entry if is_whole and is_entry else None
             case Add() | Neg() | Mul() | Div() if self.sorts.of(vector) == "vector":

@@ -5,14 +5,14 @@ A supremum bounds its members, a conditional probability is a ratio, and a norm 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Literal
 
 from proofs_checks.documents.judging.coordinates import Coordinates, runs_over_all
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, throughout
 from proofs_checks.documents.judging.standard import LAW, USUAL
 from proofs_checks.documents.known import Known
-from proofs_checks.documents.steps import Habit
+from proofs_checks.documents.steps import DocumentStep
 from symbolic.latex.members import occurrences
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import (
@@ -28,7 +28,6 @@ from symbolic.sorts.terms import (
     Probability,
     Restricted,
     Sealed,
-    Symbol,
 )
 from symbolic.syntax.tree import (
     ZERO,
@@ -45,14 +44,13 @@ from symbolic.syntax.tree import (
     rel,
 )
 
-_COUNTERS = frozenset("ijkmnNT")
 _BOUNDS: dict[str, Op] = {"sup": "<=", "max": "<=", "inf": ">=", "min": ">="}
 
 
 def _members(goal: Node) -> Iterator[KnownInstance]:
     """At the symbols in `goal`. Where no set is named, a symbol in the letter's place is in range."""
     for term, binders in occurrences(goal):
-        if not (isinstance(term, Over) and term.kind in _BOUNDS):
+        if not (isinstance(term, Over) and term.kind in _BOUNDS) or "_" in term.index:
             continue
         if any(binder.index in term.free for binder in binders) or Sealed in map(type, term.body.walk()):
             continue
@@ -98,7 +96,7 @@ def _on_an_interval(term: Node) -> Iterator[Node]:
         body, low = body.body, ZERO
     elif term.within == (Var(r"\mathbb{R}"),):
         low = -INFINITY
-    counts = low is ZERO and term.index in _COUNTERS
+    counts = low is ZERO and len(term.index) == 1 and term.index not in "rstuxyz"
     if (
         low
         and body.is_scalar
@@ -130,17 +128,20 @@ def _alphabet(term: Node, goal: Node) -> Iterator[Node]:
                 yield rel(Entropy((variable,), ()), "<=", bound)
 
 
-def laws(goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit]) -> list[KnownInstance]:
+def laws(goal: Node, sorts: Sorts, step: DocumentStep) -> list[KnownInstance]:
     totals = [part for part in goal.walk() if isinstance(part, Binder) and runs_over_all(part)]
-    readings = [Coordinates(total, sorts, habits) for total in totals]
+    readings = [Coordinates(total, sorts, step.habits, totals) for total in totals]
     found: dict[Node | None, None] = {}
+    is_in_nats = step.source and any(
+        token.text == r"\ln" for token in (*step.source.left, *step.source.right)
+    )
     for term, binders in occurrences(goal):
         said = [
             *_conditional(term, goal),
             *_on_an_interval(term),
             *_union(term),
         ]
-        said += _alphabet(term, goal)
+        said += () if is_in_nats else _alphabet(term, goal)
         said += next(filter(None, (list(reading.laws(term)) for reading in readings)), [])
         found |= dict.fromkeys(throughout(law, binders, {b.index for b in binders}) for law in said)
     return [*_members(goal), *(KnownInstance(LAW, law) for law in found if law)]

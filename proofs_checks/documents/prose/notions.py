@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known, is_range
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose.sentences import Sentence
 from symbolic.latex.groups import joined, spelling, split
-from symbolic.latex.tokens import Token
+from symbolic.latex.tokens import Token, written
 from symbolic.sorts.parser import parse_formulas
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Gradient, Inner, Property
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import ONE, Big, Indexed, Node, Var, rel
 
-_Read = Callable[[Sequence[Token]], Said]
-_Statement = tuple[Node, tuple[str, ...]]
-"""A formula, and the letters at all of whose values it holds."""
 _SIMPLEX = re.compile(r"\\Delta(?:_\{(\w)\}|\^\{(\w)(?:-1)?\}|\(\[(\w)\]\))")
-_BOX = re.compile(r"[\[(].*,.*[\])]\^\{\w\}")
+_BOX = re.compile(r"[\[(].*,.*[\])]\^\{([a-zA-Z])\}")
 
 
 def _cut(tokens: Sequence[Token], *signs: str) -> tuple[list[Token], list[Token]]:
@@ -30,73 +29,98 @@ def _cut(tokens: Sequence[Token], *signs: str) -> tuple[list[Token], list[Token]
     return list(tokens[:at]), list(tokens[at + 1 :] if at else ())
 
 
-def _between(read: _Read, collection: Sequence[Token], term: Node) -> list[Node]:
-    """That `term` lies in an interval or the like."""
-    at = collection[0].at
-    relations = read([Token("z", at), Token(r"\in", at), *collection]).relations
-    return [substitute(relation, {"z": term}) for relation in relations if is_range(relation)]
+@dataclass(frozen=True)
+class Notions:
+    """Of one formula of a sentence."""
 
+    sentence: Sentence
+    number: int
+    terms: Mapping[int, Sequence[Node]]
+    read: Callable[[Sequence[Token]], Said]
+    place: Place
+    may_be_nonconvex: Callable[[Node], bool]
 
-def _in_words(
-    sentence: Sentence, number: int, terms: Mapping[int, Sequence[Node]], read: _Read
-) -> Iterator[_Statement]:
-    tokens = sentence.formulas[number].tokens
-    is_gradient = [token.text for token in tokens[:1]] == [r"\nabla"]
-    subjects = read(tokens[1:]).terms if is_gradient else terms[number]
-    for pattern, meaning in (patterns.OF_GRADIENTS if is_gradient else patterns.NOTIONS).items():
-        for found in pattern.finditer(sentence.text):
-            values = list(terms.get(int(found["a"]), ())) if "a" in pattern.groupindex else [ONE]
-            is_whole = not patterns.LIMITS.match(sentence.text[found.end() :].removeprefix(" and"))
-            if int(found["s"]) == number and len(values) == 1 and is_whole:
+    @property
+    def tokens(self) -> list[Token]:
+        return self.sentence.formulas[self.number].tokens
+
+    def found(self) -> list[Known]:
+        is_complex = any(token.text == r"\mathbb{C}" for token in self.tokens)
+        if is_complex or patterns.UNUSUAL.search(self.sentence.text):
+            return []
+        return [*self.in_words(), *self.membership(), *self.codomain(), *self.definite()]
+
+    def between(self, collection: Sequence[Token], term: Node) -> list[Node]:
+        """That `term` lies in an interval or the like."""
+        at = collection[0].at
+        relations = self.read([Token("z", at), Token(r"\in", at), *collection]).relations
+        return [substitute(relation, {"z": term}) for relation in relations if is_range(relation)]
+
+    def in_words(self) -> Iterator[Known]:
+        text, is_gradient = self.sentence.text, [token.text for token in self.tokens[:1]] == [r"\nabla"]
+        subjects = self.read(self.tokens[1:]).terms if is_gradient else self.terms[self.number]
+        for pattern, meaning in (patterns.OF_GRADIENTS if is_gradient else patterns.NOTIONS).items():
+            for found in pattern.finditer(text):
+                values = list(self.terms.get(int(found["a"]), ())) if "a" in pattern.groupindex else [ONE]
+                is_whole = patterns.CLAUSE_START.search(text[: found.start()]) and patterns.CLAUSE_END.match(
+                    text, found.end()
+                )
+                if int(found["s"]) != self.number or len(values) != 1 or not is_whole:
+                    continue
+                formulas = parse_formulas(meaning) if "(" in meaning else [Property(meaning, (Var("s"),))]
                 for subject in subjects:
                     name = subject.function if isinstance(subject, Apply) and "(s," in meaning else subject
-                    formulas = parse_formulas(meaning) if "(" in meaning else [Property(meaning, (Var("s"),))]
-                    yield from ((substitute(f, {"s": name, "a": values[0]}), ()) for f in formulas)
+                    yield from (
+                        Known(substitute(f, {"s": name, "a": values[0]}), self.place) for f in formulas
+                    )
 
+    def codomain(self) -> Iterator[Known]:
+        start, values = _cut(self.tokens, r"\to")
+        names, domain = _cut(start, ":")
+        factors = [
+            list(run) for is_sign, run in groupby(domain, lambda t: t.text == r"\times") if not is_sign
+        ]
+        for function in self.read(names).terms if values and factors else ():
+            letters = tuple(fresh(f"x_{k}", function.free) for k in range(len(factors)))
+            pairs = zip(factors, map(Var, letters), strict=True)
+            provided = tuple(bound for factor, letter in pairs for bound in self.between(factor, letter))
+            for formula in self.between(values, Apply(function, tuple(map(Var, letters)))):
+                yield Known(formula, self.place, general=letters, provided=provided)
 
-def _codomain(tokens: Sequence[Token], read: _Read) -> Iterator[_Statement]:
-    start, values = _cut(tokens, r"\to")
-    names, domain = _cut(start, ":")
-    for function in read(names).terms if values and domain else ():
-        count = 1 + sum(token.text == r"\times" for token in domain)
-        letters = tuple(fresh(f"x_{k}", function.free) for k in range(count))
-        value = Apply(function, tuple(map(Var, letters)))
-        yield from ((formula, letters) for formula in _between(read, values, value))
+    def membership(self) -> Iterator[Known]:
+        names, collection = _cut(self.tokens, r"\in")
+        for member in self.read(names).terms if collection else ():
+            if isinstance(member, Var | Indexed):
+                is_slope = collection[0].text == r"\partial"
+                yield from (
+                    self.subgradient(member, collection) if is_slope else self.entries(member, collection)
+                )
 
+    def subgradient(self, member: Node, collection: Sequence[Token]) -> Iterator[Known]:
+        match self.read([collection[0]._replace(text=r"\nabla"), *collection[1:]]).terms:
+            case [Gradient(function, point) as slope] if not self.may_be_nonconvex(function):
+                other = Var(fresh("u", member.free | slope.free))
+                tangent = Apply(function, (point,)) + Inner(member, other - point)
+                yield Known(rel(Apply(function, (other,)), ">=", tangent), self.place, general=(other.name,))
 
-def _membership(sentence: Sentence, number: int, read: _Read) -> Iterator[_Statement]:
-    math = sentence.formulas[number]
-    names, collection = _cut(math.tokens, r"\in")
-    if not collection:
-        return
-    written = joined(spelling(split(math.items, {r"\in"})[0][-1]))
-    for member in (term for term in read(names).terms if isinstance(term, Var | Indexed)):
-        index = fresh("i", member.free)
-        entry = Indexed(member.name, (*member.children, Var(index)))
-        if collection[0].text == r"\partial" and "concave" not in sentence.text:
-            match read([collection[0]._replace(text=r"\nabla"), *collection[1:]]).terms:
-                case [Gradient(function, point) as slope]:
-                    other = Var(fresh("u", member.free | slope.free))
-                    tangent = Apply(function, (point,)) + Inner(member, other - point)
-                    yield rel(Apply(function, (other,)), ">=", tangent), (other.name,)
-        elif size := _SIMPLEX.fullmatch(written):
-            yield rel(entry, ">=", 0), (index,)
-            yield rel(Big("Sum", entry, index, ONE, Var("".join(size.groups("")))), "=", 1), ()
-        elif _BOX.fullmatch(written):
-            yield from ((f, (index,)) for f in _between(read, _cut(collection, "^")[0], entry))
+    def entries(self, member: Var | Indexed, collection: Sequence[Token]) -> Iterator[Known]:
+        """Of a point in a simplex or a box."""
+        spelt = joined(spelling(split(self.sentence.formulas[self.number].items, {r"\in"})[0][-1]))
+        simplex = _SIMPLEX.fullmatch(spelt)
+        if not (found := simplex or _BOX.fullmatch(spelt)):
+            return
+        size = Var("".join(found.groups("")))
+        if any(f"{size.name}+1" in written(math.tokens).replace(" ", "") for math in self.sentence.formulas):
+            return  # it may have one entry more
+        index = Var(fresh("i", member.free | size.free))
+        entry = Indexed(member.name, (*member.children, index))
+        provided = (rel(ONE, "<=", index), rel(index, "<=", size))
+        for bound in [rel(entry, ">=", 0)] if simplex else self.between(_cut(collection, "^")[0], entry):
+            yield Known(bound, self.place, general=(index.name,), provided=provided)
+        if simplex:
+            yield Known(rel(Big("Sum", entry, index.name, ONE, size), "=", 1), self.place)
 
-
-def _definite(tokens: Sequence[Token], read: _Read) -> Iterator[_Statement]:
-    names, bound = _cut(tokens, r"\succeq", r"\succ")
-    for matrix in read(names).terms if [token.text for token in bound] == ["0"] else ():
-        yield Property("psd", (matrix,)), ()
-
-
-def described(
-    sentence: Sentence, number: int, terms: Mapping[int, Sequence[Node]], read: _Read, place: Place
-) -> Iterator[Known]:
-    """What the sentence says of its formula of that `number`."""
-    tokens = sentence.formulas[number].tokens
-    found = [*_in_words(sentence, number, terms, read), *_membership(sentence, number, read)]
-    for formula, general in (*found, *_codomain(tokens, read), *_definite(tokens, read)):
-        yield Known(formula, place, general=general)
+    def definite(self) -> Iterator[Known]:
+        names, bound = _cut(self.tokens, r"\succeq", r"\succ")
+        if [token.text for token in bound] == ["0"]:
+            yield from (Known(Property("psd", (matrix,)), self.place) for matrix in self.read(names).terms)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from proofs_checks.documents import patterns
@@ -51,7 +52,11 @@ def described(
             goal = Apply(goal, (Var(fresh("x", goal.free)),))
         arguments = {a for part in goal.walk() if isinstance(part, Apply) for a in part.args}
         if len(arguments) == 1 and isinstance(letter := arguments.pop(), Var):
-            within = terms.get(int(found["within"]), ()) if found["within"] else ()
-            if within or not found["within"]:
+            own = [r.collection for r in relations if isinstance(r, Member)]
+            within = terms.get(int(found["within"]), ()) if found["within"] else own
+            own_letters = {word for name in points[0].free for word in re.findall("[A-Za-z]+", name)}
+            is_other_letter = not own_letters.isdisjoint(goal.free - {letter.name})
+            is_bounded = any(isinstance(relation, Rel) for relation in relations)
+            if (within or not found["within"]) and not (is_other_letter or is_bounded):
                 problem = Over(f"arg{found['sense']}", goal, letter.name, tuple(within))
                 yield from _optimal(points[0], problem, place)
