@@ -46,8 +46,8 @@ class Known:
 
     For a lemma, those that keep their values for that reason.
     """
-    unread: tuple[Place, ...] = ()
-    """For a lemma, where it has such hypotheses that are not in force here."""
+    is_partly_read: bool = False
+    """For a lemma, whether it has such hypotheses that are not in force here."""
     sizes: tuple[tuple[str, Size], ...] = ()
     """For a step, those of its vectors and matrices on whose dimensions it depends."""
     variables: tuple[Node, ...] = ()

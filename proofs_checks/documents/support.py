@@ -96,7 +96,7 @@ def carried_over(
         provided=tuple(provided),
         variables=tuple(symbol for symbol in _unbound(result, missing) if symbol.name not in limited),
         limited=frozenset(held_back),
-        unread=tuple(known.place for known in missing if known.formula is None and known.place.line),
+        is_partly_read=any(known.formula is None and known.place.line for known in missing),
         under=kept,
     )
 

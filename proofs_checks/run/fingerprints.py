@@ -106,6 +106,7 @@ class Placeless:
                 p | {"file": at.file, "line": at.line} for p, at in zip(result.premises, places, strict=True)
             ],
             rests_on=list(map(named, result.rests_on)),
+            assumes=list(map(named, result.assumes)),
             reason=named(result.reason),
             note=named(result.note),
         )

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Binder, Node, Var
+from symbolic.syntax.tree import Binder, Indexed, Node, Var, lift
 
 
 def head_of(node: Node) -> tuple[object, ...]:
@@ -34,3 +35,20 @@ def match(pattern: Node, node: Node, variables: Collection[str]) -> dict[str, No
         return all(visit(*pair) for pair in pairs)
 
     return found if visit(pattern, node, frozenset()) else None
+
+
+@lru_cache(maxsize=1 << 12)
+def by_entries(node: Node) -> frozenset[str]:
+    """The letters whose subscripted forms in `node` are their own entries, as in Sum(x[i], (i, 1, n)).
+
+    Beside the letter itself, as in x - x[0] and Sum(x - x[i], (i, 1, n)), they are other things.
+    """
+    parts = list(node.walk())
+    members = [part for part in parts if isinstance(part, Indexed) and part.name in node.free]
+    found = {member.name for member in members if Var(member.name) not in parts}
+    found |= {m.name for m in members if all(Indexed(m.name, (lift(k),)) in members for k in (1, 2))}
+    for binder in (part for part in parts if isinstance(part, Binder)):
+        inside = set(binder.body.walk())
+        ranged = (m for m in members if m in inside and binder.index in m.free)
+        found |= {member.name for member in ranged if Var(member.name) not in inside}
+    return frozenset(found)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from symbolic.sorts.matching import match
+from symbolic.sorts.matching import by_entries, match
 from symbolic.sorts.parser import Vocabulary, parse_formulas, parse_term
 from symbolic.sorts.roles import NUMBER, SIGNS, Role, role_of_kind
 from symbolic.sorts.terms import Apply, Sealed, Symbol, symbol_of
@@ -71,6 +71,24 @@ class Definition:
     @property
     def free(self) -> frozenset[str]:
         return self.body.free - set(self.parameters)
+
+
+def _with_entries(body: Node, values: Mapping[str, Node]) -> Node | None:
+    """With y[i] for x[i], where y is put for x. None if what is put for x has no entries by name."""
+    moved = {name: values[name] for name in by_entries(body) if values.get(name, Var(name)) is not Var(name)}
+    if not all(isinstance(value, Var | Indexed) for value in moved.values()):
+        return None
+    bound = {part.index for part in body.walk() if isinstance(part, Binder)}
+    if any(value.free & {*bound, *values} for value in moved.values()):
+        return None  # a letter of the value would be captured, or replaced in its turn
+
+    def visit(part: Node) -> Node:
+        part = part.map(visit)
+        if isinstance(part, Indexed) and isinstance(value := moved.get(part.name), Var | Indexed):
+            return Indexed(value.name, (*value.children, *part.indices))
+        return part
+
+    return visit(body) if moved else body
 
 
 def _name(node: Node) -> str:
@@ -330,7 +348,9 @@ class Setting:
                 part = part.map(lambda child: visit(child, bound))
             for definition in self.defined.get(_name(part), ()) if _name(part) not in bound else ():
                 if (values := match(definition.head, part, definition.parameters)) is not None:
-                    body = definition.body
+                    body = _with_entries(definition.body, values) if self.lenient else definition.body
+                    if body is None:
+                        continue
                     if apart := {p: values.pop(p) for p in self._namesakes(definition) if p in values}:
                         body = substitute(body, apart)
                     body = visit(body, frozenset(definition.parameters).difference(apart))

@@ -149,9 +149,13 @@ class Case:
     def one_sided(self) -> tuple[list[KnownInstance], Node]:
         """The definitions of what stands on one side only, which a step usually puts in; and the result."""
         found, goal = list[KnownInstance](), self.goal
+
+        def unshared(*more: KnownInstance) -> frozenset[str]:
+            left, right = (side.free for side in _defining([*found, *more]).unfold(goal).children)
+            return left ^ right
+
         while True:
-            left, right = (side.free for side in _defining(found).unfold(goal).children)
-            names = (left ^ right) | {""}
+            names = unshared() | {""}
             more = [
                 d
                 for d in self.definitions
@@ -159,7 +163,7 @@ class Case:
             ]
             if not more:
                 return found, _defining(found).unfold(goal)
-            found += more
+            found.append(min(more, key=lambda definition: len(unshared(definition))))
 
     def _as_needed(self, known: Known) -> Known:
         """A definition is an equation where unfolding would miss it: under a sum, or over several rounds."""

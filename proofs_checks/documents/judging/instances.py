@@ -14,6 +14,7 @@ from proofs_checks.documents.known import Known, subscript_letters
 from symbolic.latex.members import occurrences
 from symbolic.sorts.inference import binds_integer
 from symbolic.sorts.instantiation import Instantiator, Target, difference, rounds
+from symbolic.sorts.matching import by_entries
 from symbolic.sorts.terms import (
     INFINITY,
     Apply,
@@ -159,6 +160,7 @@ def instances(
     assert formula
     sealed = {name for part in formula.walk() if isinstance(part, Sealed) for name in part.free}
     general = (set(plain.general) | (subscript_letters(formula) if freely else set())) - sealed
+    general -= by_entries(formula)
     variables = general | (set() if known.is_supposed else subscript_letters(formula))
     triggers: list[Node] = [
         part for part in formula.walk() if isinstance(part, _TRIGGERS) and not variables.isdisjoint(part.free)

@@ -140,10 +140,14 @@ def _proved(proofs: list[Proof]) -> Result:
     formulas = [claim.setting.unfold(f) for f in (case.goal, *(p.formula for p in claim.setting.premises))]
     at_hand = {part for formula in formulas for part in formula.walk()}
     untold = at_hand.intersection(part for part, _ in exposed(case.unfolded)) - told
-    counted = [symbol for symbol in case.sorting.counted if symbol in untold]
+    counted = [
+        symbol for symbol in case.sorting.counted if symbol in untold and symbol.free <= case.unfolded.free
+    ]
     assumes = [_said(f) for i in needed for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
-    assumes += [f"the unread hypotheses at {p.file}:{p.line}" for i in needed for p in i.known.unread]
+    assumes += [
+        f"the unread hypotheses of {i.known.place.steps[-1]}" for i in needed if i.known.is_partly_read
+    ]
     lowered = claim.lowered
     notes = list(lowered.assumed if lowered else ())
     notes += [f"reading {text(i.formula)}" for i in used if i.known.place is USUAL]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from proofs_checks import verify
 from proofs_checks.documents import judge
 
 
@@ -19,6 +20,7 @@ ON_A = r"Let $f(x) = x$ for $x \in A$."
 IN_D = r"Let $x \in \mathbb{R}^d$.", r"\Phi(x) \le \sqrt{d} \|x\|"
 SUM = r"\section{A} Let $S = a + b$. \section{B}"
 FROBENIUS = r"Let $\|\cdot\|$ denote the Frobenius norm. Let $A$ and $B$ be matrices."
+OF_ENTRIES = r"Let $f(x) = \sum_{i=1}^n x_i^2$."
 UP_TO_N = r"Let $a_k = 1/k$ for $1 \le k \le n$."
 
 # Whether it is proved, the text before a step, and the step.
@@ -91,6 +93,14 @@ STEPS = [
     (False, "Let $W$ be the indicator of $X + Y = Z$.", "Z - Y = X"),
     (True, r"Suppose $f(n) \ge 0$ for all $n \ge 1$. Let $m \ge 2$.", r"f(2m) \ge 0"),
     (False, r"Suppose $f(n) \ge 0$ for all $n \ge 1$. Let $m \ge 2$.", r"f(m/2) \ge 0"),
+    (True, OF_ENTRIES, r"f(y) = \sum_{i=1}^n y_i^2"),
+    (True, OF_ENTRIES, r"f(w_t) = \sum_{i=1}^n w_{t,i}^2"),
+    (False, OF_ENTRIES, "f(y) = f(z)"),
+    (False, OF_ENTRIES, "f(2x) = f(x)"),
+    (False, "Let $f(x) = x_1 + x_2$.", "f(y) = f(z)"),
+    (False, r"Suppose that $g(x) \le \sum_{i=1}^n x_i$ for all $x$.", r"g(y) \le \sum_{i=1}^n x_i"),
+    (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
+    (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
 ]
 
 
@@ -112,11 +122,11 @@ def test_a_rounded_decimal_is_not_refuted_but_a_wrong_one_is(results_of, term):
     assert verdicts == ["unknown", "refuted"]
 
 
-def test_a_proof_lists_the_hypotheses_that_were_not_read(results_of):
+def test_a_proof_lists_the_hypotheses_that_were_not_read(tmp_path):
     text = lemma("Let $g$ be a tame function. Let $x > 0$.", r"g(x) \le x")
-    [assumed] = results_of(document(text, r"g(2) \le 3"))[-1].assumes
-    assert assumed.startswith("the unread hypotheses at ")
-    assert assumed.endswith("main.tex:1")
+    (tmp_path / "main.tex").write_text(document(text, r"g(2) \le 3"))
+    stated, applied = verify(tmp_path / "main.tex")
+    assert applied.assumes == [f"the unread hypotheses of {stated.id}"]
 
 
 def test_a_proof_lists_the_set_in_which_it_takes_a_point_to_lie(results_of):
