@@ -32,6 +32,8 @@ from symbolic.sorts.terms import Apply, Member, Norm, Property
 from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var
 
 _WORDS = re.compile(r"[^\W\d]+")
+_REUSED = frozenset("fghuvwxyz")
+"""The letters of functions and iterates that each section gives a meaning of its own."""
 _JUST_SHOWN = 3
 """How many steps back a sentence may explain a symbol that a display defines."""
 
@@ -424,11 +426,7 @@ class SentenceReader:
             definition is not None
             and bool(definition.body.free)
             and (
-                (
-                    bool(definition.parameters)
-                    and definition.name not in ("f", "g", "h")
-                    and not is_update(definition)
-                )
+                (bool(definition.parameters) and definition.name not in _REUSED and not is_update(definition))
                 or kind == "definition"
                 or bool(patterns.MAKES_NOTATION.search(text))
             )

@@ -348,9 +348,10 @@ class Setting:
                 part = part.map(lambda child: visit(child, bound))
             for definition in self.defined.get(_name(part), ()) if _name(part) not in bound else ():
                 if (values := match(definition.head, part, definition.parameters)) is not None:
-                    body = _with_entries(definition.body, values) if self.lenient else definition.body
-                    if body is None:
+                    written = _with_entries(definition.body, values) if self.lenient else definition.body
+                    if written is None:
                         continue
+                    body = written
                     if apart := {p: values.pop(p) for p in self._namesakes(definition) if p in values}:
                         body = substitute(body, apart)
                     body = visit(body, frozenset(definition.parameters).difference(apart))

@@ -202,7 +202,8 @@ def _share_reasons(passages: Sequence[Passage]) -> None:
             sentence.sequel = "".join(f" {text}" for text in later if len(text) < 30)
             displayed = [written(d.tokens) for math in sentence.formulas for d in math.displays]
             sentence.context = " ".join(part.text for part in (sentence, *beside))
-            words = [sentence.context, *sentence.references, *displayed]
+            labels = [label for label in sentence.references if len(re.findall("[a-z]+", label.lower())) <= 3]
+            words = [sentence.context, *labels, *displayed]
             sentence.theorems = frozenset(patterns.THEOREMS.findall(" ".join(words).lower()))
 
 

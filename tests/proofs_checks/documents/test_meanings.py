@@ -2,8 +2,8 @@
 
 import pytest
 
-from proofs_checks import verify
 from proofs_checks.documents import judge
+from proofs_checks.run.fingerprints import Placeless
 
 
 def document(text, formula):
@@ -99,6 +99,8 @@ STEPS = [
     (False, OF_ENTRIES, "f(2x) = f(x)"),
     (False, "Let $f(x) = x_1 + x_2$.", "f(y) = f(z)"),
     (False, r"Suppose that $g(x) \le \sum_{i=1}^n x_i$ for all $x$.", r"g(y) \le \sum_{i=1}^n x_i"),
+    (False, r"\section{A} Let $x_t = 2t$. \section{B}", r"x_t \le 2t"),
+    (False, r"\begin{proof} Suppose $a \le b$. Then $a - 1 < b$. On the other hand,", r"2a \le 2b"),
     (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
     (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
 ]
@@ -122,11 +124,11 @@ def test_a_rounded_decimal_is_not_refuted_but_a_wrong_one_is(results_of, term):
     assert verdicts == ["unknown", "refuted"]
 
 
-def test_a_proof_lists_the_hypotheses_that_were_not_read(tmp_path):
+def test_a_proof_lists_the_hypotheses_that_were_not_read(steps_of):
     text = lemma("Let $g$ be a tame function. Let $x > 0$.", r"g(x) \le x")
-    (tmp_path / "main.tex").write_text(document(text, r"g(2) \le 3"))
-    stated, applied = verify(tmp_path / "main.tex")
-    assert applied.assumes == [f"the unread hypotheses of {stated.id}"]
+    stated, applied = steps_of(document(text, r"g(2) \le 3"))
+    placeless = Placeless(applied)
+    assert placeless.placed(judge(placeless.step, 20)).assumes == [f"the unread hypotheses of {stated.id}"]
 
 
 def test_a_proof_lists_the_set_in_which_it_takes_a_point_to_lie(results_of):
