@@ -189,7 +189,8 @@ REFUTES = _any(
 """After a formula, these say that it is not meant to hold."""
 MOVES_ON = re.compile(
     r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
-    r"|\b(?:converse|on the other hand|(?:reverse|other|opposite) direction|it remains|this fails|(?:lift|remove) th(?:is|e))\b"
+    r"|\b(?:converse|on the other hand|(?:reverse|other|opposite) direction"
+    r"|it remains|this fails|(?:lift|remove) th(?:is|e))\b"
     r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done"
     r"|contradict\w*|absurd|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
 )

@@ -16,6 +16,7 @@ from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.least import least
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import BRIEF, Prover
+from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.known import subjects
 from proofs_checks.documents.steps import NOT_MEANT
 from symbolic.sorts.terms import Apply, Entropy, Notation, Property, Trace, symbol_of
@@ -217,6 +218,8 @@ class Accusation:
         is_mirrored = any(Neg(side) in fix.goal.children for side in old.children)
         if is_mirrored and any(instance.known.place.origin == "step" for instance in used):
             return False  # the step may be the other half of a two-sided bound
+        if fix.edit.kind == "direction" and any(instance.known.place is USUAL for instance in used):
+            return False  # a supremum bounds its members, and the step may say that one attains it
         needed = Accounts(self.case.defined.unfold(i.formula) for i in used if i.known is not ASSUMED)
         return self.is_closed(fix.goal, needed, is_turned=fix.edit.kind == "direction")
 
