@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.assertions import Assertions, Surroundings
@@ -14,24 +13,21 @@ from proofs_checks.documents.known import (
     Known,
     definition_of,
     is_range,
-    is_space,
     is_update,
-    plain_letters,
     subscript_letters,
 )
+from proofs_checks.documents.notions import Notions
 from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses, optima
-from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance, descriptions, stances
-from proofs_checks.documents.prose.notions import Notions
+from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence
-from symbolic.latex.names import name_of
-from symbolic.latex.tokens import Token, is_letter
+from proofs_checks.documents.understanding import Understanding, letters_in
+from symbolic.latex.tokens import Token
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply, Member, Norm, Property
+from symbolic.sorts.terms import Apply, Norm, Property
 from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var
 
-_WORDS = re.compile(r"[^\W\d]+")
 _REUSED = frozenset("fghuvwxyz")
 """The letters of functions and iterates that each section gives a meaning of its own."""
 _JUST_SHOWN = 3
@@ -44,40 +40,14 @@ def _is_size(term: Node) -> bool:
     return is_measured and isinstance(term.children[0], Var)
 
 
-def _letters(tokens: Iterable[Token]) -> Iterator[str]:
-    return (name_of((token.text,)) for token in tokens if is_letter(token.text))
-
-
 def _tokens_of(math: Math) -> list[Token]:
     return [*math.tokens, *(token for display in math.displays for token in display.tokens)]
 
 
-class SentenceReader:
+class SentenceReader(Understanding):
     def __init__(self, assertions: Assertions, sentence: Sentence) -> None:
-        self.assertions, self.outline, self.sentence = assertions, assertions.outline, sentence
-        self.parsing, is_chain = assertions.parsing, "markov" in sentence.text
-        self.stances = stances(sentence)
-        self.said = {
-            k: self.parsing.said(math.tokens, math.position, self.outline.log_base, is_chain=is_chain)
-            for k, math in enumerate(sentence.formulas)
-            if not math.displays
-        }
-        self.terms = {k: said.terms for k, said in self.said.items()}
-        self.words: dict[int, list[tuple[Node, bool]]] = {}
-        for number, formula, has_verb in hypotheses.described(sentence, self.terms):
-            self.words.setdefault(number, []).append((formula, has_verb))
-        for numbers, words, has_verb in descriptions(sentence):
-            for values in filter(self.is_narrow, self.value_sets(words)):
-                for k in numbers:
-                    self.words.setdefault(k, []).extend(
-                        (Member(s, values), has_verb) for s in self.terms.get(k, ())
-                    )
-        for listed, k in patterns.WITHIN.findall(sentence.text):
-            for number in map(int, re.findall(r"\d+", listed)):
-                if number in self.said and not self.said[number].relations:
-                    self.words.setdefault(number, []).extend(
-                        (f, False) for f in self.memberships(number, int(k))
-                    )
+        super().__init__(sentence, assertions.parsing, assertions.outline)
+        self.assertions = assertions
         self.local: list[Known] = []
         self.general: list[Node] = []
         self.doubts: list[str] = []
@@ -88,28 +58,6 @@ class SentenceReader:
         self.tried: list[Known] = []
         self.compared: list[Known] = []
         """The definitions that are only options, and end with the sentence."""
-
-    def value_sets(self, words: str) -> list[Node]:
-        """The set of "[0, 1]-valued" or "integer-valued"."""
-        found = [term for k in patterns.VALUED.findall(words) for term in self.terms.get(int(k), ())]
-        return [*found, *(Var(r"\mathbb{Z}") for _ in patterns.INTEGER_VALUED.findall(words))]
-
-    def memberships(self, element: int, collection: int) -> list[Node]:
-        """What "x in A" says, where both are formulas."""
-        first, second = (self.sentence.formulas[k] for k in (element, collection))
-        if self.stances[element].force != "each" or not second.tokens:
-            return []
-        tokens = [*first.tokens, Token(r"\in", second.at), *second.tokens]
-        return self.parsing.said(tokens, first.position, self.outline.log_base).relations
-
-    def is_narrow(self, values: Node) -> bool:
-        """A plain letter, as in "G-valued", is taken for the whole space, unless it is defined as less."""
-        is_plain = isinstance(values, Var) and values.name.isalpha()
-        bodies = (
-            k.definition.body for k in self.outline.held if k.definition and k.definition.head is values
-        )
-        is_less = any(not is_space(body) and r"\mathbb{F}" not in body.free for body in bodies)
-        return is_less or not (is_plain or is_space(values))
 
     def place(self, at: int) -> Place:
         return Place("text", *self.assertions.place(at))
@@ -170,23 +118,6 @@ class SentenceReader:
     def mark_unread(self, names: Iterable[str]) -> None:
         self.outline.add(Known(None, self.place(self.sentence.at), limited=frozenset(names)))
 
-    def spoken_of(self) -> Iterator[str]:
-        """The names that its unread words may limit: those beside them, or all if it has a pronoun."""
-        outline, text = self.outline, self.sentence.text
-        is_plain = [
-            all(map(patterns.PLAIN.fullmatch, _WORDS.findall(piece))) for piece in re.split(r"@\d+", text)
-        ]
-        for k, said in self.said.items():
-            if self.stances[k].force == "assert" and said.relations:
-                continue
-            if not said.is_read:
-                yield from _letters(self.sentence.formulas[k].tokens)
-            elif said.perhaps or not (is_plain[k] and is_plain[k + 1]):
-                yield from (name for term in said.terms for name in plain_letters(term))
-        if patterns.PRONOUNS.search(text):
-            outer = set(outline.scope.outer)
-            yield from (name for known in outline.held if known not in outer for name in known.names)
-
     def rename(self) -> None:
         """End the old meaning of a symbol said to denote something, unless that explains a display."""
         shown = [step.goal for step in self.assertions.steps[-_JUST_SHOWN:]]
@@ -232,28 +163,6 @@ class SentenceReader:
                 if isinstance(symbol, Var | Indexed) and (is_introduced or not is_read or force == "exists"):
                     variables[symbol] = variables.get(symbol, True) and is_read and is_introduced
 
-    @cached_property
-    def is_all_read(self) -> bool:
-        """Whether each of its words that limits a symbol has given a formula, which an instance must meet."""
-        left = Counter(patterns.LIMITING.findall(self.sentence.text))
-        for numbers, words in {(tuple(numbers), words) for numbers, words, _ in descriptions(self.sentence)}:
-            made = [formula for number in numbers for formula, _ in self.words.get(number, ())]
-            kinds = {f.op if isinstance(f, Rel) else f.name for f in made if isinstance(f, Rel | Property)}
-            left -= Counter(w for w in patterns.LIMITING.findall(words) if patterns.QUALITIES.get(w) in kinds)
-            left -= Counter(valued=len(self.value_sets(words)))
-        return not left and self.is_plain(patterns.KINDS)
-
-    def is_plain(self, harmless: re.Pattern[str] = patterns.PLAIN) -> bool:
-        """Whether all that it says was understood, so that it hides no hypothesis."""
-        words = [w for w in _WORDS.findall(self.sentence.text) if not harmless.fullmatch(w)]
-        is_read = all(said.is_read and not said.perhaps for said in self.said.values())
-        is_bare = "§" not in self.sentence.text and all(map(patterns.PLAIN.fullmatch, words))
-        return is_read and is_bare
-
-    def is_reason(self, k: int) -> bool:
-        is_cued = k in self.said and bool(patterns.GIVES_A_REASON.search(self.stances[k].lead))
-        return is_cued and self.stances[k].force == "assert" and not self.sentence.formulas[k].comments
-
     def update_rules(self, math: Math, stance: Stance) -> None:
         links, text = [chain[0] for chain in math.chains], self.sentence.text
         is_sure = not (patterns.BY_CHANCE.search(text) or self.is_particular)
@@ -263,16 +172,6 @@ class SentenceReader:
             self.outline.assign(said.relations, self.place(math.at), is_sure=is_sure)
             if patterns.IMPERATIVE.search(stance.lead) and not said.relations:
                 self.outline.withdraw(said.terms)
-
-    def defines(self, k: int) -> bool:
-        said, stance = self.said[k], self.stances[k]
-        is_equation = (
-            bool(said.relations) and isinstance(said.relations[0], Rel) and said.relations[0].op == "="
-        )
-        is_direct = stance.force not in ("if", "each") and not patterns.CONSTRAINS.search(stance.lead)
-        return said.is_defining or (
-            is_equation and is_direct and definition_of(said.relations[0], Place()) is not None
-        )
 
     def condition(self, k: int) -> None:
         said, stance, place = self.said[k], self.stances[k], self.place(self.sentence.formulas[k].at)
@@ -497,7 +396,7 @@ class SentenceReader:
             looks_back,
             self.general if self.general and self.is_all_read else (),
             sentence.context,
-            self.is_particular or not outline.scope.picked.isdisjoint(_letters(_tokens_of(math))),
+            self.is_particular or not outline.scope.picked.isdisjoint(letters_in(_tokens_of(math))),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}
@@ -511,7 +410,7 @@ class SentenceReader:
             )
         is_hypothesis = outline.scope.kind == "statement" and stance.force in ("introduce", "suppose", "if")
         if is_hypothesis and len(stated) < max(len(math.chains), 1):
-            self.mark_unread(_letters(_tokens_of(math)))
+            self.mark_unread(letters_in(_tokens_of(math)))
         for known, defines in stated:
             self.add(self.scoped(known, defines, stance, defines), stance)
         return claims

@@ -148,3 +148,15 @@ def projected(term: Node) -> tuple[Node, Node] | None:
         case Apply(Indexed(name, (collection,)), (point,)) if patterns.A_PROJECTION.fullmatch(name):
             return point, collection
     return None
+
+
+def whole_symbol(formula: Node) -> Node | None:
+    """The symbol that `formula` says is an integer."""
+    match formula:
+        case Rel("=", Call("floor", (Var() | Indexed() as symbol,)), same) if symbol is same:
+            return symbol
+    return None
+
+
+def is_marker(formula: Node) -> bool:
+    return isinstance(formula, Property) and formula.name in ("real", "special")

@@ -10,7 +10,7 @@ from proofs_checks.documents.judging.case import ASSUMED
 from proofs_checks.documents.judging.failures import Screening, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.loose import atoms
-from proofs_checks.documents.judging.sorting import key_of
+from proofs_checks.documents.judging.places import key_of
 from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import Member, Norm, Transpose, symbol_of
 from symbolic.syntax.printer import text

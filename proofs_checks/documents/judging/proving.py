@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofs_checks.documents.judging.case import ASSUMED, Case, is_marker
+from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.reductions import Reduction
-from proofs_checks.documents.known import subscript_letters
+from proofs_checks.documents.known import is_marker, subscript_letters
 from proofs_checks.refute.campaign import glance
 from proofs_checks.results import Result
 from symbolic import clock

@@ -22,7 +22,8 @@ from proofs_checks.documents.judging.operators import (
     runs_upwards,
     with_body,
 )
-from proofs_checks.documents.judging.sorting import drawn_by, has_average
+from proofs_checks.documents.judging.places import has_average
+from proofs_checks.documents.judging.randomness import drawn_by
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import head_of

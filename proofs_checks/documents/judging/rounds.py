@@ -7,7 +7,8 @@ from itertools import permutations
 
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.loose import atoms
-from proofs_checks.documents.judging.sorting import USUALLY_RANDOM, has_average
+from proofs_checks.documents.judging.places import has_average
+from proofs_checks.documents.judging.randomness import USUALLY_RANDOM
 from proofs_checks.documents.judging.standard import LAW
 from proofs_checks.documents.known import Known
 from symbolic.latex.members import occurrences

@@ -5,11 +5,20 @@ In `norm(x - eta*g)` with eta a number, x and g are vectors.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
+from proofs_checks.documents.judging.places import (
+    among_numbers,
+    habit_of,
+    key_of,
+    lone_numbers,
+    outside_means,
+    sure_numbers,
+    whole_parts,
+)
+from proofs_checks.documents.judging.randomness import TIMES, USUALLY_RANDOM, Randomness
 from proofs_checks.documents.known import is_update, subscript_letters
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts import terms
@@ -34,109 +43,10 @@ from symbolic.syntax.tree import (
     Pow,
     Rel,
     Var,
-    literal,
 )
 
-AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability, terms.Entropy, terms.Information)
-USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
-_USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
-_OPTIMUM = re.compile(r"(?:\\(?:mathbf|boldsymbol)\{)?(?:[fFwx]|\\?theta)\}?[_^]\{(?:\*|\\star)\}")
-_TIMES = frozenset(("t", "k", "s", "n", "tau"))
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
-
-
-def _is_usually_fixed(name: str) -> bool:
-    """A constant such as n, or an optimum such as x^*."""
-    return name in _USUALLY_FIXED or bool(_OPTIMUM.fullmatch(name))
-
-
-def has_average(node: Node) -> bool:
-    return any(isinstance(part, AVERAGES) for part in node.walk())
-
-
-def key_of(node: Node) -> Symbol | None:
-    """The symbol whose role gives the sort of `node`."""
-    if isinstance(node, Apply):
-        return key_of(node.function)
-    if isinstance(node, Notation):
-        return node.template, len(node.args)
-    return symbol_of(node) if isinstance(node, Var | Indexed) else None
-
-
-def _outside(node: Node) -> Iterator[Node]:
-    """The subtrees that stand inside no expectation, and the expectations themselves."""
-    yield node
-    if not isinstance(node, AVERAGES):
-        for child in node.children:
-            yield from _outside(child)
-
-
-def _whole_parts(term: Node) -> Iterator[Node]:
-    """The symbols that a term such as N + K - 1 is made of."""
-    if isinstance(term, Add | Neg) or (isinstance(term, Mul) and len(term.free) == 1):
-        yield from (symbol for child in term.children for symbol in _whole_parts(child))
-    elif isinstance(term, Var | Indexed | Apply):
-        yield term
-
-
-def _sure_numbers(node: Node) -> Iterator[Node]:
-    """The symbols in the limits of a sum, the variable of an integral, and what alone is a denominator."""
-    ends = node.children[1:] if isinstance(node, Big | ForAll | Div) else ()
-    ends += (Var(node.index),) if isinstance(node, terms.Integral) else ()
-    return (symbol for end in ends for symbol in _whole_parts(end) if isinstance(symbol, Var))
-
-
-def _among_numbers(node: Node, is_number: bool) -> Iterator[Node]:
-    """The symbols that are compared, divided by, added to a numeral or the like."""
-    places: Sequence[bool] = [False] * len(node.children)
-    match node:
-        case Var() | Indexed() | Apply():
-            yield from [node] * is_number
-            return
-        case Call("abs") | Notation():
-            return
-        case Rel(op):
-            places = [op not in ("=", "!=") or any(map(_is_plainly_a_number, node.children))] * 2
-        case Call():
-            places = [True] * len(places)
-        case Add(parts):
-            places = [is_number or any(map(_is_plainly_a_number, parts))] * len(parts)
-        case Pow(_, exponent) if literal(exponent) == 2:
-            places = [True, True]
-        case Div() | Pow():
-            places = [is_number, True]
-        case Mul(factors) if all(map(_may_be_a_number, factors)):
-            places = [is_number] * len(factors)
-        case Neg() | Binder() | terms.Expectation():
-            places = [is_number, *places[1:]]
-    for child, is_inner_number in zip(node.children, places, strict=True):
-        yield from _among_numbers(child, is_inner_number)
-
-
-def _lone_numbers(formula: Node) -> Iterator[Node]:
-    """The symbols that are added to a plain number or compared with one, with no factor."""
-    for part in formula.walk():
-        if isinstance(part, Add | Rel) and any(map(_is_plainly_a_number, part.children)):
-            bare = (child.operand if isinstance(child, Neg) else child for child in part.children)
-            yield from (child for child in bare if isinstance(child, Var | Indexed | Apply))
-
-
-def _is_plainly_a_number(term: Node) -> bool:
-    """Whatever the sorts of its symbols."""
-    if isinstance(term, Neg | Div | Pow | Big | terms.Expectation):
-        return _is_plainly_a_number(term.children[0])
-    if isinstance(term, Add | Mul):
-        return (any if isinstance(term, Add) else all)(map(_is_plainly_a_number, term.children))
-    is_real = isinstance(term, Call) and term.name in ("log", "abs", "floor", "ceiling")
-    return is_real or bool(literal(term)) or isinstance(term, terms.Inner | terms.Norm | terms.Probability)
-
-
-def _may_be_a_number(factor: Node) -> bool:
-    return (
-        not isinstance(factor, terms.Transpose | terms.Gradient)
-        and getattr(factor, "sort", "number") == "number"
-    )
 
 
 class Sorting:
@@ -155,15 +65,12 @@ class Sorting:
         self.roles: dict[Symbol, Role] = {}
         self.counted: dict[Node, None] = {}
         """The symbols that only the notation shows to be integers."""
-        self.constants: list[Node] = []
-        """The symbols under an expectation that are taken not to be random."""
-        self.numbers = {key_of(symbol) for part in self.parts for symbol in _sure_numbers(part)}
+        self.numbers = {key_of(symbol) for part in self.parts for symbol in sure_numbers(part)}
         self.numbers |= self._numbers_in(formulas[0])
-        self.defined = defined
         # An iterate that stands outside a mean is one that the mean conditions on.
         definitions = [Rel("=", made.head, made.body) for made in defined.definitions if not is_update(made)]
         for formula in (*formulas, *definitions):
-            self.numbers |= {key_of(s) for s in _lone_numbers(formula) if not self._is_an_array(s)}
+            self.numbers |= {key_of(s) for s in lone_numbers(formula) if not self._is_an_array(s)}
         for symbol, habit in habits.items():
             sort = (
                 "matrix"
@@ -176,13 +83,11 @@ class Sorting:
                 self.roles[symbol] = Role(sort)  # type: ignore[arg-type]
         self._shapes()
         self.parts = list(dict.fromkeys([*self.parts, *(part for other in others for part in other.walk())]))
-        self.equations = [
-            f
-            for f in (*definitions, *others)
-            if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
-        ]
-        """What the text may be saying a symbol stands for."""
-        self._randomness()
+        chance = Randomness(self.habits, formulas, [*definitions, *others], self.parts, defined)
+        self.constants = chance.constants
+        """The symbols under an expectation that are taken not to be random."""
+        for symbol in chance.random:
+            self.change(symbol, random=True)
         self._integers()
 
     def renamed(self, letters: Sequence[tuple[str, str]]) -> Sorting:
@@ -195,11 +100,11 @@ class Sorting:
         self.roles[symbol] = replace(self.roles.get(symbol, Role()), **fields)  # type: ignore[arg-type]
 
     def habit(self, node: Node) -> Habit:
-        return self.habits.get(key_of(node) or ("", 0), Habit())
+        return habit_of(node, self.habits)
 
     def require_no_sum_of_sets(self) -> None:
         """A + B - B is not A, and no theory says what it is."""
-        for part in _outside(self.formulas[0]):
+        for part in outside_means(self.formulas[0]):
             summands = (t.operand if isinstance(t, Neg) else t for t in getattr(part, "terms", ()))
             habits = [self.habit(s) for s in summands if isinstance(s, Var)]
             sets = [habit for habit in habits if habit.sort == "set" and not habit.is_random]
@@ -221,7 +126,7 @@ class Sorting:
             arrays.update(key_of(f) for f in vectors if vectors[1:] and not isinstance(f, Apply))
         return {
             key_of(symbol)
-            for symbol in _among_numbers(goal, False)
+            for symbol in among_numbers(goal, False)
             if not (habit := self.habit(symbol)).is_declared
             and (
                 habit.sort == "set"
@@ -351,85 +256,6 @@ class Sorting:
                 ):
                     self.change(key, sort=sort)
 
-    # Randomness
-
-    def _seems_random(self, node: Node) -> bool:
-        is_usual = isinstance(node, Var | Indexed) and node.name in USUALLY_RANDOM
-        return self.habit(node).is_random or (is_usual and not self.habit(node).is_fixed)
-
-    def _randomness(self) -> None:
-        """All under an expectation is random, unless the goal or the document shows that it is not."""
-        averages = [part for part in self.parts if isinstance(part, AVERAGES)]
-        if not averages:
-            return
-        drawn = {name for part in averages for name in drawn_by(part)}
-        averaged = [f for f in self.formulas if has_average(f)]
-        outside = [
-            p for f in (self.formulas[0], *averaged) for p in _outside(f) if isinstance(p, Var | Indexed)
-        ]
-        counters = {
-            n
-            for part in self.parts
-            if isinstance(part, Indexed)
-            for i in part.indices
-            if not isinstance(i, Indexed)
-            for n in i.free
-            if n.islower() or n in "TNK"
-        }
-        limits = [
-            symbol
-            for part in self.parts
-            if isinstance(part, Big)
-            for end in part.children[1:]
-            for symbol in _whole_parts(end)
-        ]
-        functions = [part.function for part in self.parts if isinstance(part, terms.Gradient)]
-        fixed = {
-            key_of(s)
-            for s in (*outside, *limits, *functions, *map(Var, counters))
-            if not s.free & USUALLY_RANDOM
-        }
-        usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
-        fixed |= set(map(key_of, usual))
-        fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
-        fixed -= {
-            key_of(part.left)
-            for part in self.equations
-            if not self.habit(part.left).is_fixed and any(map(self._seems_random, _outside(part.right)))
-        }
-        fixed = {
-            key
-            for key in fixed
-            if key and key[0] not in drawn and not self.habits.get(key, Habit()).is_random
-        }
-        for average in averages:
-            # Nobody takes the expectation of what holds nothing random.
-            inside = {
-                key_of(p)
-                for child in self.defined.unfold(average).children[:1]
-                for p in _outside(child)
-                if isinstance(p, Var | Indexed)
-            }
-            if inside <= fixed:
-                unfixed = {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
-                fixed -= unfixed - set(map(key_of, usual)) or unfixed
-        for part in dict.fromkeys(part for average in averages for part in average.walk()):
-            key = key_of(part)
-            if (
-                isinstance(part, Var | Indexed)
-                and key
-                and (part.name not in self.bound or part.name in drawn)
-            ):
-                if key not in fixed:
-                    self.change(key, random=True)
-                elif (
-                    not self.habit(part).is_fixed and part in (*outside, *usual) and part.name not in counters
-                ):
-                    self.constants.append(part)
-        for symbol, habit in self.habits.items():
-            if habit.is_random and symbol[0] not in self.bound:
-                self.change(symbol, random=True)
-
     # Integers
 
     def _integers(self) -> None:
@@ -448,13 +274,13 @@ class Sorting:
                     found = part.children[1:]
                 case Call("factorial" | "binomial", args):
                     found = args[-1:]
-                case terms.Expectation(_, _, (Var(name) as time,)) if name in _TIMES and name in subscripts:
+                case terms.Expectation(_, _, (Var(name) as time,)) if name in TIMES and name in subscripts:
                     found = (time,)
                 case Pow(Neg(base), exponent) if base is ONE:
                     found = (exponent,)
                 case Indexed(_, indices) if symbol_of(part) in ranged:
                     found = [index for index in indices if isinstance(index, Var | Add | Mul)]
-            for symbol in (symbol for term in found for symbol in _whole_parts(term)):
+            for symbol in (symbol for term in found for symbol in whole_parts(term)):
                 key = key_of(symbol)
                 if key and self.roles.get(key, Role()).sort == "number" and not self._is_only_bound(symbol):
                     self.change(key, integer=True)
@@ -462,19 +288,3 @@ class Sorting:
 
     def _is_only_bound(self, symbol: Node) -> bool:
         return isinstance(symbol, Var) and not any(symbol.name in formula.free for formula in self.formulas)
-
-
-def drawn_by(average: Node) -> Iterator[str]:
-    """The letters that it draws or conditions on, as the x of E_{x ~ P}. The t of E_t is a time."""
-    for law in getattr(average, "law", ()):
-        is_draw = isinstance(law, Notation) and r"\sim" in law.template
-        for part in (
-            law.children[: law.template.partition(r"\sim")[0].count("#")]
-            if is_draw and isinstance(law, Notation)
-            else [law]
-        ):
-            lead = [part.name] if isinstance(part, Var | Indexed) else part.free
-            yield from (name for name in lead if is_draw or name not in _TIMES)
-    for condition in getattr(average, "condition", ()):
-        if isinstance(condition, Var | Indexed):
-            yield condition.name

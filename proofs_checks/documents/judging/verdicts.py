@@ -7,7 +7,7 @@ from typing import Any
 
 from proofs_checks.documents.judging import doubts
 from proofs_checks.documents.judging.assumptions import exposed
-from proofs_checks.documents.judging.case import ASSUMED, Case, whole_symbol
+from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.failures import Failure, Screening, failure_of, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.least import grounds, least
@@ -16,6 +16,7 @@ from proofs_checks.documents.judging.recalling import Choices, RecallingProver
 from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.judging.suspects import Accusation
+from proofs_checks.documents.known import whole_symbol
 from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.results import Result
 from symbolic import clock

@@ -1,0 +1,154 @@
+"""Which symbols of a step are random, where no comment says so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from proofs_checks.documents.judging.places import (
+    AVERAGES,
+    habit_of,
+    has_average,
+    key_of,
+    outside_means,
+    whole_parts,
+)
+from proofs_checks.documents.steps import Habit
+from symbolic.sorts import terms
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import Notation, Symbol
+from symbolic.syntax.tree import (
+    Big,
+    ForAll,
+    Indexed,
+    Node,
+    Rel,
+    Var,
+)
+
+USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
+_USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
+_OPTIMUM = re.compile(r"(?:\\(?:mathbf|boldsymbol)\{)?(?:[fFwx]|\\?theta)\}?[_^]\{(?:\*|\\star)\}")
+TIMES = frozenset(("t", "k", "s", "n", "tau"))
+
+
+def _is_usually_fixed(name: str) -> bool:
+    """A constant such as n, or an optimum such as x^*."""
+    return name in _USUALLY_FIXED or bool(_OPTIMUM.fullmatch(name))
+
+
+def drawn_by(average: Node) -> Iterator[str]:
+    """The letters that it draws or conditions on, as the x of E_{x ~ P}. The t of E_t is a time."""
+    for law in getattr(average, "law", ()):
+        is_draw = isinstance(law, Notation) and r"\sim" in law.template
+        for part in (
+            law.children[: law.template.partition(r"\sim")[0].count("#")]
+            if is_draw and isinstance(law, Notation)
+            else [law]
+        ):
+            lead = [part.name] if isinstance(part, Var | Indexed) else part.free
+            yield from (name for name in lead if is_draw or name not in TIMES)
+    for condition in getattr(average, "condition", ()):
+        if isinstance(condition, Var | Indexed):
+            yield condition.name
+
+
+class Randomness:
+    def __init__(
+        self,
+        habits: Mapping[Symbol, Habit],
+        formulas: Sequence[Node],
+        others: Sequence[Node],
+        parts: Sequence[Node],
+        defined: Setting,
+    ) -> None:
+        """The first of the `formulas` is the goal, and `others` bear on it less. `parts` are of both."""
+        self.habits, self.formulas, self.parts, self.defined = habits, formulas, parts, defined
+        self.bound = {p.index for formula in formulas for p in formula.walk() if isinstance(p, Big | ForAll)}
+        self.equations = [
+            f for f in others if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
+        ]
+        """What the text may be saying a symbol stands for."""
+        self.random: dict[Symbol, None] = {}
+        self.constants: list[Node] = []
+        self._decide()
+
+    def habit(self, node: Node) -> Habit:
+        return habit_of(node, self.habits)
+
+    def _seems_random(self, node: Node) -> bool:
+        is_usual = isinstance(node, Var | Indexed) and node.name in USUALLY_RANDOM
+        return self.habit(node).is_random or (is_usual and not self.habit(node).is_fixed)
+
+    def _decide(self) -> None:
+        """All under an expectation is random, unless the goal or the document shows that it is not."""
+        averages = [part for part in self.parts if isinstance(part, AVERAGES)]
+        if not averages:
+            return
+        drawn = {name for part in averages for name in drawn_by(part)}
+        averaged = [f for f in self.formulas if has_average(f)]
+        outside = [
+            p for f in (self.formulas[0], *averaged) for p in outside_means(f) if isinstance(p, Var | Indexed)
+        ]
+        counters = {
+            n
+            for part in self.parts
+            if isinstance(part, Indexed)
+            for i in part.indices
+            if not isinstance(i, Indexed)
+            for n in i.free
+            if n.islower() or n in "TNK"
+        }
+        limits = [
+            symbol
+            for part in self.parts
+            if isinstance(part, Big)
+            for end in part.children[1:]
+            for symbol in whole_parts(end)
+        ]
+        functions = [part.function for part in self.parts if isinstance(part, terms.Gradient)]
+        fixed = {
+            key_of(s)
+            for s in (*outside, *limits, *functions, *map(Var, counters))
+            if not s.free & USUALLY_RANDOM
+        }
+        usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
+        fixed |= set(map(key_of, usual))
+        fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
+        fixed -= {
+            key_of(part.left)
+            for part in self.equations
+            if not self.habit(part.left).is_fixed and any(map(self._seems_random, outside_means(part.right)))
+        }
+        fixed = {
+            key
+            for key in fixed
+            if key and key[0] not in drawn and not self.habits.get(key, Habit()).is_random
+        }
+        for average in averages:
+            # Nobody takes the expectation of what holds nothing random.
+            inside = {
+                key_of(p)
+                for child in self.defined.unfold(average).children[:1]
+                for p in outside_means(child)
+                if isinstance(p, Var | Indexed)
+            }
+            if inside <= fixed:
+                unfixed = {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
+                fixed -= unfixed - set(map(key_of, usual)) or unfixed
+        for part in dict.fromkeys(part for average in averages for part in average.walk()):
+            key = key_of(part)
+            if (
+                isinstance(part, Var | Indexed)
+                and key
+                and (part.name not in self.bound or part.name in drawn)
+            ):
+                if key not in fixed:
+                    self.random[key] = None
+                elif (
+                    not self.habit(part).is_fixed and part in (*outside, *usual) and part.name not in counters
+                ):
+                    self.constants.append(part)
+        for symbol, habit in self.habits.items():
+            if habit.is_random and symbol[0] not in self.bound:
+                self.random[symbol] = None
