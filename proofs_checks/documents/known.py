@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,11 @@ from functools import cached_property
 from proofs_checks.documents import patterns
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place
-from symbolic.sorts.terms import Apply, Entropy, Expectation, Infinity, Order, Probability, Property
+from symbolic.sorts.terms import Apply, Entropy, Expectation, Gradient, Infinity, Order, Probability, Property
 from symbolic.syntax.tree import Add, Binder, Call, Extension, Indexed, Node, Pow, Rel, Var, conjuncts
 
+_BASE = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]+")
+_MADE_FROM = re.compile(r"max|min|\\bar|\\overline|\{[-+]\}")
 Size = tuple[str, ...]
 """The dimensions of a vector or a matrix, as they are written. Empty if the text gives none."""
 
@@ -106,6 +109,25 @@ def is_head(node: Node, *, surely: bool = False) -> bool:
     return isinstance(node, Var | Indexed | Apply)
 
 
+def with_derived(node: Node) -> set[str]:
+    """The letters from which another symbol in `node` seems to be made, as f' is from f and x_max from x.
+
+    Putting another value for such a letter would leave that symbol behind. x^* is a point of its own.
+    """
+    parts = list(node.walk())
+    applied = {part.function for part in parts if isinstance(part, Apply | Gradient)}
+    symbols = [part for part in parts if isinstance(part, Var | Indexed)]
+    return {
+        letter.name
+        for letter in symbols
+        for other in symbols
+        if isinstance(letter, Var)
+        and other is not letter
+        and letter.name in _BASE.findall(other.name)[:1]
+        and (letter in applied or letter.name.isupper() or _MADE_FROM.search(other.name))
+    }
+
+
 def definition_of(equation: Node, place: Place, *, surely: bool = False) -> Definition | None:
     """`h(p) = -p log p` defines h at every p, and `eta_t = 1/t` defines eta at every t."""
     if not isinstance(equation, Rel) or equation.op != "=" or not is_head(equation.left, surely=surely):
@@ -117,7 +139,7 @@ def definition_of(equation: Node, place: Place, *, surely: bool = False) -> Defi
     letters = {a.name for args in arguments for a in args if isinstance(a, Var) and "^" not in a.name}
     if isinstance(head, Apply) and len(head.args) == 1 and isinstance(head.args[0], Extension):
         letters |= {a.name for a in head.args[0].children if isinstance(a, Var)}
-    parameters = tuple(sorted((letters | subscript_letters(head)) & body.free))
+    parameters = tuple(sorted((letters - with_derived(body) | subscript_letters(head)) & body.free))
     parts = list(body.walk())
     if any(match(head, part, parameters) is not None or isinstance(part, Order | Infinity) for part in parts):
         return None

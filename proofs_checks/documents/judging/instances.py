@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofs_checks.documents.known import Known, subscript_letters
+from proofs_checks.documents.known import Known, subscript_letters, with_derived
 from symbolic.latex.members import occurrences
 from symbolic.sorts.inference import binds_integer
 from symbolic.sorts.instantiation import Instantiator, Target, difference, rounds
@@ -160,7 +160,7 @@ def instances(
     assert formula
     sealed = {name for part in formula.walk() if isinstance(part, Sealed) for name in part.free}
     general = (set(plain.general) | (subscript_letters(formula) if freely else set())) - sealed
-    general -= by_entries(formula)
+    general -= by_entries(formula) | with_derived(formula)
     variables = general | (set() if known.is_supposed else subscript_letters(formula))
     triggers: list[Node] = [
         part for part in formula.walk() if isinstance(part, _TRIGGERS) and not variables.isdisjoint(part.free)

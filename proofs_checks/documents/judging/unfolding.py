@@ -75,6 +75,19 @@ def _recalled(step: DocumentStep, certain: Sequence[Known]) -> list[Known]:
     return found
 
 
+def _at_its_own_letter(known: Known, others: Sequence[Known]) -> Known:
+    """With Z defined by x, F(x) = log(Z) + x says nothing sure of F(y)."""
+    made = known.definition
+    if made is None or not isinstance(made.head, Apply):
+        return known
+    inner = (k.definition for k in others if k.definition and k.definition.name in made.free)
+    tied = {name for other in inner for name in other.free if Var(name) in made.head.args}
+    rest = tuple(name for name in made.parameters if name not in tied)
+    if rest == made.parameters:
+        return known
+    return replace(known, definition=replace(made, parameters=rest), general=rest)
+
+
 def _at_the_ends(limit: Node, values: dict[str, Node], binders: Sequence[Binder]) -> list[Rel]:
     """A bound on a subscript, at the end of each sum around it that comes nearest to the bound."""
     if not isinstance(limit, Rel) or limit.op in ("=", "!="):
@@ -104,6 +117,7 @@ class Unfolding:
         self._whole = outer.goal if outer else step.goal
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
         self.certain += _recalled(step, self.certain)
+        self.certain = [_at_its_own_letter(known, self.certain) for known in self.certain]
         unshown = {known: self._unshown(known) for known in self.certain}
         self.certain = [replace(k, definition=None) if unshown[k] is None else k for k in self.certain]
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]

@@ -101,6 +101,11 @@ STEPS = [
     (False, r"Suppose that $g(x) \le \sum_{i=1}^n x_i$ for all $x$.", r"g(y) \le \sum_{i=1}^n x_i"),
     (False, r"\section{A} Let $x_t = 2t$. \section{B}", r"x_t \le 2t"),
     (False, r"\begin{proof} Suppose $a \le b$. Then $a - 1 < b$. On the other hand,", r"2a \le 2b"),
+    (False, "Let $F(x) = x + x_{\\max}$.", "F(u) - F(z) = u - z"),
+    (False, "Let $F(f) = f(0) + f'(0)$.", "F(g) - F(h) = g(0) - h(0)"),
+    (False, r"Let $F(A) = \|A\| + \|A^\dagger\|$.", r"F(B) - F(C) = \|B\| - \|C\|"),
+    (False, r"Let $Z = e^x$ and $F(x) = x + \log Z$.", "F(a) - F(b) = a - b"),
+    (True, "Let $F(x) = x - x^*$.", "F(u) - F(z) = u - z"),
     (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
     (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
 ]
