@@ -18,7 +18,7 @@ from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Setting
-from symbolic.sorts.terms import Member, Over
+from symbolic.sorts.terms import Apply, Member, Over
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
