@@ -14,7 +14,9 @@ from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SET_OPERATORS, SIGNS, TIMES
 from symbolic.latex.tokens import SPACED, is_letter, word_of
 from symbolic.sorts import terms
+from symbolic.sorts.matching import by_entries
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
+from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, Add, Big, Call, ForAll, Indexed, Mul, Node, Var, literal
 
@@ -200,7 +202,8 @@ def _bound(parser: Grammar, domains: Sequence[Domain], read: Callable[[], Node])
     """What `read` gives under the indices, each as a variable of its own, and their names."""
     outer, spellings = parser.indices, parser.reading.spellings
     names = [
-        d.index.name if isinstance(d.index, Var) else name_of(spellings.get(d.index, ("?",))) for d in domains
+        d.index.name if isinstance(d.index, Var) else name_of(spellings.get(d.index, (text(d.index),)))
+        for d in domains
     ]
     parser.indices = (*outer, *names)
     try:
@@ -292,6 +295,8 @@ def _may_hide_an_index(
     parser: Grammar, domains: Sequence[Domain], condition: Sequence[Item], body: Node, names: Sequence[str]
 ) -> bool:
     """Whether the terms may vary in ways that the subscript does not show, as in a sum over i < j."""
+    if not by_entries(body).isdisjoint(names):
+        return True
     if isinstance(body, Restricted):
         others = body.condition.free - set(names) - set(parser.indices)
         is_pair = not domains[0].within and not domains[0].limits and not others.isdisjoint("ijkl")

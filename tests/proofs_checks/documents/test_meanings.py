@@ -106,6 +106,9 @@ STEPS = [
     (False, r"Let $F(A) = \|A\| + \|A^\dagger\|$.", r"F(B) - F(C) = \|B\| - \|C\|"),
     (False, r"Let $Z = e^x$ and $F(x) = x + \log Z$.", "F(a) - F(b) = a - b"),
     (True, "Let $F(x) = x - x^*$.", "F(u) - F(z) = u - z"),
+    (False, "", r"\max_{x \in A} \sum_i x_i \le \sum_i x_i"),
+    (False, "", r"\sum_{x^n} \sum_{y^n} g(x^n, y^n) = \sum_{x^n} \sum_{y^n} g(y^n, y^n)"),
+    (True, "", r"\sum_{x^n} \sum_{y^n} g(x^n, y^n) = \sum_{y^n} \sum_{x^n} g(x^n, y^n)"),
     (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
     (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
 ]
