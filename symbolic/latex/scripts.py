@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import Grammar
-from symbolic.latex.groups import Item, spelling, split, unbraced
+from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
 from symbolic.latex.names import Spelling, is_bold, name_of
 from symbolic.latex.symbols import MARKS, TIMES, words
 from symbolic.latex.tokens import PROSE, is_digit, is_latin, is_letter, word_of
@@ -39,6 +39,9 @@ def indices_of(parser: Grammar, script: Item) -> tuple[Node, ...] | None:
     written = spelling(items)
     if is_label(written) or written[0].startswith(r"\mathit{") or re.fullmatch(r"0\d+", "".join(written)):
         return None
+    is_rank = parser.reading.in_document and counts_rounds(written) and "," not in written
+    if is_rank and len(items) == 1 and isinstance(rank := items[0], Bracket):  # x_(1) is not x_1
+        return (parser.notation(f"{rank.text}#1{rank.closer}", parser.loosely(rank.items)),)
     if len(items) > 1 and all(is_latin(item.text) for item in items):
         is_bound = not set(written).isdisjoint(parser.indices)
         if "".join(written) in _LABELS or not (

@@ -109,6 +109,9 @@ STEPS = [
     (False, "", r"\max_{x \in A} \sum_i x_i \le \sum_i x_i"),
     (False, "", r"\sum_{x^n} \sum_{y^n} g(x^n, y^n) = \sum_{x^n} \sum_{y^n} g(y^n, y^n)"),
     (True, "", r"\sum_{x^n} \sum_{y^n} g(x^n, y^n) = \sum_{y^n} \sum_{x^n} g(x^n, y^n)"),
+    (False, "", "x_{(1)} = x_1"),
+    (False, "", r"\sum_{i=1}^k x_{(i)} = k x_{(i)}"),
+    (True, "", r"\sum_{i=1}^k 2x_{(i)} = 2 \sum_{j=1}^k x_{(j)}"),
     (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
     (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
 ]
