@@ -316,6 +316,12 @@ exp_markov = _lemma(
     "s*exp(v) <= exp(u)",
     proof=cases("s = 0", otherwise=["s = 1", "u >= v"]),
 )
+exp_markov_both_ways = _lemma(
+    "exp-markov-both-ways",
+    "t > 0, s = 0 or (s = 1 and abs(u) >= v)",
+    "s*exp(t*v) <= exp(t*u) + exp(-t*u)",
+    proof=cases(("u >= 0", exp_markov.at(u="t*u", v="t*v")), otherwise=exp_markov.at(u="-t*u", v="t*v")),
+)
 exp_chord = _lemma(
     "exp-chord",
     "a <= u <= b",

@@ -70,6 +70,7 @@ STRUCTURAL: Tactics = (
     (1, cases.on_few_integers),
     (1, substitution.pointwise),
     (1, series.by_binomial_theorem),
+    (1, means.once_simplified),
     (1, sums.by_swapping),
     (1, sums.termwise),
     (1, instances.on_steps),

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 
-from proofs_checks.kernel.algebra import Form, normal
+from proofs_checks.kernel.algebra import Form, normal, root_degree
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.steps import Rejected
 from proofs_checks.search.averages import Average, averages
@@ -29,6 +29,7 @@ from proofs_checks.search.forms import (
     union,
 )
 from proofs_checks.search.gram.frame import square_root
+from proofs_checks.search.multipliers.rings import denominator
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import arguments, is_expectation, is_sum, over, summed_given
 from proofs_checks.search.wording import is_outcome_count
@@ -103,6 +104,23 @@ def _jensen(space: Workspace, average: Average) -> Found:
                 yield _by_tangent(space, average, Var("#u") * call("log", Var("#u")), u)
 
 
+def _triangle(space: Workspace, average: Average) -> Found:
+    """Take a mean out of an absolute value, as in abs(X - E(X))."""
+    for node in (term.node for term in average.in_goal if average.wants(term, -1)):
+        if is_call(node, "abs"):
+            moving, level = _apart(average, node.children[0])
+            if any(map(is_sum, atoms_of(level))):
+                yield average.holds(space, rel(node, "<=", call("abs", moving) + call("abs", level)))
+                yield from _jensen(space, average)
+
+
+def _apart(average: Average, term: Node) -> tuple[Node, Node]:
+    """The part that depends on the index, and the rest."""
+    form = normal(term)
+    level = normal(replace(form.node, {a: ZERO for a in form.atoms if average.depends(a)})).node
+    return normal(form.node - level).node, level
+
+
 def _by_tangent(space: Workspace, average: Average, function: Node, term: Node) -> Node | None:
     mean, slope = average.of(term), derivative(function, "#u")
     tangent = replace(function + slope * (term - Var("#u")), {Var("#u"): mean})
@@ -137,19 +155,20 @@ def _bennett(space: Workspace, average: Average) -> Found:
                 yield average.by_lemma(space, library.bennett, u=u / end, t=rate * end)
 
 
-def _soft_maximum(space: Workspace, average: Average) -> Found:
-    """For the member X at a random index, Jensen's inequality for exp(t*X), which is at most its sum."""
+def _greatest_term(space: Workspace, average: Average) -> Found:
+    """The member X at a random index is at most the sum. So is exp(t*X), after Jensen's inequality."""
     for (term, target), (model, each) in product(average.targets.items(), average.families):
-        member = term.node
-        if isinstance(member, Indexed) and average.wants(term, -1):
-            place = member.indices[0]
-            chosen = _exponent(normal(substitute(each, {model.index: place})))
-            if chosen and member in atoms_of(chosen) and average.depends(place):
-                point = normal(replace(chosen, {member: target})).node
-                if space.define(point):
-                    yield average.by_lemma(space, library.exp_above_tangent, u=chosen, v=point)
-                    total = over(model, model.index, each)
-                    yield average.throughout(space, partial(_one_term, total=total, place=place))
+        places = (a.indices[0] for a in atoms_of(term.node) if isinstance(a, Indexed) and a.indices[1:])
+        place = next(filter(average.depends, places), None)
+        if place is None or not average.wants(term, -1):
+            continue
+        chosen = normal(substitute(each, {model.index: place}))
+        if (exponent := _exponent(chosen)) and term.node in atoms_of(exponent):
+            if space.define(point := normal(replace(exponent, {term.node: target})).node):
+                yield average.by_lemma(space, library.exp_above_tangent, u=exponent, v=point)
+        elif chosen != term:
+            continue
+        yield average.throughout(space, partial(_one_term, total=over(model, model.index, each), place=place))
 
 
 def _one_term(inner: Workspace, here: Callable[[Node], Node], total: Big, place: Node) -> Node:
@@ -159,7 +178,9 @@ def _one_term(inner: Workspace, here: Callable[[Node], Node], total: Big, place:
 
 
 def _plain(form: Form) -> Form:
-    """The form without its coefficient and absolute values, and with each indicator to the first power."""
+    """The form without its coefficient, absolute values and powers of indicators, or as one exponential."""
+    if exponent := form.factors and _exponent(form):
+        return constant(1) if exponent is ZERO else normal(call("exp", exponent))
     result = constant(1)
     for factor, power in form.factors:
         if is_call(factor.node, "abs"):
@@ -182,6 +203,11 @@ def _schwarz(space: Workspace, average: Average, f: Node, g: Node, h: Node) -> N
 def _cauchy_schwarz(space: Workspace, average: Average) -> Found:
     """For three terms of which one is the geometric mean of the others."""
     terms = [constant(1), *list(average.terms)[:_MOST_TERMS]]
+    terms += {
+        below: None
+        for term in terms
+        if (below := denominator(term)) not in terms and below * term == terms[0]
+    }
     for h in terms:
         for f, g in combinations([term for term in terms if term != h], 2):
             if _plain(h * h) == _plain(f * g) and average.in_goal.keys() & {f, g, h}:
@@ -234,9 +260,7 @@ def _events(average: Average) -> list[Node]:
 def _tails(average: Average) -> Iterator[tuple[Node, Node, Node]]:
     """The indicator of each event whose probability is to be bounded, with u and a such that u >= a on it."""
     for step in _events(average):
-        gap = normal(step.children[0])
-        level = normal(replace(gap.node, {a: ZERO for a in gap.atoms if average.depends(a)})).node
-        moving = normal(gap.node - level).node
+        moving, level = _apart(average, step.children[0])
         if average.wants(normal(step), -1):
             yield step, moving, -level
         if average.wants(normal(step), 1):
@@ -288,8 +312,17 @@ def _markov(space: Workspace, average: Average) -> Found:
     """Where u >= a, so is each increasing function of u that something else averages."""
     for event, u, a in _tails(average):
         for exponent in filter(None, map(_exponent, average.terms)):
-            if not average.depends(rate := normal(exponent / u).node) and 1 in space.signs(rate):
+            inside = u.children[0] if is_call(u, "abs") and u not in atoms_of(exponent) else u
+            if average.depends(rate := normal(exponent / inside).node) or 1 not in space.signs(rate):
+                continue
+            if inside is u:
                 yield average.by_lemma(space, library.exp_markov, s=event, u=exponent, v=rate * a)
+            else:
+                yield average.by_lemma(space, library.exp_markov_both_ways, s=event, u=inside, v=a, t=rate)
+        for (term, is_lower), end in average.ends(space).items():
+            low, own = (end, term) if is_lower else (-end, -term)
+            if normal(own) == normal(u) and normal(low).coefficient:
+                yield average.holds(space, rel((a - low) * event, "<=", u - low))
         if normal(u).coefficient > 0 and not any(map(_exponent, average.terms)):
             yield average.holds(space, rel(a * event, "<=", u))
             root = u.children[0] if is_call(u, "abs") else u
@@ -322,8 +355,9 @@ _NAMES: dict[Kind, str] = {
     _cauchy_schwarz: "the Cauchy-Schwarz inequality",
     _bounded: "averaging the bounds",
     _estimates: "averaging a bound of Taylor's kind",
+    _triangle: "the triangle inequality",
     _bennett: "Bennett's bound on exp",
-    _soft_maximum: "Jensen's inequality, and bounding the greatest term by the sum",
+    _greatest_term: "bounding the greatest term by the sum",
     _chord: "the convexity of exp",
     _hoeffding: "Hoeffding's lemma",
     _second_moments: "the Cauchy-Schwarz inequality on the event and off it",
@@ -342,11 +376,13 @@ def _choices(space: Workspace, goal: Rel, own: Sequence[Node], depth: int) -> li
     kinds = [_markov, _jensen, _cauchy_schwarz, _bounded, *exponential, _second_moments]
     if depth == 1 and is_linear and not is_bounded:
         kinds = [_jensen, *exponential]  # comparing terms, which comes next, mostly does the rest
-    kinds = [_soft_maximum, *kinds, _estimates, _bennett]
+    kinds = [_greatest_term, *kinds, _estimates, _bennett, _triangle]
     if any(is_call(atom, "exp") for atom in atoms_of(goal)):
         kinds.append(_hoeffding_tail)
     if not is_linear:
         kinds.insert(1, _cantelli)
+    elif any(root_degree(part) or is_call(part, "sqrt") for big in own for part in big.walk()):
+        kinds.insert(0, _cantelli)  # the event may be stated in standard deviations
     together = [(_markov, _jensen, _cauchy_schwarz, _bounded), (_markov, _hoeffding)] if depth > 1 else []
     return [*((kind,) for kind in (_cells, *kinds)), *together]
 
@@ -409,3 +445,13 @@ def by_inequalities(space: Workspace, goal: Rel, depth: int) -> bool:
         for rest in dict.fromkeys((0, depth - 1))
         for kinds in _choices(space, goal, own, depth)
     )
+
+
+def once_simplified(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Where the laws of conditioning have left the square of a mean, which the goal as written lacked."""
+    form = excess(goal)
+    is_squared = any(is_expectation(big) and not linear_in(form, big) for big in form.atoms)
+    is_nested = any(
+        is_expectation(part) for big in form.atoms if is_sum(big) for part in big.children[0].walk()
+    )
+    return is_squared and is_nested and by_inequalities(space, goal, 1)

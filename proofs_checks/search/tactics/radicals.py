@@ -19,7 +19,7 @@ from proofs_checks.kernel.steps import Lemma
 from proofs_checks.search.forms import atoms_of, constant, excess, numerator, positive, summands
 from proofs_checks.search.multipliers.combinations import add_up
 from proofs_checks.search.samples import Samples, samples
-from proofs_checks.search.workspace import Workspace
+from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, Add, Node, Rel, Var, rel
@@ -117,6 +117,10 @@ def by_hoelder(space: Workspace, goal: Rel, depth: int) -> bool:
     if goal.op not in ("<=", ">=") or len(goal.free) < _LEAST_VARIABLES or len(degrees) != 1:
         return False
     k, points, works = degrees.pop(), samples(space, goal), []
+    with space.quietly():
+        for root in filter(root_degree, atoms):
+            if space.signs(root) != {1} and space.prove(positive(root.children[0]), PLAIN):
+                space.prove(positive(root), PLAIN)
     for sign in (1, -1) if k and k <= 3 else ():
         assert k
         signed = [(roots, constant(sign) * c) for roots, c in _rooted_terms(excess(goal))]

@@ -27,6 +27,8 @@ gradient-shrinks frobenius-bound trace-cauchy-schwarz step-too-long deviations-a
 expected-maximum bennett harmonic-is-bounded tangent-at-a-root weights-from-radicands means-are-close
 congruence-is-psd symmetric-square mediant tangent-at-every-scale tangent-of-a-pair odd-degrees fitted-weights
 one-cube-root
+mean-of-a-reciprocal two-sided-chernoff cantelli-in-deviations markov-from-above radicands-under-a-constraint
+half-exponent centring conditioning-lowers-variance maximum-below-sum
 """
 
 
