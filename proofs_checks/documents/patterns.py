@@ -267,7 +267,7 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
     "integer": _any(r"integers?$|natural numbers?$"),
     "count": _any(r"^(?:the )?(?:total )?number of"),
     "probability": _any(r"(?<!log )probabilit(?:y|ies)$"),
-    "number": _any(r"(?:scalars?|numbers?|constants?|reals?|integers?|step ?-?sizes?|rates?)$"),
+    "number": _any(r"(?:scalars?|(?<!complex )numbers?|constants?|reals?|integers?|step ?-?sizes?|rates?)$"),
     "vector": _any(r"(?:eigen)?vectors?$"),
     "matrix": _any(r"matri(?:x|ces)$|(?:semi-?)?definite$|symmetric$|invertible$|hessian$|covariance$"),
     "object": _any(
@@ -357,6 +357,8 @@ CLAUSE_END = re.compile(
 )
 """Words are taken for a notion only if they fill their clause, with nothing that may narrow it."""
 UNUSUAL = _any(r"given @\d+|conditional(?:ly)?|complex|hermitian|(?:entry|element|component).?wise")
+INTRODUCED = r"\b(?:let|define|denote by) @{0}\b|@{0} (?:denotes|be) "
+"""With the number of a formula put in."""
 A_CLASS = re.compile(r"@(\d+)-(?:smooth|lipschitz|strongly)")
 NAMED = re.compile(rf"((?:{_WORD},? ){{1,4}})({_LIST})(?!-)")
 FULL_SUPPORT = _any(r"(?:with|have|has|of) full support|(?:that|which) (?:is|are) (?:strictly )?positive")

@@ -287,6 +287,8 @@ class Usage:
         for chain in math.chains:
             with suppress(Refusal):
                 self.membership(items_of([*chain[0].left, *chain[0].sign, *chain[0].right]))
+                if chain[0].sign[0].text == r"\coloneqq":
+                    self._named_with_a_superscript(items_of(chain[0].left))
 
     def _sums(self, items: Sequence[Item]) -> None:
         for k, item in enumerate(items):
@@ -336,6 +338,8 @@ class Usage:
         for number, math in enumerate(sentence.formulas):
             self.formula(math)
             subject = split(math.items, RELATIONS | {":"})[0][0]
+            if re.search(patterns.INTRODUCED.format(number), sentence.text):
+                self._named_with_a_superscript(subject)
             for letter in letters_of(subject):
                 for trait in (trait for n, trait in described if n == number):
                     self._described(letter, subject, _TRAITS.get(trait, trait))
@@ -345,6 +349,13 @@ class Usage:
                 if count > 1:
                     self._laws.add(name_of((name,)))
                     self.note((name_of((name,)), False), "several laws")
+
+    def _named_with_a_superscript(self, items: Sequence[Item]) -> None:
+        """Nobody introduces a power, so the t of "let w^t be" is an index."""
+        raised = [spelling(unbraced(item)) for before, item in pairwise(items) if before.text == "^"]
+        if any(is_letter(word) and word != "T" for script in raised for word in script):
+            for name, _ in letters_of(items)[:1]:
+                self.note((name, False), "iterate")
 
     def _described(self, letter: Letter, subject: Sequence[Item], trait: str) -> None:
         is_applied = isinstance(subject[-1], Bracket) and subject[-1].text == "("

@@ -112,6 +112,10 @@ STEPS = [
     (False, "", "x_{(1)} = x_1"),
     (False, "", r"\sum_{i=1}^k x_{(i)} = k x_{(i)}"),
     (True, "", r"\sum_{i=1}^k 2x_{(i)} = 2 \sum_{j=1}^k x_{(j)}"),
+    (False, "Let $w^t$ be the weight at round $t$.", r"w^{t+1} = w \cdot w^t"),
+    (False, r"Let $X^n = (X_1, \dots, X_n)$.", r"X^n = X \cdot X^{n-1}"),
+    (True, r"Define \[ A_k^m := k + m. \]", "A_{k+1}^m = A_k^{m+1}"),
+    (False, "Let $z$ be a complex number.", r"z^2 \ge 0"),
     (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
     (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
 ]
