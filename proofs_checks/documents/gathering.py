@@ -49,6 +49,8 @@ class SentenceReader(Understanding):
         super().__init__(sentence, assertions.parsing, assertions.outline)
         self.assertions = assertions
         self.local: list[Known] = []
+        self.implied: list[Known] = []
+        """What the sets after its "for all" say of their members."""
         self.general: list[Node] = []
         self.doubts: list[str] = []
         self.is_confined = False
@@ -195,6 +197,7 @@ class SentenceReader(Understanding):
             for f in formulas
         ]
         self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
+        self.implied += self.notions(k) if is_certain and is_general else ()
         if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
             self.doubts.append("a condition in its sentence was not read")
         self.is_confined |= is_general and not said.is_read
@@ -243,13 +246,15 @@ class SentenceReader(Understanding):
         outline.add(*(Known(formula, place, certain=False) for formula in said.perhaps))
         self.note_notions(k, is_certain=is_certain and not is_conditional and not (is_conclusion and is_last))
 
-    def note_notions(self, k: int, *, is_certain: bool) -> None:
+    def notions(self, k: int) -> list[Known]:
         math = self.sentence.formulas[k]
         read = partial(self.parsing.said, position=math.position, log_base=self.outline.log_base)
         place, relations = self.place(math.at), self.said[k].relations
         found = Notions(self.sentence, k, self.terms, read, place, self.may_be_nonconvex).found()
-        found += optima.described(self.sentence, k, self.terms, relations, place)
-        for known in found:
+        return [*found, *optima.described(self.sentence, k, self.terms, relations, place)]
+
+    def note_notions(self, k: int, *, is_certain: bool) -> None:
+        for known in self.notions(k):
             is_sure = is_certain and not self.is_particular
             self.added.append(replace(known, certain=is_sure))
             self.outline.add(self.added[-1])
@@ -377,7 +382,7 @@ class SentenceReader(Understanding):
         outer = outline.held
         if stance.force not in HYPOTHESES:
             outline.introduce([*self.general], [known.formula for known in self.local if known.formula])
-        local = [replace(known, general=()) for known in self.local]
+        local = [*(replace(known, general=()) for known in self.local), *self.implied]
         outline.add(*local, *(Known(f, self.place(math.at), certain=False) for f, _ in self.words.get(k, ())))
         sentence, is_reason = self.sentence, self.is_reason(k)
         is_given = is_reason and not (stance.is_hedged or stance.is_denied or self.doubts)

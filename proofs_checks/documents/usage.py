@@ -369,11 +369,7 @@ class Usage:
             self.note(letter, "call")
             self.note(letter, "declared function")
         elif trait == "iterate":
-            if any(
-                item.text == "^" and any(map(is_letter, spelling(subject[k + 1 : k + 2])))
-                for k, item in enumerate(subject)
-            ):
-                self.note((letter[0], False), trait)
+            self._named_with_a_superscript(subject)
         elif trait != "number":
             self.note(letter, trait)
 

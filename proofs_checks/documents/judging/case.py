@@ -191,7 +191,8 @@ class Case(Unfolding):
         has_sum = any(isinstance(part, Big) for part in self.goal.walk())
         rounds = (i for known in self.certain if has_sum for i in unrolled(known, self.goal))
         means = total_means(self.unfolded, [self.defined.unfold(i.formula) for i in self.earlier], self.sorts)
-        found = filter(self._keeps_roles, laws(self.unfolded, self.sorts, self.step))
+        goals = dict.fromkeys((self.goal, self.unfolded))
+        found = (i for goal in goals for i in laws(goal, self.sorts, self.step) if self._keeps_roles(i))
         return [*found, *means, *islice(rounds, _MOST_UNROLLED), *cited]
 
     def _is_usable(self, formula: Node | None) -> bool:

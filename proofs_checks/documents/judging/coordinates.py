@@ -55,7 +55,7 @@ class Coordinates:
                 is_whole = not isinstance(self.total, Big) or (
                     size == (text(self.total.high),) if size else self.is_dimension
                 )
-                is_entry = entry in self.at_hand and self.sorts.of(entry) == "number"
+                is_entry = self.sorts.of(entry) == "number"
                 return entry if is_whole and is_entry else None
             case Add() | Neg() | Mul() | Div() if self.sorts.of(vector) == "vector":
                 parts = {c: c if self.sorts.of(c) == "number" else self.entry(c) for c in vector.children}
@@ -69,7 +69,8 @@ class Coordinates:
         return Over("Sum", body, total.index)
 
     def laws(self, term: Node) -> Iterator[Node]:
-        if self.total.index in term.free:
+        vectors = (part for part in term.walk() if isinstance(part, Var | Indexed))
+        if self.total.index in term.free or not any(self.entry(v) in self.at_hand for v in vectors):
             return
         match term:
             case Norm(operand, order) if entry := self.entry(operand):

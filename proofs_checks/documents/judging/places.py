@@ -77,11 +77,11 @@ def among_numbers(node: Node, is_number: bool) -> Iterator[Node]:
         case Call("abs") | Notation():
             return
         case Rel(op):
-            places = [op not in ("=", "!=") or any(map(_is_plainly_a_number, node.children))] * 2
+            places = [op not in ("=", "!=") or any(map(is_plainly_a_number, node.children))] * 2
         case Call():
             places = [True] * len(places)
         case Add(parts):
-            places = [is_number or any(map(_is_plainly_a_number, parts))] * len(parts)
+            places = [is_number or any(map(is_plainly_a_number, parts))] * len(parts)
         case Pow(_, exponent) if literal(exponent) == 2:
             places = [True, True]
         case Div() | Pow():
@@ -97,17 +97,17 @@ def among_numbers(node: Node, is_number: bool) -> Iterator[Node]:
 def lone_numbers(formula: Node) -> Iterator[Node]:
     """The symbols that are added to a plain number or compared with one, with no factor."""
     for part in formula.walk():
-        if isinstance(part, Add | Rel) and any(map(_is_plainly_a_number, part.children)):
+        if isinstance(part, Add | Rel) and any(map(is_plainly_a_number, part.children)):
             bare = (child.operand if isinstance(child, Neg) else child for child in part.children)
             yield from (child for child in bare if isinstance(child, Var | Indexed | Apply))
 
 
-def _is_plainly_a_number(term: Node) -> bool:
+def is_plainly_a_number(term: Node) -> bool:
     """Whatever the sorts of its symbols."""
     if isinstance(term, Neg | Div | Pow | Big | terms.Expectation):
-        return _is_plainly_a_number(term.children[0])
+        return is_plainly_a_number(term.children[0])
     if isinstance(term, Add | Mul):
-        return (any if isinstance(term, Add) else all)(map(_is_plainly_a_number, term.children))
+        return (any if isinstance(term, Add) else all)(map(is_plainly_a_number, term.children))
     is_real = isinstance(term, Call) and term.name in ("log", "abs", "floor", "ceiling")
     return is_real or bool(literal(term)) or isinstance(term, terms.Inner | terms.Norm | terms.Probability)
 

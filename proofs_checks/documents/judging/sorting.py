@@ -12,6 +12,7 @@ from dataclasses import replace
 from proofs_checks.documents.judging.places import (
     among_numbers,
     habit_of,
+    is_plainly_a_number,
     key_of,
     lone_numbers,
     outside_means,
@@ -69,6 +70,9 @@ class Sorting:
         self.numbers |= self._numbers_in(formulas[0])
         # An iterate that stands outside a mean is one that the mean conditions on.
         definitions = [Rel("=", made.head, made.body) for made in defined.definitions if not is_update(made)]
+        self.numbers |= {
+            key_of(m.head) for m in defined.definitions if is_plainly_a_number(defined.unfold(m.body))
+        }
         for formula in (*formulas, *definitions):
             self.numbers |= {key_of(s) for s in lone_numbers(formula) if not self._is_an_array(s)}
         for symbol, habit in habits.items():
