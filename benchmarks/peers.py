@@ -1,4 +1,4 @@
-"""lemmata, Z3, cvc5, SymPy and plain Hypothesis on the same claims, scored in Markdown tables.
+"""lemmata, Z3, cvc5, SymPy, Triples and plain Hypothesis on the same claims, scored in Markdown tables.
 
 Every claim runs in a worker process that has a memory cap and is killed if it overruns. Times leave
 out the worker's start, and lemmata's are processor times. A claim with no `expect` is true, and its
@@ -39,6 +39,7 @@ PEERS = {
     "z3": ("z3-solver", "comparison.smt", "ask_z3"),
     "cvc5": ("cvc5", "comparison.smt", "ask_cvc5"),
     "sympy": ("sympy", "comparison.algebra", "ask_sympy"),
+    "triples": ("triples", "comparison.squares", "ask_triples"),
     "hypothesis": ("hypothesis", "comparison.floats", "ask_hypothesis"),
     "hypothesis-strict": ("hypothesis", "comparison.floats", "ask_strict_hypothesis"),
 }

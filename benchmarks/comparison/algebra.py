@@ -1,21 +1,16 @@
 """SymPy, which has no one prover: it gets its assumptions, `simplify`, `solveset` and `ask` in turn."""
 
 import math
-import signal
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import sympy
 
-from comparison.posing import CannotPose, answer, ends
+from comparison.posing import CannotPose, answer_in_time, ends
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.to_sympy import to_sympy
 from symbolic.syntax.tree import ForAll, Node, conjuncts
-
-
-class _TimeUp(BaseException):
-    """Not an Exception, since SymPy catches those."""
 
 
 def _evaluated(node: Node, symbols: dict[str, Any]) -> Any:
@@ -97,19 +92,7 @@ def _judge(statement: Statement) -> str:
 
 
 def ask_sympy(statement: Statement, seconds: float) -> tuple[str, float, str]:
-    """An alarm ends most overruns, which spares starting a new worker."""
-
-    def interrupt(*_: object) -> None:
-        raise _TimeUp
-
-    signal.signal(signal.SIGALRM, interrupt)
-    try:
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        found = answer(partial(_judge, statement))
-        signal.setitimer(signal.ITIMER_REAL, 0)
-    except _TimeUp:
-        return "unknown", seconds, "time ran out"
-    return found
+    return answer_in_time(partial(_judge, statement), seconds)
 
 
 # SymPy imports much on first use, and no claim should pay for that.

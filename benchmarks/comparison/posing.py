@@ -2,6 +2,7 @@
 
 import math
 import operator
+import signal
 import time
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -111,3 +112,23 @@ def ends(statement: Statement, name: str, value_of: Callable[[tree.Node], Any]) 
                 if op in ("<", "<=", "="):
                     highs.append(Endpoint(value_of(limit), op == "<"))
     return max(lows), min(highs, key=lambda end: (end.value, not end.open))
+
+
+class _TimeUp(BaseException):
+    """Not an Exception, since SymPy catches those."""
+
+
+def answer_in_time(judge: Callable[[], str], seconds: float) -> tuple[str, float, str]:
+    """An alarm ends most overruns, which spares starting a new worker."""
+
+    def interrupt(*_: object) -> None:
+        raise _TimeUp
+
+    signal.signal(signal.SIGALRM, interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        found = answer(judge)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    except _TimeUp:
+        return "unknown", seconds, "time ran out"
+    return found

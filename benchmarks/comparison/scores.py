@@ -10,6 +10,7 @@ _SETTLING = ("proved", "refuted", "undefined", "vacuous")
 _TITLES = {
     "z3": "Z3",
     "sympy": "SymPy",
+    "triples": "Triples",
     "hypothesis": "Hypothesis",
     "hypothesis-strict": "Hypothesis, strict",
 }
