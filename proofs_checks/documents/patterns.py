@@ -31,7 +31,8 @@ CUES: dict[Force, re.Pattern[str]] = {
         case \w+"""
     ),
     "define": _any(
-        r"""define|defining|defined (?:by|as|via)|(?:we|and|now|case,|^\W*) ?(?:set|put)|setting|putting
+        r"""define|defining|defined (?:by|as|via)|(?:we|and|now|case,|^\W*) ?(?:set|put)|setting
+        putting(?! (?:[a-z]+ ){0,3}together)
         denote|denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
         (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking
         (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?=\W*$)
@@ -50,7 +51,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
     "exists": _any(r"there (?:is|are|exists?)|for some"),
     "assert": _any(
-        r"""then|hence|thus|therefore|so|consequently
+        r"""then|hence|whence|thus|therefore|so|consequently|which is equivalent to|forces
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
         one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
         implies|implying|leads to|shows
@@ -68,12 +69,15 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
     "solve": _any(
         r"""solv(?:e|es|ing)(?! this| it| for)
-        (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)|equivalent to
+        (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)
+        (?<!which is )equivalent to
         (?:root|solutions?) (?:of|to)(?=\W*$)|(?:set|equat)\w* (?:[\w-]+ ){1,6}to (?:zero|0)\b.*
         if and only if|iff|requires?|(?:described|characteri[sz]ed) by(?=\W*$)
         must (?:have|satisfy)|(?:need|once|to obey|restriction|(?:cross|meet|intersect) at)(?=\W*$)"""
     ),
 }
+EQUATES = _any("equivalent to|if and only if|iff")
+"""A formula after these words may be just what is to be shown, so it is no premise."""
 GIVES_A_REASON = _any(
     r"""(?:since|because|as|using|used?|recall|recalling)(?= *$)
     (?:fact|used?|using|recall|recalling|noting) that(?= *$)
@@ -156,6 +160,7 @@ HEDGE = _any(
     (?:large|small) enough|for (?:large|small)|eventually|asymptotically|for some|infinitely
     at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
     (?:event|set of(?: \w+)*(?: @\d+)?|one) (?:that|on which|such that|where)|the event(?=\W*$)
+    (?<!and )only (?:if|when)|for +to be|(?:exten[ds]|generali[sz])\w* (?:[a-z§]+ ){0,5}from
     hopes?|claimed|naive(?:ly)?|(?:leading|first) order,|absorbing|^\W*under (?:@\d+|the (?:null|alternative))
     ^\W*(?:on|inside) the (?:\w+ )?(?:set|ball|interval|region|boundary)
     indicator (?:\w+ )?(?:of|that)|^\W*(?:if|when|whenever) [^@,]*(?=,)"""

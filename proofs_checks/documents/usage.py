@@ -21,7 +21,7 @@ from proofs_checks.documents.prose.forces import descriptions, traits
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.formulas import items_of
 from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
-from symbolic.latex.letters import holds_list, holds_one_symbol
+from symbolic.latex.letters import acronym_at, holds_list, holds_one_symbol
 from symbolic.latex.names import is_bold, letter_of, name_of
 from symbolic.latex.reading import Bracketing, Reading, Topic
 from symbolic.latex.symbols import OPERATORS, RELATIONS, SIGNS, commands
@@ -159,6 +159,8 @@ class Usage:
             elif is_letter(item.text) and before == "_":
                 self.note((name_of((item.text,)), False), "index")
             elif is_letter(item.text):
+                if not acronym_at(items, k):
+                    self.note((item.text, False), "alone")
                 self._letter(items, k, "number" if before == "^" and item.text != "T" else context)
 
     def _bracket(self, items: Sequence[Item], k: int, item: Bracket, context: str) -> None:
@@ -352,10 +354,11 @@ class Usage:
 
     def _named_with_a_superscript(self, items: Sequence[Item]) -> None:
         """Nobody introduces a power, so the t of "let w^t be" is an index."""
-        raised = [spelling(unbraced(item)) for before, item in pairwise(items) if before.text == "^"]
-        if any(is_letter(word) and word != "T" for script in raised for word in script):
-            for name, _ in letters_of(items)[:1]:
-                self.note((name, False), "iterate")
+        for piece in split(items, {","})[0]:
+            raised = [spelling(unbraced(item)) for before, item in pairwise(piece) if before.text == "^"]
+            if any(is_letter(word) and word != "T" for script in raised for word in script):
+                for name, _ in letters_of(piece)[:1]:
+                    self.note((name, False), "iterate")
 
     def _described(self, letter: Letter, subject: Sequence[Item], trait: str) -> None:
         is_applied = isinstance(subject[-1], Bracket) and subject[-1].text == "("
@@ -402,6 +405,7 @@ class Usage:
                 if name in applied and self.distance((name, script), "call", position) < _PAGE
             },
             overloaded={name for name in names & self._laws if self.is_overloaded(name, position)},
+            initials={n for n in names if self.distance((n, False), "alone", position) > _CHAPTER},
             numbers={
                 n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
             },

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from symbolic.latex.cursor import Scripts
-from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar
+from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar, product_of
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
 from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SET_OPERATORS, SIGNS, TIMES
@@ -255,9 +255,17 @@ def over(parser: Grammar, kind: str = "") -> Node:
             f"{mark}{{{parser.template(unbraced(script), args, False)}}}" for mark, script in marks
         )
         return terms.Sealed(parser.notation(f"{head.text}{written} #1", *args))
+    outside: list[Node] = []
+    follows_a_bracket = parser.items[first].text in ROUND and parser.k > first + 1
+    if kind == "Product" and isinstance(body, Mul) and follows_a_bracket:
+        # In a product of brackets times a starting value, that value comes once.
+        end = max(
+            (k + 1 for k, part in enumerate(body.children) if not part.free.isdisjoint(names)), default=1
+        )
+        body, outside = product_of(body.children[:end]), list(body.children[end:])
     for domain, name in reversed(list(zip(domains, names, strict=True))):
         body = _binder(kind, body, name, domain)
-    return body
+    return product_of([body, *outside])
 
 
 def quantified_event(parser: Grammar, items: Sequence[Item]) -> Node | None:

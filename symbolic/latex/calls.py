@@ -183,7 +183,7 @@ def _divergence(parser: Grammar, stem: str, scripts: Scripts, group: Bracket) ->
     if name is None or len(pieces) != 2 or not (is_parted or bars == [","]):
         return None
     parser.k += 1
-    return parser.raised(terms.Measure(name, tuple(parser.loosely(piece) for piece in pieces)))
+    return parser.raised(terms.Measure(name, tuple(map(parser.operand, pieces))))
 
 
 def _moment(parser: Grammar, scripts: Scripts, group: Bracket, count: int) -> Node | None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Self, TypeVar
 
 from symbolic.latex.cursor import Cursor, Scripts
-from symbolic.latex.groups import Bracket, Item, joined, spelling, unbraced
+from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
 from symbolic.latex.names import name_of
 from symbolic.latex.reading import Reading
 from symbolic.latex.symbols import OPERATORS, RELATIONS, SEPARATORS, SIGNS, TIMES
@@ -116,6 +117,21 @@ class Grammar(Cursor, ABC):
         return self.tried(lambda: self.term(items)) or Notation(
             self.template(items, args, False), tuple(args), "object"
         )
+
+    def operand(self, items: Sequence[Item]) -> Node:
+        """What a function is applied to. There a cross between letters may pair sets or measures."""
+        is_paired = any(
+            sign.text == r"\times"
+            and is_letter(after.text)
+            and name_of((after.text,)) not in self.reading.numbers
+            for sign, after in pairwise(items)
+        )
+        if is_paired and self.reading.in_document and not is_digit(items[0].text):
+            parts = [self.loosely(part) for part in split(items, {r"\times"})[0]]
+            return self.notation(
+                r" \times ".join(f"#{k + 1}" for k in range(len(parts))), *parts, sort="object"
+            )
+        return self.loosely(items)
 
     def template(self, items: Sequence[Item], args: list[Node], may_be_term: bool = True) -> str:
         """The LaTeX of `items` with a slot for each term, which joins `args`. No letter is left."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
 from string import ascii_lowercase
 
 from symbolic.latex.escaping import unescape
@@ -81,6 +82,8 @@ _LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".",
 _SPEAKABLE = re.compile(r"[A-Za-z]?[a-z]{0,2}[aeiou]+(?:[a-z]{1,3}[aeiou]+)*[a-z]{1,3}")
 """Letters that make a word, as in sign(x), rather than a product, as in abcd(x + y)."""
 _BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
+_DECORATED_INITIAL = re.compile(r"\\math(?:bb|bf|rm)\{([A-Z])\}")
+"""As in \\mathbb{V}ar."""
 _DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
 _QUALIFYING = re.compile(r"[?!A-Za-z+]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
 _DIMENSION = re.compile(rf" *([-+]?(?:\d+\.?\d*|\.\d+)) *({'|'.join(_UNITS)})")
@@ -336,6 +339,10 @@ class _Cleaner:
             self.kept += [Token("{", token.at), *inner, Token("}", token.at)]
 
 
+def _goes_on_a_word(token: Token) -> bool:
+    return is_latin(token.text) and token.text.islower()
+
+
 def _with_words(tokens: list[Token]) -> list[Token]:
     """Join the letters of KL( and Var(, and mark those of log( as a command that lost its backslash."""
     joined: list[Token] = []
@@ -347,6 +354,10 @@ def _with_words(tokens: list[Token]) -> list[Token]:
             in_label += 1
         elif first.text == "}" and in_label:
             in_label -= 1
+        initial = font[1] if (font := _DECORATED_INITIAL.fullmatch(first.text)) else first.text
+        tail = "".join(token.text for token in takewhile(_goes_on_a_word, tokens[end : end + 3]))
+        if font and initial + tail in _BARE_WORDS and not scripted:
+            first = tokens[start] = first._replace(text=initial)
         while is_latin(first.text) and end < len(tokens) and is_latin(tokens[end].text) and not scripted:
             if tokens[end].gap:
                 break

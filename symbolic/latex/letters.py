@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from symbolic.latex import calls
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ROUND, Grammar
@@ -11,7 +13,7 @@ from symbolic.latex.operators import function
 from symbolic.latex.reading import Reading
 from symbolic.latex.scripts import counts_rounds, indices_of, is_label
 from symbolic.latex.symbols import ACCENTS, FONTS, MARKS, OPERATOR_WORDS, RELATIONS, SEPARATORS, SET_OPERATORS
-from symbolic.latex.tokens import PROSE, SPACED, is_digit, is_letter, word_of
+from symbolic.latex.tokens import PROSE, SPACED, Token, is_digit, is_latin, is_letter, word_of
 from symbolic.sorts.terms import Apply, Gradient
 from symbolic.syntax.tree import PI, E, Indexed, Node, Var
 
@@ -33,6 +35,16 @@ def holds_one_symbol(group: Bracket) -> bool:
         if i.text not in ("_", "^", "'") and not (k and items[k - 1].text in "_^")
     ]
     return len(lone) == 1 and (is_letter(lone[0].text) or is_digit(lone[0].text))
+
+
+def acronym_at(items: Sequence[Item], k: int) -> str:
+    """The capitals from `k` on, if there are several with no space between them and then a round bracket."""
+    run = ""
+    for item in items[k:]:
+        if not (is_latin(item.text) and item.text.isupper()) or (run and item.gap):
+            return run if item.text == "(" and len(run) > 1 else ""
+        run += item.text
+    return ""
 
 
 def _variables(law: Var, group: Bracket) -> list[str]:
@@ -168,7 +180,7 @@ def applied(parser: Grammar, head: Node, group: Bracket) -> Node:
     pieces = split(group.items, {","})[0]
     if any(item.text in _LISTS - {","} for item in group.items) or not all(pieces):
         pieces = [list(group.items)]
-    node: Node = Apply(head, tuple(parser.loosely(piece) for piece in pieces))
+    node: Node = Apply(head, tuple(map(parser.operand, pieces)))
     following = bracket_after(parser)
     if following and following.text == "(" and (holds_list(following) or holds_one_symbol(following)):
         return applied(parser, node, following)
@@ -177,6 +189,8 @@ def applied(parser: Grammar, head: Node, group: Bracket) -> Node:
 
 def letter(parser: Grammar) -> Node:
     reading, start, first = parser.reading, parser.k, parser.next
+    if first.text in reading.initials and (word := acronym_at(parser.items, start)):
+        parser.items[start : start + len(word)] = [Token(rf"\mathrm{{{word}}}", first.at, first.gap)]
     stem = _stem(parser)
     if isinstance(stem, Node):
         group = bracket_after(parser)
@@ -257,7 +271,7 @@ def _makes_a_difference(parser: Grammar, first: Item) -> bool:
 
 def gradient(parser: Grammar) -> Node:
     """`\\nabla f(x)`. With scripts or several arguments it is its own function, or unknown notation."""
-    sign, scripts = parser.pop(), parser.scripts()
+    sign, first, scripts = parser.pop(), parser.k, parser.scripts()
     if scripts.sub and not parser.continues():
         return parser.raised(symbol(parser, (sign.text,), scripts)[0])
     start = parser.k
@@ -269,6 +283,10 @@ def gradient(parser: Grammar) -> Node:
             own = parser.scripts()
             group = bracket_after(parser)
             head, rest = symbol(parser, stem, own)
+            raised = spelling(unbraced(parser.peek(2))) if parser.peek(1).text == "^" else ()
+            if group and raised and name_of(raised) in parser.indices:
+                parser.k += 3  # a vector has no powers, so the bracket may well be a factor
+                return parser.kept([sign, *parser.items[first : parser.k]])
             if group and not scripts.words() and not rest.sup and not holds_list(group):
                 parser.k += 1
                 return parser.raised(Gradient(head, parser.loosely(group.items)))

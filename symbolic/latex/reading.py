@@ -33,6 +33,8 @@ class Reading:
     applied_nearby: Container[str] = ()
     overloaded: Container[str] = ()
     """The letters that name another law for each variable, as in p(x), p(y) and p(x | y)."""
+    initials: Container[str] = ()
+    """The capitals that only ever begin a name such as MSE(x)."""
     numbers: Container[str] = ()
     arrays: Container[str] = ()
     """The vectors and matrices."""

@@ -19,6 +19,7 @@ from symbolic.latex.symbols import (
     FONTS,
     LOOSE_OPERATORS,
     OPAQUE_OPERATORS,
+    RELATIONS,
     SIGNS,
     TIGHT_OPERATORS,
     TIMES,
@@ -258,7 +259,18 @@ class TermGrammar(Grammar, ABC):
         if number.digits == "1" and self.reading.in_document and self.next.text in (r"\{", "_"):
             event = self.next if self.next.text != "_" else self.peek(1)
             self.k += 1 + (event is not self.next)
-            return Indicator(self.event(event.items if isinstance(event, Bracket) else [event]))
+            said = list(event.items) if isinstance(event, Bracket) else [event]
+            point = self.next
+            is_set = event.text != r"\{" and not any(item.text in RELATIONS for item in said)
+            if (
+                is_set
+                and point.text == "("
+                and isinstance(point, Bracket)
+                and letters.holds_one_symbol(point)
+            ):
+                self.k += 1
+                said = [*point.items, Token(r"\in", point.at), *said]
+            return Indicator(self.event(said))
         return self.raised(number)
 
     def binder(self, item: Token) -> Node:

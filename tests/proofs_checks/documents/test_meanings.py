@@ -118,6 +118,21 @@ STEPS = [
     (False, "Let $z$ be a complex number.", r"z^2 \ge 0"),
     (True, "Let $f(x) = x - x_0$.", "f(y) = y - x_0"),
     (True, r"Let $f(x) = \sum_{i=1}^n (x - x_i)$.", r"f(y) = \sum_{i=1}^n (y - x_i)"),
+    (False, r"It remains to show that \[ 2a > 2b, \] which is equivalent to \[ a > b. \]", "a + 1 > b"),
+    (False, r"The map is tame if and only if \[ a \le b. \]", r"a \le b + 1"),
+    (True, r"We have \[ f(a) > 1, \] which is equivalent to \[ a > b. \]", "a + 1 > b"),
+    (True, "", r"\mathbb{V}ar(2X) = 4 \mathbb{V}ar(X)"),
+    (False, "", "LS(x) S(y) = LS(y) S(x)"),
+    (True, "Let $L > 0$.", "LS(x) S(y) = LS(y) S(x)"),
+    (False, "", r"\nu(A \times B) = \nu(B \times A)"),
+    (False, "", r"KL(\mu \times \nu \| \xi) = KL(\nu \times \mu \| \xi)"),
+    (True, "", r"f(2 \times x) = f(2x)"),
+    (False, "", "1_A(x) y = 1_A(y) x"),
+    (True, "", r"1_A(x) \le 1"),
+    (False, r"We define $u, \Psi_t^m$ as below.", r"\Psi_t^m \Psi_t = \Psi_t^{m+1}"),
+    (False, "We extend the proof from integers $p$ to all $p$.", r"\lfloor p \rfloor = p"),
+    (True, "", r"\prod_{i=1}^n (1 - a_i) \|e\| = \|e\| \prod_{i=1}^n (1 - a_i)"),
+    (False, "", r"\prod_{i=1}^2 (1 - a_i) c = c^2 \prod_{i=1}^2 (1 - a_i)"),
 ]
 
 
