@@ -12,14 +12,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-_TICK = 0.01
-_uncounted = _collection_began = 0.0
+_TICK, _MOMENT = 0.01, 0.0002
+_used = _stale_at = _uncounted = _collection_began = 0.0
 _alarms: list[tuple[float, Callable[[], None]]] = []
 _lock, _armed = threading.Lock(), threading.Event()
 
 
 def now() -> float:
-    return time.process_time() - _uncounted
+    """Asking the system is slow, and search asks often, so a reading serves for a moment."""
+    global _used, _stale_at
+    if (wall := time.monotonic()) >= _stale_at:  # noqa: TID251
+        _used, _stale_at = time.process_time(), wall + _MOMENT
+    return _used - _uncounted
 
 
 @contextmanager

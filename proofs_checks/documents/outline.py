@@ -248,7 +248,7 @@ class Outline:
 
     def doubt(self, known: Iterable[Known]) -> None:
         """From here on these only may hold."""
-        if ended := set(known):
+        if ended := {each for each in known if each.certain or each.is_bygone}:
             self.held = tuple(
                 replace(each, certain=False, is_bygone=False) if each in ended else each for each in self.held
             )

@@ -36,6 +36,8 @@ class Habit:
     is_declared: bool = False
     """Whether a comment gives its sort."""
     size: Size = ()
+    has_zeroth: bool = False
+    """Whether it is written with the subscript 0 nearby."""
 
 
 @dataclass(frozen=True)

@@ -188,6 +188,9 @@ def habits_of(
                 sort, is_random, fixed < random and not is_random, usage.has(letter, "positive"), is_capital
             )
             found[symbol_of(part)] = replace(
-                habit, is_declared=bool(usage.declared_sort(letter[0])), size=usage.size(letter[0], position)
+                habit,
+                is_declared=bool(usage.declared_sort(letter[0])),
+                size=usage.size(letter[0], position),
+                has_zeroth=usage.has_zeroth(letter, position),
             )
     return found

@@ -122,6 +122,9 @@ class Usage:
         told, *both = (self.distance((name, False), use, position) < _CHAPTER for use in uses)
         return told or all(both)
 
+    def has_zeroth(self, letter: Letter, position: int) -> bool:
+        return self.distance(letter, "zeroth", position) < _CHAPTER
+
     def chance(self, letter: Letter, position: int) -> float:
         """The distance to what shows that it is random. A mere hint counts only within a few pages."""
         hint = self.distance(letter, "varying", position)
@@ -190,6 +193,8 @@ class Usage:
                 scripts[items[end].text] = spelling(unbraced(items[end + 1]))
             end += 1 + (items[end].text != "'")
         letter, raised = (name_of((items[k].text,)), "_" in scripts), scripts.get("^", ())
+        if scripts.get("_") == ("0",):
+            self.note(letter, "zeroth")
         before, after = items[k - 1].text if k else "", items[end] if end < len(items) else Token("", 0)
         if before == "^":
             before, after = "+", Token("", 0)

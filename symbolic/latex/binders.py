@@ -18,7 +18,7 @@ from symbolic.sorts.matching import by_entries
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, Add, Big, Call, ForAll, Indexed, Mul, Node, Var, literal
+from symbolic.syntax.tree import ONE, Add, Big, Call, E, ForAll, Indexed, Mul, Node, Var, literal
 
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
@@ -258,14 +258,17 @@ def over(parser: Grammar, kind: str = "") -> Node:
     outside: list[Node] = []
     follows_a_bracket = parser.items[first].text in ROUND and parser.k > first + 1
     if kind == "Product" and isinstance(body, Mul) and follows_a_bracket:
-        # In a product of brackets times a starting value, that value comes once.
-        end = max(
-            (k + 1 for k, part in enumerate(body.children) if not part.free.isdisjoint(names)), default=1
-        )
+        end = max((k + 1 for k, part in enumerate(body.children) if _is_repeated(part, names)), default=1)
         body, outside = product_of(body.children[:end]), list(body.children[end:])
     for domain, name in reversed(list(zip(domains, names, strict=True))):
         body = _binder(kind, body, name, domain)
     return product_of([body, *outside])
+
+
+def _is_repeated(factor: Node, names: Sequence[str]) -> bool:
+    """Whether it belongs under a product sign, unlike a starting value after the brackets."""
+    is_exponential = getattr(factor, "base", None) is E or (isinstance(factor, Call) and factor.name == "exp")
+    return is_exponential or isinstance(factor, Add) or not factor.free.isdisjoint(names)
 
 
 def quantified_event(parser: Grammar, items: Sequence[Item]) -> Node | None:

@@ -11,7 +11,7 @@ from symbolic.latex.cursor import Cursor, Scripts
 from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
 from symbolic.latex.names import name_of
 from symbolic.latex.reading import Reading
-from symbolic.latex.symbols import OPERATORS, RELATIONS, SEPARATORS, SIGNS, TIMES
+from symbolic.latex.symbols import LOOSE_OPERATORS, OPERATORS, RELATIONS, SEPARATORS, SIGNS, TIMES
 from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter
 from symbolic.sorts.roles import Sort
 from symbolic.sorts.terms import Notation
@@ -126,6 +126,7 @@ class Grammar(Cursor, ABC):
             and name_of((after.text,)) not in self.reading.numbers
             for sign, after in pairwise(items)
         )
+        is_paired &= not any(item.text in SIGNS | LOOSE_OPERATORS for item in items)
         if is_paired and self.reading.in_document and not is_digit(items[0].text):
             parts = [self.loosely(part) for part in split(items, {r"\times"})[0]]
             return self.notation(

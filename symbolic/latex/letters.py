@@ -38,11 +38,12 @@ def holds_one_symbol(group: Bracket) -> bool:
 
 
 def acronym_at(items: Sequence[Item], k: int) -> str:
-    """The capitals from `k` on, if there are several with no space between them and then a round bracket."""
+    """The capitals from `k` on, if there are several with no space between them and then an argument."""
     run = ""
     for item in items[k:]:
         if not (is_latin(item.text) and item.text.isupper()) or (run and item.gap):
-            return run if item.text == "(" and len(run) > 1 else ""
+            is_argument = isinstance(item, Bracket) and (holds_list(item) or holds_one_symbol(item))
+            return run if item.text == "(" and is_argument and len(run) > 1 else ""
         run += item.text
     return ""
 

@@ -24,7 +24,7 @@ def match(pattern: Node, node: Node, variables: Collection[str]) -> dict[str, No
     def visit(part: Node, other: Node, bound: frozenset[str]) -> bool:
         if isinstance(part, Var) and part.name in variables and part.name not in bound:
             return bound.isdisjoint(other.free) and found.setdefault(part.name, other) is other
-        if head_of(part) != head_of(other):
+        if type(part) is not type(other) or head_of(part) != head_of(other):
             return False
         pairs = [(mine, theirs, bound) for mine, theirs in zip(part.children, other.children, strict=True)]
         if isinstance(part, Binder) and isinstance(other, Binder):

@@ -172,7 +172,7 @@ class Lowering:
 
     def new_name(self, wanted: str) -> str:
         """One that the claim does not use."""
-        name = fresh(wanted, self._taken)
+        name = fresh(wanted, self._taken | self._bound)
         self._taken.add(name)
         return name
 

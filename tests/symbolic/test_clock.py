@@ -16,7 +16,8 @@ class Litter:
 def test_a_full_collection_of_garbage_costs_no_time(monkeypatch):
     readings = [0.0]
     monkeypatch.setattr(clock.time, "process_time", lambda: readings[-1])
-    monkeypatch.setattr(clock, "_uncounted", 0.0)
+    for name in ("_uncounted", "_used", "_stale_at", "_MOMENT"):
+        monkeypatch.setattr(clock, name, 0.0)
     Litter(readings)
     gc.collect()
     assert (readings[-1], clock.now()) == (1000, 0)

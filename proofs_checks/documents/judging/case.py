@@ -190,7 +190,8 @@ class Case(Unfolding):
         cited = theorems.cited(self.step.theorems, self.unfolded, said)
         has_sum = any(isinstance(part, Big) for part in self.goal.walk())
         rounds = (i for known in self.certain if has_sum for i in unrolled(known, self.goal))
-        means = total_means(self.unfolded, [self.defined.unfold(i.formula) for i in self.earlier], self.sorts)
+        earlier = [self.defined.unfold(instance.formula) for instance in self.earlier]
+        means = total_means(self.unfolded, earlier, self.sorts, self.step.habits)
         goals = dict.fromkeys((self.goal, self.unfolded))
         found = (i for goal in goals for i in laws(goal, self.sorts, self.step) if self._keeps_roles(i))
         return [*found, *means, *islice(rounds, _MOST_UNROLLED), *cited]

@@ -66,7 +66,9 @@ class Randomness:
         self.habits, self.formulas, self.parts, self.defined = habits, formulas, parts, defined
         self.bound = {p.index for formula in formulas for p in formula.walk() if isinstance(p, Big | ForAll)}
         self.equations = [
-            f for f in others if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
+            f
+            for f in (*formulas[1:], *others)
+            if isinstance(f, Rel) and f.op == "=" and isinstance(f.left, Var | Indexed)
         ]
         """What the text may be saying a symbol stands for."""
         self.random: dict[Symbol, None] = {}
@@ -115,11 +117,13 @@ class Randomness:
         usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
         fixed |= set(map(key_of, usual))
         fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
-        fixed -= {
+        equated = [
             key_of(part.left)
             for part in self.equations
             if not self.habit(part.left).is_fixed and any(map(self._seems_random, outside_means(part.right)))
-        }
+        ]
+        self.random |= dict.fromkeys(key for key in equated if key and key[0] not in self.bound)
+        fixed.difference_update(equated)
         fixed = {
             key
             for key in fixed

@@ -193,7 +193,8 @@ class _Reducer:
     def __init__(
         self, taken: Collection[str], sorts: Sorts, signed: Collection[str], defined: Setting
     ) -> None:
-        self.taken, self.sorts, self.signed, self.reach = set(taken), sorts, signed, defined.reach
+        self.taken, self.sorts, self.signed = set(taken), sorts, signed
+        self.reach, self.unfold = defined.reach, defined.unfold
         self.is_in_a_product = False
         """Its factors need their signs even where a range inside them is empty, so none may be supposed."""
 
@@ -305,8 +306,8 @@ class _Reducer:
         drawn = set(drawn_by(means[0]))
 
         def averaged(term: Node) -> Node:
-            is_kept = term is ZERO or has_average(term) or self.sorts.is_random(term) or term.free & drawn
-            return term if is_kept else with_body(means[0], term)
+            is_random = any(self.sorts.is_random(t) or t.free & drawn for t in (term, self.unfold(term)))
+            return term if term is ZERO or has_average(term) or is_random else with_body(means[0], term)
 
         whole = goal.map(lambda side: _joined(Add, list(map(averaged, _terms(side)))))
         assert isinstance(whole, Rel)

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.loose import atoms
-from proofs_checks.documents.judging.places import has_average
+from proofs_checks.documents.judging.places import habit_of, has_average
 from proofs_checks.documents.judging.randomness import USUALLY_RANDOM
 from proofs_checks.documents.judging.standard import LAW
 from proofs_checks.documents.known import Known
+from proofs_checks.documents.steps import Habit
 from symbolic.latex.members import occurrences
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import match
-from symbolic.sorts.terms import (
-    Expectation,
-)
+from symbolic.sorts.terms import Apply, Expectation, Gradient, Symbol
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import (
     ONE,
+    ZERO,
     Add,
     Big,
     Indexed,
@@ -45,7 +45,15 @@ def _is_a_round(law: Sequence[Node]) -> bool:
     return False
 
 
-def total_means(goal: Node, premises: Sequence[Node], sorts: Sorts) -> Iterator[KnownInstance]:
+def _is_a_start(member: Node, habit: Habit) -> bool:
+    """Whether it is the first of its sequence, which the text does not call random."""
+    firsts = (ZERO,) if habit.has_zeroth else (ZERO, ONE)
+    return isinstance(member, Indexed) and not habit.is_random and all(i in firsts for i in member.indices)
+
+
+def total_means(
+    goal: Node, premises: Sequence[Node], sorts: Sorts, habits: Mapping[Symbol, Habit]
+) -> Iterator[KnownInstance]:
     """The mean of a round's mean is the whole mean. A starting value that stands under no mean is fixed."""
     means = [part for part in goal.walk() if isinstance(part, Expectation) and not part.law + part.condition]
     found: list[Node] = []
@@ -55,10 +63,14 @@ def total_means(goal: Node, premises: Sequence[Node], sorts: Sorts) -> Iterator[
     later = (p for mean in means for p in mean.walk() if isinstance(p, Indexed) and p.free != {p.name})
     iterates = {member.name for member in later} - USUALLY_RANDOM
     for atom in atoms(goal) if means else ():
-        members = [part for part in atom.walk() if isinstance(part, Indexed) and sorts.role(part).random]
-        is_initial = all(literal(index) in (0, 1) for member in members for index in member.indices)
-        is_later = {member.name for member in members} <= iterates
-        if members and is_initial and is_later and not has_average(atom):
+        applied = {part.function for part in atom.walk() if isinstance(part, Apply | Gradient)}
+        symbols = [part for part in atom.walk() if isinstance(part, Var | Indexed) and part not in applied]
+        random = [symbol for symbol in symbols if sorts.role(symbol).random]
+        if (
+            random
+            and all(s.name in iterates and _is_a_start(s, habit_of(s, habits)) for s in random)
+            and not has_average(atom)
+        ):
             powers: list[Node] = [p for p in goal.walk() if isinstance(p, Pow) and p.base is atom]
             found += [rel(Expectation(term, (), ()), "=", term) for term in powers or [atom]]
     yield from (KnownInstance(LAW, law) for law in dict.fromkeys(found))
@@ -68,13 +80,17 @@ def unrolled(known: Known, goal: Node) -> Iterator[KnownInstance]:
     """x[t + 1] = x[t] + d[t] gives x[b] = x[a] + Sum(d[t], (t, a, b - 1)), for two members in `goal`."""
     match known.formula:
         case Rel("=", Indexed(name, indices), Add((Indexed() as last, *increments))) if not known.provided:
-            places = [k for k, index in enumerate(indices) if index not in last.indices]
+            places = [
+                k for k, (new, old) in enumerate(zip(indices, last.indices, strict=False)) if new is not old
+            ]
         case _:
             return
     if last.name != name or len(places) != 1 or len(last.indices) != len(indices):
         return
     place, time, increment = places[0], last.indices[places[0]], Add(tuple(increments))
     if not (isinstance(time, Var) and time.name in known.general and difference(indices[place], time) is ONE):
+        return
+    if sum(time.name in index.free for index in indices) > 1:  # as in N[t + 1, a[t]]
         return
     members = [(term, binders) for term, binders in occurrences(goal) if isinstance(term, Indexed)]
     for (early, _), (late, binders) in permutations(dict.fromkeys(members), 2):

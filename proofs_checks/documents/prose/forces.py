@@ -110,7 +110,7 @@ def stances(sentence: Sentence) -> list[Stance]:
         is_hedged = bool(patterns.HEDGE.search(around)) or (
             is_by_chance and force not in LOCAL and force != "introduce"
         )
-        is_hedged |= force == "solve" and bool(patterns.EQUATES.search(before))
+        is_hedged |= force in ("solve", "suppose") and bool(patterns.EQUATES.search(before))
         after = sentence.text.partition(f"@{k}")[2]
         if force in HYPOTHESES or (force is None and _compares(math)):
             is_hedged |= bool(

@@ -53,14 +53,16 @@ class OutcomeTable:
         groups = [self._groups(premise) for premise in premises]
         self.apart = {pair for own in groups for two in permutations(own, 2) for pair in product(*two)}
         """The pairs of symbols that a premise makes independent."""
-        self.met = [premise for premise in premises if self._arrange(premise)]
+        indices = [i for n in lowering.claim for p in n.walk() if isinstance(p, Indexed) for i in p.indices]
+        has_axes = not any(map(self.sorts.is_random, indices))  # a random index would join two axes
+        self.met = [premise for premise in premises if has_axes and self._arrange(premise)]
         self.is_folded = self.count == 3 and not self.families and all(map(self._is_of_two_axes, self.met))
         self.count -= self.is_folded
         conditions = [
             c for n in lowering.claim for p in n.walk() if isinstance(p, Average) for c in p.condition
         ]
         known = [c.name for c in conditions if isinstance(c, Var | Indexed) and self.sorts.role(c).random]
-        if known and not self.count:
+        if known and has_axes and not self.count:
             # A condition that is constant along each row leaves something to average over.
             self.axes[known[0]], self.count = 0, 2
         self.count = max(self.count, 1)

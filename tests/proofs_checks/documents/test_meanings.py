@@ -35,6 +35,7 @@ STEPS = [
     (False, r"Let $p(x, y)$ be a law. Suppose $p(x) \le 1$ for all $x$.", r"p(y) \le 2"),
     (True, r"Let $p(x, y)$ be a law. Suppose $p(x) \le 1$ for all $x$.", r"p(x) \le 2"),
     (True, "", PULLED_OUT),
+    (False, "Let $w_t$ be a random variable.", r"\mathbb{E}[w_t w_1] = w_1 \mathbb{E}[w_t]"),
     (True, "Let $c$ be the mean of a random variable.", PULLED_OUT),
     (False, "Let $c$ be the largest eigenvalue of a random matrix.", PULLED_OUT),
     (False, "Let $c$ be the number of heads.", PULLED_OUT),

@@ -350,3 +350,8 @@ def test_a_certificate_replays_and_a_mutated_one_is_refused(lemmata, tmp_path):
         path.write_text(stored)
         (replayed,) = json.loads(lemmata("replay", "proofs", "--json").stdout)["results"]
         assert replayed["verdict"] == verdict
+
+
+def test_a_member_may_be_chosen_at_random():
+    given = ["independent(F)", "X = 1 or X = 2"]
+    assert decided("E(F[X]) = E(F[1]*indicator(X = 1) + F[2]*indicator(X = 2))", given).verdict == "proved"
