@@ -36,6 +36,11 @@ class Earlier:
             kept[:] = [new.get(known, known) for known in kept]
         self._labelled = {label: new.get(known, known) for label, known in self._labelled.items()}
 
+    def new_subsection(self) -> None:
+        """Its symbols may have meanings of their own, so only lemmas and what has a label go on."""
+        labelled = set(self._labelled.values())
+        self.results = [known for known in self.results if known in labelled]
+
     def keep_stated(self, labels: Sequence[str], known: Known, defines: bool) -> None:
         assert known.formula
         made = definition_of(known.formula, known.place, surely=True) if defines else None

@@ -203,6 +203,7 @@ class _Walk:
         else:
             if heading.level < 4:
                 outline.new_subsection()
+                self.assertions.earlier.new_subsection()
             outline.new_heading(heading.level, re.findall("[a-z]{4,}", words))
         outline.paragraph_ends()
         self.note_title(heading.title)

@@ -49,11 +49,11 @@ _SPACES = {
 _WIDE = 10
 _UNITS = {"mu": 1, "pt": 1.8, "em": 18, "ex": 8, "cm": 51, "mm": 5.1, "in": 130}
 _IGNORED = commands(
-    """! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag IEEEnonumber
-    IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace allowbreak nobreak relax xspace strut
-    mathstrut qedhere qed negthinspace negmedspace negthickspace protect small footnotesize scriptsize tiny
-    normalsize large Large boldmath displaybreak nonscript hfil centering noindent IEEEQEDhere IEEEQEDhereeqn
-    smallskip medskip bigskip"""
+    """! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits nonumber notag
+    IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace allowbreak nobreak
+    relax xspace strut mathstrut qedhere qed negthinspace negmedspace negthickspace protect small
+    footnotesize scriptsize tiny normalsize large Large boldmath displaybreak nonscript hfil centering
+    noindent IEEEQEDhere IEEEQEDhereeqn smallskip medskip bigskip"""
 )
 _WITH_IGNORED_ARGUMENT = commands("label phantom hphantom vphantom vspace color noalign footnote")
 _WRAPPERS = commands(

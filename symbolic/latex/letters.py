@@ -37,12 +37,16 @@ def holds_one_symbol(group: Bracket) -> bool:
     return len(lone) == 1 and (is_letter(lone[0].text) or is_digit(lone[0].text))
 
 
+def _is_an_argument(group: Bracket) -> bool:
+    return holds_list(group) or holds_one_symbol(group)
+
+
 def acronym_at(items: Sequence[Item], k: int) -> str:
     """The capitals from `k` on, if there are several with no space between them and then an argument."""
     run = ""
     for item in items[k:]:
         if not (is_latin(item.text) and item.text.isupper()) or (run and item.gap):
-            is_argument = isinstance(item, Bracket) and (holds_list(item) or holds_one_symbol(item))
+            is_argument = isinstance(item, Bracket) and _is_an_argument(item)
             return run if item.text == "(" and is_argument and len(run) > 1 else ""
         run += item.text
     return ""
@@ -183,7 +187,7 @@ def applied(parser: Grammar, head: Node, group: Bracket) -> Node:
         pieces = [list(group.items)]
     node: Node = Apply(head, tuple(map(parser.operand, pieces)))
     following = bracket_after(parser)
-    if following and following.text == "(" and (holds_list(following) or holds_one_symbol(following)):
+    if following and following.text == "(" and _is_an_argument(following):
         return applied(parser, node, following)
     return node
 
@@ -229,7 +233,8 @@ def letter(parser: Grammar) -> Node:
         return Apply(node, (parser.product(),))
     is_positive_part = parser.peek(1).text in ("_", "^") and spelling(unbraced(parser.peek(2))) == ("+",)
     is_call = group and not is_positive_part and _is_call(parser, stem[0], node, group)
-    if group is None or is_call is False or (rest.raised() in (("T",), (r"\top",)) and not holds_list(group)):
+    is_transposed = rest.raised() in (("T",), (r"\top",))
+    if group is None or is_call is False or (is_transposed and not _is_an_argument(group)):
         if group and is_bold(stem[0]) and reading.in_document:
             reading.doubts.append(f"the bracket after {stem[0]} may hold an argument")
         return parser.raised(node, rest)

@@ -8,7 +8,7 @@ from symbolic.latex.groups import Bracket, Item, function_of, split, unbraced
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, EXPECTATIONS, SIGNS
 from symbolic.latex.tokens import SPACED, is_digit
 from symbolic.syntax.functions import FUNCTIONS, VARIADIC
-from symbolic.syntax.tree import Add, Call, E, Mul, Neg, Node, Pow, call, lift
+from symbolic.syntax.tree import ONE, Add, Call, Div, E, Mul, Neg, Node, Pow, call, lift
 
 _SELF_CONTAINED = (r"\frac", r"\sqrt", r"\binom", r"\lvert", r"\lVert", r"\lfloor", r"\lceil", "{")
 
@@ -17,6 +17,16 @@ def _starts_operator(item: Item) -> bool:
     text = item.text
     is_function = function_of(text) and text not in (r"\sqrt", r"\binom")
     return bool(is_function) or text in BIG or text in BINDERS or text in EXPECTATIONS
+
+
+def _is_a_mean(parser: Grammar, factors: list[Node]) -> bool:
+    """Whether they are the 1/n before a sum up to n."""
+    match factors:
+        case [Div(top, count)] if top is ONE and parser.next.text == r"\sum":
+            rest = parser.within(parser.items[parser.k + 1 :])
+            limit = rest.scripts().sup
+            return limit is not None and parser.tried(lambda: parser.term(limit)) is count
+    return False
 
 
 def _bare_argument(parser: Grammar, head: Item) -> Node:
@@ -39,6 +49,8 @@ def _bare_argument(parser: Grammar, head: Item) -> Node:
             parser.reading.doubt(unclear, head.at)
         elif not usual and not is_digit(first.text) and parser.reading.in_document:
             parser.reading.doubts.append(unclear)
+    if head.text in (r"\log", r"\ln") and _is_a_mean(parser, factors):
+        factors.append(parser.factor())
     if parser.next.text == r"\prod" and head.text in (r"\log", r"\ln"):
         parser.reading.doubt(unclear, head.at)
     if parser.next.text in DIVIDED and not _starts_operator(parser.peek(1)):

@@ -103,6 +103,15 @@ def _is_range(units: Sequence[Unit]) -> bool:
     return any(is_lone) and (any(is_number) or any(unit[0].text in (r"\in", r"\dots") for unit in units))
 
 
+def _bounds_a_letter(units: Sequence[Unit]) -> bool:
+    """As k > -a and -a < k < b do."""
+    texts, orders = [unit[0].text for unit in units], COMPARISONS.keys() - {"="}
+    return any(
+        (not k or texts[k - 1] in orders) and is_letter(text) and after in orders
+        for k, (text, after) in enumerate(pairwise(texts))
+    )
+
+
 def _closes_angle(units: Sequence[Unit], separator: str) -> bool:
     """Whether it is the end of <x, y>, rather than a condition such as y > 0."""
     signs = [k for k, unit in enumerate(units) if unit[0].text in RELATIONS]
@@ -426,16 +435,15 @@ class _Chains:
             self.condition(rest, general=any(unit[0].text in (r"\in", r"\dots") for unit in rest))
             return False
         elif relates(formula):
-            is_lone = len(formula) < 4 or (
-                is_letter(text_at(formula, 0)) and text_at(formula, 1) in COMPARISONS.keys() - {"="}
-            )
+            is_lone = len(formula) < 4 or _bounds_a_letter(formula)
             doubts = [_UNCLEAR_SIGN] if tokens[0].text == "-" and not separator else []
             doubts += [QUALIFIED] * (is_lone and separator != "connective")
             for cause in doubts:
                 self.doubt_side(cause)
             self.start_chain()
-            self.side_doubts = doubts
             self.add(formula, row)
+            for link in self.chain:
+                link.doubts += doubts
         elif separator == "connective" or (separator and relates(rest)):
             self.qualify()
             self.side_doubts.append(QUALIFIED)

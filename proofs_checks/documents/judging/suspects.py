@@ -20,12 +20,14 @@ from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.known import subjects
 from proofs_checks.documents.steps import NOT_MEANT
 from symbolic.sorts.terms import Apply, Entropy, Notation, Property, Trace, symbol_of
+from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
     ONE,
     ZERO,
     Add,
     Binder,
+    Call,
     Const,
     Div,
     Indexed,
@@ -65,11 +67,12 @@ def _limits(node: Node) -> set[Node]:
 
 
 def _cancelling(node: Node) -> int:
-    """How many of its parts are like x/x, x - x, 0*x or H(X, X)."""
+    """How many of its parts are like x/x, x - x, 0*x, max(x, x) or H(X, X)."""
     quotients = [part for part in node.walk() if isinstance(part, Div) and part.numerator is part.denominator]
     sums = [part for part in node.walk() if isinstance(part, Add) and len(part.terms) == 2]
     products = [part for part in node.walk() if isinstance(part, Mul | Div) and ZERO in part.children]
-    repeats = [p for p in node.walk() if isinstance(p, Entropy) and len(set(p.children)) < len(p.children)]
+    lists = [p for p in node.walk() if isinstance(p, Entropy) or (isinstance(p, Call) and p.name in VARIADIC)]
+    repeats = [part for part in lists if len(set(part.children)) < len(part.children)]
     return (
         len(quotients)
         + len(products)
