@@ -66,6 +66,7 @@ _SIZE = re.compile(r"\\(?:[bB]igg?([lrm]?)|m?(l)eft|m?(r)ight|middle)")
 _SWITCHES = {
     r"\rm": r"\mathrm",
     r"\sf": r"\mathrm",
+    r"\tt": r"\mathrm",
     r"\bf": r"\mathbf",
     r"\it": r"\mathit",
     r"\cal": r"\mathcal",
@@ -211,6 +212,8 @@ class _Cleaner:
             self.delimiter(token, size[1] or size[2] or size[3] or "")
         elif text in (r"\stackrel", r"\overset", r"\underset"):
             self.stacked(token)
+        elif text == PROSE and token.inner:  # it has been cleaned before
+            self.keep(text, token.at, token.inner, token.remark)
         elif text in (PROSE, r"\mathrm", r"\mathit", r"\operatorname"):
             self.word(token, text)
         elif text == r"\textbf":
@@ -299,7 +302,7 @@ class _Cleaner:
 
     def word(self, token: Token, font: str) -> None:
         self.options(token)
-        inner = self.argument(token)
+        inner = _with_bold_inside(self.argument(token))
         plain = re.sub(
             r"\\(?:rm|sf|it|bf|tiny|normalfont|upshape|mathrm|text[a-z]*) ?|[{}]", "", written(inner)
         )
@@ -337,6 +340,17 @@ class _Cleaner:
         else:
             self.keep(decoration, token.at)
             self.kept += [Token("{", token.at), *inner, Token("}", token.at)]
+
+
+def _with_bold_inside(box: list[Token]) -> list[Token]:
+    """`\\boldmath $x$` as `$\\boldsymbol{x}$`."""
+    ends = [k for k, token in enumerate(box) if token.text == "$"]
+    around = {token.text for token in (*box[: ends[0]], *box[ends[1] + 1 :])} if len(ends) == 2 else set()
+    if around - {"{", "}", " ", r"\bf"} != {r"\boldmath"}:
+        return box
+    dollar, bold, opening, closing = (box[0]._replace(text=text) for text in ("$", r"\boldsymbol", "{", "}"))
+    symbol = [token for token in box[ends[0] + 1 : ends[1]] if token.text != r"\bf"]
+    return [dollar, bold, opening, *symbol, closing, dollar]
 
 
 def _goes_on_a_word(token: Token) -> bool:

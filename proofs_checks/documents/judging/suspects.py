@@ -15,6 +15,7 @@ from proofs_checks.documents.judging.failures import Screening
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.least import least
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
+from proofs_checks.documents.judging.places import AVERAGES
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.known import subjects
@@ -79,6 +80,17 @@ def _cancelling(node: Node) -> int:
         + len(repeats)
         + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
     )
+
+
+def _exchanges_draws(old: Node, new: Node) -> bool:
+    """Whether they differ only in subscripts under a mean, where X_1 and X_2 may have one law."""
+
+    def unnumbered(node: Node, is_averaged: bool = False) -> Node:
+        if is_averaged and isinstance(node, Indexed):
+            return Var(node.name)
+        return node.map(lambda child: unnumbered(child, is_averaged or isinstance(node, AVERAGES)))
+
+    return unnumbered(old) is unnumbered(new)
 
 
 def _in_order(node: Node) -> Node:
@@ -155,6 +167,8 @@ class Accusation:
                 and edit.kind not in ("limit", "number", "letter")
                 and _limits(goal) != _limits(case.goal)
             ):
+                continue
+            if goal and edit.kind != "limit" and _exchanges_draws(case.goal, goal):
                 continue
             if goal and goal not in seen and (edit.kind == "prime" or _symbols(goal) <= symbols):
                 seen.add(goal)

@@ -48,6 +48,19 @@ def opens_display(token: Token) -> bool:
     return token.text == r"\[" or (token.text == r"\begin" and token.remark.rstrip("*") in DISPLAYS)
 
 
+def _with_a_tag(tokens: list[Token]) -> list[Token]:
+    """After plain TeX's \\eqno, the rest of a display is its number."""
+    for k, token in enumerate(tokens):
+        if token.text in (r"\eqno", r"\leqno"):
+            return [
+                *tokens[:k],
+                Token(r"\tag", token.at),
+                Token("*", token.at),
+                *braced(tokens[k + 1 :], token.at),
+            ]
+    return tokens
+
+
 class FormulaTokens:
     """Reads up to `closer`: `$`, `$$`, `\\)`, `\\]`, or `\\end` and an environment's name."""
 
@@ -64,6 +77,7 @@ class FormulaTokens:
         tex.meanings.begin("formula")
         self._read(at)
         if rows:
+            self.tokens = _with_a_tag(self.tokens)
             rows.end_row(self.tokens, self.tokens[-1].at if self.tokens else at)
         if len(tex.meanings.groups) > groups:
             tex.meanings.end("formula")

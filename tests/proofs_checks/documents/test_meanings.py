@@ -35,6 +35,8 @@ STEPS = [
     (False, r"Let $p(x, y)$ be a law. Suppose $p(x) \le 1$ for all $x$.", r"p(y) \le 2"),
     (True, r"Let $p(x, y)$ be a law. Suppose $p(x) \le 1$ for all $x$.", r"p(x) \le 2"),
     (True, "", PULLED_OUT),
+    (True, r"\def\x{\mbox{\boldmath $x$}}", r"\|\x\|^2 = \bm{x}^T \x"),
+    (False, "", r"\mbox{{\boldmath $\mu$}}_1 = \mu_1"),
     (False, "", "P^T(k) j = P^T(j) k"),
     (True, "", r"\log \frac{1}{n} \sum_{i=1}^n e^{a_i} = \log \left(\sum_{i=1}^n e^{a_i} / n\right)"),
     (True, "", r"\log \frac{1}{d} \sum_{i=1}^n a_i = -\log(d) \sum_{i=1}^n a_i"),
@@ -147,6 +149,11 @@ def test_a_step_is_proved_only_as_the_text_means_it(steps_of, is_proved, text, f
     verdict = judge(steps_of(document(text, formula))[-1], 20 if is_proved else 1).verdict
     assert verdict != "skipped"
     assert (verdict == "proved") == is_proved
+
+
+def test_words_in_an_inline_formula_are_read_once(results_of):
+    [result] = results_of(r"Hence $b(\text{old value}) + 1 > b(\text{old value})$.")
+    assert result.verdict == "proved"
 
 
 def test_sets_are_not_added_as_numbers(results_of):

@@ -42,6 +42,7 @@ def sketch(blocks):
 EQUATION = r"\begin{equation}a\end{equation}"
 NUMBERED = [
     (r"\begin{align}a\\b\nonumber\\c\tag{*}\\\begin{cases}d\\e\end{cases}\end{align}", "[(1) (*) (2)]"),
+    (r"$$a\eqno(1.1)$$ $$b\leqno{(2)}$$", "[(1.1)] [(2)]"),
     (r"\[a\tag*{A}\]\begin{multline}a\\b\end{multline}\begin{gather*}a\\b\end{gather*}", "[A] [(1)] []"),
     (
         r"\begin{align}\sum_{\substack{a\\b}}\\c\stepcounter{equation}\tag{\theequation}\\d\end{align}",
