@@ -78,7 +78,7 @@ def _changed(sentence: Sentence, words: re.Match[str]) -> list[str]:
 def _opens_a_direction(sentence: Sentence) -> bool:
     """Whether its first formula is a lone arrow, as before each half of an equivalence."""
     tokens = sentence.formulas[0].tokens if sentence.formulas else []
-    return [token.text for token in tokens if token.text not in "()"] == [r"\implies"]
+    return [token.text for token in tokens if token.text not in "()"] in ([r"\implies"], [r"\impliedby"])
 
 
 class _Walk:

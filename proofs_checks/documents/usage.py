@@ -415,6 +415,8 @@ class Usage:
                 n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
             },
             arrays=arrays,
+            vectors={letter for letter, sort in sorts.items() if sort == "vector"},
+            random={letter[0] for letter in both if self.distance(letter, "random", position) < _CHAPTER},
             iterates={
                 n
                 for n in names - {"e"}

@@ -12,7 +12,7 @@ from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar, product_of
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
 from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SET_OPERATORS, SIGNS, TIMES
-from symbolic.latex.tokens import SPACED, is_letter, word_of
+from symbolic.latex.tokens import SPACED, Token, is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.matching import by_entries
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
@@ -392,9 +392,25 @@ def shows_its_dependence(parser: Grammar, body: Node, variable: str) -> bool:
     )
 
 
+def _move_out_a_differential(parser: Grammar) -> None:
+    """Put the dx of a numerator after its fraction."""
+    top = parser.peek(1)
+    if parser.next.text == r"\frac" and isinstance(top, Bracket) and len(top.items) == 2:
+        mark, letter = top.items
+        is_last = parser.peek(3).text in ("", *SIGNS)
+        if (
+            mark.text in DIFFERENTIALS
+            and is_letter(letter.text)
+            and is_last
+            and spelling(unbraced(parser.peek(2)))[0] != mark.text
+        ):
+            parser.items[parser.k + 1 : parser.k + 3] = [Token("1", top.at), parser.peek(2), mark, letter]
+
+
 def integral(parser: Grammar) -> Node:
     """It reaches to its differential. Without limits, or against a measure, it is unknown notation."""
     start, head, scripts = parser.k, parser.pop(), parser.scripts()
+    _move_out_a_differential(parser)
     items, depth, mark = parser.items, 1, None
     for k in range(parser.k, len(items)):
         if items[k].text in RELATIONS:

@@ -211,9 +211,12 @@ def special(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | None)
         return parser.raised(terms.Trace(parser.loosely(group.items) if group else parser.product()))
     if group is None or is_number:
         return None
-    if stem == "E" and (group.text == "[" or (not reading.in_document and conditioned(group.items)[1])):
+    is_of_chance = any(name_of((w,)) in reading.random for w in spelling(group.items) if is_letter(w))
+    if stem == "E" and (
+        group.text == "[" or is_of_chance or (not reading.in_document and conditioned(group.items)[1])
+    ):
         return _expectation(parser, scripts, group)
-    if word in ("P", "Pr", "Prob") and not stem.startswith(r"\mathcal") and core(stem) == stem:
+    if word in ("P", "Pr", "pr", "Prob") and not stem.startswith(r"\mathcal") and core(stem) == stem:
         return _probability(parser, stem, scripts, group)
     is_order = word in ("O", "o") or (reading.in_document and word in ("Theta", "Omega"))
     if is_order and group.text == "(" and not any(item.text == "," for item in group.items):

@@ -25,7 +25,7 @@ _LOWER_BOUNDS: dict[str, tuple[Op, int]] = {
 }  # fmt: skip
 _NO_RELATION = r"expected a relation such as x \le y"
 _NAMES = Var | Indexed | Apply
-_KEEP_AN_EVENT_WHOLE = (r"\exists", r"\forall", ":", r"\dots", r"\implies", r"\iff", ";")
+_KEEP_AN_EVENT_WHOLE = (r"\exists", r"\forall", ":", r"\dots", r"\implies", r"\impliedby", r"\iff", ";")
 _CONNECTIVES = {"and": r"\land", "or": r"\lor"}
 
 

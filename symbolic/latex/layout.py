@@ -83,6 +83,7 @@ _LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".",
 _SPEAKABLE = re.compile(r"[A-Za-z]?[a-z]{0,2}[aeiou]+(?:[a-z]{1,3}[aeiou]+)*[a-z]{1,3}")
 """Letters that make a word, as in sign(x), rather than a product, as in abcd(x + y)."""
 _BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
+_DOUBLE_STRUCK = words("IE IP IR IN 11")
 _DECORATED_INITIAL = re.compile(r"\\math(?:bb|bf|rm)\{([A-Z])\}")
 """As in \\mathbb{V}ar."""
 _DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
@@ -191,6 +192,8 @@ class _Cleaner:
             self.brace(token)
         elif text in _SPACES:
             self.space(_SPACES[text], token.at)
+        elif double := self.double_struck(text):
+            self.keep(rf"\mathbb{{{double}}}", token.at)
         elif text[0] != "\\":
             self.keep(text, token.at)
         elif text in _WITH_IGNORED_ARGUMENT:
@@ -239,13 +242,23 @@ class _Cleaner:
         elif text not in _IGNORED:
             self.keep(text, token.at, remark=token.remark)
 
+    def double_struck(self, stroke: str) -> str:
+        """The letter that I\\!E or 1\\!\\!1 imitates, which is then passed."""
+        following = [token.text for token in self.ahead[:-6:-1]]
+        k = len(list(takewhile((r"\!", " ").__contains__, following)))
+        if r"\!" not in following[:k] or stroke + "".join(following[k : k + 1]) not in _DOUBLE_STRUCK:
+            return ""
+        del self.ahead[-k - 1 :]
+        return following[k]
+
     def brace(self, token: Token) -> None:
         first = self.peek()
         is_argument = bool(self.kept) and self.kept[-1].text in ("^", "_")
         if first in _SWITCHES:
             switch = Token(_SWITCHES[self.ahead.pop().text], token.at)
             inner = [switch, token, *self.until("}", token), Token("}", token.at)]
-            self.ahead += reversed([token, *inner, Token("}", token.at)])
+            is_one = len([part for part in inner if part.text != " "]) == 4
+            self.splice(inner, token.at, grouped=not is_one)
         elif first == r"\color":
             self.options(self.ahead.pop())
             self.argument(token)
@@ -268,7 +281,14 @@ class _Cleaner:
         ):
             self.argument(self.ahead.pop())
         if token.text == r"\mathop":
-            letters = "".join(part.text for part in inner if part.text != " ")
+            inner = (
+                [Token("{", token.at), *inner, Token("}", token.at)]
+                if inner[:1] and inner[0].text in _SWITCHES
+                else inner
+            )
+            letters = "".join(
+                part.text for part in inner if part.text not in (" ", "{", "}", r"\rm", r"\mathrm")
+            )
             is_word = len(letters) > 1 and letters.isascii() and letters.isalpha()
             name, opening, closing = (token._replace(text=text) for text in (r"\operatorname", "{", "}"))
             self.ahead += reversed([name, opening, *inner, closing] if is_word else inner)

@@ -38,6 +38,10 @@ class Reading:
     numbers: Container[str] = ()
     arrays: Container[str] = ()
     """The vectors and matrices."""
+    vectors: Container[tuple[str, bool]] = ()
+    """By their names, and whether they have a subscript."""
+    random: Container[str] = ()
+    """The letters that the text calls random nearby."""
     iterates: Container[str] = ()
     """The letters whose superscript counts rounds, and is no power."""
     variables: Container[str] = ()

@@ -33,7 +33,8 @@ SYNONYMS = _spellings(
         r"\approx": "≈",
         r"\in": "∈",
         r"\to": r"\rightarrow \longrightarrow →",
-        r"\implies": r"\Rightarrow \Longrightarrow \impliedby \Leftarrow \Longleftarrow \therefore ⇒",
+        r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒",
+        r"\impliedby": r"\Leftarrow \Longleftarrow",
         r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow ⇔",
         r"\cdot": r"\cdotp · ⋅",
         r"\times": "×",
@@ -64,6 +65,7 @@ SYNONYMS = _spellings(
         r"\text": r"\textrm \textnormal \textup \textit \textsf \textsc \mbox \hbox \emph",
         r"\mathrm": r"\mathsf \mathtt",
         r"\emptyset": r"\varnothing",
+        **{letter: r"\up" + letter[1:] for letter in GREEK if letter[1].islower()},
     }
 )
 COMPARISONS: dict[str, Op] = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", r"\ge": ">=", ">": ">"}
@@ -98,6 +100,7 @@ CLOSERS = frozenset(BRACKETS.values())
 BARS = {"|": r"\lvert", r"\|": r"\lVert"}
 FONTS = commands("mathcal mathscr mathfrak mathbb mathbf boldsymbol")
 ACCENTS = commands("hat bar tilde overline underline check breve dot ddot vec mathring acute grave")
+ACCENTS |= commands("overleftarrow overrightarrow")
 MARKS = words(r"* \star \dagger \ddagger \circ \sharp \flat \natural \bullet \perp \diamond + -")
 """Superscripts that are part of a name."""
 BIG = commands("sum prod")

@@ -9,7 +9,7 @@ from symbolic.latex.cursor import Scripts
 from symbolic.latex.dots import spelt_out
 from symbolic.latex.grammar import ENDS_A_PRODUCT, Grammar, product_of
 from symbolic.latex.groups import Bracket, function_of, spelling, split, unbraced
-from symbolic.latex.names import Spelling
+from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.scripts import decorated
 from symbolic.latex.symbols import (
     ACCENTS,
@@ -25,9 +25,9 @@ from symbolic.latex.symbols import (
     TIMES,
 )
 from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter, too_deep, word_of
-from symbolic.sorts.terms import INFINITY, Indicator
+from symbolic.sorts.terms import INFINITY, Gradient, Indicator, Inner
 from symbolic.syntax.errors import MAX_NESTING
-from symbolic.syntax.tree import Add, Div, Mul, Neg, Node, Num, Pow, call, lift
+from symbolic.syntax.tree import Add, Div, Indexed, Mul, Neg, Node, Num, Pow, Var, call, lift
 
 _DOTS = r"\dots"
 _OPTIMISERS = {"argmin": "argmin", "argmax": "argmax", "esssup": "esssup", "essinf": "essinf"}
@@ -81,7 +81,7 @@ class TermGrammar(Grammar, ABC):
         node = self.sum()
         if self.next.text in LOOSE_OPERATORS and self.reading.in_document:
             # How tightly these bind is not known, so nothing is taken apart.
-            return self.kept(self.items)
+            return self.extremum() or self.kept(self.items)
         if self.next.text:
             raise self.unexpected()
         if node.depth > 4 * MAX_NESTING:
@@ -121,8 +121,11 @@ class TermGrammar(Grammar, ABC):
             elif self.continues():
                 factors.append(self.juxtaposed(factors[-1]))
             elif self.next.text in TIMES:
-                self.k += 1
+                is_dot = self.pop().text == r"\cdot"
                 factors.append(self.signed_factor())
+                is_dot &= not dots and not any(n in self.reading.arrays for f in factors[:-2] for n in f.free)
+                if is_dot and all(map(self.is_a_vector, factors[-2:])):
+                    factors[-2:] = [Inner(*factors[-2:])]
             elif self.next.text in DIVIDED and not dots:
                 factors = self.divided(product_of(factors))
             elif self.next.text in TIGHT_OPERATORS and self.reading.in_document and not dots:
@@ -135,6 +138,28 @@ class TermGrammar(Grammar, ABC):
         for place in reversed(dots):
             factors = spelt_out("Product", factors[:place], factors[place:]) or self.unsaid()
         return product_of(factors)
+
+    def is_a_vector(self, term: Node) -> bool:
+        if isinstance(term, Var | Indexed):
+            letter = name_of((self.reading.letters.get(term.name, term.name),))
+            return (letter, isinstance(term, Indexed)) in self.reading.vectors
+        if isinstance(term, Mul):
+            return sum(map(self.is_a_vector, term.factors)) == 1
+        is_signed_sum = isinstance(term, Add | Neg) and all(map(self.is_a_vector, term.children))
+        return is_signed_sum or isinstance(term, Gradient)
+
+    def extremum(self) -> Node | None:
+        """The greater of two numbers as a \\vee b, or the lesser. Sets and forms have these signs too."""
+        pieces, signs = split(self.items, {r"\vee", r"\wedge"})
+        kinds = {sign.text for sign in signs}
+        if len(kinds) != 1 or not all(pieces) or any(item.text in SIGNS | RELATIONS for item in self.items):
+            return None
+        words = (
+            word for word in spelling([piece[0] for piece in pieces]) if is_digit(word) or is_letter(word)
+        )
+        if not any(is_digit(word) or name_of((word,)) in self.reading.numbers for word in words):
+            return None
+        return self.tried(lambda: call("max" if r"\vee" in kinds else "min", *map(self.term, pieces)))
 
     def divided(self, top: Node) -> list[Node]:
         """The factors so far, after a slash. By custom it reaches over a product with no sign, as in t/2L."""
@@ -233,6 +258,8 @@ class TermGrammar(Grammar, ABC):
         if item.text == r"\arg" and self.peek(1).text in (r"\min", r"\max"):
             self.k += 1
             return binders.over(self, "arg" + self.next.text[1:])
+        if item.text == r"\Sigma" and in_document and self.has_limits():
+            item = self.items[self.k] = item._replace(text=r"\sum")
         if item.text in BIG | BINDERS or word_of(item.text) in _OPTIMISERS:
             return self.binder(item)
         if function_of(item.text) or item.text == r"\lg":
@@ -246,6 +273,10 @@ class TermGrammar(Grammar, ABC):
         ):
             return letters.letter(self)
         raise self.unexpected()
+
+    def has_limits(self) -> bool:
+        """Whether a subscript such as i = 1 follows the next item."""
+        return self.peek(1).text == "_" and any(item.text == "=" for item in unbraced(self.peek(2)))
 
     def may_name(self, item: Token) -> bool:
         """Words name a quantity unless they hold a formula, and a dot stands for an argument only alone."""

@@ -131,6 +131,8 @@ class _Chains:
         self.row_links: list[ChainLink] = []
         self.leading: list[ChainLink] = []
         """The chain of the first formula of the last row."""
+        self.arrows: list[int] = []
+        """The numbers of the chains that follow an implication sign."""
         self.opening: list[list[Token]] = []
         """What a "for all" before the formulas ranges over."""
 
@@ -341,8 +343,9 @@ class _Chains:
                 continue
             if text in LOGIC:
                 self.doubts.append(_LONGER)
-                self.is_clause = True
+                self.is_clause |= text != r"\implies"
                 self.start_chain()
+                self.arrows.append(len(self.chains) - 1)
                 k, separator = k + 1, "connective"
                 continue
             inner = _opened(unit) if begun or not rest or text_at(rest, 0) in RELATIONS else []
@@ -476,6 +479,16 @@ class _Chains:
         return _is_range(first[:end]) and not lone.isdisjoint(letters) and not is_value
 
 
+def _mark_consequences(chains: list[list[ChainLink]], arrows: list[int], plain: list[ChainLink]) -> None:
+    """What follows an implication sign is claimed on condition of the `plain` links before that sign."""
+    for number, chain in enumerate(chains):
+        end = max((arrow for arrow in arrows if arrow <= number), default=None)
+        given = [link for before in chains[: end or 0] for link in before if link in plain]
+        for link in chain:
+            link.is_clause = end is None
+            link.conditions += [[*each.left, *each.sign, *each.right] for each in given]
+
+
 def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
     """The chains of a display. Conditions in a column of their own, beside a chain, are not one."""
     for column in columns_of(rows):
@@ -485,6 +498,7 @@ def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
         reader.start_chain()
         links = [link for chain in reader.chains for link in chain]
         stated = [condition for link in links for condition in link.conditions]
+        plain = [link for link in links if not (link.doubts or link.conditions)]
         for link in links:
             link.others = [condition for condition in stated if condition not in link.conditions]
             if link.before and link.conditions and link.before.conditions not in ([], link.conditions):
@@ -495,4 +509,6 @@ def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
             ]
             link.doubts = [*link.doubts, *reader.doubts[:1]]
             link.is_clause = reader.is_clause
+        if reader.arrows and not reader.is_clause:
+            _mark_consequences(reader.chains, reader.arrows, plain)
         yield from filter(None, reader.chains)

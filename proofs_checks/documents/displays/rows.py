@@ -12,7 +12,7 @@ from symbolic.latex.tokens import BROKEN, PROSE, SPACED, Refusal, Token, is_lett
 
 Unit = tuple[Token, ...]
 SPACES = ("&", r"\quad")
-LOGIC = commands("implies iff exists land lor neg lnot")
+LOGIC = commands("implies impliedby iff exists land lor neg lnot")
 _IN_COLUMNS = words("align alignat flalign xalignat")
 AWAITS = OPERATORS | RELATIONS
 _BREAK = "\\\\"

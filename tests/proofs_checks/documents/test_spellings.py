@@ -1,0 +1,58 @@
+"""Old and informal spellings, each in a true step and in a false one that differs little."""
+
+import pytest
+
+from proofs_checks.documents import judge
+
+RANDOM, VECTORS = "Let $X$ and $Y$ be random variables.", r"Let $w, x \in \mathbb{R}^d$."
+
+# The text before a step, the step with # for its last part, a right part and a wrong one.
+STEPS = [
+    ("", r"\int_0^1 x \, {\rm d}x = #", r"\frac12", "1"),
+    ("", r"\int_0^1 \frac{dx}{1+x} = #", r"\ln 2", "1"),
+    ("", r"\mathop{\rm log}\nolimits (xy) = \log x #", r"+ \log y", r"\log y"),
+    ("", r"\Sigma_{i=1}^{n} i = #", r"\binom{n+1}{2}", "n"),
+    ("", r"{\tt len} + {\tt len} = #", r"2\,{\tt len}", r"{\tt len}"),
+    ("", r"\upalpha + \upalpha = #", r"2\alpha", r"\alpha"),
+    ("", r"(n \wedge 1) + (n \vee 1) = #", "n + 1", "2n"),
+    ("", r"a + b \buildrel (a) \over = #", "b + a", "b"),
+    ("", r"\eqalign{(a+b)^2 &= a^2 + 2ab + b^2 \cr &\ge # \cr}", "4ab", "5ab"),
+    ("", r"{\rm I\!P}(X > t) + {\rm I\!P}(X \le t) = #", "1", "I"),
+    ("", r"{1\!\!1}_{\{x > 0\}} + {1\!\!1}_{\{x \le 0\}} = #", "1", "2"),
+    ("", r"\mathrm{pr}(X > t) \le #", "1", "t"),
+    (RANDOM, r"E(X + Y) = #", r"E\{X\} + E(Y)", "X + Y"),
+    (VECTORS, r"w \cdot x \le #", r"\|w\| \|x\|", r"\|w\|"),
+    ("Let $f$ be convex.", r"f(x) + \nabla f(x) \cdot (y - x) #", r"\le f(y)", r"\ge f(y)"),
+    ("", r"x + a = b \implies x = #", "b - a", "b"),
+    ("", r"x \le 2 \Rightarrow x + 1 \le 3 \Rightarrow 2x \le #", "4", "3"),
+]
+
+
+@pytest.mark.parametrize(("text", "step", "right", "wrong"), STEPS)
+def test_a_spelling_is_read(steps_of, text, step, right, wrong):
+    true, false = (
+        steps_of(rf"{text} We have \[ {step.replace('#', part)} \]")[-1] for part in (right, wrong)
+    )
+    assert judge(true, 20).verdict == "proved"
+    assert judge(false, 1).verdict not in ("proved", "skipped")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"We have \[ x \le 2 \Leftarrow x \le 3. \]",
+        r"We have \[ x \le 2 \iff x \le 3. \]",
+        r"We have \[ x \le 2 \implies x \le 3. \] Hence \[ x \le 4. \]",
+        r"We have \[ x \le 2 \lor y \le 2 \implies x \le 3. \]",
+        r"We have \[ (A \wedge B) + (A \vee B) = A + B. \]",
+        r"Let $E$ count the edges. We have \[ E(G + H) = E(G) + E(H). \]",
+        VECTORS + r" Let $A$ be a matrix. We have \[ A w \cdot x = A x \cdot w. \]",
+    ],
+)
+def test_no_more_is_read_into_it(steps_of, source):
+    assert judge(steps_of(source)[-1], 1).verdict != "proved"
+
+
+def test_a_wrong_sign_after_an_arrow_is_a_suspect(results_of):
+    condition, consequence = results_of(r"We have \[ x + a = b \implies x = b + a. \]")
+    assert (condition.role, consequence.suspect, consequence.fix) == ("other", True, "x = b - a")
