@@ -52,6 +52,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     "exists": _any(r"there (?:is|are|exists?)|for some"),
     "assert": _any(
         r"""then|hence|whence|thus|therefore|so|consequently|which is equivalent to|forces
+        putting (?:[a-z]+ ){0,3}together
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
         one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
         implies|implying|leads to|shows
@@ -144,8 +145,13 @@ MENTIONS = re.compile(r"\b(?:of|on|in|to|from|by|at|than|over|under|\w+i[sz]es) 
 """After these a symbol is only mentioned, and not introduced."""
 CHOOSES = _any("choose|chosen|choosing|pick|select|set|take|small enough|large enough|sufficiently")
 """After one of these, "so that" states a condition and not a consequence."""
-LEADS_ON = re.compile(r"(?:^\W*|\b(?:that|and|by|as|be|to|satisf\w+|conditions?|holds?|following)\W*)$")
+LEADS_ON = re.compile(
+    r"(?:^|\b(?:that|and|by|as|be|to|satisf\w+|conditions?|holds?|following)"
+    r"|(?:^\W*|defined? (?:[a-z-]+ ){0,5})as (?:follows|below))\W*$"
+)
 """A display goes on with the sentence's hypothesis only after such words."""
+ANNOUNCES = re.compile(r"\bdefined? [^,;]*as (?:follows|below)\.$")
+"""Such a sentence goes on in the display after its full stop."""
 
 NEGATION = _any(
     r"""not|n't|never|no longer|unlike|rather than|instead of|fails?|false|cannot|nor|wrong|incorrect

@@ -1,4 +1,4 @@
-"""Sums, products, extrema, limits and integrals, and how far each reaches when no bracket says so."""
+"""Sums, products and extrema, and how far each reaches when no bracket says so."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar, product_of
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
 from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SET_OPERATORS, SIGNS, TIMES
-from symbolic.latex.tokens import SPACED, Token, is_letter, word_of
+from symbolic.latex.tokens import is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.matching import by_entries
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
@@ -20,7 +20,6 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, Add, Big, Call, E, ForAll, Indexed, Mul, Node, Var, literal
 
-DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
 _KEPT_WHOLE = (Restricted, terms.Sealed)
 _ASCENDING = {r"\le": 0, "<": 1}
@@ -42,7 +41,7 @@ def unclear_reach(operator: Item) -> str:
     return f"it is unclear how far {operator.text} reaches: put brackets around its operand, and around it"
 
 
-def _symbol(parser: Grammar, items: Sequence[Item]) -> Node | None:
+def index_symbol(parser: Grammar, items: Sequence[Item]) -> Node | None:
     """The index, if `items` are one letter with its subscripts and primes."""
     if not items or not is_letter(items[0].text) or len(word_of(items[0].text)) > 1:
         return None
@@ -79,7 +78,7 @@ def _numerals(parser: Grammar, items: Sequence[Item]) -> Nodes:
 
 
 def _symbols(parser: Grammar, items: Sequence[Item]) -> list[Node]:
-    found = [_symbol(parser, piece) for piece in split(items, {","})[0]]
+    found = [index_symbol(parser, piece) for piece in split(items, {","})[0]]
     return [] if None in found else list(filter(None, found))
 
 
@@ -106,7 +105,7 @@ def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, cou
     names = _symbols(parser, pieces[len(form) == 2])
     span = None
     if not counts:
-        indices = [_symbol(parser, piece) for piece in pieces[1:-1] or pieces[:1]]
+        indices = [index_symbol(parser, piece) for piece in pieces[1:-1] or pieces[:1]]
         counts = all(_is_counter(parser, index, (pieces[0], pieces[-1])) for index in indices)
     if form == ["="] and top:
         upper, equals = split(unbraced(top), {"="})
@@ -127,7 +126,7 @@ def _plain_domains(parser: Grammar, below: Sequence[Item], top: Item | None, cou
                 (low, high), (after, before) = (pieces[0], pieces[2])[::step], form[::step]
                 span = _shifted(parser.term(low), order[after]), _shifted(parser.term(high), -order[before])
     elif len(form) == 3 and counts and set(form) <= _ASCENDING.keys():  # as in 1 <= i < j <= n
-        first, second = (_symbol(parser, piece) for piece in pieces[1:3])
+        first, second = (index_symbol(parser, piece) for piece in pieces[1:3])
         if first is None or second is None:
             return []
         above, apart, under = (_ASCENDING[sign] for sign in form)
@@ -158,7 +157,7 @@ def _domains(parser: Grammar, scripts: Scripts, counts: bool) -> tuple[list[Doma
                 )
                 is_new = bool(more) and all(d.index not in [own.index for own in found] for d in more)
                 return ([*found, *more], ()) if is_new else (found, below[k + 1 :])
-    first = _symbol(parser, split(below, RELATIONS)[0][0])
+    first = index_symbol(parser, split(below, RELATIONS)[0][0])
     # In a sum over i < j, j may be a second index, which the body must then not hide.
     return ([Domain(first)], below) if first is not None and not scripts.sup else ([], ())
 
@@ -173,7 +172,7 @@ def _mentions(items: Sequence[Item], index: Spelling) -> bool:
     return False
 
 
-def _operand(
+def operand_after(
     parser: Grammar, head: Item, indices: Sequence[Spelling], stop: frozenset[str] = frozenset()
 ) -> Node:
     """The product that follows, with the later terms that mention an index."""
@@ -198,7 +197,9 @@ def _operand(
     return found[0] if len(found) == 1 else Add(tuple(found))
 
 
-def _bound(parser: Grammar, domains: Sequence[Domain], read: Callable[[], Node]) -> tuple[Node, list[str]]:
+def under_indices(
+    parser: Grammar, domains: Sequence[Domain], read: Callable[[], Node]
+) -> tuple[Node, list[str]]:
     """What `read` gives under the indices, each as a variable of its own, and their names."""
     outer, spellings = parser.indices, parser.reading.spellings
     names = [
@@ -236,12 +237,12 @@ def over(parser: Grammar, kind: str = "") -> Node:
     first = parser.k
 
     def read() -> Node:
-        body = _operand(
+        body = operand_after(
             parser, head, fresh, BIG if kind == "Product" and parser.next.text not in BIG else frozenset()
         )
         return Restricted(body, parser.event(condition)) if condition else body
 
-    body, names = _bound(parser, domains, read)
+    body, names = under_indices(parser, domains, read)
     is_limited = bool(domains) and all(domain.limits for domain in domains) and not condition
     if not reading.in_document and not (is_limited and kind in ("Sum", "Product", "max", "min")):
         return _on_an_interval(parser, head, kind, domains, condition, body, names)
@@ -258,7 +259,8 @@ def over(parser: Grammar, kind: str = "") -> Node:
     outside: list[Node] = []
     follows_a_bracket = parser.items[first].text in ROUND and parser.k > first + 1
     if kind == "Product" and isinstance(body, Mul) and follows_a_bracket:
-        end = max((k + 1 for k, part in enumerate(body.children) if _is_repeated(part, names)), default=1)
+        ends = (k + 1 for k, part in enumerate(body.children) if _is_repeated(part, names))
+        end = len(body.children) if body.free.isdisjoint(names) else max(ends)
         body, outside = product_of(body.children[:end]), list(body.children[end:])
     for domain, name in reversed(list(zip(domains, names, strict=True))):
         body = _binder(kind, body, name, domain)
@@ -288,7 +290,7 @@ def quantified_event(parser: Grammar, items: Sequence[Item]) -> Node | None:
         return None
     if len(domains) != 1 or not (domains[0].within or domains[0].limits) or not said:
         return None
-    body, [name] = _bound(parser, domains, lambda: parser.event(said))
+    body, [name] = under_indices(parser, domains, lambda: parser.event(said))
     limits, is_some = domains[0].limits, head in (r"\bigcup", r"\exists")
     if limits is None:
         return Over("exists" if is_some else "all", body, name, domains[0].within)
@@ -361,116 +363,3 @@ def _require_clear_product(parser: Grammar, head: Item, body: Node, names: Seque
         rest.depth += 20  # each look ahead reads the rest again, so few are allowed
         if not rest.factor().free.isdisjoint(names):
             raise parser.refusal(unclear_reach(head), head)
-
-
-def limit(parser: Grammar) -> Node:
-    start, head, scripts = parser.k, parser.pop(), parser.scripts()
-    sides = split(unbraced(scripts.sub), {r"\to"})[0] if scripts.sub else []
-    index = _symbol(parser, sides[0]) if len(sides) == 2 and head.text == r"\lim" else None
-    point = parser.tried(lambda: parser.term(sides[1])) if isinstance(index, Var) else None
-    if (
-        isinstance(index, Var)
-        and point is not None
-        and not any(word in ("^{", "_{") for word in spelling(sides[1]))
-    ):
-        body = _bound(parser, [Domain(index)], lambda: _operand(parser, head, [spelling(sides[0])]))[0]
-        if index.name in body.free or not parser.reading.in_document:
-            return terms.Limit(body, index.name, point)
-    else:
-        _operand(parser, head, [spelling(side) for side in sides[:1]])
-    return terms.Sealed(parser.kept(parser.items[start : parser.k], "number"))
-
-
-def shows_its_dependence(parser: Grammar, body: Node, variable: str) -> bool:
-    """Whether no letter in `body` may be a function of `variable` that is written without its argument."""
-    if not parser.reading.in_document:
-        return True
-    applied = {name for part in body.walk() if isinstance(part, terms.Apply) for name in part.function.free}
-    letters = (parser.reading.letters.get(name, name) for name in body.free - applied - {variable})
-    return variable in body.free and all(
-        parser.reading.bracketing(name_of((w,)), False) != "call" for w in letters
-    )
-
-
-def _move_out_a_differential(parser: Grammar) -> None:
-    """Put the dx of a numerator after its fraction."""
-    top = parser.peek(1)
-    if parser.next.text == r"\frac" and isinstance(top, Bracket) and len(top.items) == 2:
-        mark, letter = top.items
-        is_last = parser.peek(3).text in ("", *SIGNS)
-        if (
-            mark.text in DIFFERENTIALS
-            and is_letter(letter.text)
-            and is_last
-            and spelling(unbraced(parser.peek(2)))[0] != mark.text
-        ):
-            parser.items[parser.k + 1 : parser.k + 3] = [Token("1", top.at), parser.peek(2), mark, letter]
-
-
-def integral(parser: Grammar) -> Node:
-    """It reaches to its differential. Without limits, or against a measure, it is unknown notation."""
-    start, head, scripts = parser.k, parser.pop(), parser.scripts()
-    _move_out_a_differential(parser)
-    items, depth, mark = parser.items, 1, None
-    for k in range(parser.k, len(items)):
-        if items[k].text in RELATIONS:
-            break
-        is_differential = items[k].text in (*DIFFERENTIALS, r"\partial") and items[k - 1].text not in (
-            "_",
-            "^",
-        )
-        depth += "int" in items[k].text and items[k].text in BINDERS
-        if (
-            is_differential
-            and k + 1 < len(items)
-            and (is_letter(items[k + 1].text) or items[k + 1].text == "(")
-        ) and (depth := depth - 1) == 0:
-            mark = k
-            break
-    if mark is None or mark == parser.k:
-        # As in \int f(x) \mu(dx), or \int dx f(x).
-        parser.reading.doubt("it is unclear where the integral ends: end it with dx", head.at)
-        while parser.next.text not in SIGNS | RELATIONS | SEPARATORS | {""}:
-            parser.k += 2 if parser.next.text in ("_", "^") else 1
-        return terms.Sealed(parser.kept(items[start : parser.k], "number"))
-    integrand, parser.k = items[parser.k : mark], mark + 2
-    variable = name_of((items[mark + 1].text,))
-    is_plain = not parser.scripts().words() and is_letter(items[mark + 1].text)
-    if parser.next.text == "(" and parser.next.gap < SPACED:
-        is_plain, parser.k = False, parser.k + 1
-        parser.scripts()
-    while (
-        parser.next.text in DIFFERENTIALS and is_letter(parser.peek(1).text) and parser.indices[-1:] != ("d",)
-    ):
-        is_plain, parser.k = False, parser.k + 2
-        parser.scripts()
-    if is_plain and scripts.sub and scripts.sup and head.text == r"\int":
-        body = _bound(parser, [Domain(Var(variable))], lambda: parser.term(integrand))[0]
-        if shows_its_dependence(parser, body, variable):
-            return terms.Integral(body, variable, parser.term(scripts.sub), parser.term(scripts.sup))
-    args = [parser.loosely(integrand)]
-    around = [
-        parser.template(part, args, False)
-        for part in (items[start : mark - len(integrand)], items[mark + 1 : parser.k])
-    ]
-    return terms.Sealed(parser.notation(f"{around[0]}#1 \\, d {around[1]}", *args))
-
-
-def derivative(parser: Grammar, start: int, top: Item, bottom: Item) -> Node:
-    """A fraction such as d/dx or \\partial f/\\partial x, which the parser has just passed."""
-    above, below = unbraced(top), unbraced(bottom)
-    is_operator = len(above) == 1 or (len(above) == 3 and above[1].text == "^")
-    if is_operator and not parser.continues():
-        raise parser.refusal("a derivative lacks its operand", parser.items[start])
-    operand = parser.product() if is_operator else None
-    if is_operator:
-        parser.open.append(parser.items[start])
-    if operand is not None and len(above) == 1 and len(below) == 2:
-        variable = name_of((below[1].text,))
-        others = {name_of((parser.reading.letters.get(name, name),)) for name in operand.free - {variable}}
-        is_known = not parser.reading.in_document or all(name in parser.reading.numbers for name in others)
-        if is_known and shows_its_dependence(parser, operand, variable):
-            return terms.Derivative(operand, variable, Var(variable))
-    args = [] if operand is None else [operand]
-    written = "".join(f"{{{part[0].text} {parser.template(part[1:], args)}}}" for part in (above, below))
-    return terms.Sealed(parser.notation(rf"\frac{written}" + " #1" * is_operator, *args))

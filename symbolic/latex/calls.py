@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from symbolic.latex.blocks import in_blocks
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import Grammar
 from symbolic.latex.groups import Bracket, Item, pair_bars, spelling, split, unbraced
@@ -135,7 +136,9 @@ def _indicator(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | No
         inner = below[0].items if len(below) == 1 and isinstance(below[0], Bracket) else below
         if any(item.text in RELATIONS for item in inner):
             return terms.Indicator(parser.event(inner))
-        if stem == r"\mathbb{1}" and inner and _word(inner[0].text) in _EVENTS and parser.reading.in_document:
+        # A bold 1 may be a vector of ones.
+        named = _EVENTS if stem == r"\mathbb{1}" else ("E",) * stem.endswith("{1}")
+        if inner and _word(inner[0].text) in named and parser.reading.in_document:
             return terms.Indicator(parser.event(inner))
     return None
 
@@ -158,7 +161,7 @@ def _entropy(parser: Grammar, stem: str, group: Bracket) -> Node | None:
     if word == "h" and not (is_random and "differential entropy" in reading.topics):
         return None
     parser.k += 1
-    lists = [_listed(parser, side) for side in (*sides, condition)]
+    lists = in_blocks(parser, [*sides, condition]) or [_listed(parser, side) for side in (*sides, condition)]
     if word == "I":
         return parser.raised(terms.Information(*lists))
     entropy = terms.Entropy(*lists)

@@ -12,7 +12,16 @@ from symbolic.latex.names import RAISED, Spelling, core, is_bold, letter_of, nam
 from symbolic.latex.operators import function
 from symbolic.latex.reading import Reading
 from symbolic.latex.scripts import counts_rounds, indices_of, is_label
-from symbolic.latex.symbols import ACCENTS, FONTS, MARKS, OPERATOR_WORDS, RELATIONS, SEPARATORS, SET_OPERATORS
+from symbolic.latex.symbols import (
+    ACCENTS,
+    FONTS,
+    MARKS,
+    OPAQUE_OPERATORS,
+    OPERATOR_WORDS,
+    RELATIONS,
+    SEPARATORS,
+    SET_OPERATORS,
+)
 from symbolic.latex.tokens import PROSE, SPACED, Token, is_digit, is_latin, is_letter, word_of
 from symbolic.sorts.terms import Apply, Gradient
 from symbolic.syntax.tree import PI, E, Indexed, Node, Var
@@ -37,7 +46,7 @@ def holds_one_symbol(group: Bracket) -> bool:
     return len(lone) == 1 and (is_letter(lone[0].text) or is_digit(lone[0].text))
 
 
-def _is_an_argument(group: Bracket) -> bool:
+def is_an_argument(group: Bracket) -> bool:
     return holds_list(group) or holds_one_symbol(group)
 
 
@@ -46,7 +55,7 @@ def acronym_at(items: Sequence[Item], k: int) -> str:
     run = ""
     for item in items[k:]:
         if not (is_latin(item.text) and item.text.isupper()) or (run and item.gap):
-            is_argument = isinstance(item, Bracket) and _is_an_argument(item)
+            is_argument = isinstance(item, Bracket) and is_an_argument(item)
             return run if item.text == "(" and is_argument and len(run) > 1 else ""
         run += item.text
     return ""
@@ -88,6 +97,7 @@ def symbol(parser: Grammar, stem: Spelling, scripts: Scripts, prefix: str = "") 
         Scripts(sup=None if is_named else scripts.sup),
     )
     is_counted = name_of(stem) in reading.iterates and raised not in ((), ("T",), (r"\top",), ("-", "1"))
+    is_counted |= raised[:1] == (r"\otimes",) and reading.in_document
     if rest.sup and not is_transposed and (counts_rounds(raised) or is_counted):
         if not reading.in_document:
             raise parser.refusal(
@@ -187,7 +197,7 @@ def applied(parser: Grammar, head: Node, group: Bracket) -> Node:
         pieces = [list(group.items)]
     node: Node = Apply(head, tuple(map(parser.operand, pieces)))
     following = bracket_after(parser)
-    if following and following.text == "(" and _is_an_argument(following):
+    if following and following.text == "(" and is_an_argument(following):
         return applied(parser, node, following)
     return node
 
@@ -226,6 +236,7 @@ def letter(parser: Grammar) -> Node:
         raise parser.refusal(f"{stem[0]} is not a number here: write a plain letter for a variable", first)
     node, rest = symbol(parser, stem, scripts)
     is_operator = stem[0].startswith(r"\operatorname") or word_of(stem[0]) in OPERATOR_WORDS
+    is_operator |= stem[0] in OPAQUE_OPERATORS
     if group is None and is_operator and parser.continues() and not rest.sup:
         if not reading.in_document:
             raise parser.refusal(f"{stem[0]} has no meaning here: write a letter in its place", first)
@@ -234,7 +245,7 @@ def letter(parser: Grammar) -> Node:
     is_positive_part = parser.peek(1).text in ("_", "^") and spelling(unbraced(parser.peek(2))) == ("+",)
     is_call = group and not is_positive_part and _is_call(parser, stem[0], node, group)
     is_transposed = rest.raised() in (("T",), (r"\top",))
-    if group is None or is_call is False or (is_transposed and not _is_an_argument(group)):
+    if group is None or is_call is False or (is_transposed and not is_an_argument(group)):
         if group and is_bold(stem[0]) and reading.in_document:
             reading.doubts.append(f"the bracket after {stem[0]} may hold an argument")
         return parser.raised(node, rest)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC
 
-from symbolic.latex import binders, brackets, letters, operators
+from symbolic.latex import binders, brackets, calculus, letters, operators
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.dots import spelt_out
 from symbolic.latex.grammar import ENDS_A_PRODUCT, Grammar, product_of
@@ -51,7 +51,7 @@ def _is_derivative(top: Spelling, bottom: Spelling) -> bool:
         not top
         or len(bottom) < 2
         or top[0] != bottom[0]
-        or top[0] not in (*binders.DIFFERENTIALS, r"\partial")
+        or top[0] not in (*calculus.DIFFERENTIALS, r"\partial")
     ):
         return False
     return (is_letter(bottom[1]) or bottom[1] == "(") and top[1:2] not in (("+",), ("-",), ("_{",))
@@ -308,9 +308,9 @@ class TermGrammar(Grammar, ABC):
         if item.text in (r"\min", r"\max") and self.peek(1).text != "_":
             return operators.function(self)
         if "int" in item.text:
-            return binders.integral(self)
+            return calculus.integral(self)
         return (
-            binders.limit(self)
+            calculus.limit(self)
             if "lim" in item.text
             else binders.over(self, _OPTIMISERS.get(word_of(item.text), ""))
         )
@@ -321,7 +321,7 @@ class TermGrammar(Grammar, ABC):
         if command.text == r"\binom":
             return self.raised(call("binomial", self.term(top), self.term(bottom)))
         if _is_derivative(spelling([top]), spelling([bottom])):
-            return self.raised(binders.derivative(self, start, top, bottom))
+            return self.raised(calculus.derivative(self, start, top, bottom))
         if self.next.text in ("^", "!"):
             raise self.refusal(
                 f"it is unclear what {self.next.text} applies to: put the fraction in brackets"

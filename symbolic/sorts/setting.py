@@ -14,7 +14,7 @@ from typing import Literal
 from symbolic.sorts.matching import by_entries, match
 from symbolic.sorts.parser import Vocabulary, parse_formulas, parse_term
 from symbolic.sorts.roles import NUMBER, SIGNS, Role, role_of_kind
-from symbolic.sorts.terms import Apply, Sealed, Symbol, symbol_of
+from symbolic.sorts.terms import Apply, Derivative, Sealed, Symbol, symbol_of
 from symbolic.syntax.errors import MAX_LENGTH, ReadError
 from symbolic.syntax.parser import shared_bounds
 from symbolic.syntax.printer import text
@@ -387,7 +387,8 @@ class Setting:
         """Refuse `Sum(w, (t, 1, T))` where w stands for a term in t, and nothing else shows t to be free."""
         free = goal.free.union(self.named, *(premise.formula.free for premise in self.premises))
         for part in goal.walk():
-            if isinstance(part, Binder) and part.index not in free:
+            is_in_place = isinstance(part, Derivative) and part.at is Var(part.index)
+            if isinstance(part, Binder) and (is_in_place or part.index not in free):
                 for name in sorted(part.body.free - {part.index}):
                     if part.index in self.reach(self._free_of(name)) - self.defined.keys() and (
                         part.index in self.unfold(body_at(part, Var("#"))).free

@@ -11,6 +11,7 @@ from proofs_checks.documents.steps import Habit
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.terms import (
     INFINITY,
+    Apply,
     Derivative,
     Expectation,
     Norm,
@@ -22,6 +23,7 @@ from symbolic.sorts.terms import (
     symbol_of,
 )
 from symbolic.syntax.domain import integral, own_conditions
+from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
     ZERO,
@@ -42,6 +44,8 @@ from symbolic.syntax.tree import (
 )
 
 _USUALLY_POSITIVE = re.compile(r"(?:[nNTKLC]|alpha|gamma|delta|epsilon|eta|kappa|lambda|sigma|tau)(?:_\w+)?")
+
+_ROUNDS, _A_LAW = frozenset("kmtH"), re.compile(r"[pqPQ](?![A-Za-z])")
 
 
 def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node, tuple[Binder, ...]]]:
@@ -180,6 +184,19 @@ def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
     return {symbol_of(symbol) for symbol in found if isinstance(symbol, Var | Indexed)}
 
 
+def _customary_signs(node: Node, ranged: set[Symbol], bound: set[str]) -> Iterator[Node]:
+    """Those of a number of rounds in an exponent, and of a probability under a logarithm."""
+    match node:
+        case Pow(base, exponent) if base.free:
+            counts = (f for f in _factors(exponent) if isinstance(f, Var) and f.name in _ROUNDS - bound)
+            yield from (rel(count, ">=", 0) for count in counts if symbol_of(count) not in ranged)
+        case Call("log" | "log2", (argument,)):
+            values = (factor for factor in _factors(argument) if isinstance(factor, Apply))
+            yield from (
+                rel(value, ">", 0) for value in values if _A_LAW.match(text(value.function).strip("`"))
+            )
+
+
 def signs(
     goal: Node, sorts: Sorts, habits: Mapping[Symbol, Habit], ranged: set[Symbol], hinted: set[Symbol]
 ) -> list[Node]:
@@ -199,5 +216,8 @@ def signs(
                 and not is_index
                 and (whole := throughout(rel(node, ">", 0), binders, {b.index for b in binders}))
             ):
+                found[whole] = None
+        for sign in _customary_signs(node, ranged, {binder.index for binder in binders}):
+            if whole := throughout(sign, binders, {binder.index for binder in binders}):
                 found[whole] = None
     return list(found)

@@ -126,6 +126,7 @@ class _Cutter:
 
     def display(self, block: Display) -> None:
         rows = rows_of(block)
+        self.resume_an_announcement()
         last = self.sentence.formulas[-1] if self.sentence.formulas else None
         is_next = last and last.rows and rows and re.search(r"@\d+[^a-z@]*$", self.sentence.text)
         if (
@@ -143,6 +144,12 @@ class _Cutter:
         math.rows += rows
         ending = text_at(rows[-1].solid, -1) if rows else ""
         self.sentence.text += f"{ending} " if ending in (".", ",", ";") else " "
+
+    def resume_an_announcement(self) -> None:
+        before = self.passages[-1] if self.passages and not self.sentence.text.strip() else None
+        if isinstance(before, Sentence) and patterns.ANNOUNCES.search(before.text):
+            self.passages.pop()
+            self.sentence, before.text = before, before.text[:-1] + ":"
 
     def take(self, block: Block) -> None:
         if isinstance(block, Begin | End) and block.name == "footnote":

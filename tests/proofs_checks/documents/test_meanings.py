@@ -140,6 +140,7 @@ STEPS = [
     (False, r"We define $u, \Psi_t^m$ as below.", r"\Psi_t^m \Psi_t = \Psi_t^{m+1}"),
     (False, "We extend the proof from integers $p$ to all $p$.", r"\lfloor p \rfloor = p"),
     (True, "", r"\prod_{i=1}^n (1 - a_i) \|e\| = \|e\| \prod_{i=1}^n (1 - a_i)"),
+    (True, "", r"\prod_{i=1}^2 (1 - a) c = (1 - a)^2 c^2"),
     (False, "", r"\prod_{i=1}^2 (1 - a_i) c = c^2 \prod_{i=1}^2 (1 - a_i)"),
 ]
 

@@ -5,6 +5,7 @@ import pytest
 from proofs_checks.documents import judge
 
 RANDOM, VECTORS = "Let $X$ and $Y$ be random variables.", r"Let $w, x \in \mathbb{R}^d$."
+ENTROPY, SINGLY = "We study entropy.", r"\sum_{i=1}^n H(X_i)"
 
 # The text before a step, the step with # for its last part, a right part and a wrong one.
 STEPS = [
@@ -23,6 +24,15 @@ STEPS = [
     (RANDOM, r"E(X + Y) = #", r"E\{X\} + E(Y)", "X + Y"),
     (VECTORS, r"w \cdot x \le #", r"\|w\| \|x\|", r"\|w\|"),
     ("Let $f$ be convex.", r"f(x) + \nabla f(x) \cdot (y - x) #", r"\le f(y)", r"\ge f(y)"),
+    (ENTROPY, r"H(X_1, X_2, \dots, X_n) = #", r"\sum_{i=1}^n H(X_i | X_{i-1}, \ldots, X_1)", SINGLY),
+    (ENTROPY, r"H(X_{1:n}) = #", r"\sum_{i=1}^n H(X_i | X_1^{i-1})", SINGLY),
+    (r"Let $g(u) = u t - u^2$.", r"\frac{dg}{du} = #", "t - 2u", "t"),
+    (r"Let $g(u, v) = u^2 v$.", r"\frac{\partial g(u, v)}{\partial u} = #", "2uv", "2u"),
+    ("", r"\frac{\partial}{\partial x} (x^2 y) = #", "2xy", "x^2"),
+    ("", r"\det A + \det B = #", r"\det(A) + \det(B)", r"\det(A + B)"),
+    ("", r"\mathbb{E}[X \mathbf{1}_E] + \mathbb{E}[X \mathbf{1}_{E^c}] = #", r"\mathbb{E}[X]", "0"),
+    (r"Let $c \in (0, 1)$.", r"(1 - c)^{2k} \le #", "e^{-2ck}", "e^{-3ck}"),
+    ("", r"\sum_x p(x) \log \frac{q(x)}{p(x)} \le #", r"\sum_x (q(x) - p(x))", "0"),
     ("", r"x + a = b \implies x = #", "b - a", "b"),
     ("", r"x \le 2 \Rightarrow x + 1 \le 3 \Rightarrow 2x \le #", "4", "3"),
 ]
@@ -46,6 +56,11 @@ def test_a_spelling_is_read(steps_of, text, step, right, wrong):
         r"We have \[ x \le 2 \lor y \le 2 \implies x \le 3. \]",
         r"We have \[ (A \wedge B) + (A \vee B) = A + B. \]",
         r"Let $E$ count the edges. We have \[ E(G + H) = E(G) + E(H). \]",
+        ENTROPY + r" For $n \ge 2$ we have \[ H(X_2 | X_1^n) = 0. \]",
+        r"Let $f(x) = x^2$. We have \[ \frac{df}{dx}(y) = 2xy. \]",
+        r"Let $f(x, y) = xy$. We have \[ \frac{\partial f(x, x)}{\partial x} = 2x. \]",
+        r"Let $f(x) = x^2$. We have \[ \frac{\partial f(x_t)}{\partial x} = 0. \]",
+        r"Let $z = x^2$. We have \[ \frac{\partial}{\partial x} (x z) = z. \]",
         VECTORS + r" Let $A$ be a matrix. We have \[ A w \cdot x = A x \cdot w. \]",
     ],
 )

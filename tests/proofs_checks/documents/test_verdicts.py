@@ -167,6 +167,12 @@ def test_a_space_that_may_part_two_formulas_accuses_neither(results_of, space):
     assert "parts two formulas" in results[0].reason
 
 
+@pytest.mark.parametrize("end", ["as follows:", "as below."])
+def test_a_definition_may_be_announced(steps_of, end):
+    steps = steps_of(rf"Suppose $w > 0$. We define $v$ and $w$ {end} \[ w = a + b. \]")
+    assert steps[-1].role == "definition"
+
+
 def test_a_thin_space_is_a_product(results_of):
     results = results_of(GIVEN + r"\[ \eta \le 1 \, \eta^2 \le \eta \]")
     assert [result.verdict for result in results] == ["refuted", "proved"]

@@ -10,6 +10,7 @@ from proofs_checks.kernel import arith
 from proofs_checks.kernel.limits import Unbounded, Valueless, limit
 from proofs_checks.kernel.steps import Arith, InTheLimit, Lemma, Rejected
 from proofs_checks.refute import evaluate
+from symbolic import clock
 from symbolic.syntax.parser import parse
 from symbolic.syntax.statement import Statement
 
@@ -104,5 +105,7 @@ def test_a_time_out_is_not_remembered(monkeypatch):
     step = Arith(parse("x^2 + 19*y^2 >= 8*x*y"))
     with monkeypatch.context() as patch:
         patch.setattr(z3, "Z3_eval_smtlib2_string", lambda *_: "unknown")
+        patch.setattr(clock, "_MOMENT", 0.0)
+        patch.setattr(clock, "_stale_at", 0.0)
         assert not arith.follows(step, (), seconds=1e-9)
     assert arith.follows(step, ())

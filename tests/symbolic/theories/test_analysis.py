@@ -20,7 +20,7 @@ from proofs_checks.kernel.steps import Advice, Lemma, Rejected
 from proofs_checks.refute import evaluate
 from proofs_checks.run import certificates, written
 from proofs_checks.run.replay import replay
-from symbolic import Claim, clock
+from symbolic import Claim, ReadError, clock
 from symbolic.sorts.parser import parse
 from symbolic.sorts.setting import Setting
 from symbolic.syntax.printer import text
@@ -93,11 +93,15 @@ def test_verdicts(show, premises, verdict):
         ("Maximum(x, (i, x, x)) = floor(x)", {"given": "x > 0"}),
         ("Maximum(1/a[i], (i, 1, n)) >= 1/a[1]", {"let": FAMILIES, "given": "n >= 1, a[1] > 0"}),
         ("0*Maximum(a[i]/2, (i, 1, n)) + n >= 1", {"let": FAMILIES}),
-        ("Derivative(y, x) = 0", {"where": {"y": "x^2"}}),
     ],
 )
 def test_what_has_no_value_or_another_meaning_is_not_proved(show, more):
     assert decide(Claim("c", show=show, **more), 1).verdict != "proved"
+
+
+def test_a_derivative_of_a_name_that_hides_its_variable_is_refused():
+    with pytest.raises(ReadError, match="y depends on x"):
+        Claim("c", show="Derivative(y, x) = 0", where={"y": "x^2"})
 
 
 def test_an_order_shows_its_constant_and_a_failure_its_curve():
