@@ -193,6 +193,8 @@ class Usage:
                 scripts[items[end].text] = spelling(unbraced(items[end + 1]))
             end += 1 + (items[end].text != "'")
         letter, raised = (name_of((items[k].text,)), "_" in scripts), scripts.get("^", ())
+        if scripts.get("_") in (None, ("2",)) and any(map(is_letter, raised)):
+            self.note((letter[0], False), "sender")
         if scripts.get("_") == ("0",):
             self.note(letter, "zeroth")
         before, after = items[k - 1].text if k else "", items[end] if end < len(items) else Token("", 0)
@@ -347,6 +349,8 @@ class Usage:
             subject = split(math.items, RELATIONS | {":"})[0][0]
             if re.search(patterns.INTRODUCED.format(number), sentence.text):
                 self._named_with_a_superscript(subject)
+                for letter in letters_of(subject):
+                    self.note(letter, "introduced")
             for letter in letters_of(subject):
                 for trait in (trait for n, trait in described if n == number):
                     self._described(letter, subject, _TRAITS.get(trait, trait))
@@ -398,6 +402,7 @@ class Usage:
         vectors = {n for (n, _), sort in sorts.items() if sort == "vector" and sorts[n, False] != "number"}
         applied = {name for name in names if name in self._arguments}
         variable = ("call", "index", "member", "declared")
+        has_other_mean = self.has((r"\mathbb{E}", False), "alone") or self.has(("E", False), "introduced")
         topics: list[Topic] = self.topics_at(position)  # type: ignore[assignment]
         return Reading(
             in_document=True,
@@ -416,7 +421,12 @@ class Usage:
             },
             arrays=arrays,
             vectors={letter for letter, sort in sorts.items() if sort == "vector"},
-            random={letter[0] for letter in both if self.distance(letter, "random", position) < _CHAPTER},
+            random={
+                n
+                for n, script in both
+                if not has_other_mean and self.distance((n, script), "random", position) < _CHAPTER
+            },
+            senders={n for n in names if self.distance((n, False), "sender", position) < _CHAPTER},
             iterates={
                 n
                 for n in names - {"e"}

@@ -40,10 +40,18 @@ def _members(parser: Grammar, items: Sequence[Item]) -> Nodes | None:
 
 
 def in_blocks(parser: Grammar, lists: Sequence[Sequence[Item]]) -> list[Nodes] | None:
-    """None if a list is not plain. Beside X_2, the 1 of X_1^n names a sender and starts no block."""
+    """None if a list is not plain. Beside X_2, the 1 of X_1^n may name a sender, and so starts no block."""
     read = [_members(parser, items) if parser.reading.in_document else None for items in lists]
     found = [members for members in read if members is not None]
     parts = (part for members in found for member in members for part in member.walk())
     numbered = {p.name for p in parts if isinstance(p, Indexed) and (literal(p.indices[0]) or 1) > 1}
+    numbered |= {
+        n
+        for members in found
+        for m in members
+        if isinstance(m, Pow)
+        for n in m.base.free
+        if n in parser.reading.senders
+    }
     blocks = [tuple(_as_a_block(m) if numbered.isdisjoint(m.free) else m for m in each) for each in found]
     return blocks if len(found) == len(lists) else None

@@ -118,9 +118,9 @@ def _differentiated(parser: Grammar, items: Sequence[Item], variable: Item) -> N
     name = name_of((variable.text,))
     if isinstance(term, Var) and parser.reading.arguments.get(term.name) == {name}:
         return terms.Apply(term, (Var(name),))
-    # In f(x, g(x)), a partial derivative may be by the first place alone.
-    is_unclear = isinstance(term, terms.Apply) and sum(name in arg.free for arg in term.args) > 1
-    return None if is_unclear else term
+    # Of f(x, g(x)) or f(2x), it may be the derivative by the first place.
+    places = [arg for arg in term.args if name in arg.free] if isinstance(term, terms.Apply) else []
+    return term if places in ([], [Var(name)]) else None
 
 
 def _is_explicit(parser: Grammar, body: Node, variable: str, *, is_partial: bool) -> bool:
@@ -144,7 +144,7 @@ def derivative(parser: Grammar, start: int, top: Item, bottom: Item) -> Node:
     if is_operator:
         parser.open.append(parser.items[start])
     group = None if is_operator else bracket_after(parser)
-    point = group if group and group.text == "(" and is_an_argument(group) else None
+    point = group if group and group.text == "(" and (len(above) == 2 or is_an_argument(group)) else None
     if not point and len(below) == 2 and all(item.text != "^" for item in above[1:2]):
         variable = name_of((below[1].text,))
         body = operand or _differentiated(parser, above[1:], below[1])

@@ -155,6 +155,8 @@ class _Cleaner:
         elif self.kept and self.kept[-1].text in (r"\not", ":") and text in RELATIONS:
             joined = _PAIRS.get((self.kept[-1].text, text), r"\not")
             self.kept[-1] = self.kept[-1]._replace(text=joined)
+        elif self.kept and self.kept[-1].text == r"\not" and text == r"\implies":
+            self.kept[-1] = self.kept[-1]._replace(text=r"\lnot")
         else:
             self.kept.append(Token(text, at, self.gap, tuple(inner), remark))
         self.gap, self.width = TIGHT, 0

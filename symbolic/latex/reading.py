@@ -41,7 +41,9 @@ class Reading:
     vectors: Container[tuple[str, bool]] = ()
     """By their names, and whether they have a subscript."""
     random: Container[str] = ()
-    """The letters that the text calls random nearby."""
+    """The letters that the text calls random nearby, if a plain E may be its sign for a mean."""
+    senders: Container[str] = ()
+    """The letters whose X_1^n is one of several sequences, since X_2^n or X^n is written too."""
     iterates: Container[str] = ()
     """The letters whose superscript counts rounds, and is no power."""
     variables: Container[str] = ()

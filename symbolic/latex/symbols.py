@@ -33,7 +33,7 @@ SYNONYMS = _spellings(
         r"\approx": "≈",
         r"\in": "∈",
         r"\to": r"\rightarrow \longrightarrow →",
-        r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒",
+        r"\implies": r"\Rightarrow \Longrightarrow ⇒",
         r"\impliedby": r"\Leftarrow \Longleftarrow",
         r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow ⇔",
         r"\cdot": r"\cdotp · ⋅",

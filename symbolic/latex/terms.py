@@ -16,6 +16,7 @@ from symbolic.latex.symbols import (
     BIG,
     BINDERS,
     DIVIDED,
+    EXPECTATIONS,
     FONTS,
     LOOSE_OPERATORS,
     OPAQUE_OPERATORS,
@@ -29,6 +30,8 @@ from symbolic.sorts.terms import INFINITY, Gradient, Indicator, Inner
 from symbolic.syntax.errors import MAX_NESTING
 from symbolic.syntax.tree import Add, Div, Indexed, Mul, Neg, Node, Num, Pow, Var, call, lift
 
+_REACH_OVER = SIGNS | RELATIONS | BIG | BINDERS | EXPECTATIONS
+"""Beside these it is unclear what a wedge joins."""
 _DOTS = r"\dots"
 _OPTIMISERS = {"argmin": "argmin", "argmax": "argmax", "esssup": "esssup", "essinf": "essinf"}
 _CAUSES = {
@@ -152,14 +155,13 @@ class TermGrammar(Grammar, ABC):
         """The greater of two numbers as a \\vee b, or the lesser. Sets and forms have these signs too."""
         pieces, signs = split(self.items, {r"\vee", r"\wedge"})
         kinds = {sign.text for sign in signs}
-        if len(kinds) != 1 or not all(pieces) or any(item.text in SIGNS | RELATIONS for item in self.items):
+        if len(kinds) != 1 or not all(pieces) or any(item.text in _REACH_OVER for item in self.items):
             return None
-        words = (
-            word for word in spelling([piece[0] for piece in pieces]) if is_digit(word) or is_letter(word)
-        )
-        if not any(is_digit(word) or name_of((word,)) in self.reading.numbers for word in words):
+        operands = self.tried(lambda: [self.term(piece) for piece in pieces]) or []
+        letters = [[self.reading.letters.get(name, name) for name in operand.free] for operand in operands]
+        if not any(all(name_of((letter,)) in self.reading.numbers for letter in own) for own in letters):
             return None
-        return self.tried(lambda: call("max" if r"\vee" in kinds else "min", *map(self.term, pieces)))
+        return call("max" if r"\vee" in kinds else "min", *operands)
 
     def divided(self, top: Node) -> list[Node]:
         """The factors so far, after a slash. By custom it reaches over a product with no sign, as in t/2L."""
@@ -275,8 +277,11 @@ class TermGrammar(Grammar, ABC):
         raise self.unexpected()
 
     def has_limits(self) -> bool:
-        """Whether a subscript such as i = 1 follows the next item."""
-        return self.peek(1).text == "_" and any(item.text == "=" for item in unbraced(self.peek(2)))
+        """Whether the next item has a subscript such as i = 1, whose letter the terms after it hold."""
+        rest = self.within(self.items[self.k + 1 :])
+        scripts = rest.scripts()
+        below = spelling(unbraced(scripts.sub)) if scripts.sub and scripts.sup else ()
+        return below[1:2] == ("=",) and below[0] in spelling(rest.items[rest.k :])
 
     def may_name(self, item: Token) -> bool:
         """Words name a quantity unless they hold a formula, and a dot stands for an argument only alone."""

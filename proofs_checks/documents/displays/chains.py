@@ -22,12 +22,19 @@ from proofs_checks.documents.displays.rows import (
     relates,
     text_at,
 )
-from symbolic.latex.symbols import BRACKETS, CLOSERS, COMPARISONS, OPERATORS, RELATIONS, commands, words
+from proofs_checks.documents.displays.shapes import (
+    QUANTIFIERS,
+    bounds_a_letter,
+    closes_angle,
+    is_known_remark,
+    is_range,
+    opened,
+)
+from symbolic.latex.symbols import BRACKETS, OPERATORS, RELATIONS, commands, words
 from symbolic.latex.tokens import APART, BROKEN, PROSE, SPACED, Token, is_digit, is_letter, word_of
 
 _ENDS_OF_PROOF = commands("square Box blacksquare checkmark")
 _OF_ONE_FORMULA = words("multline multlined split equation displaymath dmath")
-_QUANTIFIERS = (r"\forall", r"\because")
 _LOOKAHEAD = 500
 _UNCLEAR_BREAK = "it is unclear whether a row continues the one before it"
 _UNCLEAR_SIGN = "it is unclear whether a minus sign after a wide space starts a new formula"
@@ -66,58 +73,6 @@ def _flat(units: Sequence[Unit]) -> list[Token]:
 
 def _broken(cause: str, near: Token) -> Token:
     return Token(BROKEN, near.at, remark=cause)
-
-
-def _opened(unit: Unit) -> list[Unit]:
-    """What a bracket holds if it may be a remark, as in (x > 0) or (\\text{by convexity})."""
-    if unit[0].text not in ("(", "[") or unit[-1].text not in (")", "]") or len(unit) < 3:
-        return []
-    inner = unit[1:-1]
-    only_words = all(word_of(token.text) for token in inner) and any(len(word_of(t.text)) > 3 for t in inner)
-    worded = any(token.text in (PROSE, *_QUANTIFIERS) for token in inner) or only_words
-    depth, has_sign = 0, False
-    for token in inner:
-        depth += (token.text in BRACKETS) - (token.text in CLOSERS)
-        has_sign |= token.text in RELATIONS and not depth
-    return [(token,) for token in inner] if worded or has_sign else []
-
-
-def _is_known_remark(units: Sequence[Unit]) -> bool:
-    return any(
-        u[0].text in _QUANTIFIERS or (u[0].text == PROSE and remark_of(u[0]).kind != "unknown")
-        for u in units[:1]
-    )
-
-
-def _is_range(units: Sequence[Unit]) -> bool:
-    """Whether it bounds one letter by numbers or puts it in a set, as the x > 0 after a formula does."""
-    sides: list[list[Unit]] = [[]]
-    for unit in units:
-        if unit[0].text in RELATIONS:
-            sides.append([])
-        else:
-            sides[-1].append(unit)
-    bare = [side[1:-1] if text_at(side, 0) == text_at(side, -1) == "|" else side for side in sides]
-    is_lone = [len(side) == 1 and is_letter(side[0][0].text) for side in bare]
-    is_number = [not any(is_letter(token.text) for unit in side for token in unit) for side in sides]
-    return any(is_lone) and (any(is_number) or any(unit[0].text in (r"\in", r"\dots") for unit in units))
-
-
-def _bounds_a_letter(units: Sequence[Unit]) -> bool:
-    """As k > -a and -a < k < b do."""
-    texts, orders = [unit[0].text for unit in units], COMPARISONS.keys() - {"="}
-    return any(
-        (not k or texts[k - 1] in orders) and is_letter(text) and after in orders
-        for k, (text, after) in enumerate(pairwise(texts))
-    )
-
-
-def _closes_angle(units: Sequence[Unit], separator: str) -> bool:
-    """Whether it is the end of <x, y>, rather than a condition such as y > 0."""
-    signs = [k for k, unit in enumerate(units) if unit[0].text in RELATIONS]
-    if separator != "comma" or not signs or text_at(units, signs[0]) != ">":
-        return False
-    return text_at(units, signs[0] + 1) in ("", *AWAITS - {"-"}) or len(signs) > 1
 
 
 class _Chains:
@@ -226,7 +181,7 @@ class _Chains:
     ) -> None:
         """The rest of a row, where it says for which values the row holds."""
         found = [*formulas, []]
-        for token in _flat([part for unit in units for part in (_opened(unit) or [unit])]):
+        for token in _flat([part for unit in units for part in (opened(unit) or [unit])]):
             remark = remark_of(token) if token.text == PROSE else None
             general |= token.text == r"\forall" or bool(remark and remark.is_general)
             if remark is None and token.text != r"\forall":
@@ -296,22 +251,22 @@ class _Chains:
                 ends = (
                     not awaited
                     and following.text not in OPERATORS - {"-"}
-                    and (spaced or _is_known_remark([unit]))
+                    and (spaced or is_known_remark([unit]))
                 )
-            elif text in (",", ";", ".", *_QUANTIFIERS) or text in LOGIC or text in _ENDS_OF_PROOF:
+            elif text in (",", ";", ".", *QUANTIFIERS) or text in LOGIC or text in _ENDS_OF_PROOF:
                 ends = True
             elif text == "-":
                 ends = spaced and not awaited and relates(units[start:k]) and relates(units[k:])
             else:
                 is_apart = unit[0].gap >= APART or (unit[0].gap >= SPACED and not is_letter(last))
-                inner = _opened(unit)
+                inner = opened(unit)
                 remark = (
                     bool(inner)
                     and text == "("
                     and (
                         is_apart
                         or text_at(inner, 0) == r"\because"
-                        or (_is_known_remark(inner) and not is_letter(last))
+                        or (is_known_remark(inner) and not is_letter(last))
                     )
                 )
                 ends = not awaited and text not in AWAITS and (spaced or remark)
@@ -348,14 +303,14 @@ class _Chains:
                 self.arrows.append(len(self.chains) - 1)
                 k, separator = k + 1, "connective"
                 continue
-            inner = _opened(unit) if begun or not rest or text_at(rest, 0) in RELATIONS else []
+            inner = opened(unit) if begun or not rest or text_at(rest, 0) in RELATIONS else []
             is_term = text_at(rest, 0) in (
                 OPERATORS if begun else AWAITS | {"(", "["}
-            ) and not _is_known_remark([unit])
+            ) and not is_known_remark([unit])
             if (
                 (text == PROSE and not is_term and text_at(rest, 0) not in OPERATORS - {"-"})
                 or inner
-                or text in _QUANTIFIERS
+                or text in QUANTIFIERS
             ):
                 if not self.words(unit, inner, rest, begun):
                     break
@@ -398,7 +353,7 @@ class _Chains:
             self.is_clause |= not begun or not re.match(
                 r"for|with|if", "".join(t.text for t in head.inner).strip()
             )
-        if text_at(rest, 0) in RELATIONS and inner and not begun and not _is_known_remark(inner):
+        if text_at(rest, 0) in RELATIONS and inner and not begun and not is_known_remark(inner):
             self.start_chain()  # a quantity in words, as in (\text{number of rounds}) = ...
             self.side += unit
             return True
@@ -430,7 +385,7 @@ class _Chains:
         elif (
             self.chain
             and self.chain[-1].sign[0].text == "<"
-            and _closes_angle(formula, "comma" * (separator == ","))
+            and closes_angle(formula, "comma" * (separator == ","))
         ):
             self.side.append(_broken(r"for an inner product write \langle x, y \rangle", tokens[0]))
             return False
@@ -438,7 +393,7 @@ class _Chains:
             self.condition(rest, general=any(unit[0].text in (r"\in", r"\dots") for unit in rest))
             return False
         elif relates(formula):
-            is_lone = len(formula) < 4 or _bounds_a_letter(formula)
+            is_lone = len(formula) < 4 or bounds_a_letter(formula)
             doubts = [_UNCLEAR_SIGN] if tokens[0].text == "-" and not separator else []
             doubts += [QUALIFIED] * (is_lone and separator != "connective")
             for cause in doubts:
@@ -476,17 +431,24 @@ class _Chains:
         )
         lone = {unit[0].text for unit in first[:end] if is_letter(unit[0].text)}
         is_value = text_at(first, 1) == "=" and not is_listed
-        return _is_range(first[:end]) and not lone.isdisjoint(letters) and not is_value
+        return is_range(first[:end]) and not lone.isdisjoint(letters) and not is_value
 
 
 def _mark_consequences(chains: list[list[ChainLink]], arrows: list[int], plain: list[ChainLink]) -> None:
-    """What follows an implication sign is claimed on condition of the `plain` links before that sign."""
+    """What follows an implication sign is claimed on condition of the `plain` links that lead up to it."""
+    given, follows_an_arrow, is_concluded = list[ChainLink](), False, False
     for number, chain in enumerate(chains):
-        end = max((arrow for arrow in arrows if arrow <= number), default=None)
-        given = [link for before in chains[: end or 0] for link in before if link in plain]
+        follows_an_arrow |= number in arrows
+        if not chain:
+            continue
+        if is_concluded and not follows_an_arrow:
+            given = []
         for link in chain:
-            link.is_clause = end is None
+            # A range after a consequence may be a second consequence.
+            link.is_clause = not follows_an_arrow or bool(link.conditions and not link.general)
             link.conditions += [[*each.left, *each.sign, *each.right] for each in given]
+        given += [link for link in chain if link in plain]
+        follows_an_arrow, is_concluded = False, follows_an_arrow
 
 
 def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:

@@ -8,6 +8,7 @@ from typing import Any
 from proofs_checks.documents.judging import doubts
 from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.case import ASSUMED, Case
+from proofs_checks.documents.judging.derivatives import held_fixed, require_no_tie
 from proofs_checks.documents.judging.failures import Failure, Screening, failure_of, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.least import grounds, least
@@ -59,6 +60,7 @@ def _judged(
     case: Case, seconds: float, decide: Decide, choices: Choices | None
 ) -> tuple[Result, list[Proof]]:
     case.defined.require_no_capture(case.goal)
+    require_no_tie(case.goal, case.step.givens)
     case.sorting.require_no_sum_of_sets()
     case.claim(())  # raises if no theory gives the step a meaning
     declared = is_declared(case)
@@ -154,6 +156,7 @@ def _proved(proofs: list[Proof]) -> Result:
     notes += [f"reading {text(i.formula)}" for i in used if i.known.place is USUAL]
     if constants := [text(symbol) for symbol in dict.fromkeys(case.sorting.constants) if symbol in at_hand]:
         notes.append(f"taking {', '.join(constants)} as not random")
+    notes += [f"holding {', '.join(held)} fixed" for _, held in held_fixed(case.goal) if held]
     notes += [f"in the reading shown, as {d.partition(':')[0]}" for d in case.step.doubts if "unclear" in d]
     reduced = [f"it is enough that {_in_words(case.reduction)}"] if case.reduction else []
     if case.outer:

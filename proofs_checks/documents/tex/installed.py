@@ -33,7 +33,7 @@ KERNEL = r"""
 \def\cslet#1{\expandafter\let\csname#1\endcsname}\def\csedef#1{\expandafter\edef\csname#1\endcsname}
 \def\buildrel#1\over#2{\stackrel{#1}{#2}}\def\multicolumn#1#2#3{#3}\def\underbar{\underline}
 \def\eqalign#1{\begin{aligned}#1\end{aligned}}\let\eqalignno\eqalign
-\def\displaylines#1{\begin{gathered}#1\end{gathered}}
+\def\displaylines#1{\begin{gathered}#1\end{gathered}}\def\therefore{\text{ hence }}
 \let\Hat\hat\let\Bar\bar\let\Tilde\tilde\let\Vec\vec\let\Dot\dot\let\Check\check
 """
 _CHAPTERS = r"""\newcounter{chapter}\numberwithin{section}{chapter}\numberwithin{equation}{chapter}

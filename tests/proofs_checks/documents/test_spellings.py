@@ -61,11 +61,45 @@ def test_a_spelling_is_read(steps_of, text, step, right, wrong):
         r"Let $f(x, y) = xy$. We have \[ \frac{\partial f(x, x)}{\partial x} = 2x. \]",
         r"Let $f(x) = x^2$. We have \[ \frac{\partial f(x_t)}{\partial x} = 0. \]",
         r"Let $z = x^2$. We have \[ \frac{\partial}{\partial x} (x z) = z. \]",
+        r"\begin{align} x \ge 0 &\implies |x| = x, \\ x \le 0 &\implies |x| = 2x. \end{align}",
+        r"We have \[ |x - 1| \le 1 \implies x \le 1, \quad x \le 0. \]",
+        r"We have \[ x \ge 1 \not\Rightarrow x \ge 0. \]",
+        r"Take $f(x)$. Then \[ \frac{df}{dx}(x + h) - \frac{df}{dx}(x - h) = 2h \frac{df}{dx}. \]",
+        r"Let $p, q \in (0, 1)$ with $p + q = 1$. Then \[ \frac{d (pq)}{dp} = q. \]",
+        r"Let $s > 0$ and $v = s^2$. Then \[ \frac{d (v s)}{dv} = s. \]",
+        r"Let $a_i > 0$. Then \[ \sum_{i=1}^n a_i \wedge 1 \le 1. \]",
+        RANDOM + r" Let $E(x)$ be the energy of $x$. Then \[ E(2X) = 2E(X). \]",
+        VECTORS + r" Then \[ \Sigma_{y=1}^{-1} w = 0. \]",
+        ENTROPY + r" The relay hears $Y_1^n$. Then \[ I(M; Y^n, Y_1^n) = I(M; Y^n). \]",
         VECTORS + r" Let $A$ be a matrix. We have \[ A w \cdot x = A x \cdot w. \]",
     ],
 )
 def test_no_more_is_read_into_it(steps_of, source):
     assert judge(steps_of(source)[-1], 1).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\begin{align} y = x + 1 &\implies y - 1 = x, \\ y = x - 1 &\implies y + 1 = x. \end{align}",
+        r"Let $f(x) = x^2$. Then \[ \frac{df}{dx}(x/2) = x. \]",
+        r"Let $f(x, y) = xy$. Then \[ \frac{\partial f(2x, y)}{\partial x} = y. \]",
+        r"Let $x, y \in \{0, 1\}$. Then \[ x \wedge y = xy. \]",
+        ENTROPY + r" Then \[ H(X_1^n, X_2^n) = H(X_1^n) + H(X_2^n | X_1^n). \]",
+    ],
+)
+def test_a_right_step_is_not_accused(results_of, source):
+    assert not any(result.suspect for result in results_of(source))
+
+
+def test_a_proof_says_which_letters_a_derivative_holds_fixed(results_of):
+    [result] = results_of(r"We have \[ \frac{\partial}{\partial t} (t x - \log Z) = x. \]")
+    assert "holding Z, x fixed" in result.note
+
+
+def test_what_precedes_therefore_is_claimed(results_of):
+    first, second = results_of(r"We have \begin{align} x^2 + x &= x^2 \\ \therefore x &= 0. \end{align}")
+    assert (first.role, second.verdict, second.rests_on) == ("claim", "proved", [first.id])
 
 
 def test_a_wrong_sign_after_an_arrow_is_a_suspect(results_of):

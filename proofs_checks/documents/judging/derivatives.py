@@ -1,0 +1,29 @@
+"""The letters that a derivative holds fixed, which the text must not have tied to its variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from proofs_checks.documents.known import Known
+from symbolic.sorts.terms import Apply, Derivative
+from symbolic.syntax.errors import ReadError
+from symbolic.syntax.tree import Node, Rel, Var
+
+
+def held_fixed(goal: Node) -> Iterator[tuple[str, list[str]]]:
+    """For each derivative that is taken in place, its variable and the other letters under it."""
+    for part in goal.walk():
+        if isinstance(part, Derivative) and part.at is Var(part.index):
+            applied = {
+                name for term in part.body.walk() if isinstance(term, Apply) for name in term.function.free
+            }
+            yield part.index, sorted(part.body.free - applied - {part.index})
+
+
+def require_no_tie(goal: Node, givens: Sequence[Known]) -> None:
+    """With p + q = 1, the derivative of pq by p is not q."""
+    for variable, held in held_fixed(goal):
+        for known in givens:
+            if isinstance(known.formula, Rel) and known.formula.op == "=" and variable in known.names:
+                for name in known.names.intersection(held):
+                    raise ReadError(f"line {known.place.line} may make {name} depend on {variable}")
