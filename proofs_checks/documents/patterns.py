@@ -219,7 +219,7 @@ NEW_CASE = re.compile(
     r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
     r"|(?:now |next,? )?(?:suppose|assume)(?: now)? instead|on the other hand,? (?:if|suppose|assume)"
     r"|in the (?!general|latter|former|same|worst|best|average|present)[\w, -]{1,30} case,"
-    r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other))"
+    r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other)|(?:experiment|scenario)\W?\d)"
 )
 END_OF_CASES = _any(
     r"""(?:in|for) (?:both|either|all|any|each|every)(?: of the)?(?: \w+)? cases?

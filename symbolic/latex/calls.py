@@ -9,9 +9,9 @@ from symbolic.latex.blocks import in_blocks
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import Grammar
 from symbolic.latex.groups import Bracket, Item, pair_bars, spelling, split, unbraced
-from symbolic.latex.names import core, name_of
+from symbolic.latex.names import Spelling, core, name_of
 from symbolic.latex.symbols import EXPECTATIONS, RELATIONS, SET_OPERATORS
-from symbolic.latex.tokens import PROSE, Token, is_letter
+from symbolic.latex.tokens import PROSE, Token, is_digit, is_letter
 from symbolic.sorts import terms
 from symbolic.sorts.terms import Nodes
 from symbolic.syntax.tree import Node
@@ -96,6 +96,15 @@ def _expectation(parser: Grammar, scripts: Scripts, group: Bracket | None) -> No
         reading.doubt("it is unclear how far the expectation reaches: add brackets", head.at)
     node = terms.Expectation(operand_term, (), law)
     return node**2 if squared else node
+
+
+def _names_a_moment(raised: Spelling) -> bool:
+    """Whether a superscript is an exponent, as where E^p[X] is the p-norm of X. That is not linear."""
+    return (
+        raised not in ((), ("2",))
+        and raised[0] != "("
+        and any(is_digit(w) or w in ("p", "q") for w in raised)
+    )
 
 
 def _holds_event(group: Bracket) -> bool:
@@ -204,6 +213,8 @@ def special(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | None)
     """The term that a letter opens, if it is one of these. The parser stands after the letter's scripts."""
     reading, word = parser.reading, _word(stem)
     is_number = _is_plain(stem) and name_of((stem,)) in reading.numbers
+    if stem in EXPECTATIONS and group and reading.in_document and _names_a_moment(scripts.raised()):
+        return None
     if stem in EXPECTATIONS and (parser.continues() or parser.next.text == "-"):
         return _expectation(parser, scripts, group)
     signs = ";:," if stem.startswith(r"\operatorname") and group and not _holds_event(group) else ";:"

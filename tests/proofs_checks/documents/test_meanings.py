@@ -37,6 +37,7 @@ STEPS = [
     (True, "", PULLED_OUT),
     (True, r"\def\x{\mbox{\boldmath $x$}}", r"\|\x\|^2 = \bm{x}^T \x"),
     (False, "", r"\mbox{{\boldmath $\mu$}}_1 = \mu_1"),
+    (False, r"Experiment 1: Then \[ f(r) = 4. \] Experiment 2: It is harder.", "f(r) + 1 = 5"),
     (False, "", "P^T(k) j = P^T(j) k"),
     (True, "", r"\log \frac{1}{n} \sum_{i=1}^n e^{a_i} = \log \left(\sum_{i=1}^n e^{a_i} / n\right)"),
     (True, "", r"\log \frac{1}{d} \sum_{i=1}^n a_i = -\log(d) \sum_{i=1}^n a_i"),

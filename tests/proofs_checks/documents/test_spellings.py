@@ -29,6 +29,7 @@ STEPS = [
     (r"Let $g(u) = u t - u^2$.", r"\frac{dg}{du} = #", "t - 2u", "t"),
     (r"Let $g(u, v) = u^2 v$.", r"\frac{\partial g(u, v)}{\partial u} = #", "2uv", "2u"),
     ("", r"\frac{\partial}{\partial x} (x^2 y) = #", "2xy", "x^2"),
+    ("", r"\mathbb{E}^\pi[X + Y] = #", r"\mathbb{E}^\pi[X] + \mathbb{E}^\pi[Y]", r"\mathbb{E}^\pi[X]"),
     ("", r"\det A + \det B = #", r"\det(A) + \det(B)", r"\det(A + B)"),
     ("", r"\mathbb{E}[X \mathbf{1}_E] + \mathbb{E}[X \mathbf{1}_{E^c}] = #", r"\mathbb{E}[X]", "0"),
     (r"Let $c \in (0, 1)$.", r"(1 - c)^{2k} \le #", "e^{-2ck}", "e^{-3ck}"),
@@ -71,6 +72,8 @@ def test_a_spelling_is_read(steps_of, text, step, right, wrong):
         RANDOM + r" Let $E(x)$ be the energy of $x$. Then \[ E(2X) = 2E(X). \]",
         VECTORS + r" Then \[ \Sigma_{y=1}^{-1} w = 0. \]",
         ENTROPY + r" The relay hears $Y_1^n$. Then \[ I(M; Y^n, Y_1^n) = I(M; Y^n). \]",
+        r"Let $p \ge 1$. Then \[ \mathbb{E}^p[X + Y] = \mathbb{E}^p[X] + \mathbb{E}^p[Y]. \]",
+        r"We have \[ \mathbb{E}^{1/2}[X + Y] = \mathbb{E}^{1/2}[X] + \mathbb{E}^{1/2}[Y]. \]",
         VECTORS + r" Let $A$ be a matrix. We have \[ A w \cdot x = A x \cdot w. \]",
     ],
 )
