@@ -130,5 +130,5 @@ def side(tokens: Sequence[Token], reading: Reading, sign: Token, which: str) -> 
 
 
 def _is_law(node: Apply, reading: Reading) -> bool:
-    letters = {name_of((reading.letters.get(name, name),)) for name in node.function.free}
+    letters = set(map(reading.letter, node.function.free))
     return not letters.isdisjoint(_LETTERS_OF_LAWS) or (letters == {"N"} and len(node.args) == 2)

@@ -21,7 +21,7 @@ from proofs_checks.documents.prose.forces import descriptions, traits
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from symbolic.latex.formulas import items_of
 from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
-from symbolic.latex.letters import acronym_at, holds_list, holds_one_symbol
+from symbolic.latex.letters import acronym_at, holds_list, is_an_argument
 from symbolic.latex.names import is_bold, letter_of, name_of
 from symbolic.latex.reading import Bracketing, Reading, Topic
 from symbolic.latex.symbols import OPERATORS, RELATIONS, SIGNS, commands
@@ -177,7 +177,7 @@ class Usage:
             earlier == r"\frac" or before == r"\sqrt" or (before == "^" and len(item.items) > 1)
         ):
             self.survey(item.items, "number" if before == "^" else "positive")
-        elif item.text == "(" and is_letter(before) and (holds_list(item) or holds_one_symbol(item)):
+        elif item.text == "(" and is_letter(before) and is_an_argument(item):
             self.survey(item.items, "argument")
         else:
             is_coefficient = (
@@ -203,7 +203,7 @@ class Usage:
         if isinstance(after, Bracket) and after.text in ("(", "["):
             if letter == ("I", False) and any(part.text == ";" for part in after.items):
                 self.topics.add("entropy")
-            if (holds_list(after) or holds_one_symbol(after)) and raised not in (("T",), (r"\top",)):
+            if is_an_argument(after) and raised not in (("T",), (r"\top",)):
                 self.note(letter, "call")
                 if letter[0] in _LAWS:
                     self._laws.add(letter[0])

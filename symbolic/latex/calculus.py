@@ -41,11 +41,8 @@ def shows_its_dependence(parser: Grammar, body: Node, variable: str) -> bool:
     """Whether no letter in `body` may be a function of `variable` that is written without its argument."""
     if not parser.reading.in_document:
         return True
-    applied = {name for part in body.walk() if isinstance(part, terms.Apply) for name in part.function.free}
-    letters = (parser.reading.letters.get(name, name) for name in body.free - applied - {variable})
-    return variable in body.free and all(
-        parser.reading.bracketing(name_of((w,)), False) != "call" for w in letters
-    )
+    others = map(parser.reading.letter, terms.unapplied(body) - {variable})
+    return variable in body.free and all(parser.reading.bracketing(name, False) != "call" for name in others)
 
 
 def _move_out_a_differential(parser: Grammar) -> None:
@@ -58,7 +55,7 @@ def _move_out_a_differential(parser: Grammar) -> None:
             mark.text in DIFFERENTIALS
             and is_letter(letter.text)
             and is_last
-            and spelling(unbraced(parser.peek(2)))[0] != mark.text
+            and spelling(unbraced(parser.peek(2)))[:1] != (mark.text,)
         ):
             parser.items[parser.k + 1 : parser.k + 3] = [Token("1", top.at), parser.peek(2), mark, letter]
 
@@ -126,8 +123,7 @@ def _differentiated(parser: Grammar, items: Sequence[Item], variable: Item) -> N
 def _is_explicit(parser: Grammar, body: Node, variable: str, *, is_partial: bool) -> bool:
     """Whether it is a number whose other letters stay fixed, as under a partial derivative they do."""
     reading = parser.reading
-    applied = {name for part in body.walk() if isinstance(part, terms.Apply) for name in part.function.free}
-    others = {name_of((reading.letters.get(name, name),)) for name in body.free - applied - {variable}}
+    others = map(reading.letter, terms.unapplied(body) - {variable})
     is_fixed = all(name in reading.numbers or (is_partial and name not in reading.arrays) for name in others)
     is_known = not reading.in_document or (is_fixed and variable not in reading.arrays)
     has_members = any(isinstance(part, Indexed) and part.name == variable for part in body.walk())

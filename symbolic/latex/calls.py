@@ -225,9 +225,10 @@ def special(parser: Grammar, stem: str, scripts: Scripts, group: Bracket | None)
         return parser.raised(terms.Trace(parser.loosely(group.items) if group else parser.product()))
     if group is None or is_number:
         return None
-    is_of_chance = any(name_of((w,)) in reading.random for w in spelling(group.items) if is_letter(w))
     if stem == "E" and (
-        group.text == "[" or is_of_chance or (not reading.in_document and conditioned(group.items)[1])
+        group.text == "["
+        or any(name_of((w,)) in reading.random for w in spelling(group.items) if is_letter(w))
+        or (not reading.in_document and conditioned(group.items)[1])
     ):
         return _expectation(parser, scripts, group)
     if word in ("P", "Pr", "pr", "Prob") and not stem.startswith(r"\mathcal") and core(stem) == stem:

@@ -194,7 +194,7 @@ class _Cleaner:
             self.brace(token)
         elif text in _SPACES:
             self.space(_SPACES[text], token.at)
-        elif double := self.double_struck(text):
+        elif text in ("I", "1") and (double := self.double_struck(text)):
             self.keep(rf"\mathbb{{{double}}}", token.at)
         elif text[0] != "\\":
             self.keep(text, token.at)
@@ -390,10 +390,10 @@ def _with_words(tokens: list[Token]) -> list[Token]:
             in_label += 1
         elif first.text == "}" and in_label:
             in_label -= 1
-        initial = font[1] if (font := _DECORATED_INITIAL.fullmatch(first.text)) else first.text
-        tail = "".join(token.text for token in takewhile(_goes_on_a_word, tokens[end : end + 3]))
-        if font and initial + tail in _BARE_WORDS and not scripted:
-            first = tokens[start] = first._replace(text=initial)
+        if not scripted and (initial := _DECORATED_INITIAL.fullmatch(first.text)):
+            tail = "".join(token.text for token in takewhile(_goes_on_a_word, tokens[end : end + 3]))
+            if initial[1] + tail in _BARE_WORDS:
+                first = tokens[start] = first._replace(text=initial[1])
         while is_latin(first.text) and end < len(tokens) and is_latin(tokens[end].text) and not scripted:
             if tokens[end].gap:
                 break

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbolic.latex.names import Spelling
+from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.tokens import Refusal
 from symbolic.syntax.tree import Node
 
@@ -60,6 +60,10 @@ class Reading:
     read: dict[object, tuple[Node, list[str]]] = field(default_factory=dict)
     """Each bracket that was read, with its doubts. Unknown notation and edited steps meet it many times."""
     work: int = 0
+
+    def letter(self, name: str) -> str:
+        """The letter by which a symbol that was read goes here."""
+        return name_of((self.letters.get(name, name),))
 
     def doubt(self, cause: str, at: int) -> None:
         """Note a reading that is customary but not certain. Outside a document it is refused."""

@@ -89,9 +89,7 @@ def _index(parser: Grammar, items: Sequence[Item]) -> Node | None:
 def _is_evidently_a_number(parser: Grammar, base: Node) -> bool:
     if isinstance(base, Add) and any(isinstance(term, Num) for term in base.terms):
         return True
-    return all(
-        name_of((parser.reading.letters.get(name, name),)) in parser.reading.numbers for name in base.free
-    )
+    return all(parser.reading.letter(name) in parser.reading.numbers for name in base.free)
 
 
 def _holds_array(parser: Grammar, base: Node) -> bool:

@@ -9,7 +9,7 @@ from symbolic.latex.cursor import Scripts
 from symbolic.latex.dots import spelt_out
 from symbolic.latex.grammar import ENDS_A_PRODUCT, Grammar, product_of
 from symbolic.latex.groups import Bracket, function_of, spelling, split, unbraced
-from symbolic.latex.names import Spelling, name_of
+from symbolic.latex.names import Spelling
 from symbolic.latex.scripts import decorated
 from symbolic.latex.symbols import (
     ACCENTS,
@@ -144,8 +144,7 @@ class TermGrammar(Grammar, ABC):
 
     def is_a_vector(self, term: Node) -> bool:
         if isinstance(term, Var | Indexed):
-            letter = name_of((self.reading.letters.get(term.name, term.name),))
-            return (letter, isinstance(term, Indexed)) in self.reading.vectors
+            return (self.reading.letter(term.name), isinstance(term, Indexed)) in self.reading.vectors
         if isinstance(term, Mul):
             return sum(map(self.is_a_vector, term.factors)) == 1
         is_signed_sum = isinstance(term, Add | Neg) and all(map(self.is_a_vector, term.children))
@@ -158,8 +157,8 @@ class TermGrammar(Grammar, ABC):
         if len(kinds) != 1 or not all(pieces) or any(item.text in _REACH_OVER for item in self.items):
             return None
         operands = self.tried(lambda: [self.term(piece) for piece in pieces]) or []
-        letters = [[self.reading.letters.get(name, name) for name in operand.free] for operand in operands]
-        if not any(all(name_of((letter,)) in self.reading.numbers for letter in own) for own in letters):
+        reading = self.reading
+        if not any(all(reading.letter(name) in reading.numbers for name in term.free) for term in operands):
             return None
         return call("max" if r"\vee" in kinds else "min", *operands)
 

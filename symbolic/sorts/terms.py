@@ -392,3 +392,8 @@ PROPERTIES: dict[str, int | None] = {
     "minimizes": 2, "independent": None, "markov": None,
 }  # fmt: skip
 """The number of arguments of each, if it is fixed."""
+
+
+def unapplied(node: Node) -> frozenset[str]:
+    """Its free names, less those of the functions that it applies."""
+    return node.free.difference(*(part.function.free for part in node.walk() if isinstance(part, Apply)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from proofs_checks.documents.known import Known
-from symbolic.sorts.terms import Apply, Derivative
+from symbolic.sorts.terms import Derivative, unapplied
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import Node, Rel, Var
 
@@ -14,10 +14,7 @@ def held_fixed(goal: Node) -> Iterator[tuple[str, list[str]]]:
     """For each derivative that is taken in place, its variable and the other letters under it."""
     for part in goal.walk():
         if isinstance(part, Derivative) and part.at is Var(part.index):
-            applied = {
-                name for term in part.body.walk() if isinstance(term, Apply) for name in term.function.free
-            }
-            yield part.index, sorted(part.body.free - applied - {part.index})
+            yield part.index, sorted(unapplied(part.body) - {part.index})
 
 
 def require_no_tie(goal: Node, givens: Sequence[Known]) -> None:
