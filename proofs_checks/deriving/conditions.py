@@ -20,11 +20,11 @@ from symbolic import facts
 from symbolic.content.proofs import Proof, cases, have
 from symbolic.derive.questions import Choice, NoAnswer, ProposedCondition, Question
 from symbolic.numeric.sampling.points import admissible
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.negation import negation
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
+    TRUE,
     And,
     Call,
     Node,

@@ -25,7 +25,7 @@ from symbolic.numeric.sampling import tables
 from symbolic.numeric.sampling.draws import Placing, follow, recipe
 from symbolic.numeric.sampling.plan import Plan, Step
 from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import Node
+from symbolic.syntax.tree import TRUE, Node
 
 _WORK = 100_000
 _MOST_SHAPES, _RESERVE = 15, 256
@@ -61,7 +61,7 @@ class _PointSource:
     """Admissible points of a statement in plain variables."""
 
     def __init__(self, statement: Statement, variant: int = 0) -> None:
-        self._givens = replace(statement, goal=tables.TRUE)
+        self._givens = replace(statement, goal=TRUE)
         self._plan = Plan(statement, variant)
         self._places = st.tuples(*map(_places, self._plan.steps))
 
@@ -87,7 +87,7 @@ class _PointSource:
             batches = [found.batch[:, :, found.simplest(np.flatnonzero(found.counted))]]
             if batches[0].shape[2] < _RESERVE and self._plan.steps:
                 # The givens leave a thin region: move into it, and spread out there.
-                for bred in screen.descend(found, tables.TRUE, 16, 32, 3 if found.counted.any() else 30):
+                for bred in screen.descend(found, TRUE, 16, 32, 3 if found.counted.any() else 30):
                     batches.append(bred.batch[:, :, bred.simplest(np.flatnonzero(bred.counted))])
         batch = np.concatenate(batches, axis=2)
         return [recipe(batch, column) for column in range(0, batch.shape[2], batch.shape[2] // _RESERVE + 1)]

@@ -17,7 +17,7 @@ from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.limits import limit, plain
 from proofs_checks.kernel.steps import Rejected
-from proofs_checks.search.forms import is_call, is_opaque, linear_in, numerator, summands
+from proofs_checks.search.forms import is_call, linear_in, numerator, summands
 from proofs_checks.search.primitives import (
     antiderivative,
     antidifference,
@@ -27,12 +27,12 @@ from proofs_checks.search.primitives import (
     solved,
     summed,
 )
-from proofs_checks.search.samples import Samples
+from symbolic.numeric.samples import Samples
 from symbolic.sorts.terms import INFINITY, Extremum, Integral
 from symbolic.syntax.domain import fill
 from symbolic.syntax.parser import parse
 from symbolic.syntax.substitution import replace, substitute
-from symbolic.syntax.tree import ONE, ZERO, Big, Call, Node, Var, call, lift, literal, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Call, Node, Var, call, lift, literal, mentions_family, rel
 from symbolic.theories.analysis import ENDS
 from symbolic.theories.standard import BRANCHES, INTEGRALS, SERIES
 
@@ -143,7 +143,7 @@ class Adviser:
         u = _root(ratio, *degree.values()) if degree else ZERO
         names = sorted(self.f.free - {self.x.name})
         point = Samples({name: np.array([0.3 + 0.1 * k]) for k, name in enumerate(names)}, 1)
-        if not is_opaque(self.f) and not any(
+        if not mentions_family(self.f) and not any(
             point.sign((quotient(k, u) * quotient(1, u) ** -1).node - 1) for k in (3, 4)
         ):
             yield name, [quotient(1, u).node, u, ZERO]

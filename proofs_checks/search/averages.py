@@ -12,21 +12,13 @@ from itertools import product
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.context import range_of
 from proofs_checks.kernel.signs import ANY
-from proofs_checks.search.forms import (
-    atoms_of,
-    excess,
-    is_inequality,
-    is_opaque,
-    linear_in,
-    positive,
-    separate,
-)
-from proofs_checks.search.summation import is_expectation, is_sum, over, summed, weights_over
+from proofs_checks.search.forms import atoms_of, excess, is_inequality, linear_in, positive, separate
+from proofs_checks.search.summation import is_expectation, over, summed, weights_over
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import Workspace
 from symbolic.claims import Claim
 from symbolic.syntax.substitution import Lambda, body_at, fresh, substitute
-from symbolic.syntax.tree import ONE, Big, ForAll, Node, Rel, Var, conjuncts
+from symbolic.syntax.tree import ONE, Big, ForAll, Node, Rel, Var, conjuncts, is_sum, mentions_family
 
 Shown = Callable[[Workspace, Callable[[Node], Node]], Node | None]
 """Returns an inequality that it has shown at one index. Its second argument puts a term at that index."""
@@ -144,7 +136,7 @@ def averages(space: Workspace, goal: Rel, others: Iterable[Node]) -> list[Averag
     found: dict[tuple[object, ...], Average] = {}
     for atoms, is_own in ((atoms_of(goal), True), (others, False)):
         for big in atoms:
-            if not isinstance(big, Big) or not is_sum(big) or not is_opaque(big):
+            if not isinstance(big, Big) or not is_sum(big) or not mentions_family(big):
                 continue
             body = normal(body_at(big, index))
             weights = [normal(body_at(weights, index)) for weights in weights_over(space, big)]

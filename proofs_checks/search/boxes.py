@@ -10,11 +10,11 @@ from typing import Any
 
 from proofs_checks.kernel.balls import BallEvaluator, Box, Piece, TooWide, halves
 from proofs_checks.kernel.steps import Numeric, Side
-from proofs_checks.search.forms import excess, is_inequality, is_opaque, linear_in, positive, variables_of
+from proofs_checks.search.forms import excess, is_inequality, linear_in, positive, variables_of
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.numeric.reals import to_fraction
 from symbolic.precision import working_precision
-from symbolic.syntax.tree import And, Node, Rel, Var, rel
+from symbolic.syntax.tree import And, Node, Rel, Var, mentions_family, rel
 
 _DIGITS = 14
 _MAX_HALVINGS = 44
@@ -55,7 +55,11 @@ def limits(space: Workspace, names: frozenset[str]) -> dict[str, tuple[Fraction 
     highs: dict[str, Fraction] = {}
     for _ in range(3):
         for hypothesis in space.hypotheses:
-            if not isinstance(hypothesis, Rel) or not is_inequality(hypothesis) or is_opaque(hypothesis):
+            if (
+                not isinstance(hypothesis, Rel)
+                or not is_inequality(hypothesis)
+                or mentions_family(hypothesis)
+            ):
                 continue
             for variable in variables_of(hypothesis):
                 line = linear_in(excess(hypothesis), variable)

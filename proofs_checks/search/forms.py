@@ -106,11 +106,6 @@ def is_algebraic(atom: Node) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def is_opaque(node: Node) -> bool:
-    """Whether it mentions a family, so that it has no value at a point of the plain variables."""
-    return isinstance(node, Indexed) or any(map(is_opaque, node.children))
-
-
 def variables_of(node: Node) -> list[Var]:
     return [Var(name) for name in sorted(node.free)]
 

@@ -10,12 +10,13 @@ from proofs_checks.search.boxes import by_evaluation
 from proofs_checks.search.forms import atoms_of, excess, is_algebraic, is_inequality, is_strict, positive
 from proofs_checks.search.polynomial import by_arithmetic, directly
 from proofs_checks.search.recall import recall
-from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.samples import samples
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import sign_of_sum
 from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, OPENING, RESTATING, STRUCTURAL
 from proofs_checks.search.tactics.kinds import Tactic
 from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.negation import opposite
 from symbolic.syntax.substitution import body_at

@@ -27,7 +27,7 @@ from proofs_checks.search.forms import (
     square_root,
     union,
 )
-from proofs_checks.search.summation import arguments, is_sum, over
+from proofs_checks.search.summation import arguments, over
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
 from symbolic.claims import Claim
@@ -44,6 +44,7 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
     call,
+    is_sum,
     rel,
 )
 

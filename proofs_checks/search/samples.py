@@ -5,16 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import is_opaque, tied_names, union
+from proofs_checks.search.forms import tied_names, union
 from proofs_checks.search.workspace import Workspace
-from symbolic.numeric.floats import Array
 from symbolic.numeric.samples import Samples
 from symbolic.numeric.sampling.points import admissible
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.statement import Statement, Variable
-from symbolic.syntax.tree import ZERO, And, ForAll, Formula, Node, Rel
-
-__all__ = ["Array", "Samples", "samples", "value_of"]
+from symbolic.syntax.tree import TRUE, ZERO, And, ForAll, Formula, Node, Rel, mentions_family
 
 
 def samples(space: Workspace, *terms: Node, families: bool = False) -> Samples:
@@ -25,7 +21,7 @@ def samples(space: Workspace, *terms: Node, families: bool = False) -> Samples:
     usable = [h for h in space.hypotheses if families or not isinstance(h, ForAll)]
     names = tied_names(usable, frozenset[str]().union(*(term.free for term in terms)))
     related, integers = union([[h for h in usable if h.free & names]]), space.context.integers
-    if not any(map(is_opaque, (*terms, *related))):
+    if not any(map(mentions_family, (*terms, *related))):
         variables = tuple(Variable(name, name in integers) for name in sorted(names))
         return admissible(Statement(variables, related, TRUE))
     if not families:

@@ -13,15 +13,11 @@ from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at, substitute
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, ForAll, Indexed, Node, Op, Rel, Var, is_sum, rel
 
 Part = tuple[Node, Big]
 """A sum with its coefficient."""
 _COMPARING_FACTS = {"=": "sum_equal", ">=": "sum_at_most", ">": "sum_below"}
-
-
-def is_sum(atom: Node) -> bool:
-    return isinstance(atom, Big) and atom.kind == "Sum"
 
 
 def sums_among(nodes: Iterable[Node]) -> list[Big]:

@@ -22,7 +22,7 @@ from symbolic.syntax.tree import (
     product_of,
     sum_of,
 )
-from symbolic.theories.probability import OUTCOMES, WEIGHTS
+from symbolic.theories.probability.outcomes import OUTCOMES, WEIGHTS
 
 _MAX_LENGTH = 200
 

@@ -18,12 +18,12 @@ from symbolic.derive.questions import NoAnswer
 from symbolic.derive.region import Expr, Region
 from symbolic.derive.writing import written
 from symbolic.numeric.samples import Samples
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
     MIRRORED,
+    TRUE,
     And,
     Call,
     Node,

@@ -19,12 +19,11 @@ from symbolic.derive.questions import Choice, NoAnswer
 from symbolic.derive.region import Expr, Region
 from symbolic.derive.writing import factored, written
 from symbolic.numeric.samples import Samples
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.negation import opposite
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import FALSE, MIRRORED, ZERO, Node, Op, Rel, Var
+from symbolic.syntax.tree import FALSE, MIRRORED, TRUE, ZERO, Node, Op, Rel, Var
 
 _STRICT: dict[Op, Op] = {">=": ">", "<=": "<"}
 _MOST_ORDERS = 6

@@ -16,12 +16,11 @@ import sympy
 from symbolic.derive.questions import EmptyDomain, Question
 from symbolic.numeric.samples import Samples
 from symbolic.numeric.sampling.points import admissible
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.to_sympy import to_sympy
-from symbolic.syntax.tree import ONE, Add, Call, Div, Node, Var, call
+from symbolic.syntax.tree import ONE, TRUE, Add, Call, Div, Node, Var, call
 
 Expr = Any
 """A SymPy expression."""

@@ -17,13 +17,13 @@ import sympy
 from symbolic.content.bounds import BoundContent
 from symbolic.numeric import precise
 from symbolic.numeric.sampling.points import admissible
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.from_sympy import from_sympy
 from symbolic.syntax.statement import Statement, Variable, unfold
 from symbolic.syntax.to_sympy import to_sympy
 from symbolic.syntax.tree import (
     MIRRORED,
+    TRUE,
     And,
     Big,
     Call,

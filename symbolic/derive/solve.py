@@ -19,13 +19,13 @@ from symbolic.derive.regimes import best, rivals
 from symbolic.derive.region import Region
 from symbolic.derive.writing import written
 from symbolic.numeric.samples import Samples
-from symbolic.numeric.sampling.tables import TRUE
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
     FALSE,
     MIRRORED,
     ONE,
+    TRUE,
     Add,
     Call,
     Node,

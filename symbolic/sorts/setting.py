@@ -19,7 +19,19 @@ from symbolic.syntax.errors import MAX_LENGTH, ReadError
 from symbolic.syntax.parser import shared_bounds
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at, fresh, substitute
-from symbolic.syntax.tree import ONE, Add, Big, Binder, ForAll, Indexed, Node, Var, rel, size_of
+from symbolic.syntax.tree import (
+    ONE,
+    Add,
+    Big,
+    Binder,
+    ForAll,
+    Indexed,
+    Node,
+    Var,
+    bound_indices,
+    rel,
+    size_of,
+)
 
 Origin = Literal["declaration", "given", "comment", "text", "step", "assumption", "notation", "theorem"]
 """A `declaration` is what a kind implies, and an `assumption` what a proof adds of its own accord.
@@ -78,7 +90,7 @@ def _with_entries(body: Node, values: Mapping[str, Node]) -> Node | None:
     moved = {name: values[name] for name in by_entries(body) if values.get(name, Var(name)) is not Var(name)}
     if not all(isinstance(value, Var | Indexed) for value in moved.values()):
         return None
-    bound = {part.index for part in body.walk() if isinstance(part, Binder)}
+    bound = bound_indices(body)
     if any(value.free & {*bound, *values} for value in moved.values()):
         return None  # a letter of the value would be captured, or replaced in its turn
 

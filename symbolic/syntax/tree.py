@@ -315,6 +315,19 @@ def size_of(index_set: str) -> Var:
     return Var(SIZE_PREFIX + index_set)
 
 
+def is_sum(node: Node) -> bool:
+    return isinstance(node, Big) and node.kind == "Sum"
+
+
+def mentions_family(node: Node) -> bool:
+    """If it does, it has no value at a point of the plain variables."""
+    return isinstance(node, Indexed) or any(map(mentions_family, node.children))
+
+
+def bound_indices(node: Node) -> set[str]:
+    return {part.index for part in node.walk() if isinstance(part, Binder)}
+
+
 def conjuncts(formula: Node) -> list[Node]:
     if isinstance(formula, And):
         return [piece for part in formula.parts for piece in conjuncts(part)]
@@ -339,4 +352,4 @@ def product_of(factors: Sequence[Node]) -> Node:
 
 ZERO, ONE = lift(0), lift(1)
 E, PI = Const("e"), Const("pi")
-FALSE = Rel("<", ZERO, ZERO)
+TRUE, FALSE = Rel("<=", ZERO, ONE), Rel("<", ZERO, ZERO)

@@ -37,7 +37,7 @@ from symbolic.syntax.tree import (
     literal,
     rel,
 )
-from symbolic.theories.lowering import TOP, TRUE, Lowering, Position, Span, Theory, Unsupported
+from symbolic.theories.lowering import NO_GIVEN, TOP, Lowering, Position, Span, Theory, Unsupported
 
 Joints = tuple[tuple[int, Nodes], ...]
 """A sum of joint entropies, each with its sign."""
@@ -126,7 +126,7 @@ class Entropies(Theory):
             links = [Information(sum(lists[:k], ()), lists[k]) for k in range(1, len(args))]
         else:
             is_family = node.name == "independent" and isinstance(args[0], Var)
-            return TRUE if is_family and self.is_premise(node) and args[0].free <= self.families else None
+            return NO_GIVEN if is_family and self.is_premise(node) and args[0].free <= self.families else None
         if any(isinstance(arg, Var) and arg.name in self.families for arg in args):
             return None
         return conjunction([rel(link, "=", 0) for link in links])

@@ -26,7 +26,7 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at, fresh, substitute
 from symbolic.syntax.tree import ZERO, Call, ForAll, Indexed, Node, Or, Rel, Var, conjuncts, literal, rel
 from symbolic.theories.interpolation import CLASSES, FunctionClass, function_of
-from symbolic.theories.lowering import TRUE, Lowering, Position, Span, Theory
+from symbolic.theories.lowering import NO_GIVEN, Lowering, Position, Span, Theory
 from symbolic.theories.splines import Splines
 
 _MOST_PAIRS = 36
@@ -91,7 +91,7 @@ class Functions(Theory):
             at, index = self.lowering.inside(at, inner.index, high, low)  # type: ignore[arg-type]
             inner = body_at(inner, index)
         self.stated += [_Stated(p, at, premises) for p in conjuncts(inner) if isinstance(p, Property)]
-        return TRUE
+        return NO_GIVEN
 
     def is_property(self, formula: Node) -> bool:
         if not isinstance(formula, Property) or formula.name not in CLASSES:

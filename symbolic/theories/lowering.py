@@ -41,11 +41,13 @@ from symbolic.syntax.tree import (
     Var,
     conjunction,
     conjuncts,
+    is_sum,
     rel,
 )
 from symbolic.theories.templates import abstracted, family_of, ranged_families, spelt_member
 
-TRUE = Rel("=", ZERO, ZERO)
+NO_GIVEN = Rel("=", ZERO, ZERO)
+"""The scalar form of a premise that a theory keeps for its own laws. It is left out of the givens."""
 
 
 @dataclass(frozen=True)
@@ -219,7 +221,7 @@ class Lowering:
     def given(self, formula: Node, at: Position, *premises: Premise) -> None:
         """Add the scalar form of what some premises say."""
         for part in conjuncts(unfold(at.throughout(formula))):
-            if part is not TRUE:
+            if part is not NO_GIVEN:
                 self.givens.setdefault(part, premises)
 
     def unknown(self, node: Node, at: Position, *, integer: bool = False, random: bool = False) -> Node:
@@ -254,7 +256,7 @@ class Lowering:
                 return self._symbol(node, at)
             case Not(operand):
                 return self.lower(_negation(operand), at)
-            case Big() | ForAll() if INFINITY not in node.children and (not at.entry or _is_sum(node)):
+            case Big() | ForAll() if INFINITY not in node.children and (not at.entry or is_sum(node)):
                 if self._is_linear(node):
                     return self._binder(node, at)
             case Formula() if not isinstance(node, Extension):
@@ -268,7 +270,7 @@ class Lowering:
     def _is_linear(self, node: Node) -> bool:
         """Whether it may be read entry by entry, where some of its operands are not numbers."""
         others = [child for child in node.children if self.sorts.of(child) != "number"]
-        if not others or isinstance(node, Add | Neg | ForAll) or _is_sum(node):
+        if not others or isinstance(node, Add | Neg | ForAll) or is_sum(node):
             return True
         return len(others) == 1 and (
             isinstance(node, Mul)
@@ -404,10 +406,6 @@ def _holds_only_measures(node: Node) -> bool:
     return node.is_scalar or all(
         isinstance(part, Measure) or not isinstance(part, Extension) for part in node.walk()
     )
-
-
-def _is_sum(node: Node) -> bool:
-    return isinstance(node, Big) and node.kind == "Sum"
 
 
 def _negation(formula: Node) -> Node:

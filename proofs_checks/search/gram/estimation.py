@@ -36,14 +36,14 @@ from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.tree import ONE, Rel, rel
 
 _MOST_PARAMETERS, _MOST_SIGNED, _MOST_BLOCKS, _MOST_VECTORS = 6, 6, 1500, 14
-_TRUE = rel(ONE, ">", 0)
+_ONE_IS_POSITIVE = rel(ONE, ">", 0)
 _Units = tuple[int, ...]
 
 
 class Estimation:
     def __init__(self, space: Workspace, frame: Frame, goal: Rel, known: Sequence[Rel]) -> None:
         self.space, self.frame, self.goal = space, frame, goal
-        reads = {formula: frame.read(excess(formula)) for formula in (goal, *known, _TRUE)}
+        reads = {formula: frame.read(excess(formula)) for formula in (goal, *known, _ONE_IS_POSITIVE)}
         forms = {f: total([frame.at_coordinate(read), read.rest]) for f, read in reads.items() if read}
         self.divisors = {f: divisor for f, form in forms.items() if (divisor := self._divisor(form))}
         """The positive term by which each formula is multiplied to become a polynomial."""

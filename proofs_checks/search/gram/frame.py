@@ -15,10 +15,10 @@ from proofs_checks.kernel.context import range_of
 from proofs_checks.search.forms import atoms_of, coefficients, constant, excess, positive, square_root
 from proofs_checks.search.multipliers.combinations import Weighted, add_up
 from proofs_checks.search.simplify import Simplifier
-from proofs_checks.search.summation import combination, compare_sums, is_sum, terms_at
+from proofs_checks.search.summation import combination, compare_sums, terms_at
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.substitution import body_at
-from symbolic.syntax.tree import ONE, ZERO, Big, Indexed, Node, Op, Rel, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Indexed, Node, Op, Rel, Var, is_sum, rel
 from symbolic.theories.vectors import DIMENSION
 
 

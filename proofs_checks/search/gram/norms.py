@@ -20,10 +20,10 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.gram import lemmas
 from proofs_checks.search.gram.frame import Frame
 from proofs_checks.search.multipliers.combinations import Weighted
-from proofs_checks.search.summation import combination, is_sum, linear_parts, over, terms_at
+from proofs_checks.search.summation import combination, linear_parts, over, terms_at
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.substitution import Lambda, fresh
-from symbolic.syntax.tree import ONE, ZERO, Big, Node, Rel, Var, call, conjuncts, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Node, Rel, Var, call, conjuncts, is_sum, rel
 
 _MOST_TRIANGLES, _MOST_SIDES = 8, 4
 Norms = Mapping[Node, Form]

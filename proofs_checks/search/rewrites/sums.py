@@ -7,15 +7,7 @@ from functools import partial
 
 from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.kernel.context import range_of
-from proofs_checks.search.forms import (
-    atoms_of,
-    integer_gap,
-    is_call,
-    is_opaque,
-    linear_in,
-    separate,
-    summands,
-)
+from proofs_checks.search.forms import atoms_of, integer_gap, is_call, linear_in, separate, summands
 from proofs_checks.search.nesting import flat_form, inner_sums, lifted, paths
 from proofs_checks.search.recall import recall
 from proofs_checks.search.summation import (
@@ -34,7 +26,7 @@ from symbolic import facts, library
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import arities
 from symbolic.syntax.substitution import body_at, fresh
-from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Pow, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Node, Pow, Var, mentions_family, rel
 
 _MAX_UNROLLED, _MAX_SHIFT, _MAX_PARTS = 12, 3, 40
 
@@ -91,7 +83,7 @@ def _short(space: Workspace, atom: Big) -> Node | None:
 
 def _geometric(space: Workspace, atom: Big) -> Node | None:
     exponents = (a.children[-1] for a in atoms_of(atom.body) if is_call(a, "exp") or isinstance(a, Pow))
-    if is_opaque(atom) or not any(atom.index in exponent.free for exponent in exponents):
+    if mentions_family(atom) or not any(atom.index in exponent.free for exponent in exponents):
         return None
     if not space.prove(rel(atom.low, "<=", atom.high + 1), PLAIN):
         return None

@@ -14,17 +14,16 @@ from proofs_checks.search.forms import (
     excess,
     is_algebraic,
     is_call,
-    is_opaque,
     linear_in,
     numerator,
     of_factor,
     separate,
     summands,
 )
-from proofs_checks.search.samples import Samples
 from proofs_checks.search.workspace import Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.substitution import replace, substitute
-from symbolic.syntax.tree import Add, Node, Pow, Rel, Var, call
+from symbolic.syntax.tree import Add, Node, Pow, Rel, Var, call, mentions_family
 
 
 def roots(form: Form, variable: Var) -> Iterator[Node]:
@@ -94,7 +93,11 @@ def _balance(form: Form, name: str) -> Form | None:
 def boundaries(space: Workspace, variable: Var) -> Iterator[Node]:
     """The points at which a hypothesis about the variable becomes tight."""
     for hypothesis in space.hypotheses:
-        if isinstance(hypothesis, Rel) and variable.name in hypothesis.free and not is_opaque(hypothesis):
+        if (
+            isinstance(hypothesis, Rel)
+            and variable.name in hypothesis.free
+            and not mentions_family(hypothesis)
+        ):
             yield from roots(excess(hypothesis), variable)
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from proofs_checks.search.forms import atoms_of, is_algebraic, is_opaque
+from proofs_checks.search.forms import atoms_of, is_algebraic
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.workspace import FAIR, HARD, Workspace
-from symbolic.syntax.tree import Node, Rel
+from symbolic.syntax.tree import Node, Rel, mentions_family
 
 _FEW, _MANY = 24, 100
 
@@ -16,7 +16,7 @@ def with_facts(space: Workspace, goal: Rel, depth: int) -> bool:
 
 def _with_facts(space: Workspace, goal: Rel) -> bool:
     for level, how in enumerate(("", ", with standard estimates", ", since exp and log increase")):
-        if level and is_opaque(goal):
+        if level and mentions_family(goal):
             break  # naming its atoms lets samples say first whether it is worth the effort
         if by_arithmetic(space, goal, level):
             space.note("{} by polynomial arithmetic" + how, goal)

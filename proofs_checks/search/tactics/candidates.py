@@ -18,9 +18,9 @@ from proofs_checks.search.forms import (
     positive,
     variables_of,
 )
-from proofs_checks.search.samples import Samples
 from proofs_checks.search.tactics.anchors import boundaries, continuous_at, divisors, roots
 from proofs_checks.search.workspace import Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, ZERO, Node, Rel, Var, lift
 

@@ -11,14 +11,14 @@ from math import isfinite
 import numpy as np
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import is_opaque
-from proofs_checks.search.samples import Array, Samples
 from proofs_checks.search.summation import is_expectation, sums_among
 from proofs_checks.search.workspace import NO_CLASSICAL, Workspace
 from symbolic.claims import Claim
+from symbolic.numeric.floats import Array
+from symbolic.numeric.samples import Samples
 from symbolic.sorts.instantiation import Instantiator, Values, with_families
 from symbolic.syntax.substitution import Lambda, body_at, fresh
-from symbolic.syntax.tree import ONE, Big, Indexed, Node, Rel, Var, call, size_of
+from symbolic.syntax.tree import ONE, Big, Indexed, Node, Rel, Var, call, mentions_family, size_of
 
 _MAX_PIECES, _POINTS = 8, 6
 
@@ -73,7 +73,7 @@ def _instances(claim: Claim, bodies: list[Node], index: Var, solver: Instantiato
 
 def by_matching(space: Workspace, goal: Rel, depth: int) -> bool:
     """Takes the goal as it was written, since simplification expands the sums."""
-    sums = [big for big in _sums(goal) if is_opaque(big) and big.low is ONE and not is_expectation(big)]
+    sums = [big for big in _sums(goal) if mentions_family(big) and big.low is ONE and not is_expectation(big)]
     if not sums or NO_CLASSICAL in space.marks or goal.op in ("=", "!="):
         return False
     from symbolic import information

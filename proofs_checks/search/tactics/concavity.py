@@ -12,11 +12,12 @@ from proofs_checks.search.forms import (
     of_factor,
     positive,
 )
-from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.samples import samples
 from proofs_checks.search.tactics.anchors import difficulty
 from proofs_checks.search.tactics.candidates import Candidate, anchors, candidates, never_negative
 from proofs_checks.search.tactics.segments import SlopeWork, climb, forget, from_anchor
 from proofs_checks.search.workspace import Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Node, Rel, Var
 

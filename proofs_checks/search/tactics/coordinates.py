@@ -31,7 +31,6 @@ from proofs_checks.search.summation import (
     combination,
     compare_sums,
     holds_range,
-    is_sum,
     linear_parts,
     over,
     sums_among,
@@ -40,7 +39,7 @@ from proofs_checks.search.summation import (
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic import facts
 from symbolic.syntax.substitution import body_at, fresh
-from symbolic.syntax.tree import ONE, ZERO, Big, ForAll, Indexed, Node, Op, Rel, Var, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, ForAll, Indexed, Node, Op, Rel, Var, is_sum, rel
 from symbolic.theories.vectors import LARGEST
 
 _MOST_LAWS = 3

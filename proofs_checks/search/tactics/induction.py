@@ -7,22 +7,14 @@ from functools import partial
 
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.steps import Smaller
-from proofs_checks.search.forms import (
-    atoms_of,
-    excess,
-    is_call,
-    is_inequality,
-    is_opaque,
-    linear_in,
-    variables_of,
-)
+from proofs_checks.search.forms import atoms_of, excess, is_call, is_inequality, linear_in, variables_of
 from proofs_checks.search.recall import members_of, recall, recurring
 from proofs_checks.search.tactics.elimination import by_subtracting
 from proofs_checks.search.tactics.substitution import by_lemma, identity, related
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import Workspace
 from symbolic.syntax.statement import Statement
-from symbolic.syntax.tree import Big, Node, Pow, Rel, Var, rel
+from symbolic.syntax.tree import Big, Node, Pow, Rel, Var, mentions_family, rel
 
 _MAX_BASES = 3
 
@@ -112,7 +104,7 @@ def for_sums_and_factorials(space: Workspace, goal: Rel, depth: int) -> bool:
 
 def for_families(space: Workspace, goal: Rel, depth: int) -> bool:
     is_unrolled = any(_is_unrolled(space, goal, name) for name in goal.free & space.context.integers)
-    return is_opaque(goal) and by_induction(space, goal, depth - (not is_unrolled))
+    return mentions_family(goal) and by_induction(space, goal, depth - (not is_unrolled))
 
 
 def for_powers(space: Workspace, goal: Rel, depth: int) -> bool:

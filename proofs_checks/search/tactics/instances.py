@@ -13,17 +13,16 @@ from proofs_checks.search.forms import (
     excess,
     is_call,
     is_inequality,
-    is_opaque,
     linear_in,
     separate,
     union,
 )
 from proofs_checks.search.recall import members_of, places, recall, recurring
-from proofs_checks.search.summation import arguments, is_sum, summed_given, sums_among, weights_over
+from proofs_checks.search.summation import arguments, summed_given, sums_among, weights_over
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts, library
 from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import Big, ForAll, Node, Rel, Var, rel
+from symbolic.syntax.tree import Big, ForAll, Node, Rel, Var, is_sum, mentions_family, rel
 
 _MOST_TRIES = 3
 
@@ -44,7 +43,7 @@ def _multiplier(big: Big, known: ForAll) -> Node | None:
     if not isinstance(each, Rel) or each.op == "!=" or big.index in known.free:
         return None
     for atom in excess(each).atoms:
-        if big.index in atom.free and is_opaque(atom) and (line := linear_in(body, atom)):
+        if big.index in atom.free and mentions_family(atom) and (line := linear_in(body, atom)):
             factor = separate(line[0], big.index)[1]
             return factor.node if factor.factors or recurring(known) else None
     return None
@@ -71,7 +70,7 @@ def by_summing(space: Workspace, goal: Rel, depth: int) -> bool:
         if isinstance(known, ForAll)
         and not known.free.isdisjoint(big.body.free)
         and not weights_over(space, big)
-        if (factor := _multiplier(big, known)) and (recurring(known) or not is_opaque(factor))
+        if (factor := _multiplier(big, known)) and (recurring(known) or not mentions_family(factor))
     }
     return space.first(
         partial(work, big=big, known=known, factor=factor)

@@ -11,13 +11,14 @@ import numpy as np
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.search.boxes import by_boxes, limits
-from proofs_checks.search.forms import atoms_of, excess, is_algebraic, is_opaque, is_strict, positive
-from proofs_checks.search.samples import Samples, samples, value_of
+from proofs_checks.search.forms import atoms_of, excess, is_algebraic, is_strict, positive
+from proofs_checks.search.samples import samples, value_of
 from proofs_checks.search.tactics.candidates import Candidate, anchors
 from proofs_checks.search.tactics.segments import SlopeWork, forget, from_anchor
 from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import FALSE, And, Node, Rel, Var, lift, rel
+from symbolic.syntax.tree import FALSE, And, Node, Rel, Var, lift, mentions_family, rel
 
 _MAX_ORDER = 12
 _RADII = [Fraction(*ratio) for ratio in ((4, 1), (2, 1), (1, 1), (1, 2), (1, 4), (1, 10), (1, 40), (1, 400))]
@@ -27,12 +28,15 @@ _FAR = (1, 2, 4, 10, 40, 1000)
 def by_few_boxes(space: Workspace, goal: Rel, depth: int) -> bool:
     transcendental = not all(map(is_algebraic, atoms_of(goal)))
     return (
-        transcendental and not is_opaque(goal) and len(goal.free) <= 2 and by_boxes(space, goal, 40 * depth)
+        transcendental
+        and not mentions_family(goal)
+        and len(goal.free) <= 2
+        and by_boxes(space, goal, 40 * depth)
     )
 
 
 def by_many_boxes(space: Workspace, goal: Rel, depth: int) -> bool:
-    return not is_opaque(goal) and by_boxes(space, goal, 100 * depth)
+    return not mentions_family(goal) and by_boxes(space, goal, 100 * depth)
 
 
 def _grid(name: str, low: float, high: float) -> Samples:
@@ -68,7 +72,7 @@ def _taylor(variable: Var, anchor: Node, order: int) -> SlopeWork:
 
 def near_a_zero(space: Workspace, goal: Rel, depth: int) -> bool:
     """Taylor's argument on a neighbourhood of a point of equality, and search on the rest."""
-    if len(goal.free) != 1 or is_opaque(goal):
+    if len(goal.free) != 1 or mentions_family(goal):
         return False
     (name,), form = goal.free, excess(goal)
     variable, function = Var(name), form.node
@@ -128,7 +132,7 @@ def _cuts(space: Workspace, goal: Rel, name: str) -> Iterator[tuple[Fraction, in
 
 
 def by_cutting(space: Workspace, goal: Rel, depth: int) -> bool:
-    if len(goal.free) != 1 or is_opaque(goal) or not samples(space, goal).count:
+    if len(goal.free) != 1 or mentions_family(goal) or not samples(space, goal).count:
         return False
     (name,) = goal.free
     for cut, side in _cuts(space, goal, name):

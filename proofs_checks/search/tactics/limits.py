@@ -15,11 +15,12 @@ from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.limits import limit
 from proofs_checks.kernel.steps import InTheLimit, Smaller
 from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
-from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.samples import samples
 from proofs_checks.search.tactics.candidates import Candidate, candidates, never_negative
 from proofs_checks.search.tactics.segments import climb, searching
 from proofs_checks.search.tactics.substitution import identity, related
 from proofs_checks.search.workspace import Work, Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import ONE, Node, Rel, Var, rel

@@ -21,7 +21,7 @@ from proofs_checks.search.forms import (
 )
 from proofs_checks.search.mean_inequalities import Kind
 from proofs_checks.search.polynomial import by_arithmetic
-from proofs_checks.search.summation import is_expectation, is_sum, summed_given
+from proofs_checks.search.summation import is_expectation, summed_given
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import FAIR, NO_CLASSICAL, Workspace
 from symbolic.syntax.tree import (
@@ -31,6 +31,7 @@ from symbolic.syntax.tree import (
     Node,
     Pow,
     Rel,
+    is_sum,
     literal,
 )
 

@@ -15,9 +15,10 @@ from itertools import islice, permutations, product
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.search.forms import excess, is_inequality, is_strict, linear_in, positive, summands
 from proofs_checks.search.multipliers.combinations import Weighted, add_up
-from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
 from symbolic import library
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import replace
 from symbolic.syntax.tree import ONE, Add, Mul, Node, Pow, Rel, Var, call, literal, rel

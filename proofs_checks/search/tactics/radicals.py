@@ -18,8 +18,9 @@ from proofs_checks.kernel.algebra import Form, normal, root_degree, total
 from proofs_checks.kernel.steps import Lemma
 from proofs_checks.search.forms import atoms_of, constant, excess, numerator, positive, summands
 from proofs_checks.search.multipliers.combinations import add_up
-from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import ONE, Add, Node, Rel, Var, rel

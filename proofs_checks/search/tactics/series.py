@@ -9,13 +9,13 @@ from math import prod
 import numpy as np
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import atoms_of, excess, is_call, is_opaque, is_strict, linear_in, positive
+from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict, linear_in, positive
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
 from symbolic import library
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import body_at, replace, substitute
-from symbolic.syntax.tree import ONE, PI, ZERO, Big, Node, Pow, Rel, Var, call, rel
+from symbolic.syntax.tree import ONE, PI, ZERO, Big, Node, Pow, Rel, Var, call, mentions_family, rel
 
 _MULTIPLES = (Fraction(1, 2), Fraction(1), Fraction(2), Fraction(4))
 
@@ -60,7 +60,9 @@ def _by_gosper(big: Big) -> Node | None:
 
 def _plain_sums(goal: Rel) -> list[Big]:
     return [
-        atom for atom in atoms_of(goal) if isinstance(atom, Big) and atom.high.free and not is_opaque(atom)
+        atom
+        for atom in atoms_of(goal)
+        if isinstance(atom, Big) and atom.high.free and not mentions_family(atom)
     ]
 
 

@@ -16,7 +16,6 @@ from proofs_checks.search.forms import (
     excess,
     is_algebraic,
     is_call,
-    is_opaque,
     linear_in,
     positive,
     summands,
@@ -26,11 +25,12 @@ from proofs_checks.search.forms import (
     variables_of,
 )
 from proofs_checks.search.polynomial import defining_facts
-from proofs_checks.search.samples import Samples, samples
+from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Work, Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import Lambda, fresh, replace, substitute
-from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Rel, Var, call
+from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Rel, Var, call, mentions_family
 
 
 def related(space: Workspace, goal: Node) -> list[Node]:
@@ -62,7 +62,9 @@ def by_naming(space: Workspace, goal: Rel, depth: int) -> bool | None:
     """Give new names to members of families, their sums, and rounded terms, so that calculus applies."""
 
     def stubborn(atom: Node) -> bool:
-        return (isinstance(atom, Indexed | Big) and is_opaque(atom)) or is_call(atom, "floor", "ceiling")
+        return (isinstance(atom, Indexed | Big) and mentions_family(atom)) or is_call(
+            atom, "floor", "ceiling"
+        )
 
     hypotheses = [tidy(h) for h in connected(space.hypotheses, atoms_of(goal))]
     atoms = [atom for atom in union(map(atoms_of, (goal, *hypotheses))) if stubborn(atom) and atom.free]

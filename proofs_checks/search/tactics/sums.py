@@ -15,7 +15,6 @@ from proofs_checks.search.summation import (
     combination,
     compare_sums,
     is_expectation,
-    is_sum,
     linear_parts,
     over,
     sums_among,
@@ -25,7 +24,7 @@ from proofs_checks.search.summation import (
 from proofs_checks.search.workspace import NO_CLASSICAL, PLAIN, Workspace
 from symbolic import library
 from symbolic.syntax.substitution import Lambda, body_at
-from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Big, Op, Pow, Rel, Var, rel
+from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Big, Op, Pow, Rel, Var, is_sum, rel
 
 InnerWork = Callable[[Workspace, Rel, Var], bool]
 

@@ -13,15 +13,31 @@ from itertools import islice, pairwise
 
 from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.kernel.calculus import derivative
-from proofs_checks.search.forms import atoms_of, is_opaque, positive, variables_of
+from proofs_checks.search.forms import atoms_of, positive, variables_of
 from proofs_checks.search.multipliers.combinations import add_up
-from proofs_checks.search.samples import Samples, samples, value_of
+from proofs_checks.search.samples import samples, value_of
 from proofs_checks.search.tactics.substitution import by_lemma, related
 from proofs_checks.search.workspace import PLAIN, Workspace
+from symbolic.numeric.samples import Samples
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import ONE, ZERO, Add, Div, Mul, Neg, Node, Rel, Var, call, lift, rel, sum_of
+from symbolic.syntax.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Div,
+    Mul,
+    Neg,
+    Node,
+    Rel,
+    Var,
+    call,
+    lift,
+    mentions_family,
+    rel,
+    sum_of,
+)
 
 _LEAST_TERMS, _MOST_VARIABLES, _MOST_TRIES, _DEPTH = 3, 6, 2, 2
 _U = Var("#u")
@@ -182,7 +198,7 @@ def _prove(space: Workspace, goal: Node) -> bool:
 
 
 def by_tangents(space: Workspace, goal: Rel, depth: int) -> bool:
-    if goal.op not in ("<=", ">=") or is_opaque(goal) or "tangents" in space.marks:
+    if goal.op not in ("<=", ">=") or mentions_family(goal) or "tangents" in space.marks:
         return False
     names = sorted(goal.free)
     if not _LEAST_TERMS <= len(names) <= _MOST_VARIABLES or not goal.free.isdisjoint(space.context.integers):

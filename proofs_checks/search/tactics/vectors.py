@@ -13,11 +13,10 @@ from proofs_checks.search.gram.estimation import Estimation
 from proofs_checks.search.gram.frame import Frame, coordinate_sum, is_dimension
 from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.polynomial import by_arithmetic
-from proofs_checks.search.summation import is_sum
 from proofs_checks.search.tactics.substitution import related
 from proofs_checks.search.workspace import NO_CLASSICAL, PLAIN, Workspace
 from symbolic.syntax.substitution import replace
-from symbolic.syntax.tree import Node, Or, Rel, rel
+from symbolic.syntax.tree import Node, Or, Rel, is_sum, rel
 
 _MOST_KNOWN, _MOST_PAIRED = 150, 6
 

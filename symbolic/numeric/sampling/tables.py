@@ -12,19 +12,18 @@ from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Undefined, member
 from symbolic.syntax.statement import Statement, Variable
 from symbolic.syntax.tree import (
-    ONE,
     SIZE_PREFIX,
-    ZERO,
+    TRUE,
     Big,
     ForAll,
     Indexed,
     Node,
     Num,
-    Rel,
     Var,
     conjunction,
     conjuncts,
     lift,
+    mentions_family,
     product_of,
     sum_of,
 )
@@ -35,7 +34,6 @@ Shape = dict[str, int]
 _USUAL = (1, 2, 3, 0, 4, -1, 5, 6, -2, 7, 8, 10, 12, 16, 24)
 _UNBOUNDED_INSTANCES = 4
 _MOST_SHAPES_TRIED = 3000
-TRUE = Rel("<=", ZERO, ONE)
 
 
 class NoTable(Exception):
@@ -52,13 +50,9 @@ def has_unbounded_given(statement: Statement) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _mentions_family(node: Node) -> bool:
-    return isinstance(node, Indexed) or any(map(_mentions_family, node.children))
-
-
 @lru_cache(maxsize=1 << 14)
 def _shaping(node: Node) -> frozenset[str]:
-    if not _mentions_family(node):
+    if not mentions_family(node):
         return frozenset()
     if isinstance(node, Big | ForAll):
         return (_shaping(node.body) - {node.index}).union(*(limit.free for limit in node.children[1:]))
@@ -144,7 +138,7 @@ class _Unroller:
                 at = tuple(self.integer(index, values) for index in indices)
                 self.members[member(name, at)] = name, at
                 return Var(member(name, at))
-            case Big() | ForAll() if _mentions_family(node.body):
+            case Big() | ForAll() if mentions_family(node.body):
                 low = self.integer(node.low, values)
                 high = low + _UNBOUNDED_INSTANCES if node.high is None else self.integer(node.high, values)
                 if high - low > self._most:

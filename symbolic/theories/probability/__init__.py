@@ -27,16 +27,26 @@ from symbolic.sorts.terms import (
     Property,
 )
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import Big, Binder, ForAll, Formula, Indexed, Node, Var, conjunction, conjuncts, rel
-from symbolic.theories.lowering import TOP, TRUE, Lowering, Position, Theory
+from symbolic.syntax.tree import (
+    Big,
+    Binder,
+    ForAll,
+    Formula,
+    Indexed,
+    Node,
+    Var,
+    bound_indices,
+    conjunction,
+    conjuncts,
+    rel,
+)
+from symbolic.theories.lowering import NO_GIVEN, TOP, Lowering, Position, Theory
 from symbolic.theories.probability.dependence import Average, has_average, subscripts, varies
 from symbolic.theories.probability.events import Events
 from symbolic.theories.probability.independence import Independence
-from symbolic.theories.probability.outcomes import OUTCOMES, WEIGHTS, Outcomes
+from symbolic.theories.probability.outcomes import Outcomes
 from symbolic.theories.probability.tables import OutcomeTable
 from symbolic.theories.probability.tower import add_tower_laws
-
-__all__ = ["OUTCOMES", "WEIGHTS", "Probabilities"]
 
 _BEYOND = 2
 """How far a premise about all integers is kept beyond those that the claim mentions."""
@@ -89,7 +99,7 @@ class Probabilities(Theory):
         match node:
             case Property() if node in self.independent:
                 self.lowering.gaps[node] = None
-                return TRUE
+                return NO_GIVEN
             case Indicator(event) if not at.entry:
                 return self.events.indicator(event, at)
             case Occurs() | Not(Occurs()) if not self.lenient:
@@ -191,7 +201,7 @@ class Probabilities(Theory):
         horizon = Var(lowering.new_name("horizon"))
         self.sorts.roles[horizon.name, 0] = Role(integer=True)
         limits = [part.high for part in goal.walk() if isinstance(part, Big | ForAll) and part.high]
-        bound = {part.index for part in goal.walk() if isinstance(part, Binder)}
+        bound = bound_indices(goal)
         for term in dict.fromkeys((*subscripts(goal), *limits)):
             if bound.isdisjoint(term.free) and self.sorts.is_integer(term) and not self.sorts.is_random(term):
                 lowering.law(lowering.lower(rel(horizon, ">=", term), TOP))

@@ -33,6 +33,7 @@ from symbolic.syntax.tree import (
     Node,
     Pow,
     Var,
+    bound_indices,
     call,
     lift,
     literal,
@@ -70,7 +71,7 @@ class Independence:
     def _place(self, term: Node, terms: Nodes, mean: Mean, at: Position) -> int | None:
         """Which of some independent terms determines it."""
         sources = self._sources(term, mean.inner.spans[-1].index) or []
-        bound = {part.index for part in term.walk() if isinstance(part, Binder)} | at.indices
+        bound = bound_indices(term) | at.indices
         for place, known in enumerate(terms if sources else ()):
             if bound.isdisjoint(known.free) and all(
                 is_function_of(source, (known,), self.sorts, frozenset(bound)) for source in sources

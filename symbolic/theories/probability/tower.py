@@ -10,7 +10,18 @@ from dataclasses import replace
 
 from symbolic.sorts.terms import Expectation, Indicator, Nodes
 from symbolic.syntax.substitution import body_at, substitute
-from symbolic.syntax.tree import Add, Big, Binder, Div, Formula, Mul, Neg, Node, conjunction, rel
+from symbolic.syntax.tree import (
+    Add,
+    Big,
+    Div,
+    Formula,
+    Mul,
+    Neg,
+    Node,
+    bound_indices,
+    conjunction,
+    rel,
+)
 from symbolic.theories.lowering import Position
 from symbolic.theories.probability.dependence import is_function_of, subscripts, varies
 from symbolic.theories.probability.outcomes import Mean, Outcomes
@@ -47,7 +58,7 @@ def _refinements(
     """Each use of the other's condition on this expectation, or on the terms of a sum in it."""
     sorts, lowering = model.sorts, model.lowering
     indices = sorted(other.at.indices & {name for part in other.node.condition for name in part.free})
-    inner = {part.index for part in node.operand.walk() if isinstance(part, Binder)}
+    inner = bound_indices(node.operand)
     options: list[dict[str, Node]] = [] if indices else [{}]
     if len(indices) == 1 and not node.law:
         options = [{indices[0]: term} for term in subscripts(node.operand) if inner.isdisjoint(term.free)]
