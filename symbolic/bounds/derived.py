@@ -12,7 +12,7 @@ from symbolic.syntax.statement import unfold
 from symbolic.syntax.tree import Node, conjuncts
 
 
-def question_of(bound: BoundContent, objective: Node, *more: Node) -> Question:
+def _question_of(bound: BoundContent, objective: Node, *more: Node) -> Question:
     givens = [*bound.domain, *map(bound.unfold, more)]
     return Question(
         unfold(bound.unfold(objective)),
@@ -27,7 +27,7 @@ def derived_regimes(bound: BoundContent) -> list[Regime]:
     """Raises NoAnswer, with the reason."""
     if bound.target is None or not bound.parameter:
         raise NoAnswer("it has no parameter to choose")
-    question = question_of(bound, bound.target, *bound.limits)
+    question = _question_of(bound, bound.target, *bound.limits)
     question.require_smooth()  # before SymPy is loaded
     from symbolic.derive.optimize import propose_optimum
 
@@ -42,7 +42,7 @@ def value_at(bound: BoundContent, objective: Node, when: tuple[Node, ...], choic
 
     values = []
     for choice in choices:
-        question = question_of(bound, bound.at_choice(objective, choice), *when)
+        question = _question_of(bound, bound.at_choice(objective, choice), *when)
         try:
             region = Region(question, ())
             values.append(written(region.expr(question.subject), region))

@@ -44,12 +44,13 @@ class Maxima(Theory):
         value = substitute(member, {index.name: best})
         # A proof must show that the laws have values, so that the limits are integers and are in order.
         room = Big("Sum", ZERO, index.name, low, high) + call("sqrt", high - low)
-        lowering.law(And((rel(room, "=", room), rel(low, "<=", best), rel(best, "<=", high))), at)
+        in_range = (rel(low, "<=", best), rel(best, "<=", high))
+        lowering.law(And((rel(room, "=", room), *in_range)), at)
         if any(isinstance(part, Div | Pow | Call) for part in member.walk()) and all(
             self.sorts.is_integer(end, at.indices) for end in (node.low, node.high)
         ):
             # This holds of an empty range too, so it may serve to show that `value` has a value.
-            lowering.law(Or((rel(high, "<", low), And((rel(low, "<=", best), rel(best, "<=", high))))), at)
+            lowering.law(Or((rel(high, "<", low), And(in_range))), at)
         extreme = rel(member, "<=" if node.kind == "Maximum" else ">=", value)
         if index.name in member.free:
             lowering.law(extreme, inner)

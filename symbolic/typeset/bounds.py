@@ -8,13 +8,11 @@ from symbolic.content.bounds import BoundContent, Regime
 from symbolic.latex import escape
 from symbolic.syntax.tree import And, Node, Var, conjuncts
 from symbolic.typeset.lines import lines, width
-from symbolic.typeset.page import Page, align, listed, sentence, tag
-
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "asymptotic": r"\preceq", "limit": r"\to", "approximate": r"\approx"}
+from symbolic.typeset.page import SIGNS, Page, align, listed, sentence, tag
 
 
 def left_side(page: Page, bound: BoundContent) -> str:
-    return f"{page.math(bound.quantity)} {_SIGNS[bound.relation]}"
+    return f"{page.math(bound.quantity)} {SIGNS[bound.relation]}"
 
 
 def _condition(page: Page, conditions: Sequence[Node]) -> str:

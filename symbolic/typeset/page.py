@@ -13,6 +13,7 @@ from symbolic.sorts.terms import MEASURES, Apply, Measure
 from symbolic.syntax.tree import Add, Indexed, Neg, Node, Num, Var, size_of
 from symbolic.typeset.lines import lines, width
 
+SIGNS = {"<=": r"\le", ">=": r"\ge", "asymptotic": r"\preceq", "limit": r"\to", "approximate": r"\approx"}
 _LIST_INDENT = 25
 _MAX_LISTS = 3
 _QUAD = 20

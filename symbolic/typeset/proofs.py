@@ -11,9 +11,7 @@ from symbolic.latex import escape, to_latex
 from symbolic.sorts.parser import parse, parse_formulas
 from symbolic.syntax.tree import Var, conjunction
 from symbolic.typeset.lines import width
-from symbolic.typeset.page import Page, align, listed, tag
-
-_SIGNS = {"<=": r"\le", ">=": r"\ge"}
+from symbolic.typeset.page import SIGNS, Page, align, listed, tag
 
 
 def named_claims(claim: ClaimContent) -> list[ClaimContent]:
@@ -73,7 +71,7 @@ def _mark(number: int) -> str:
 def chain(page: Page, calc: Calc, *, brief: bool = False) -> str:
     """A chain with its reasons. If `brief`, those that do not fit beside their links are left out."""
     start = _term(page, calc.start)
-    links = [f"{_SIGNS.get(link.op, link.op)} {_term(page, link.term)}" for link in calc.links]
+    links = [f"{SIGNS.get(link.op, link.op)} {_term(page, link.term)}" for link in calc.links]
     label = 5 * len(calc.label) + 15 if calc.label else 0
     widest = max(map(width, links))
     # The first term shares a row with the first link, unless it would squeeze the links.

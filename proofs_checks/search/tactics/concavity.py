@@ -15,7 +15,8 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.samples import samples
 from proofs_checks.search.tactics.anchors import difficulty
 from proofs_checks.search.tactics.candidates import Candidate, anchors, candidates, never_negative
-from proofs_checks.search.tactics.segments import SlopeWork, climb, forget, from_anchor
+from proofs_checks.search.tactics.kinds import InnerWork
+from proofs_checks.search.tactics.segments import climb, forget, from_anchor
 from proofs_checks.search.workspace import Workspace
 from symbolic.numeric.samples import Samples
 from symbolic.syntax.substitution import substitute
@@ -36,7 +37,7 @@ def _turning(candidate: Candidate, points: Samples) -> Iterator[Candidate]:
             yield turn
 
 
-def _falling_to(variable: Var, turn: Node, side: int, depth: int) -> SlopeWork:
+def _falling_to(variable: Var, turn: Node, side: int, depth: int) -> InnerWork:
     """As `turn` decreases, the sign that the slope has at the variable holds on the way from the end."""
 
     def work(segment: Workspace, slope: Rel, point: Var) -> bool:

@@ -14,7 +14,8 @@ from proofs_checks.search.boxes import by_boxes, limits
 from proofs_checks.search.forms import atoms_of, excess, is_algebraic, is_strict, positive
 from proofs_checks.search.samples import samples, value_of
 from proofs_checks.search.tactics.candidates import Candidate, anchors
-from proofs_checks.search.tactics.segments import SlopeWork, forget, from_anchor
+from proofs_checks.search.tactics.kinds import InnerWork
+from proofs_checks.search.tactics.segments import forget, from_anchor
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.numeric.samples import Samples
 from symbolic.syntax.substitution import substitute
@@ -53,7 +54,7 @@ def _order_of_zero(function: Node, name: str, anchor: Node) -> tuple[int, Node] 
     return None
 
 
-def _taylor(variable: Var, anchor: Node, order: int) -> SlopeWork:
+def _taylor(variable: Var, anchor: Node, order: int) -> InnerWork:
     """Differentiate down to the first derivative that is not 0 at the anchor, and enclose that one."""
 
     def work(segment: Workspace, slope: Rel, point: Var) -> bool:

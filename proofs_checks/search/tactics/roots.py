@@ -22,15 +22,18 @@ from symbolic.syntax.tree import ZERO, Node, Rel, Var, rel
 _LEAST_VARIABLES = 3
 
 
+def from_squares(space: Workspace, more: Node, op: str, less: Node) -> bool:
+    """Conclude `more op less`, where `more` is not negative and the same relation holds of the squares."""
+    return bool(space.infer(f"u >= 0, u^2 {op} v^2", f"u {op} v", u=more, v=less))
+
+
 def _square(space: Workspace, goal: Rel, more: Node, less: Node, depth: int) -> bool:
     """`more` is not negative, and the goal is that it exceeds `less`."""
     op, squares = goal.op, rel(more**2, goal.op, less**2)
 
     def squared(inner: Workspace) -> bool:
         inner.note("square both sides of {}", rel(more, op, less))
-        return inner.prove(squares, depth) and bool(
-            inner.infer(f"u >= 0, u^2 {op} v^2", f"u {op} v", u=more, v=less)
-        )
+        return inner.prove(squares, depth) and from_squares(inner, more, op, less)
 
     def evident(inner: Workspace) -> bool:
         return bool(inner.infer("u >= 0, v < 0", "u > v", u=more, v=less))

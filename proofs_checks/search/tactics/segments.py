@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from itertools import islice
 
 from proofs_checks.kernel.algebra import normal
@@ -14,13 +13,11 @@ from proofs_checks.search.forms import (
     positive,
 )
 from proofs_checks.search.samples import samples
+from proofs_checks.search.tactics.kinds import InnerWork
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.statement import Variable
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import FALSE, ForAll, Node, Rel, Var, rel
-
-SlopeWork = Callable[[Workspace, Rel, Var], bool]
-"""Proves the sign of the derivative at a new point of the segment."""
 
 
 def forget(space: Workspace, variable: Var, heir: Var) -> None:
@@ -40,9 +37,12 @@ def forget(space: Workspace, variable: Var, heir: Var) -> None:
 
 
 def climb(
-    space: Workspace, function: Node, variable: Var, anchor: Node, side: int, strict: bool, work: SlopeWork
+    space: Workspace, function: Node, variable: Var, anchor: Node, side: int, strict: bool, work: InnerWork
 ) -> bool:
-    """Show that `function` is at least its value at `anchor`, on the given side of which `variable` lies."""
+    """Show that `function` is at least its value at `anchor`, on the given side of which `variable` lies.
+
+    `work` proves the sign of the derivative at a new point of the segment.
+    """
     low, high = (anchor, variable)[::side]
     if not space.prove(rel(low, "<" if strict else "<=", high)):
         return False
@@ -79,7 +79,7 @@ def climb(
     return True
 
 
-def searching(variable: Var, depth: int) -> SlopeWork:
+def searching(variable: Var, depth: int) -> InnerWork:
     def work(segment: Workspace, slope: Rel, point: Var) -> bool:
         forget(segment, variable, point)
         return segment.prove(slope, depth)
@@ -88,7 +88,7 @@ def searching(variable: Var, depth: int) -> SlopeWork:
 
 
 def from_anchor(
-    space: Workspace, function: Node, variable: Var, anchor: Node, strict: bool, depth: int, work: SlopeWork
+    space: Workspace, function: Node, variable: Var, anchor: Node, strict: bool, depth: int, work: InnerWork
 ) -> bool:
     """Show that `function` is positive, or not negative, on whichever sides of `anchor` the variable lies."""
     start, goal = substitute(function, {variable.name: anchor}), positive(function, strict)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import permutations
 
@@ -21,12 +21,11 @@ from proofs_checks.search.summation import (
     terms_at,
     weights_over,
 )
+from proofs_checks.search.tactics.kinds import InnerWork
 from proofs_checks.search.workspace import NO_CLASSICAL, PLAIN, Workspace
 from symbolic import library
 from symbolic.syntax.substitution import Lambda, body_at
 from symbolic.syntax.tree import MIRRORED, ONE, ZERO, Big, Op, Pow, Rel, Var, is_sum, rel
-
-InnerWork = Callable[[Workspace, Rel, Var], bool]
 
 
 def _is_weighted(big: Big, weights: Big) -> bool:

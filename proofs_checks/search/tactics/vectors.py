@@ -13,6 +13,7 @@ from proofs_checks.search.gram.estimation import Estimation
 from proofs_checks.search.gram.frame import Frame, coordinate_sum, is_dimension
 from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.polynomial import by_arithmetic
+from proofs_checks.search.tactics.roots import from_squares
 from proofs_checks.search.tactics.substitution import related
 from proofs_checks.search.workspace import NO_CLASSICAL, PLAIN, Workspace
 from symbolic.syntax.substitution import replace
@@ -118,7 +119,7 @@ def _by_squaring(space: Workspace, frame: Frame, goal: Rel, known: Sequence[Node
     return (
         space.attempt(partial(_by_squares, frame=frame, goal=squares))
         or _estimate(space, frame, squares, [*known, *bounds], level)
-    ) and bool(space.infer(f"u >= 0, u^2 {op} v^2", f"u {op} v", u=pair[0], v=pair[1]))
+    ) and from_squares(space, pair[0], op, pair[1])
 
 
 def by_removing_a_norm(space: Workspace, goal: Rel, depth: int) -> bool:
@@ -144,7 +145,7 @@ def by_removing_a_norm(space: Workspace, goal: Rel, depth: int) -> bool:
         not frame.norms(squares)
         and space.prove(positive(pair[0], strict=False), 0)
         and space.prove(squares, depth)
-        and bool(space.infer(f"u >= 0, u^2 {op} v^2", f"u {op} v", u=pair[0], v=pair[1]))
+        and from_squares(space, pair[0], op, pair[1])
     )
 
 

@@ -73,7 +73,7 @@ def product(factors: Iterable[Node]) -> Node:
     return size if fixed > 0 else negative(size)
 
 
-def quotient(top: Node, bottom: Node) -> Node:
+def _quotient(top: Node, bottom: Node) -> Node:
     if divisor := literal(bottom):
         return product([top, lift(1 / divisor)])
     return top if top is ZERO else Div(top, bottom)
@@ -84,27 +84,27 @@ def difference(left: Node, right: Node) -> Node:
 
 
 @lru_cache(maxsize=1 << 14)
-def coefficients(term: Node, name: str) -> tuple[Node, ...] | None:
+def _coefficients(term: Node, name: str) -> tuple[Node, ...] | None:
     """Of a polynomial of degree at most 2 in the variable, constant first."""
     if name not in term.free:
         return (term,)
     match term:
         case Var():
             return (ZERO, ONE)
-        case Neg(operand) if inner := coefficients(operand, name):
+        case Neg(operand) if inner := _coefficients(operand, name):
             return tuple(map(negative, inner))
-        case Div(top, bottom) if name not in bottom.free and (inner := coefficients(top, name)):
-            return tuple(quotient(coefficient, bottom) for coefficient in inner)
+        case Div(top, bottom) if name not in bottom.free and (inner := _coefficients(top, name)):
+            return tuple(_quotient(coefficient, bottom) for coefficient in inner)
         case Pow(base, exponent) if literal(exponent) == 2:
-            return coefficients(Mul((base, base)), name)
+            return _coefficients(Mul((base, base)), name)
         case Add(terms):
-            rows = [row for part in terms if (row := coefficients(part, name))]
+            rows = [row for part in terms if (row := _coefficients(part, name))]
             if len(rows) == len(terms):
                 return tuple(total(r[k] for r in rows if k < len(r)) for k in range(max(map(len, rows))))
         case Mul(factors):
             found: tuple[Node, ...] = (ONE,)
             for factor in factors:
-                row = coefficients(factor, name)
+                row = _coefficients(factor, name)
                 if not row or len(found) + len(row) > 4:
                     return None
                 pairs = [(i + j, product([a, b])) for i, a in enumerate(found) for j, b in enumerate(row)]
@@ -138,14 +138,14 @@ def _peel(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
         case Neg():
             return _peel(inner, negative(target), negative(slope), name)
         case Mul():
-            return _peel(inner, quotient(target, product(others)), product([slope, *others]), name)
+            return _peel(inner, _quotient(target, product(others)), product([slope, *others]), name)
         case Div(top, bottom) if inner is top:
             return _peel(top, product([target, bottom]), product([slope, bottom]), name)
         case Div(top, bottom) if target is not ZERO:
-            return _peel(bottom, quotient(top, target), product([slope, negative(top)]), name)
+            return _peel(bottom, _quotient(top, target), product([slope, negative(top)]), name)
         case Pow(base, exponent) if inner is exponent:
             rate = ONE if base is Const("e") else call("log", base)
-            return _peel(exponent, quotient(call("log", target), rate), product([slope, rate]), name)
+            return _peel(exponent, _quotient(call("log", target), rate), product([slope, rate]), name)
         case Pow(base, exponent):
             return _root(base, exponent, target, slope, name)
         case Call("sqrt"):
@@ -183,7 +183,7 @@ def _root(base: Node, exponent: Node, target: Node, slope: Node, name: str) -> l
     degree = literal(exponent)
     slope = product([slope, exponent])
     if degree is None or degree.denominator != 1:
-        return _peel(base, Pow(target, quotient(ONE, exponent)), slope, name)
+        return _peel(base, Pow(target, _quotient(ONE, exponent)), slope, name)
     if degree == 0:
         return []
 
@@ -201,12 +201,12 @@ def _root(base: Node, exponent: Node, target: Node, slope: Node, name: str) -> l
 
 
 def _polynomial(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
-    match coefficients(difference(term, target), name):
+    match _coefficients(difference(term, target), name):
         case (c, b, *higher) if all(a is ZERO for a in higher):
-            return [] if b is ZERO else [Root(quotient(negative(c), b), product([slope, b]))]
+            return [] if b is ZERO else [Root(_quotient(negative(c), b), product([slope, b]))]
         case (c, b, a):
-            middle = quotient(negative(b), product([lift(2), a]))
-            spread = call("sqrt", difference(product([middle, middle]), quotient(c, a)))
+            middle = _quotient(negative(b), product([lift(2), a]))
+            spread = call("sqrt", difference(product([middle, middle]), _quotient(c, a)))
             return _even(difference(Var(name), middle), spread, product([slope, a]), name)
     if isinstance(term, Div) and name in term.denominator.free:
         cleared = difference(term.numerator, product([target, term.denominator]))
