@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from derivations.generalization import cited, claim_2, cover_distance
-from derivations.generalization.premises import NOTATION
+from derivations.generalization.premises import NOTATION, admissible, objective
 from derivations.generalization.rounding import log_increases, log_of_count
-from symbolic import Claim, calc
+from symbolic import Bound, Claim, calc
 from symbolic.sorts.combining import joined
 from symbolic.sorts.setting import Setting
 
@@ -100,6 +100,26 @@ distance = Claim(
     note="The centre is that of cover-distance, and k is the distance to it from any dataset n of its cell.",
     notation=NOTATION,
 )
+
+
+def covered(
+    label: str, bound: Bound, privacy: Privacy, cover: Setting, cells: str, count: Claim, reach: str
+) -> Claim:
+    """D is at most the objective, if `count` shows log(M) <= `cells` and each centre is within `reach`."""
+    return Claim(
+        label,
+        within=joined(admissible(bound), privacy.at(), cover),
+        show={label: f"D <= {objective(bound)}"},
+        proof=calc(
+            "D",
+            ("<= d + log(M)", uniform),
+            (f"<= d + {cells}", runs, count),
+            (f"<= {objective(bound)}", distance, privacy.within.at(reach=reach)),
+            label=label,
+        ),
+        notation=NOTATION,
+    )
+
 
 middle = Claim(
     "The middle of a cell is a dataset",

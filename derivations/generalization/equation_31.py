@@ -1,18 +1,17 @@
 """What Section V-C says when it compares the bounds: the gap (31), and which improve upon (20)."""
 
-from derivations.generalization.premises import NOTATION, domain
+from derivations.generalization.premises import NOTATION, domain, formula
 from derivations.generalization.proposition_3 import in_y
 from derivations.generalization.rounding import log_increases
 from symbolic import Bound, Claim, Group, calc, cases, facts, have
 from symbolic.catalog.generalization import printed
+from symbolic.catalog.generalization.printed import Y
 from symbolic.content.proofs import Proof
 
-_STIRLING = "1/2*log(2*pi*K)"
-_20, _30 = "K*log(N + 1)", f"K*log(1 + N/K) + K - {_STIRLING}"
-_24, _27 = "K*log(1 + e*eps*N)", f"K*log(1 + 2/K*eps*N) + K*log(e^2/2) - {_STIRLING}"
-_25, _29 = "1/2*K*log(1 + e*K*mu^2*N^2)", f"K*log(1 + 2/sqrt(K)*mu*N) + K*log(e^(3/2)/2) - {_STIRLING}"
-_31 = f"K*log(K/e) + {_STIRLING}"
-_Y = "sqrt(K)*mu*N"
+_20, _30 = formula(printed.proposition_1), formula(printed.proposition_3_any)
+_24, _27 = formula(printed.equation_24), formula(printed.proposition_3_dp, 2)
+_25, _29 = formula(printed.proposition_2_gdp_repaired), formula(printed.proposition_3_gdp, 2)
+_31 = formula(printed.equation_31)
 
 log_ratio = Claim(
     "The logarithm of a ratio near 1",
@@ -56,9 +55,9 @@ _squares = Claim(
     ],
 )
 gdp = _gap(
-    "(25) - (29)", printed.proposition_2_gdp, [f"{_Y} >= 1"], f"{_25} - ({_29})",
-    f"K*(log({_Y} + K/2) - log(({_Y})^2 + 1/e)/2)", f"K^2/(2*({_Y}))",
-    "0 < 1/e <= 1/2", _squares.at(y=_Y, c="1/e"), first=in_y.at(x="mu"),
+    "(25) - (29)", printed.proposition_2_gdp, [f"{Y} >= 1"], f"{_25} - ({_29})",
+    f"K*(log({Y} + K/2) - log(({Y})^2 + 1/e)/2)", f"K^2/(2*({Y}))",
+    "0 < 1/e <= 1/2", _squares.at(y=Y, c="1/e"), first=in_y.at(x="mu"),
 )  # fmt: skip
 any_algorithm = _gap(
     "(20) - (30)", printed.proposition_1, [], f"{_20} - ({_30})",

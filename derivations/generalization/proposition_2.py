@@ -9,38 +9,25 @@ from derivations.generalization.covers import (
     LEGEND,
     PARTS,
     Privacy,
+    covered,
     cube_cells,
     distance,
     mixture,
     runs,
-    uniform,
 )
-from derivations.generalization.premises import NOTATION, Derivation, admissible, formula, objective
+from derivations.generalization.premises import Derivation, formula, objective
 from derivations.generalization.proposition_1 import equation_20
-from symbolic import Bound, Claim, Group, calc, cases
+from symbolic import Bound, Claim, Group, cases
 from symbolic.catalog.generalization import printed
+from symbolic.catalog.generalization.printed import Y
 from symbolic.sorts.combining import joined
 
 CUBE = joined(mixture(), PARTS).extended(given="M <= T^K")
 _DP, _GDP = joined(DP.at(), CUBE), joined(GDP.at(), CUBE)
-_Y = "sqrt(K)*mu*N"  # (58)
 
 
 def _covered(label: str, bound: Bound, privacy: Privacy, reach: str) -> Claim:
-    """D is at most the objective, if a dataset is at most `reach` from its centre."""
-    return Claim(
-        label,
-        within=joined(admissible(bound), privacy.at(), CUBE),
-        show={label: f"D <= {objective(bound)}"},
-        proof=calc(
-            "D",
-            ("<= d + log(M)", uniform),
-            ("<= d + K*log(t)", runs, cube_cells),
-            (f"<= {objective(bound)}", distance, privacy.within.at(reach=reach)),
-            label=label,
-        ),
-        notation=NOTATION,
-    )
+    return covered(label, bound, privacy, CUBE, "K*log(t)", cube_cells, reach)
 
 
 # F1: DP. The optimum (54) is rounded up.
@@ -92,15 +79,15 @@ no_integer_t = Claim(
 
 _bound = printed.proposition_2_gdp_repaired
 middle_term = _covered("(57), with the middle term of (52)", _bound, GDP, "(N/(2*t) + 1/2)*K")
-_T = f"max(1, floor({_Y}))"
+_T = f"max(1, floor({Y}))"
 _repaired = Derivation(
     _bound,
     {
-        "admissible-1": ["sqrt(K)*mu <= 1", f"{_Y} <= N"],
+        "admissible-1": ["sqrt(K)*mu <= 1", f"{Y} <= N"],
         "value-1": [
             "sqrt(K)*mu <= 1",
             f"N/(2*{_T}) + 1/2 <= N",
-            rounding.middle.at(y=_Y, a=f"sqrt(K)*mu*(N/(2*{_T}) + 1/2)"),
+            rounding.middle.at(y=Y, a=f"sqrt(K)*mu*(N/(2*{_T}) + 1/2)"),
         ],
     },
 )

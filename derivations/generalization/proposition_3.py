@@ -9,49 +9,35 @@ from derivations.generalization.covers import (
     LEGEND,
     PARTS,
     Privacy,
-    distance,
+    covered,
     log_of_power,
     mixture,
-    runs,
     uniform,
 )
 from derivations.generalization.premises import NOTATION, Derivation, admissible, domain, objective
 from derivations.generalization.proposition_1 import EVERY_TYPE
 from symbolic import Bound, Claim, Group, calc
 from symbolic.catalog.generalization import printed
+from symbolic.catalog.generalization.printed import SIMPLEX_CELLS, STIRLING, Y
 from symbolic.content.proofs import Proof
 from symbolic.sorts.combining import joined
 from symbolic.sorts.setting import Setting
 
 PYRAMID = joined(mixture(), PARTS, SIMPLEX)
-_CELLS = "K*log(t + (K - 1)/2) - log(K!)"
-_Y = "sqrt(K)*mu*N"
 
 equation_61 = Claim(
     "(61)",
     within=joined(
         Setting().extended(let="K, M, T, t: integer", given="K >= 1, M >= 1, 1 <= T <= t"), SIMPLEX
     ),
-    show={"(61)": f"log(M) <= {_CELLS}"},
+    show={"(61)": f"log(M) <= {SIMPLEX_CELLS}"},
     proof=[lemma_3.count.at(t="T"), log_of_power.at(n="T + (K - 1)/2", t="t + (K - 1)/2", c="K!")],
     notation=NOTATION,
 )
 
 
 def _covered(label: str, bound: Bound, privacy: Privacy) -> Claim:
-    return Claim(
-        label,
-        within=joined(admissible(bound), privacy.at(), PYRAMID),
-        show={label: f"D <= {objective(bound)}"},
-        proof=calc(
-            "D",
-            ("<= d + log(M)", uniform),
-            (f"<= d + {_CELLS}", runs, equation_61),
-            (f"<= {objective(bound)}", distance, privacy.within.at(reach="N/t*K")),
-            label=label,
-        ),
-        notation=NOTATION,
-    )
+    return covered(label, bound, privacy, PYRAMID, SIMPLEX_CELLS, equation_61, "N/t*K")
 
 
 # Each regime bounds the cost c of the distance and the log of t + (K - 1)/2, per axis, and uses (63).
@@ -59,7 +45,7 @@ with_stirling = Claim(
     "The cells, by Stirling's formula",
     let="K: integer",
     given="K >= 1, t >= 1, c + log(t + (K - 1)/2) <= b",
-    show=f"K*c + {_CELLS} <= K*(b - log(K) + 1) - 1/2*log(2*pi*K)",
+    show=f"K*c + {SIMPLEX_CELLS} <= K*(b - log(K) + 1) - {STIRLING}",
     proof=["K*(c + log(t + (K - 1)/2)) <= K*b", stirling],
 )
 
@@ -76,7 +62,7 @@ _rounded = Claim(
     let="K: integer",
     given="K >= 1, 1 <= x <= t <= x + 1",
     where={"rest": "K*(log(x + K/2) - log(K) + 1) - 1/2*log(2*pi*K)"},
-    show=f"K*(x/t) + {_CELLS} <= K + rest and K*(x/t)^2/2 + {_CELLS} <= K/2 + rest",
+    show=f"K*(x/t) + {SIMPLEX_CELLS} <= K + rest and K*(x/t)^2/2 + {SIMPLEX_CELLS} <= K/2 + rest",
     proof=[
         rounding.simplex,
         with_stirling.at(c="x/t", b="1 + log(x + K/2)"),
@@ -115,7 +101,7 @@ equation_68 = Claim(
         calc(
             "D",
             ("<= log(M)", uniform.at(d="0")),
-            (f"<= {_CELLS}", log_of_power.at(n="t + (K - 1)/2", t="t + (K - 1)/2", c="K!")),
+            (f"<= {SIMPLEX_CELLS}", log_of_power.at(n="t + (K - 1)/2", t="t + (K - 1)/2", c="K!")),
             label="(68)",
         ),
     ],
@@ -171,8 +157,8 @@ _gdp = Derivation(
     printed.proposition_3_gdp,
     {
         "value-1": _one_cell("K/2*mu^2*N^2"),
-        "admissible-2": ["sqrt(K)*mu <= 1", f"0 < {_Y} <= N"],
-        "value-2": [_rounded_up(_Y), in_y.at(x="mu")],
+        "admissible-2": ["sqrt(K)*mu <= 1", f"0 < {Y} <= N"],
+        "value-2": [_rounded_up(Y), in_y.at(x="mu")],
     },
 )
 equation_28 = _gdp.conclude(
@@ -215,4 +201,4 @@ def _scaled(label: str, bound: Bound, at_t: Bound, x: str, cost: str) -> Group:
 
 
 equation_64 = _scaled("(64)", printed.equation_64, printed.proposition_3_dp, "eps*N", "1/alpha")
-equation_67 = _scaled("(67)", printed.equation_67, printed.proposition_3_gdp, _Y, "1/(2*alpha^2)")
+equation_67 = _scaled("(67)", printed.equation_67, printed.proposition_3_gdp, Y, "1/(2*alpha^2)")

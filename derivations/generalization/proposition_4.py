@@ -3,14 +3,14 @@
 from derivations.generalization import rounding, typical_set
 from derivations.generalization.cited import information_at_most
 from derivations.generalization.covers import DP, GDP, Privacy, mixture, uniform
-from derivations.generalization.premises import NOTATION, Derivation, domain, objective
-from derivations.generalization.typical_set import CUBE, DATASETS, FAR, FARTHEST, MEAN, SPREAD, U, parts, side
+from derivations.generalization.premises import NOTATION, Derivation, domain, formula, objective
+from derivations.generalization.typical_set import CUBE, DATASETS, FAR, FARTHEST, MEAN, SPREAD, parts, side
 from symbolic import Bound, Claim, Group, calc, cases
 from symbolic.catalog.generalization import printed
+from symbolic.catalog.generalization.printed import Y_TYPICAL, U
 from symbolic.sorts.combining import joined
 from symbolic.sorts.setting import Setting, Supplied
 
-_Y = f"sqrt(Z)*mu*{U}"
 _CELLS = joined(mixture("D_in"), CUBE)
 
 
@@ -137,12 +137,12 @@ proposition_4_dp = Group(
 
 # H2: GDP, as printed, with the two covers whose t is next to the real optimum.
 
-_35 = "Z/2*log(1 + e*Z*mu^2*N*log(N)) + Z*mu^2"
+_35 = formula(printed.proposition_4_gdp)
 _36 = f"Z*log(1 + 2*{U}) + Z*mu^2"
 _POINT = {"Z": "4", "N": "100", "mu": "19/600"}
 equation_89 = _covered("(89)", printed.proposition_4_gdp, GDP, "{u}/t*Z")
 _gdp = Derivation(
-    printed.proposition_4_gdp, {"admissible-1": [side, "sqrt(Z)*mu <= 2", f"0 < {_Y} <= 2*{U}"]}
+    printed.proposition_4_gdp, {"admissible-1": [side, "sqrt(Z)*mu <= 2", f"0 < {Y_TYPICAL} <= 2*{U}"]}
 )
 _gdp.obligations["value-1"].counterexample = _POINT
 proposition_4_gdp = _gdp.conclude(
@@ -173,19 +173,19 @@ no_integer_t = Claim(
 # H2, repaired: keep the middle term of (75), and round down.
 
 _bound = printed.proposition_4_gdp_repaired
-_T = f"max(1, floor({_Y}))"
+_T = f"max(1, floor({Y_TYPICAL}))"
 middle_term = _covered("(89), with the middle term of (75)", _bound, GDP, "({u}/(2*t) + 1/4)*Z")
 every_typical = _covered("(86), for GDP", _bound, GDP, "0", 2)
 equation_87 = _uncovered(_bound, GDP)
 _repaired = Derivation(
     _bound,
     {
-        "admissible-1": [side, "sqrt(Z)*mu <= 2", f"{_Y} <= 2*{U}"],
+        "admissible-1": [side, "sqrt(Z)*mu <= 2", f"{Y_TYPICAL} <= 2*{U}"],
         "value-1": [
             side,
             "sqrt(Z)*mu <= 2",
             f"{U}/(2*{_T}) + 1/4 <= {U}",
-            rounding.middle.at(y=_Y, a=f"sqrt(Z)*mu*({U}/(2*{_T}) + 1/4)"),
+            rounding.middle.at(y=Y_TYPICAL, a=f"sqrt(Z)*mu*({U}/(2*{_T}) + 1/4)"),
         ],
         "value-2": rounding.log_increases.at(u=f"floor(2*{U}) + 1", v=f"1 + 2*{U}"),
     },

@@ -7,9 +7,10 @@ from derivations.generalization.premises import NOTATION, conditions, formula, i
 from derivations.generalization.proposition_4 import equation_33, equation_35, typical
 from derivations.generalization.rounding import log_increases
 from derivations.generalization.theorem_1 import MEAN, from_information, mean
-from derivations.generalization.typical_set import DATASETS, U
+from derivations.generalization.typical_set import DATASETS
 from symbolic import Bound, Claim, Group, calc, have
 from symbolic.catalog.generalization import printed
+from symbolic.catalog.generalization.printed import U
 from symbolic.content.proofs import Proof
 from symbolic.sorts.combining import joined
 from symbolic.sorts.setting import Setting

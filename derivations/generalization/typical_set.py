@@ -5,6 +5,7 @@ from derivations.generalization.covers import DP, GDP, cube_cells
 from derivations.generalization.premises import NOTATION
 from derivations.generalization.rounding import log_increases
 from symbolic import Claim, calc, facts, have, termwise
+from symbolic.catalog.generalization.printed import U
 from symbolic.sorts.combining import joined
 from symbolic.sorts.setting import Setting
 
@@ -14,7 +15,6 @@ LEGEND = (
     "diverges from the output there by d. The worst other one diverges from the centres b, of weights w, by "
     "c, at most d_out."
 )
-U = "sqrt(N*log(N))"
 _SIZES = Setting().extended(let="Z, N: integer", given=["Z >= 2", "N >= 1"])
 
 # What does not depend on the cover: the probabilities, and (71) at the radius sqrt(log(N)/N).

@@ -5,8 +5,9 @@ from derivations.learn_to_distort.beliefs import BOTH_NEAR_PRIOR
 from derivations.learn_to_distort.elementary import subadditive
 from derivations.learn_to_distort.lemma_c1 import to_mixture
 from derivations.learn_to_distort.lemma_d1 import lemma_d1
-from derivations.learn_to_distort.model import GROWTH, RATIO, SKEW, SKEW_CLIENT, states
+from derivations.learn_to_distort.model import RATIO, SKEW, SKEW_CLIENT, states
 from symbolic import Claim, calc, facts, have, information, termwise
+from symbolic.catalog.learn_to_distort import GROWTH
 
 _SHOWN = "skewJS(alpha, S, B)^(1/e) <= eps_p + (2*alpha*(1 - alpha)*(exp(2*delta) - 1)*t)^(1/e)"
 _STEP = "2*alpha*(1 - alpha)*(exp(delta) - 1)"

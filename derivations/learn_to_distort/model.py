@@ -56,7 +56,6 @@ def states(
 
 
 SKEW = "0 <= alpha <= 1"
-GROWTH = "2*alpha*(1 - alpha)*(exp(2*delta) - 1)"
 
 BELIEFS = Setting().extended(let="d: index; A[d], B[d], S[d]: distribution")
 """Any three beliefs."""

@@ -5,7 +5,6 @@ from derivations.learn_to_distort.elementary import averaged
 from derivations.learn_to_distort.examples import FAVOURABLE, FAVOURABLE_NOTE, two_parameters
 from derivations.learn_to_distort.model import (
     EACH_CLIENT,
-    GROWTH,
     MAJORITY_GAP,
     MEAN_JS_ROOT,
     NO_TRADE_OFF,
@@ -17,6 +16,7 @@ from derivations.learn_to_distort.model import (
     states,
 )
 from symbolic import Claim, each, facts, have, termwise
+from symbolic.catalog.learn_to_distort import GROWTH
 
 _GIVEN = (SKEW, "delta >= 0", RATIOS)
 _DISTANCE = states(

@@ -33,7 +33,7 @@ _SKEW = "0 <= alpha <= 1, delta >= 0"
 _DISTANCE = "0 <= t <= 1"
 _ATTACK = "D > 0, c_2 >= 0, c_b >= 0, I >= 1"
 _SLACK = "c_2*c_b*I^(p - 1)"
-_GROWTH = "2*alpha*(1 - alpha)*(exp(2*delta) - 1)"
+GROWTH = "2*alpha*(1 - alpha)*(exp(2*delta) - 1)"
 _CLIENTS = f"{_SKEW}, K >= 1, for all k in 1..K: 0 <= t[k] <= 1"
 _MEANS = "gamma >= 0, delta >= 0"
 _ASSUMED = "The majority gaps are positive, and the unprotected parameters are optimal."
@@ -63,7 +63,7 @@ def _repaired(key: str, name: str, on: str, gives: str, given: str, **more: Any)
 
 
 def _skew_trade_off(key: str, name: str) -> Bound:
-    gives = f"eps_bar + 2*gamma*({_GROWTH})^(1/e)*eps_u/Delta_mean"
+    gives = f"eps_bar + 2*gamma*({GROWTH})^(1/e)*eps_u/Delta_mean"
     return _repaired(key, name, _MEAN_JS_ROOT, gives, f"{_SKEW}, gamma >= 0, Delta_mean > 0", note=_ASSUMED)
 
 
@@ -72,7 +72,7 @@ BOUNDS = (
         "theorem-4.2-distance",
         "Theorem 4.2, first display",
         _MEAN_JS_ROOT,
-        f"eps_bar + Sum(({_GROWTH}*t[k])^(1/e), (k, 1, K))/K",
+        f"eps_bar + Sum(({GROWTH}*t[k])^(1/e), (k, 1, K))/K",
         _CLIENTS,
         let="K: integer; t[k]: real",
     ),
@@ -80,7 +80,7 @@ BOUNDS = (
         "theorem-4.2-utility",
         "Theorem 4.2, second display",
         _MEAN_JS_ROOT,
-        f"eps_bar + 2*gamma*({_GROWTH})^(1/e)*eps_u/Delta_bar",
+        f"eps_bar + 2*gamma*({GROWTH})^(1/e)*eps_u/Delta_bar",
         f"{_SKEW}, gamma >= 0, Delta_bar > 0",
     ),
     _skew_trade_off("theorem-4.2-utility", "Theorem 4.2, second display"),
@@ -176,10 +176,10 @@ BOUNDS = (
         "lemma-d.1",
         "Lemma D.1",
         r"\mathrm{JS}_{\alpha}(F^{\mathcal{A}} \,\|\, F^{*})",
-        f"{_GROWTH}*t",
+        f"{GROWTH}*t",
         f"{_SKEW}, {_DISTANCE}",
     ),
-    _bound("lemma-d.2", "Lemma D.2", _JS_ROOT, f"eps_p + ({_GROWTH}*t)^(1/e)", f"{_SKEW}, {_DISTANCE}"),
+    _bound("lemma-d.2", "Lemma D.2", _JS_ROOT, f"eps_p + ({GROWTH}*t)^(1/e)", f"{_SKEW}, {_DISTANCE}"),
     _refuted(
         "theorem-d.3",
         "Theorem D.3",

@@ -31,9 +31,9 @@ _EPS = {"let": "K, N: integer; eps: real", "given": "K >= 1, N >= 1, eps > 0"}
 _MU = {"let": "K, N: integer; mu: real", "given": "K >= 1, N >= 1, mu > 0"}
 _PARTS = "t: integer, 1 <= t <= N"
 _EVERY_TYPE = "t: integer, t = N + 1"
-_STIRLING = "1/2*log(2*pi*K)"
-_SIMPLEX = "K*log(t + (K - 1)/2) - log(K!)"
-_Y = "sqrt(K)*mu*N"
+STIRLING = "1/2*log(2*pi*K)"
+SIMPLEX_CELLS = "K*log(t + (K - 1)/2) - log(K!)"
+Y = "sqrt(K)*mu*N"  # (58), the best real t for GDP
 
 
 def entry(key: str, name: str, *shared: dict[str, str], **fields: Any) -> Bound:
@@ -51,8 +51,8 @@ proposition_1 = entry(
 )  # fmt: skip
 proposition_3_any = entry(
     "proposition-3-any", "Proposition 3 (any algorithm)", _ANY, on="D", note=f"{UNORDERED}.",
-    objective=_SIMPLEX, over=_EVERY_TYPE,  # (68)
-    regimes=[Regime(label="(30)", gives=f"K*log(1 + N/K) + K - {_STIRLING}", t="N + 1")],
+    objective=SIMPLEX_CELLS, over=_EVERY_TYPE,  # (68)
+    regimes=[Regime(label="(30)", gives=f"K*log(1 + N/K) + K - {STIRLING}", t="N + 1")],
 )  # fmt: skip
 
 # Proposition 2: cover the cube [0, N]^K.
@@ -80,7 +80,7 @@ proposition_2_gdp = entry(
     regimes=[
         Regime(
             "mu <= 1/sqrt(K)", label="(25)", gives=_25,
-            t=(f"max(1, floor({_Y}))", f"ceil({_Y})"), expect="refuted",
+            t=(f"max(1, floor({Y}))", f"ceil({Y})"), expect="refuted",
         ),
         Regime("mu > 1/sqrt(K)", by=proposition_1),
     ],
@@ -90,42 +90,42 @@ proposition_2_gdp_repaired = entry(
     note=f"{_GDP} The distance within a cell is the middle term of (52).",
     objective="1/2*(N/(2*t) + 1/2)^2*K^2*mu^2 + K*log(t)", over=_PARTS,
     regimes=[
-        Regime("mu <= 1/sqrt(K)", label="(25)", gives=_25, t=f"max(1, floor({_Y}))"),
+        Regime("mu <= 1/sqrt(K)", label="(25)", gives=_25, t=f"max(1, floor({Y}))"),
         Regime("mu > 1/sqrt(K)", by=proposition_1),
     ],
 )  # fmt: skip
 
 # Proposition 3: keep only the cells that meet the simplex.
 
-_27 = f"K*log(1 + 2/K*eps*N) + K*log(e^2/2) - {_STIRLING}"
-_29 = f"K*log(1 + 2/sqrt(K)*mu*N) + K*log(e^(3/2)/2) - {_STIRLING}"
+_27 = f"K*log(1 + 2/K*eps*N) + K*log(e^2/2) - {STIRLING}"
+_29 = f"K*log(1 + 2/sqrt(K)*mu*N) + K*log(e^(3/2)/2) - {STIRLING}"
 proposition_3_dp = entry(
     "proposition-3-dp", "Proposition 3 (DP)", _EPS, on="D", note=_DP,
-    objective=f"N/t*K*eps + {_SIMPLEX}", over=_PARTS,  # (62)
+    objective=f"N/t*K*eps + {SIMPLEX_CELLS}", over=_PARTS,  # (62)
     regimes=[
-        Regime("eps <= 1/N", label="(26)", gives=f"K*(1 + eps*N) - {_STIRLING}", t="1"),
+        Regime("eps <= 1/N", label="(26)", gives=f"K*(1 + eps*N) - {STIRLING}", t="1"),
         Regime("1/N < eps <= 1", label="(27)", gives=_27, t="ceil(eps*N)"),
         Regime("eps > 1", by=proposition_3_any),
     ],
 )  # fmt: skip
 proposition_3_gdp = entry(
     "proposition-3-gdp", "Proposition 3 (GDP)", _MU, on="D", note=_GDP,
-    objective=f"1/2*(N^2/t^2)*K^2*mu^2 + {_SIMPLEX}", over=_PARTS,  # (65)
+    objective=f"1/2*(N^2/t^2)*K^2*mu^2 + {SIMPLEX_CELLS}", over=_PARTS,  # (65)
     regimes=[
-        Regime("mu <= 1/(N*sqrt(K))", label="(28)", gives=f"K*(1 + K/2*mu^2*N^2) - {_STIRLING}", t="1"),
-        Regime("1/(N*sqrt(K)) < mu <= 1/sqrt(K)", label="(29)", gives=_29, t=f"ceil({_Y})"),
+        Regime("mu <= 1/(N*sqrt(K))", label="(28)", gives=f"K*(1 + K/2*mu^2*N^2) - {STIRLING}", t="1"),
+        Regime("1/(N*sqrt(K)) < mu <= 1/sqrt(K)", label="(29)", gives=_29, t=f"ceil({Y})"),
         Regime("mu > 1/sqrt(K)", by=proposition_3_any),
     ],
 )  # fmt: skip
 _SCALED = "As algebra: it bounds the divergence only where the t that α names is an admissible integer."
 equation_64 = entry(
     "equation-64", "(64)", _EPS, on="D", note=f"(62) at t = αεN. {_SCALED}",
-    objective=f"K*log(e^(1/alpha + 1)/2*(1 + 2*alpha/K*eps*N)) - {_STIRLING}", over="alpha: positive",
+    objective=f"K*log(e^(1/alpha + 1)/2*(1 + 2*alpha/K*eps*N)) - {STIRLING}", over="alpha: positive",
     regimes=[Regime(label="(27)", gives=_27, alpha="1")],
 )  # fmt: skip
 equation_67 = entry(
     "equation-67", "(67)", _MU, on="D", note=f"(65) at α times the t of (58). {_SCALED}",
-    objective=f"K*log(e^(1/(2*alpha^2) + 1)/2*(1 + 2*alpha/sqrt(K)*mu*N)) - {_STIRLING}",
+    objective=f"K*log(e^(1/(2*alpha^2) + 1)/2*(1 + 2*alpha/sqrt(K)*mu*N)) - {STIRLING}",
     over="alpha: positive",
     regimes=[Regime(label="(29)", gives=_29, alpha="1")],
 )  # fmt: skip
@@ -133,22 +133,22 @@ equation_67 = entry(
 # Proposition 4: cover only the typical counts, a cube of side 2*sqrt(N*log(N)).
 # The last term of each objective is what atypical datasets add, (80) or (88).
 
-_U = "sqrt(N*log(N))"
-_YZ = f"sqrt(Z)*mu*{_U}"
-_TYPICAL = {"over": f"t: integer, 1 <= t <= 2*{_U}", "relaxed": "t > 0, N >= 2", "on": "I"}
-_33 = f"Z*log(1 + e*eps*{_U}) + 2*Z*(eps/N)"
+U = "sqrt(N*log(N))"
+Y_TYPICAL = f"sqrt(Z)*mu*{U}"
+_TYPICAL = {"over": f"t: integer, 1 <= t <= 2*{U}", "relaxed": "t > 0, N >= 2", "on": "I"}
+_33 = f"Z*log(1 + e*eps*{U}) + 2*Z*(eps/N)"
 _35 = "Z/2*log(1 + e*Z*mu^2*N*log(N)) + Z*mu^2"
-_ALL_TYPICAL = f"floor(2*{_U}) + 1"
+_ALL_TYPICAL = f"floor(2*{U}) + 1"
 _ONE_SAMPLE = "there is no admissible t, and one record changes the whole dataset"
 
 proposition_4_dp = entry(
     "proposition-4-dp", "Proposition 4 (DP)", _TYPICAL, note=_DP,
     let="Z, N: integer; eps: real", given="Z >= 2, N >= 1, eps > 0",
-    objective=f"{_U}/t*Z*eps + Z*log(t) + 2*Z*(eps/N)",  # (81)
+    objective=f"{U}/t*Z*eps + Z*log(t) + 2*Z*(eps/N)",  # (81)
     regimes=[
-        Regime("eps <= 2, N >= 2", label="(33)", gives=_33, t=f"min(ceil(eps*{_U}), floor(2*{_U}))"),
+        Regime("eps <= 2, N >= 2", label="(33)", gives=_33, t=f"min(ceil(eps*{U}), floor(2*{U}))"),
         Regime(
-            "eps > 2", label="(34)", gives=f"Z*log(1 + 2*{_U}) + 2*Z*(eps/N)",
+            "eps > 2", label="(34)", gives=f"Z*log(1 + 2*{U}) + 2*Z*(eps/N)",
             objective="Z*log(t) + 2*Z*(eps/N)", t=_ALL_TYPICAL,  # (86)
         ),
         Regime("eps <= 2, N = 1", label="(33)", gives=_33, objective="eps*N", note=_ONE_SAMPLE),  # (79)
@@ -164,7 +164,7 @@ def _proposition_4_gdp(key: str, name: str, note: str, typical: str, **first: An
         regimes=[
             Regime("mu <= 2/sqrt(Z), N >= 2", label="(35)", gives=_35, **first),
             Regime(
-                "mu > 2/sqrt(Z)", label="(36)", gives=f"Z*log(1 + 2*{_U}) + Z*mu^2",
+                "mu > 2/sqrt(Z)", label="(36)", gives=f"Z*log(1 + 2*{U}) + Z*mu^2",
                 objective="Z*log(t) + Z*mu^2", t=_ALL_TYPICAL,
             ),
             Regime(
@@ -179,13 +179,13 @@ proposition_4_gdp = _proposition_4_gdp(
     "proposition-4-gdp", "Proposition 4 (GDP)",
     "The bound holds, but at some levels no integer t in (89) attains it.",
     "1/2*(N*log(N)/t^2)*Z^2*mu^2",  # (89)
-    t=(f"max(1, floor({_YZ}))", f"min(ceil({_YZ}), floor(2*{_U}))"), expect="refuted",
+    t=(f"max(1, floor({Y_TYPICAL}))", f"min(ceil({Y_TYPICAL}), floor(2*{U}))"), expect="refuted",
 )  # fmt: skip
 proposition_4_gdp_repaired = _proposition_4_gdp(
     "proposition-4-gdp-repaired", "Proposition 4 (GDP), repaired",
     "The distance within a cell comes from the middle term of (75).",
-    f"1/2*({_U}/(2*t) + 1/4)^2*Z^2*mu^2",
-    t=f"max(1, floor({_YZ}))",
+    f"1/2*({U}/(2*t) + 1/4)^2*Z^2*mu^2",
+    t=f"max(1, floor({Y_TYPICAL}))",
 )  # fmt: skip
 
 # From information to generalization.
@@ -201,11 +201,11 @@ theorem_1 = entry(
     label="(1)", gives="sqrt(2*sigma^2*K*(log(N + 1)/N))",
 )  # fmt: skip
 _FIXED = f"{UNORDERED}. {_SUB_GAUSSIAN}. It holds up to a constant factor as N grows, for fixed γ only."
-_2 = f"sqrt(2*sigma^2*Z*(log(gamma*{_U})/N))"
+_2 = f"sqrt(2*sigma^2*Z*(log(gamma*{U})/N))"
 theorem_2 = entry(
     "theorem-2", "Theorem 2", on="gen", relation="asymptotic", cited=f"{TITLE}, Theorem 2",
     note=f"{_FIXED} The first case is for γ-DP algorithms, and the second for γ-GDP ones.",
-    let="Z, N: integer", given=f"Z >= 2, N >= 2, sigma > 0, gamma*{_U} >= 1",
+    let="Z, N: integer", given=f"Z >= 2, N >= 2, sigma > 0, gamma*{U} >= 1",
     regimes=[
         Regime("gamma <= 2", label="(2)", gives=_2),
         Regime("gamma <= 2/sqrt(Z)", label="(2)", gives=_2),
@@ -224,7 +224,7 @@ equation_22 = entry(
 equation_31 = entry(
     "equation-31", "(31)", on="gap", relation="limit", cited=f"{TITLE}, (31)",
     note="The limit of (24) - (27), (25) - (29) and (20) - (30) as N grows. It is negative for two letters.",
-    let="K: integer", given="K >= 1", label="(31)", gives=f"K*log(K/e) + {_STIRLING}",
+    let="K: integer", given="K >= 1", label="(31)", gives=f"K*log(K/e) + {STIRLING}",
 )  # fmt: skip
 equation_38 = entry(
     "equation-38", "(38)", on="gen_S", cited=f"{TITLE}, (38), from its [22]",
