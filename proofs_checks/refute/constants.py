@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from symbolic.numeric.sampling.roots import negative, product
+from symbolic.numeric.sampling.folding import negative, product
 from symbolic.syntax.tree import PI, E, Node, call, lift
 
 

@@ -13,7 +13,7 @@ from flint import fmpq, fmpz_poly
 from symbolic import clock
 from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Evaluator, Point, Undefined
-from symbolic.numeric.sampling.roots import negative, product, total
+from symbolic.numeric.sampling.folding import negative, product, total
 from symbolic.precision import working_precision
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement

@@ -13,7 +13,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from symbolic.numeric.floats import Floats
-from symbolic.numeric.sampling.roots import Root, difference, roots
+from symbolic.numeric.sampling.folding import difference
+from symbolic.numeric.sampling.roots import Root, roots
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import substitute

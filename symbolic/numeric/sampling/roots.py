@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 
+from symbolic.numeric.sampling.folding import difference, negative, product, quotient, total
 from symbolic.syntax.functions import FUNCTIONS
 from symbolic.syntax.tree import (
     ONE,
@@ -25,8 +24,6 @@ from symbolic.syntax.tree import (
     call,
     lift,
     literal,
-    product_of,
-    sum_of,
 )
 
 _MINUS_ONE = lift(-1)
@@ -43,46 +40,6 @@ class Root:
     """Not 0 for the two roots of an even function: 1 if the function is least between them, else -1."""
 
 
-def total(terms: Iterable[Node]) -> Node:
-    fixed, rest = Fraction(0), []
-    for term in terms:
-        for piece in term.terms if isinstance(term, Add) else (term,):
-            if (value := literal(piece)) is None:
-                rest.append(piece)
-            else:
-                fixed += value
-    return sum_of([lift(fixed), *rest] if fixed else rest)
-
-
-def negative(term: Node) -> Node:
-    if isinstance(term, Add):
-        return Add(tuple(map(negative, term.terms)))
-    return term.operand if isinstance(term, Neg) else term if term is ZERO else Neg(term)
-
-
-def product(factors: Iterable[Node]) -> Node:
-    fixed, rest = Fraction(1), []
-    for factor in factors:
-        if (value := literal(factor)) is None:
-            rest.append(factor)
-        else:
-            fixed *= value
-    if not fixed or not rest:
-        return lift(fixed)
-    size = product_of(rest if abs(fixed) == 1 else [lift(abs(fixed)), *rest])
-    return size if fixed > 0 else negative(size)
-
-
-def _quotient(top: Node, bottom: Node) -> Node:
-    if divisor := literal(bottom):
-        return product([top, lift(1 / divisor)])
-    return top if top is ZERO else Div(top, bottom)
-
-
-def difference(left: Node, right: Node) -> Node:
-    return total([left, negative(right)])
-
-
 @lru_cache(maxsize=1 << 14)
 def _coefficients(term: Node, name: str) -> tuple[Node, ...] | None:
     """Of a polynomial of degree at most 2 in the variable, constant first."""
@@ -94,7 +51,7 @@ def _coefficients(term: Node, name: str) -> tuple[Node, ...] | None:
         case Neg(operand) if inner := _coefficients(operand, name):
             return tuple(map(negative, inner))
         case Div(top, bottom) if name not in bottom.free and (inner := _coefficients(top, name)):
-            return tuple(_quotient(coefficient, bottom) for coefficient in inner)
+            return tuple(quotient(coefficient, bottom) for coefficient in inner)
         case Pow(base, exponent) if literal(exponent) == 2:
             return _coefficients(Mul((base, base)), name)
         case Add(terms):
@@ -138,14 +95,14 @@ def _peel(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
         case Neg():
             return _peel(inner, negative(target), negative(slope), name)
         case Mul():
-            return _peel(inner, _quotient(target, product(others)), product([slope, *others]), name)
+            return _peel(inner, quotient(target, product(others)), product([slope, *others]), name)
         case Div(top, bottom) if inner is top:
             return _peel(top, product([target, bottom]), product([slope, bottom]), name)
         case Div(top, bottom) if target is not ZERO:
-            return _peel(bottom, _quotient(top, target), product([slope, negative(top)]), name)
+            return _peel(bottom, quotient(top, target), product([slope, negative(top)]), name)
         case Pow(base, exponent) if inner is exponent:
             rate = ONE if base is Const("e") else call("log", base)
-            return _peel(exponent, _quotient(call("log", target), rate), product([slope, rate]), name)
+            return _peel(exponent, quotient(call("log", target), rate), product([slope, rate]), name)
         case Pow(base, exponent):
             return _root(base, exponent, target, slope, name)
         case Call("sqrt"):
@@ -183,7 +140,7 @@ def _root(base: Node, exponent: Node, target: Node, slope: Node, name: str) -> l
     degree = literal(exponent)
     slope = product([slope, exponent])
     if degree is None or degree.denominator != 1:
-        return _peel(base, Pow(target, _quotient(ONE, exponent)), slope, name)
+        return _peel(base, Pow(target, quotient(ONE, exponent)), slope, name)
     if degree == 0:
         return []
 
@@ -203,10 +160,10 @@ def _root(base: Node, exponent: Node, target: Node, slope: Node, name: str) -> l
 def _polynomial(term: Node, target: Node, slope: Node, name: str) -> list[Root]:
     match _coefficients(difference(term, target), name):
         case (c, b, *higher) if all(a is ZERO for a in higher):
-            return [] if b is ZERO else [Root(_quotient(negative(c), b), product([slope, b]))]
+            return [] if b is ZERO else [Root(quotient(negative(c), b), product([slope, b]))]
         case (c, b, a):
-            middle = _quotient(negative(b), product([lift(2), a]))
-            spread = call("sqrt", difference(product([middle, middle]), _quotient(c, a)))
+            middle = quotient(negative(b), product([lift(2), a]))
+            spread = call("sqrt", difference(product([middle, middle]), quotient(c, a)))
             return _even(difference(Var(name), middle), spread, product([slope, a]), name)
     if isinstance(term, Div) and name in term.denominator.free:
         cleared = difference(term.numerator, product([target, term.denominator]))
