@@ -1,4 +1,4 @@
-"""What decides: `check` a statement, `verify` a claim, a bound or a paper; `optimize`, `solve`, `unroll`."""
+"""Prove or refute with `check` and `verify`, and derive with `optimize`, `solve` and `unroll`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

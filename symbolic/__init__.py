@@ -1,4 +1,4 @@
-"""What can be said: terms, claims, proofs and bounds. Nothing here decides anything."""
+"""The language of terms, claims, proofs and bounds. `proofs_checks` gives the verdicts."""
 
 from importlib import import_module
 from types import ModuleType

@@ -93,7 +93,7 @@ def _in_words(laws: list[Node]) -> list[str]:
 
 
 def _carried_over(lowered: Lowered, found: dict[Node, Bounds], refutable: Lowered) -> Lowered:
-    """The values hold under the refuter's premises too, which are more."""
+    """The refuter's premises include the proof's, so the values hold under them too."""
     known = {(term.source, term.term): found.get(v) for v, term in analytic_terms(lowered).items()}
     usable, doubtful = dict[Node, Bounds](), []
     for variable, term in analytic_terms(refutable).items():

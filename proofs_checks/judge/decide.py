@@ -91,7 +91,7 @@ def _judge(original: Claim, seconds: float, result: Result) -> None:
     if _record_for(claim, found, result) or claim.cited:
         return
     may_be_vacuous = not found.points and bool(statement.givens)
-    # A law that has no value is no given, so it must not be found to contradict them.
+    # Leave out the laws: one that has no value could seem to contradict the givens.
     prerequisite = claim.lowered and claim.lowered.prerequisite
     absurd = replace(prerequisite or statement, goal=FALSE)
     if may_be_vacuous and is_paper:

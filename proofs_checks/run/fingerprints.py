@@ -69,7 +69,7 @@ class Placeless:
         self.key = digest(_described(self.step, {}))
 
     def _copied(self, value: Any) -> Any:
-        """What is one object in the original is one in the copy."""
+        """An object that the original shares is shared in the copy too."""
         if id(value) not in self._copies:
             self._copies[id(value)] = self._copy(value)
         return self._copies[id(value)]

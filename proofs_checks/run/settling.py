@@ -9,9 +9,9 @@ from proofs_checks.results import Result
 
 
 def settled(results: Sequence[Result]) -> list[Result]:
-    """A proof rests on the unproved steps that it uses, also through proved ones. A doubted one voids it.
+    """A proof rests on the unproved steps that it uses, also through proved ones.
 
-    It also assumes what those proved ones do.
+    It assumes what those proved ones assume. If it rests on a doubted step, it is no longer a proof.
     """
     steps = {result.id: result for result in results if result.role}
     results = [_once(result, steps) if result.suspect else result for result in results]

@@ -156,7 +156,7 @@ class Adviser:
                 yield "between", [replace(primitive, logs)] * 2
 
     def estimates(self) -> Iterator[Proposal]:
-        """Compare with the goal's bound as a function of a limit, with an integral, or without waves."""
+        """Comparisons: with the goal's bound, with an integral, or with 1 in place of sin and cos."""
         for target in self.targets:
             for end, sign in ((self.low, -1), (self.high, 1)):
                 for name in sorted(end.free & target.free) if end not in ENDS else ():

@@ -46,7 +46,7 @@ def _prove_defined(space: Workspace, goal: Node, depth: int) -> bool:
     before = failures.get(key, PLAIN - 1)
     if before >= depth:
         return False
-    failures[key] = depth  # from now, so that a proof does not go round in a circle
+    failures[key] = depth  # recorded before the attempt, so that a proof cannot go round in a circle
     if space.attempt(lambda trial: _by_shape(trial, goal, depth)):
         failures[key] = before
         return True

@@ -1,4 +1,4 @@
-"""The words in which an author writes a proof. They are inert: only the kernel gives them force.
+"""The words in which an author writes a proof. They are plain data, which search follows.
 
 A proof is a hint or a list of hints. A plain string is a formula to establish on the way, and a
 claim stands for its use with every variable under its own name. Whatever a hint leaves open goes

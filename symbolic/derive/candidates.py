@@ -84,7 +84,7 @@ def _choose(
             continue
         value = simplified(value, region)
         moved = [c.at({t: point}) if c.expr.has(t) else c for c in constraints]
-        # A stationary point that leaves its range gives way to an end, so that range binds nothing later.
+        # A stationary point that leaves its range gives way to an end, so that range adds no condition.
         checked = [new for new, old in zip(moved, constraints, strict=True) if old.expr.has(t) and not is_end]
         binding = [replace(c, expr=simplified(c.expr, region)) for c in moved if c not in checked]
         for rest in _choose(value, binding, later, region, limits):

@@ -54,7 +54,7 @@ class Premise:
     formula: Node
     place: Place = Place()
     certain: bool = True
-    """One that the text only may be saying binds a counterexample, and is never used in a proof."""
+    """A premise that the text only may be saying must hold at a counterexample, but no proof uses it."""
     source: object = None
     """The cited claim that supplies it, if any."""
 

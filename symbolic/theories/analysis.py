@@ -60,7 +60,7 @@ class AnalyticTerm:
     """In the variables of the statement. None if it holds vectors, unknown functions or the like."""
     at: Position
     must_exist: bool
-    """Otherwise a given or a paper has used it, and so vouches for that."""
+    """Whether its existence must be proved. A term of a given or of a paper is taken to exist."""
 
 
 class Analysis(Theory):

@@ -20,7 +20,7 @@ class Maxima(Theory):
     def __init__(self, lowering: Lowering) -> None:
         super().__init__(lowering)
         self.extremes: dict[Node, ForAll] = {}
-        """Each index that is attained, with its law, where no other index is around."""
+        """For each extreme outside all sums and quantifiers: the index that attains it, with its law."""
 
     def part(self, node: Node, at: Position) -> Node | None:
         if not isinstance(node, Extremum) or is_analytic(node) or at.entry or INFINITY in node.walk():
@@ -66,7 +66,7 @@ class Maxima(Theory):
 
 
 def extreme_in_closed_form(lowering: Lowering, member: Node, at: Position, *, greatest: bool) -> Node:
-    """Over the innermost range of `at`. It has no value if that is empty."""
+    """The extreme over the innermost range of `at`. It has no value if that range is empty."""
     span = at.spans[-1]
     assert span.high
     own, other = Var(span.index), lowering.inside(at, "j", span.high, span.low)[1]

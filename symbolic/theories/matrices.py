@@ -33,7 +33,7 @@ from symbolic.theories.spaces import FROBENIUS, label_of
 from symbolic.theories.vectors import DIMENSION
 
 _OPERATOR = ("op", "o*p", "2")
-"""A subscript op in italics is read as a product."""
+"""The subscripts of the operator norm. An "op" in italics is read as the product o*p."""
 
 
 def _scaled(numbers: Sequence[Node], size: Node) -> Node:
@@ -181,7 +181,7 @@ class Matrices(Theory):
             yield from self.of_operator(matrix)
 
     def of_operator(self, matrix: Node) -> Iterator[Node]:
-        """What need not hold in a paper."""
+        """The laws of the operator norm alone. In a paper the norm may be another."""
         norm = Norm(matrix, TWO)
         match matrix:
             case Mul((Transpose(one), other)) | Mul((other, Transpose(one))) if (

@@ -119,7 +119,7 @@ class Spaces(Theory):
         return value
 
     def is_euclidean(self, space: Node, operand: Node = ZERO) -> bool:
-        """The norm that an inner product induces on the matrices is not."""
+        """Whether the norm comes from an inner product. The operator norm that one induces does not."""
         terms = [term for term in self.terms if space_of(term) is space]
         if label_of(space) in FROBENIUS and any(map(self.may_be_a_matrix, (t.children[0] for t in terms))):
             return True
@@ -131,7 +131,7 @@ class Spaces(Theory):
         return self.sorts.of(node) == "matrix" or not all(map(str.islower, node.free))
 
     def is_seminorm(self, space: Node) -> bool:
-        """Not so if its subscript holds an exponent that may be below 1, or that of a weak space."""
+        """False if its subscript holds an exponent that may be below 1, or that of a weak space."""
         if (value := literal(space)) is not None:
             return value >= 1
         label, scale = label_of(space), _scale(space)

@@ -53,7 +53,7 @@ class Bounds:
         return Bounds(plain(-self.upper).node, plain(-self.lower).node)
 
     def hold(self, other: Bounds) -> list[Node]:
-        """The formulas that put what lies between the other bounds between these."""
+        """The formulas which say that these bounds enclose the other ones."""
         if self.exact and other.exact:
             return [rel(other.lower, "=", self.lower)]
         return [rel(self.lower, "<=", other.lower), rel(other.upper, "<=", self.upper)]

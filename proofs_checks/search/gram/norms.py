@@ -135,7 +135,7 @@ def _dependence(frame: Frame, vectors: Sequence[Form]) -> list[Form] | None:
 def _triangle(
     space: Workspace, frame: Frame, norms: Norms, longest: Node, shares: Mapping[Node, Form]
 ) -> Rel | None:
-    """The bound on the norm of a combination of other vectors. Its square is a sum of Cauchy-Schwarz's."""
+    """The bound on the norm of a combination of other vectors. Its square follows by Cauchy-Schwarz."""
     signs = {
         norm: next((s for s in (1, -1) if space.signs(s * c.node) <= {0, 1}), 0) for norm, c in shares.items()
     }

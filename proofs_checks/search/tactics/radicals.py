@@ -76,7 +76,7 @@ def _weights(roots: Form, coefficient: Form, k: int) -> Iterator[Form]:
 
 
 def _orders(terms: Sequence[Form], names: Sequence[str]) -> list[tuple[str, ...]]:
-    """For each term, the order of the variables that makes it of the first; none if some term has none."""
+    """For each term, the permutation that turns the first term into it. Empty if one is missing."""
     turns = [(*names[place:], *names[:place]) for place in range(len(names))]
     images = {
         normal(substitute(terms[0].node, dict(zip(names, map(Var, order), strict=True)))): order

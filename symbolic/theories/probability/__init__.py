@@ -188,7 +188,7 @@ class Probabilities(Theory):
         return substitute(node.operand, changes) if is_shadowed or not changes else visit(node.operand)
 
     def up_to_horizon(self, formula: Node) -> Node:
-        """A "for all" with no end, about expectations, is cut at an integer of any size."""
+        """A "for all" with no end, about expectations, is used only up to the unknown `horizon`."""
         if not isinstance(formula, ForAll) or formula.high or not has_average(formula.body):
             return formula
         self.lowering.gaps[formula] = None
