@@ -8,16 +8,26 @@ from dataclasses import dataclass, replace
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
+from proofs_checks.documents.displays.remarks import formulas_among
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.earlier import RECENT, Earlier
-from proofs_checks.documents.known import Known, definition_of, is_head, is_range, projected
+from proofs_checks.documents.known import Known, definition_of, is_head, is_range, is_telling, projected
 from proofs_checks.documents.outline import Outline, TextScope, doubted
 from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
 from proofs_checks.documents.roles import Roles
 from proofs_checks.documents.standing import appealed_to, sets_aside
-from proofs_checks.documents.steps import ABSURD, CHOSEN, DENIED, MIRRORED, RECALLED, DocumentStep, Typed
+from proofs_checks.documents.steps import (
+    ABSURD,
+    CHOSEN,
+    DENIED,
+    MIRRORED,
+    RECALLED,
+    UNREAD_CONDITION,
+    DocumentStep,
+    Typed,
+)
 from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of, restates
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
@@ -124,6 +134,7 @@ class Assertions:
                 outline.add(*(Known(f, place, certain=False) for f in inline.perhaps))
                 return 0, []
             math.chains = list(chains_of(rows_of(Display("displaymath", tuple(math.tokens), math.at))))
+        self._heed_interludes(math)
         own, read, before = [c for display in math.displays for c in display.comments], 0, outline.held
         skipped, self.skips_next = self.skips_next and not inline, self.skips_next and bool(inline)
         skipped |= any(comment.keyword == "skip" for comment in own)
@@ -140,6 +151,15 @@ class Assertions:
         self._last_claims = self._pending[first:] or self._last_claims
         self._last_display = self._pending[first:] if math.displays else self._last_display
         return len(self._pending) - first, stated
+
+    def _heed_interludes(self, math: Math) -> None:
+        """An equation in the words between two rows may give a symbol a new meaning."""
+        outline = self.outline
+        for tokens in (t for row in math.rows if row.interlude for t in formulas_among(row.interlude)):
+            for said in self.parsing.said(tokens, math.position, outline.log_base).relations[:1]:
+                if (made := definition_of(said, Place())) and made.body.size > 1:
+                    rivals = (k for k in outline.held if k.definition and k.definition.head is made.head)
+                    outline.doubt(k for k in rivals if k.formula is not said and k.place.origin != "comment")
 
     def give(self, reasons: Sequence[Known], context: Surroundings) -> None:
         """They hold from here on, and in the display that their sentence explains."""
@@ -229,6 +249,9 @@ class Assertions:
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
                 self._claim(step, (*outer, *conditions), link.references, math, context)
+                if context.stance.force == "goal" and step.is_alone and outline.scope.kind == "proof":
+                    outline.add(Known(goal, place, certain=False))  # an induction may go on to suppose it
+                    outline.scope.goals.update(dict.fromkeys(["", *link.labels], goal))
             is_usable = (
                 goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)
             )
@@ -237,17 +260,16 @@ class Assertions:
             whole = (
                 (Rel(op, whole.left, goal.right) if op and whole else goal) if is_usable and goal else None
             )
+            if whole and outline.scope.kind == "statement":
+                outline.scope.goals.update(dict.fromkeys(link.labels, whole))
             if whole and goal and ids:
                 under = (*outer, *case, *(known for known in conditions if known.certain))
                 variables = [s for s, is_free in outline.scope.variables.items() if is_free]
                 variables += (*context.general, *self._general(link, math.position))
                 made = replace(place, origin="step", steps=tuple(ids))
-                own = (k for k in under if k not in outline.scope.outer and k.certain)
-                named = (
-                    whole.free.union(*(k.names for k in own))
-                    if outline.scope.kind == "statement"
-                    else whole.free
-                )
+                is_stated = outline.scope.kind == "statement"
+                own = [k for k in under if is_stated and k not in outline.scope.outer and k.certain]
+                named = whole.free.union(*(k.names for k in own))
                 result = Known(
                     whole,
                     made,
@@ -256,6 +278,7 @@ class Assertions:
                     sizes=self.parsing.sizes(whole, named, math.position),
                     variables=tuple(dict.fromkeys(variables)),
                     under=under,
+                    essential=tuple(k for k in under if k.is_a_case or (k in own and is_telling(k))),
                 )
                 is_kept = link is chain[-1] or bool(link.labels)
                 if (whole is not goal or not is_kept) and step.role == "claim":
@@ -314,7 +337,11 @@ class Assertions:
                 self.parsing.said(tokens, position, self.outline.log_base),
                 tokens in link.conditions,
             )
-            found += [Known(formula, place, certain=is_own) for formula in said.relations]
+            origin = place
+            if tokens in link.grounds:
+                file, line = self.place(tokens[0].at)
+                origin = Place("text", file, line, (f"the reason given at {file}:{line}",))
+            found += [Known(formula, origin, certain=is_own) for formula in said.relations]
             found += [Known(formula, place, certain=False) for formula in said.perhaps]
             doubts += [f"the condition {written(tokens)} beside it was not read"] * (not said.is_read)
         return found, doubts
@@ -422,6 +449,11 @@ class Assertions:
         if echoes := [known for known in (*held, *earlier) if restates(known, step.goal)]:
             held = (*(known for known in held if known not in echoes), *doubted(echoes))
             earlier = [known for known in earlier if known not in echoes]
+        if pending.scope.kind == "statement":  # a copy of a theorem is no proof of it
+            shown = proof.claims if proof else set()
+            earlier = [k for k in earlier if k.formula is not step.goal or shown.issuperset(k.place.steps)]
+        if DENIED in step.doubts or UNREAD_CONDITION in step.doubts:  # those words may deny a lemma's own
+            earlier = [known for known in earlier if not known.is_partly_read]
         step.cites_unread |= any(known.limited for known in earlier)
         step.earlier = tuple(map(self._with_ids, earlier))
         names = step.goal.free.union(*(known.names for known in earlier[:4]))

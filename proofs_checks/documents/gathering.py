@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from proofs_checks.documents import patterns
+from proofs_checks.documents import induction, patterns
 from proofs_checks.documents.assertions import Assertions, Surroundings
 from proofs_checks.documents.known import (
     Known,
@@ -25,15 +25,17 @@ from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence
+from proofs_checks.documents.steps import UNREAD_CONDITION
 from proofs_checks.documents.understanding import Understanding, letters_in
+from symbolic.latex.names import name_of
 from symbolic.latex.tokens import Token
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Norm, Property
-from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var
+from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var, rel
 
 _REUSED = frozenset("fghuvwxyz")
 """The letters of functions and iterates that each section gives a meaning of its own."""
-_UNREAD_CONDITION = "a condition in its sentence was not read"
+_LOOP = re.compile(r"(\\?[A-Za-z]+) (?:=|\\gets|\\leftarrow|\\in \\\{) (\d) (?:,.*\\dots|:|\\to|to)")
 _JUST_SHOWN = 3
 """How many steps back a sentence may explain a symbol that a display defines."""
 
@@ -44,8 +46,19 @@ def _is_size(term: Node) -> bool:
     return is_measured and isinstance(term.children[0], Var)
 
 
+def _gives_a_value(formula: Node | None) -> bool:
+    return isinstance(formula, Rel) and formula.op == "=" and not formula.right.free
+
+
 def _tokens_of(math: Math) -> list[Token]:
     return [*math.tokens, *(token for display in math.displays for token in display.tokens)]
+
+
+def _start_of_a_loop(math: Math, sentence: Sentence) -> tuple[str, int] | None:
+    """The counter and the first value of "t = 1, ..., T" or of "t = 1" before "to"."""
+    after = sentence.text.partition(f"@{sentence.formulas.index(math)}")[2]
+    found = _LOOP.match(" ".join(token.text for token in math.tokens) + after[:3])
+    return (name_of((found[1],)), int(found[2])) if found else None
 
 
 class SentenceReader(Understanding):
@@ -56,6 +69,8 @@ class SentenceReader(Understanding):
         self.implied: list[Known] = []
         """What the sets after its "for all" say of their members."""
         self.general: list[Node] = []
+        self.narrowed: set[str] = set()
+        """The letters among those whose range is limited in words that were not read."""
         self.doubts: list[str] = []
         self.is_confined = False
         """Whether it holds over a range that was not read."""
@@ -76,6 +91,8 @@ class SentenceReader(Understanding):
             self.mark_unread(self.spoken_of())
         elif outline.scope.kind == "statement" and not self.is_plain():
             outline.new_mark()
+        elif outline.scope.kind == "proof" and patterns.NARROWS_A_PROOF.search(sentence.text):
+            self.narrow_the_proof()
         self.rename()
         if self.is_particular and outline.scope.kind == "proof":
             introduced = (k for k in self.said if self.stances[k].force == "introduce")
@@ -85,15 +102,18 @@ class SentenceReader(Understanding):
         for k in self.said:
             if self.stances[k].force in LOCAL and not self.defines(k):
                 self.condition(k)
+        self.end_inner_ranges()
         displayed = [s.force for k, s in enumerate(self.stances) if k not in self.said]
         if "if" in displayed and "assert" in displayed[: displayed.index("if")]:
-            self.doubts.append(_UNREAD_CONDITION)
+            self.doubts.append(UNREAD_CONDITION)
         if outline.scope.kind == "statement":
             self.note_variables()
         # A definition or a reason after a display is part of what that says.
         late = list(filter(self.is_part_of_a_display, self.said))
         for k in late:
             self.hypothesis(k, self.said[k])
+        if outline.scope.kind == "proof":
+            self.suppose_by_induction()
         is_plain = not self.doubts and all(s.force != "if" and not s.is_hedged for s in self.stances)
         for k in self.said:
             if self.stances[k].force == "where" and k not in late and not self.stances[k].is_denied:
@@ -128,6 +148,35 @@ class SentenceReader(Understanding):
             kept *= is_settled and not self.doubts
             kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
             outline.add(*kept, *doubted(known for known in self.local if known not in kept))
+
+    def end_inner_ranges(self) -> None:
+        """In "if it holds for all s < m, then ... for all s <= m", the first range ends with its clause."""
+        clause = patterns.RANGE_IN_A_CONDITION.search(self.sentence.text)
+        numbers = [int(k) for k in re.findall(r"@(\d+)", clause[0])] if clause else []
+        ranges = [k for k in self.said if self.stances[k].force == "each"]
+        letters = {k: {name for term in self.terms[k] for name in term.free} for k in ranges}
+        inner = set().union(*(letters[k] for k in ranges if k in numbers))
+        said = [f for k in numbers if k in self.said for f in self.said[k].relations]
+        read = (f for k in numbers if k in self.said and k not in ranges for f in self.said[k].relations)
+        if len(self.said.keys() & numbers) == len(numbers):
+            used = set().union(*(formula.free for formula in read))
+            inner -= used.difference(*(letters[k] for k in ranges if k not in numbers))
+        over = [k for k in self.local if k.formula in said and not inner.isdisjoint(k.names)]
+        self.local = [replace(known, certain=False) if known in over else known for known in self.local]
+
+    def narrow_the_proof(self) -> None:
+        """What is shown under a supposition that was not read is shown for that case only."""
+        is_stated = any(said.relations for said in self.said.values()) or len(self.said) < len(self.stances)
+        is_read = all(said.is_read for said in self.said.values())
+        if not (is_stated and is_read) or patterns.A_CASE.search(self.sentence.text):
+            self.outline.new_mark(is_passing=True)
+
+    def suppose_by_induction(self) -> None:
+        sentence, proof = self.sentence, self.outline.scope
+        induction.note_induction(sentence, self.said, proof)
+        if not patterns.NEGATION.search(sentence.text):
+            claims, place = induction.supposed(sentence, self.said, proof), self.place(sentence.at)
+            self.outline.add(*(Known(f, place, is_supposed=True, is_passing=True) for f in claims))
 
     def mark_unread(self, names: Iterable[str]) -> None:
         self.outline.add(Known(None, self.place(self.sentence.at), limited=frozenset(names)))
@@ -182,6 +231,8 @@ class SentenceReader(Understanding):
     def update_rules(self, math: Math, stance: Stance) -> None:
         links, text = [chain[0] for chain in math.chains], self.sentence.text
         is_sure = not (patterns.BY_CHANCE.search(text) or self.is_particular)
+        if self.outline.algorithm and (start := _start_of_a_loop(math, self.sentence)):
+            self.outline.algorithm.loops[start[0]] = rel(Var(start[0]), ">=", start[1])
         for tokens in [math.tokens, *([*link.left, *link.sign, *link.right] for link in links)]:
             equation = [t._replace(text="=") if t.text in (r"\gets", r"\leftarrow") else t for t in tokens]
             said = self.parsing.said(equation, math.position, self.outline.log_base)
@@ -196,6 +247,8 @@ class SentenceReader(Understanding):
         self.general += said.terms if is_general and not is_constant else []
         sizes = (side for r in said.relations for side in r.children if _is_size(side))
         self.general += [side.children[0] for side in sizes if is_general]
+        if is_general and patterns.SUCH_ONLY.search(self.sentence.text.replace(f"@{k}", "#", 1)):
+            self.narrowed.update(name for term in said.terms for name in term.free)
         marks = ("",) if is_general else ()
         is_certain = not stance.is_hedged and not stance.is_denied and "unless" not in stance.lead
         formulas = [*said.relations, *(formula for formula, _ in self.words.get(k, ()))]
@@ -214,7 +267,7 @@ class SentenceReader(Understanding):
         self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
         self.implied += self.notions(k) if is_certain and is_general else ()
         if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
-            self.doubts.append(_UNREAD_CONDITION)
+            self.doubts.append(UNREAD_CONDITION)
         self.is_confined |= is_general and not said.is_read
 
     def hypothesis(self, k: int, said: Said) -> None:
@@ -313,7 +366,8 @@ class SentenceReader(Understanding):
             if defines and not is_conditional
             else None
         )
-        if self.is_particular and subscript_letters(definition.head if definition else known.formula):
+        is_particular = self.is_particular or patterns.INDUCTION_HYPOTHESIS.search(self.sentence.text)
+        if is_particular and subscript_letters(definition.head if definition else known.formula):
             return replace(known, provided=tuple(conditions), is_supposed=True)
         heads = [r.children[0] for said in self.said.values() for r in said.relations[:1]]
         if definition and heads.count(definition.head) > 1:  # by cases, or as in "from s = 1 to s = t"
@@ -350,6 +404,7 @@ class SentenceReader(Understanding):
             general=tuple(sorted(names)),
             provided=tuple(provided),
             is_supposed=is_supposed,
+            is_partly_read=not names.isdisjoint(self.narrowed),
         )
 
     def add(self, known: Known, stance: Stance) -> None:
@@ -373,17 +428,17 @@ class SentenceReader(Understanding):
         ):
             outline.only_rules.append(definition)
         is_one_of_several = definition is not None and bool(patterns.ALTERNATIVES.search(text))
-        is_notation &= not is_one_of_several
+        is_example = definition is not None and kind == "section" and bool(patterns.AN_EXAMPLE.search(text))
+        is_notation &= not (is_one_of_several or is_example)
         known = replace(
             known,
             is_chosen=bool(definition and not definition.parameters and patterns.PICKS.search(stance.lead)),
         )
         is_new = definition is not None and self.assertions.roles.is_new(definition.head)
-        if (
-            kind in ("section", "definition")
-            and known.certain
-            and (is_notation or (patterns.EVERYWHERE.search(text) and not patterns.HERE_ONLY.search(text)))
-        ):
+        is_everywhere = patterns.EVERYWHERE.search(text) and not patterns.HERE_ONLY.search(text)
+        if _gives_a_value(known.formula) and not patterns.WHOLE_DOCUMENT.search(text):
+            is_everywhere = None
+        if kind in ("section", "definition") and known.certain and (is_notation or is_everywhere):
             known = replace(known, is_lasting=True)
         if (kind == "definition" and is_notation) or (
             kind == "statement" and stance.force == "where" and is_new and known.certain
@@ -392,6 +447,7 @@ class SentenceReader(Understanding):
         is_value = bool(definition and not definition.body.free and isinstance(definition.head, Var))
         is_passing = (
             is_value
+            or is_example
             or stance.force in ("suppose", "solve")
             or (definition and patterns.HERE_ONLY.search(text))
             or patterns.A_CASE.search(text)
@@ -474,4 +530,4 @@ class SentenceReader(Understanding):
             self.local += stated
         else:
             self.local += doubted(stated)
-            self.doubts.append(_UNREAD_CONDITION)
+            self.doubts.append(UNREAD_CONDITION)

@@ -81,19 +81,30 @@ class Known:
     For a lemma, those that keep their values for that reason.
     """
     is_partly_read: bool = False
-    """For a lemma, whether it has such hypotheses that are not in force here."""
+    """For a lemma, whether it has such hypotheses that are not in force here.
+
+    For a hypothesis, whether such words limit its "for all". It then holds at its own letters only.
+    """
     sizes: tuple[tuple[str, Size], ...] = ()
     """For a step, those of its vectors and matrices on whose dimensions it depends."""
     variables: tuple[Node, ...] = ()
     """For a step, the symbols that are arbitrary but for its hypotheses, as after "let" in a lemma."""
     under: tuple[Known, ...] = ()
     """For a step, the hypotheses that were in force."""
+    essential: tuple[Known, ...] = ()
+    """Those of them that it needs even if they share no symbol with it, as a bound on a step size may not."""
 
     @cached_property
     def names(self) -> frozenset[str]:
         if self.definition:
             return self.definition.free | self.definition.head.free - set(self.definition.parameters)
         return self.formula.free - set(self.general) if self.formula else frozenset()
+
+
+def is_telling(hypothesis: Known) -> bool:
+    """Whether it is a relation that says more than the sign or the kind of one symbol."""
+    said = hypothesis.formula
+    return isinstance(said, Rel) and not (hypothesis.definition or hypothesis.general) and len(said.free) > 1
 
 
 def in_force(condition: Known) -> Known:

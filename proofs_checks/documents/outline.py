@@ -62,8 +62,14 @@ class TextScope:
     """The serial numbers of its steps."""
     awaited: set[str] = field(default_factory=set)
     """Those of the steps that it sets out to show."""
+    goals: dict[str, Node] = field(default_factory=dict)
+    """Their formulas, by their labels. The last one also has the empty label."""
+    counters: list[str] | None = None
+    """The letters that its induction is said to be on. None if it speaks of no induction."""
     assigned: list[Rel] = field(default_factory=list)
     """The assignments of an algorithm."""
+    loops: dict[str, Node] = field(default_factory=dict)
+    """For each counter of an algorithm, that it is at least its first value."""
     is_supposed: bool = False
     """Whether it is a list after words such as "assume the following"."""
     has_alternatives: bool = False
@@ -123,6 +129,8 @@ class Outline:
         """How many scopes were open there."""
         self.sequences: set[str] = set()
         """The names of those that algorithms have set."""
+        self.defined_in_cases: set[Node] = set()
+        """The symbols that the earlier cases of this section have defined."""
         self.new_section()
 
     @property
@@ -159,7 +167,8 @@ class Outline:
                 is_always = is_sure and all(around.name != BRANCH for around in self.scopes)
                 if made and made.parameters and isinstance(made.head, Indexed) and is_always:
                     known = Known(formula, place, definition=made, general=made.parameters, is_lasting=True)
-                    scope.exported.append(known)
+                    starts = tuple(filter(None, map(scope.loops.get, made.parameters)))
+                    scope.exported.append(replace(known, provided=starts))
 
     def withdraw(self, heads: Collection[Node]) -> None:
         """A line in words changes these, so no line of the algorithm so far defines them."""
@@ -229,8 +238,8 @@ class Outline:
 
         self.drop(is_shadowed)
 
-    def new_mark(self) -> Known:
-        self.add(mark := Known(None, Place("text")))
+    def new_mark(self, *, is_passing: bool = False) -> Known:
+        self.add(mark := Known(None, Place("text"), is_passing=is_passing))
         return mark
 
     def new_section(self) -> None:
@@ -239,7 +248,10 @@ class Outline:
             self.end("")
         if len(self.scopes) > 1:
             return
+        own = [k for k in self.held if k.is_lasting and not self._is_by_cases(k)]
         self.end_cases()
+        self.add(*_beyond(tuple(own), self.held))
+        self.defined_in_cases.clear()
         lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
         ended = [
             replace(k, is_bygone=True)
@@ -314,8 +326,13 @@ class Outline:
         if scope.before_cases is None:
             self.drop(lambda known: known.is_supposed and known not in scope.outer)
             scope.before_cases = self.held
+        ended = _beyond(self.held, scope.before_cases)
+        self.defined_in_cases.update(known.definition.head for known in ended if known.definition)
         self.held = scope.before_cases
         self.new_mark()
+
+    def _is_by_cases(self, known: Known) -> bool:
+        return known.definition is not None and known.definition.head in self.defined_in_cases
 
     def end_cases(self) -> None:
         scope = self.scopes[-1]
@@ -357,13 +374,19 @@ class Outline:
                 isinstance(b, Mark) or (isinstance(b, Words) and patterns.STATEMENTS.search(b.text.lower()))
                 for b in block.title
             )
-            self.open_proof(scope, self.named_statement(block.title) if names_one else self.awaited)
+            unnamed = self._up_to_here(self.scope) if self.scope.kind == "statement" else self.awaited
+            self.open_proof(scope, self.named_statement(block.title) if names_one else unnamed)
             return
         self.scopes.append(scope)
         if kind != "layout":
             self.paragraph_ends()
         if kind not in ("layout", "statement"):  # a statement is marked once it has words that are not plain
             scope.mark = self.new_mark()
+
+    def _up_to_here(self, statement: TextScope) -> TextScope:
+        """A statement whose proof stands inside it ends where that begins."""
+        statement.hypotheses = self.held
+        return statement
 
     def open_proof(self, scope: TextScope, statement: TextScope | None) -> None:
         if (
@@ -422,7 +445,7 @@ class Outline:
                 self.add(*scope.exported)
             if scope.kind == "statement":
                 self.statements.append(scope)
-                self.awaited = scope
+                self.awaited = None if scope.proof else scope
             if scope.name == name:
                 return
 

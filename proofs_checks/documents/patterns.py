@@ -29,7 +29,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     "suppose": _any(
         r"""suppose|assume|assuming|we require|we impose|under the (?:assumption|condition|hypothesis) that
         (?:is|are) assumed to|make the (?:[a-z]+ )?assumptions?
-        case \w+"""
+        case \w+|the (?:first|second|third|other|last) (?:one|choice|option) is(?=\W*$)"""
     ),
     "define": _any(
         r"""define|defining|defined (?:by|as|via)|(?:we|and|now|then|case,|^\W*) ?(?:set|put)|setting
@@ -59,7 +59,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
         one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
         implies|implying|leads to|shows
-        it (?:follows|holds)|follows that
+        it (?:follows|holds)|follows that|(?:we|one) can (?:show|prove|check|verify) that
         (?:not(?:e|ing)|notic(?:e|ing)|observ(?:e|ing)|recall(?:ing)?|facts?) that
         since|because
         (?<!chosen )(?<!set )(?<!taken )as(?= *$)|i\.e\.|that is|clearly|equivalently|becomes|means
@@ -68,6 +68,8 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
     "goal": _any(
         rf"""(?:{_INTENDS}) to (?:show|prove|verify|establish|check|have|get|ensure)(?: that)?
+        (?:must|should) (?:now |still )?(?:show|prove|verify|establish|check)(?: that)?
+        (?:по|до)ка(?:жем|за(?:ть|но))|(?:dé)?montr(?:ons|er)|zeigen|(?:de)?mostrar\w*
         we (?:will |shall |now |first |next )*(?:claim|show|prove|want|need(?!\W*$))(?: that)?
         to (?:show|prove|see|ensure|guarantee) that|it suffices that
         (?:to (?:show|prove|establish|verify)|(?:to|by) (?:showing|proving|establishing))(?: that)?(?=\W*$)"""
@@ -75,7 +77,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     "solve": _any(
         r"""solv(?:e|es|ing)(?! this| it| for)
         (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)
-        (?<!which is )equivalent to
+        (?<!which is )equivalent to|(?:re)?writ\w+ (?:the|this) (?:\w+ )?(?:condition|constraint|requirement)
         (?:root|solutions?) (?:of|to)(?=\W*$)|(?:set|equat)\w* (?:[\w-]+ ){1,6}to (?:zero|0)\b.*
         if and only if|iff|requires?|(?:described|characteri[sz]ed) by(?=\W*$)
         must (?:have|satisfy)|(?:need|once|to obey|restriction|(?:cross|meet|intersect) at)(?=\W*$)"""
@@ -154,6 +156,8 @@ ALTERNATIVES = _any(
     r"we (?:\w+ )?(?:compare|recommend)|(?:other|different|possible|several) (?:choices?|values?|options?)"
 )
 """A definition in a sentence with these words is one of several."""
+AN_EXAMPLE = _any("examples?|special cases?|an instance")
+"""And with these it ends with its paragraph."""
 FIXES = _any("fix")
 PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
 LOCATES = re.compile(r"[a-z] (?:where|for which|such that)")
@@ -182,7 +186,10 @@ LEADS_ON = re.compile(
     r"|(?:^\W*|defined? (?:[a-z-]+ ){0,5})as (?:follows|below))\W*$"
 )
 """A display goes on with the sentence's hypothesis only after such words."""
-ANNOUNCES = re.compile(r"\bdefined? [^,;]*as (?:follows|below)\.$")
+ANNOUNCES = re.compile(
+    r"\b(?:defined?|(?:re)?write the (?:\w+ )?condition) [^,;]*as (?:follows|below)\.$"
+    rf"|\b(?:(?:{_INTENDS}) to|must|should) (?:show|prove|verify|establish|check)\b[^;]*\.$"
+)
 """Such a sentence goes on in the display after its full stop."""
 
 NEGATION = _any(
@@ -199,6 +206,7 @@ HEDGE = _any(
     at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
     (?:event|set of(?: \w+)*(?: @\d+)?|one) (?:that|on which|such that|where)|the event(?=\W*$)
     (?<!and )only (?:if|when)|for +to be|(?:exten[ds]|generali[sz])\w* (?:[a-z§]+ ){0,5}from
+    (?:first|last|earliest|latest) (?:[a-z]+ ){1,2}(?:(?:on|at|in|for) which|when)
     (?:region|neighbou?rhood|ball|interval) (?:on which|in which|where)
     (?:prior|previous|earlier|existing) (?:works?|analys[ei]s|results?|papers?)|in the literature
     hopes?|claimed|naive(?:ly)?|(?:leading|first) order,|absorbing|^\W*under (?:@\d+|the (?:null|alternative))
@@ -227,6 +235,26 @@ SOME_ONLY = _any(
     (?:{_COUNTED}) @\d+ (?:(?:in|at|for|on) which|with (?:an?|no)|where|when) [a-z]+"""
 )
 """With these words, what is said of a member of a sequence is not said of every member."""
+SUCH_ONLY = re.compile(
+    r"#(?!\d) (?:(?!satisf|hav|yield|impl|giv|tak|us)[a-z]+ing|that|which|whose|of (?:the same|equal)) (?!@)"
+    r"|\b(?:neighbou?ring|adjacent|distinct|disjoint|orthogonal|unit|feasible|admissible) (?:[a-z]+ )?#(?!\d)"
+)
+"""Words that limit the range of a "for all", whose formula is at the #."""
+RANGE_IN_A_CONDITION = re.compile(r"\bif (?:(?!\bthen\b).)*? for (?:all|any|each|every) @\d+(?=,? then\b)")
+INDUCTION_HYPOTHESIS = _any(r"induct\w+ (?:hypothesis|assumption)")
+BY_INDUCTION = re.compile(r"(?:induct|индукци|récurrence)\w*(?: (?:on|over|in|по|sur) @(\d+))?")
+HOLDS_FOR = re.compile(
+    r"\b(?:suppose|assume|assuming|предположим|допустим),? (?:now |inductively |that |что )*"
+    r"(?:it|this|оно|утверждение|(?:th(?:e|is) )?(?:claim|statement|result|lemma|bound|(?:in)?equality|"
+    r"equation|identity|formula)?(?: ?\(?§\)?)?) (?:holds|is (?:true|valid)|верно) (?:for|at|для) "
+    r"(?:some |a given |a fixed |некоторого )?(?:step |round |iteration |time |integer )?@(?P<at>\d+)"
+)
+NARROWS_A_PROOF = _any(
+    r"""(?:suppose|assume|assuming)(?! (?:for|by|towards?|to the|on the)\b)(?!.*without loss)
+    (?:the|this) case (?:where|when|that|in which)|restrict (?:ourselves|attention)"""
+)
+TURNS_TO_A_CASE = _any("cases?|if|when|whenever|otherwise|suppose|assume|assuming")
+"""Between the rows of a display."""
 WEAKENS = _any(
     r"""or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)
     iff|if and only if|(?:exactly|precisely) (?:if|when)"""
@@ -257,8 +285,10 @@ NEW_CASE = re.compile(
     r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
     r"|(?:now |next,? )?(?:suppose|assume)(?: now)? instead|on the other hand,? (?:if|suppose|assume)"
     r"|in the (?!general|latter|former|same|worst|best|average|present)[\w, -]{1,30} case,"
-    r"|(?:(?:we|let us) )?(?:first,? )?(?:consider|treat|handle|(?:start|begin) with)(?: first)? the "
-    r"(?!general)[a-z-]+ case\b"
+    r"|(?:(?:we|let us|first|second|now|next|then|finally),? )*"
+    r"(?:consider|treat|handle|turn to|(?:start|begin|deal) with)(?: first| now| next)? the (?!general)"
+    r"(?:[a-z-]+ )?case\b|for the case\b|the (?:second|third|other|last) (?:one|choice|option) is\b"
+    r"|part (?:[a-e1-5]|i+|iv) ?[:.]|(?:first|second|alternative|another) proof\b"
     r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other)|(?:experiment|scenario)\W?\d)"
 )
 END_OF_CASES = _any(
@@ -311,6 +341,8 @@ IMPERATIVE = re.compile(r"\b(?:project|clip|normali[sz]e|truncate|perturb|pick) 
 EVERYWHERE = _any(
     r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"
 )
+WHOLE_DOCUMENT = _any("paper|work|article|thesis|book|notes?|manuscript|always")
+"""Without one of these, a special value that holds "throughout" ends with its section."""
 NAMES_NO_METHOD = re.compile(
     "(?:proof|lemma|theorem|proposition|result|guarantee|bound|rate)s?|of|the|for|and|our|main|appendix|analysis"
     "|convergence|regret|theoretical|technical|auxiliary|key|useful|omitted|missing|deferred|corollary"
@@ -353,7 +385,7 @@ TRAITS: dict[Trait, re.Pattern[str]] = {
         (?:@\d+-)?(?:convex|concave|smooth|differentiable|lipschitz|strongly-convex)$
         (?:@\d+-)?(?:convex|concave|smooth|lipschitz) (?:loss|objective|cost)(?:e?s)?$"""
     ),
-    "set": _any(r"(?:sub)?sets?$|alphabets?$"),
+    "set": _any(r"(?:(?:sub|co)?set|alphabet|subspace|(?:sub|an? |finite |abelian |additive )group)s?$"),
     "event": _any(r"events?$"),
     "random": _any(
         r"""random|^(?:computed|drawn|sampled|chosen|estimated|a function)|stopping time|noisy
@@ -379,6 +411,8 @@ _MORE = rf"(?!(?:the|this|their|each|every)\b){_WORD}"
 DESCRIBED = re.compile(
     rf"({_LIST}) (?:(?:be|is|are|denotes?|to be) |(?=an? |the ))({_WORD}(?:(?:{_AND}|,? ){_MORE})*(?: of)?)"
 )
+SINGULAR = re.compile(r"^ (?:is|denotes)\b|^ (?:to )?(?:be |denote )?an? ")
+"""After a list of formulas, these words speak of one thing."""
 NAMES = re.compile(rf"\b(?:denote by|write) ({_LIST}) (?:for )?({_WORD}(?:,? {_WORD})*(?: of)?)")
 SIZED = re.compile(rf"({_LIST}) (?:be|is|are) (?:both |all )?@(\d+)(?![\d-])")
 VALUED, INTEGER_VALUED = re.compile(r"@(\d+)-valued"), re.compile("integer[ -]valued")
@@ -571,6 +605,7 @@ CHANGES = _any(
     (?:twice|half) as (?:large|big|long)(?! as)|@\d+ be a (?:new|fresh)
     (?:decreas|increas|shrink|reduc)(?:e|ing)? (?:@\d+|(?:the|our) (?:step|learning|noise)\w*)
     (?:replac(?:e|ing)|optimi[sz](?:e|ing) over|we (?:then |now )?(?:clip|normali[sz]e)) @\d+
+    instead (?:refer to|call|use|let|define|take) @\d+(?= (?:as|the|for|to|denote|be) [a-z])
     @\d+ is (?:reduced|increased|decreased)|with a (?:smaller|larger) (?:step|learning)\w*"""
 )
 """Words that give a quantity a new value, with no formula for it."""
@@ -589,7 +624,9 @@ BOUNDS = {
     "less than": "<",
     "smaller than": "<",
 }
-BOUNDED = re.compile(rf"@(\d+) (?:is|be|are) ({'|'.join(BOUNDS)}) @(\d+)")
+BOUNDED = re.compile(
+    rf"(?:(?={_LIST} are)(?:@\d+(?:,? and |, ?))*)?@(\d+) (?:is|be|are) ({'|'.join(BOUNDS)}) @(\d+)"
+)
 
 # What a whole document speaks of, which decides how some notation is read.
 TOPICS = {
@@ -606,6 +643,8 @@ TOPICS = {
     "gamma": _any("gamma function"),
     "complex spaces": _any(r"complex (?:\w+ )?(?:hilbert|inner[ -]product|vector space)s?"),
     "measures": _any(r"(?:finite|probability|two) measures|radon\W+nikodym"),
+    "masses": _any(r"measures?$|unnormali[sz]ed"),
+    "names": _any(r"denot(?:e[sd]?|ing)|call(?:ed)?|stands? for|abbreviat\w+|refer(?:red)? to"),
     "residues": _any(
         r"""characteristic (?:2|two)|(?:binary|finite) field|gf(?= ?[(@])|modulo (?:\d+|two|@\d+)|xor
         parity.check|field with \S+ elements"""

@@ -17,6 +17,7 @@ from proofs_checks.documents.known import Known
 from proofs_checks.documents.outline import Outline, TextScope
 from proofs_checks.documents.parsing import Parsing
 from proofs_checks.documents.prose.forces import leads_to_hypotheses
+from proofs_checks.documents.prose.run_in_proofs import with_run_in_proofs
 from proofs_checks.documents.prose.sentences import Passage, Sentence, passages_of
 from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.documents.tex.blocks import (
@@ -88,7 +89,7 @@ def _opens_a_direction(sentence: Sentence) -> bool:
 class _Walk:
     def __init__(self, path: Path, root: Path | None) -> None:
         self.typescript = read_source(path, root)
-        self.passages = passages_of(_with_one_epsilon(self.typescript.blocks))
+        self.passages = passages_of(list(with_run_in_proofs(_with_one_epsilon(self.typescript.blocks))))
         self.usage, self.outline = Usage(), Outline(keeps_assumptions=standing.are_standing(self.passages))
         self.outline.updated_once = updated_once(self.passages)
         self.parsing = Parsing(self.usage)
@@ -249,7 +250,8 @@ class _Walk:
             standing.bring_in(sentence, outline)
         if outline.scopes[-1].name in _LISTS and patterns.OR_ELSE.search(text):
             outline.scopes[-1].has_alternatives = True
-        if (change := patterns.CHANGES.search(text)) and not patterns.NEGATION.search(text):
+        clause = patterns.NEW_CLAUSE.split(text)[-1] if "instead" in text else text
+        if (change := patterns.CHANGES.search(text)) and not patterns.NEGATION.search(clause):
             outline.change(_changed(sentence, change), self.place(sentence.at))
         if patterns.SETS_OUT.search(text):
             self.assertions.await_proof(sentence.references[:1])
@@ -257,7 +259,11 @@ class _Walk:
             self.assertions.await_proof(None)
         for scope in outline.scopes:
             scope.references += sentence.references if scope.proves else ()
-        if sentence.formulas or patterns.LOG_BASE.search(text) or outline.scope.kind == "statement":
+        if (
+            sentence.formulas
+            or patterns.LOG_BASE.search(text)
+            or outline.scope.kind in ("statement", "proof")
+        ):
             SentenceReader(self.assertions, sentence).read()
         outline.doubt(passing)
         if patterns.CONTRADICTION.search(text) and not patterns.FOR_CONTRADICTION.search(text):

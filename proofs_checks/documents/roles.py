@@ -70,7 +70,8 @@ class Roles:
             return "assumption"
         is_rule = goal and is_alone and kind == "section" and self._is_a_first_rule(goal)
         is_fresh = could_define and goal and (self._is_fresh(goal) or is_rule)
-        return "definition" if is_fresh and kind != "statement" and not stance.is_cued else "claim"
+        is_asserted = kind == "statement" or stance.is_cued or force == "goal"
+        return "definition" if is_fresh and not is_asserted else "claim"
 
     def _is_a_first_rule(self, goal: Rel) -> bool:
         """Whether it gives the next member of a sequence that has no rule so far."""

@@ -20,6 +20,7 @@ DENIED, ABSURD, RECALLED, MIRRORED = NOT_MEANT = (
     "the text may appeal to a symmetry",
 )
 """The doubts under which even a wrong sign may be no slip."""
+UNREAD_CONDITION = "a condition in its sentence was not read"
 CHOSEN = "the text may choose a value or a case in words"
 
 

@@ -6,7 +6,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from proofs_checks.documents.known import Known, is_special, plain_letters, subjects, subscript_letters
+from proofs_checks.documents.known import (
+    Known,
+    is_range,
+    is_special,
+    plain_letters,
+    subjects,
+    subscript_letters,
+)
 from proofs_checks.documents.steps import Habit
 from proofs_checks.documents.usage import Usage
 from symbolic.latex.names import is_bold, letter_of, name_of
@@ -66,9 +73,11 @@ def carried_over(
     except (ReadError, RecursionError):
         return None
     needed = [k for k in bearing_on(formula.free, missing) if not k.definition]
+    apart = [k for k in result.essential if k in missing and k.formula and k not in needed]
+    needed += _ranges_of_the_chosen(result, held)
     if any(known.general for known in needed):
         return None
-    provided = [gone.unfold(known.formula) for known in needed if known.formula]
+    provided = [gone.unfold(known.formula) for known in (*needed, *apart) if known.formula]
     general = {
         s.name for known in needed if known.formula for s in subjects(known.formula) if isinstance(s, Var)
     }
@@ -98,7 +107,22 @@ def carried_over(
         limited=frozenset(held_back),
         is_partly_read=any(known.formula is None and known.place.line for known in missing),
         under=kept,
+        essential=(),
     )
+
+
+def _ranges_of_the_chosen(result: Known, held: Collection[Known]) -> list[Known]:
+    """A letter that has since been given a value must lie where the step may have taken it to lie."""
+    ranges = [
+        k for k in result.under if not k.certain and k.formula and is_range(k.formula) and not k.definition
+    ]
+    if not ranges:
+        return []
+    before = {k.definition.head for k in result.under if k.definition}
+    chosen = {k.definition.head for k in held if k.definition and k.certain} - before
+    chosen &= set(map(Var, result.names))
+    said = ((k, k.formula) for k in ranges if isinstance(k.formula, Rel) and k.formula.op[0] in "<>")
+    return [replace(k, general=()) for k, formula in said if not chosen.isdisjoint(subjects(formula))][-2:]
 
 
 def _unbound(result: Known, missing: Collection[Known]) -> Iterator[Var | Indexed]:

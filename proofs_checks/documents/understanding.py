@@ -179,6 +179,8 @@ class Understanding:
             bool(said.relations) and isinstance(said.relations[0], Rel) and said.relations[0].op == "="
         )
         is_direct = stance.force not in ("if", "each") and not patterns.CONSTRAINS.search(stance.lead)
+        # "Assuming d = a + b > 0" names a term, and assumes only its sign.
+        is_direct |= stance.force == "suppose" and len(said.relations) == 2 and said.relations[0].size > 4
         return said.is_defining or (
             is_equation and is_direct and definition_of(said.relations[0], Place()) is not None
         )

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from proofs_checks.documents.displays.remarks import references, remark_of
+from proofs_checks.documents.displays.remarks import opens_a_case, references, remark_of
 from proofs_checks.documents.displays.rows import (
     AWAITS,
     LOGIC,
@@ -56,6 +56,10 @@ class ChainLink:
     before: ChainLink | None = None
     """The link whose right side is this one's left."""
     conditions: list[list[Token]] = field(default_factory=list)
+    grounds: list[list[Token]] = field(default_factory=list)
+    """Those of its conditions that are earlier rows, from which an implication sign leads to it."""
+    case: int = 0
+    """How many cases the words between the rows have opened before it."""
     others: list[list[Token]] = field(default_factory=list)
     """The conditions beside other rows, which may be meant for this one too."""
     general: list[list[Token]] = field(default_factory=list)
@@ -92,6 +96,7 @@ class _Chains:
         """The numbers of the chains that follow an implication sign."""
         self.opening: list[list[Token]] = []
         """What a "for all" before the formulas ranges over."""
+        self.case = 0
 
     @property
     def chain(self) -> list[ChainLink]:
@@ -128,6 +133,7 @@ class _Chains:
                 link = ChainLink(
                     unit, row, self.side, before=next(reversed(self.chain), None), doubts=self.side_doubts
                 )
+                link.case = self.case
                 link.doubts += ["it may stand inside a bracket that is not closed"] * unclosed
                 if unit[0].inner:  # what stands over the sign
                     link.references += references(unit[0].inner)
@@ -289,6 +295,11 @@ class _Chains:
     def read(self, row: DisplayRow) -> None:
         units, self.row_links = list(row.units), []
         k, begun, separator = 0, False, ""
+        if row.interlude and opens_a_case(row.interlude):
+            self.case += 1
+            if self.case > 1 and text_at(row.solid, 0) in RELATIONS:
+                self.start_chain()
+                self.side.append(_broken("it is unclear from which term a new case goes on", row.solid[0][0]))
         while k < len(units):
             unit, text = units[k], text_at(units, k)
             if text in SPACES or text in _ENDS_OF_PROOF or (text in ":," and not begun and self.opening):
@@ -449,7 +460,9 @@ def _mark_consequences(chains: list[list[ChainLink]], arrows: list[int], plain: 
         for link in chain:
             # A range after a consequence may be a second consequence.
             link.is_clause = not follows_an_arrow or bool(link.conditions and not link.general)
-            link.conditions += [[*each.left, *each.sign, *each.right] for each in given]
+            for each in (each for each in given if each.case in (0, link.case)):
+                link.conditions.append([*each.left, *each.sign, *each.right])
+                link.grounds += link.conditions[-1:] * (each.row is not link.row)
         given += [link for link in chain if link in plain]
         follows_an_arrow, is_concluded = False, follows_an_arrow
 
@@ -472,7 +485,7 @@ def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
             link.conditions += [
                 tokens for tokens in reader.opening if any(t.text in RELATIONS for t in tokens)
             ]
-            link.doubts = [*link.doubts, *reader.doubts[:1]]
+            link.doubts = [*link.doubts, *reader.doubts[:1], *[QUALIFIED] * bool(link.case)]
             link.is_clause = reader.is_clause
         if reader.arrows and not reader.is_clause:
             _mark_consequences(reader.chains, reader.arrows, plain)

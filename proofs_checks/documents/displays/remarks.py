@@ -61,6 +61,15 @@ def _parts(tokens: Sequence[Token]) -> tuple[list[str], list[list[Token]]]:
     return [re.sub(r"\\[A-Za-z]+|[{}]", " ", piece) for piece in prose], formulas
 
 
+def formulas_among(prose: Token) -> list[list[Token]]:
+    return _parts(prose.inner)[1]
+
+
+def opens_a_case(prose: Token) -> bool:
+    """Whether the words between two rows start a case, or sum up those before."""
+    return bool(patterns.TURNS_TO_A_CASE.search(" ".join(" @ ".join(_parts(prose.inner)[0]).lower().split())))
+
+
 def remark_of(token: Token) -> Remark:
     if token.text == PROSE and token.remark:  # a reference
         return Remark("reason")

@@ -155,6 +155,8 @@ def instances(
     """
     assert known.formula
     yield KnownInstance(known, known.formula, () if freely else known.provided)
+    if known.is_partly_read and known.place.origin == "text" and not freely:
+        return
     plain, symbols = _with_plain_variables(known)
     formula = plain.formula
     assert formula

@@ -18,7 +18,7 @@ from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Setting
-from symbolic.sorts.terms import Apply, Member, Over
+from symbolic.sorts.terms import Apply, Member, Notation, Over
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import (
@@ -75,6 +75,15 @@ def _recalled(step: DocumentStep, certain: Sequence[Known]) -> list[Known]:
     return found
 
 
+def _is_overloaded(known: Known, goal: Node) -> bool:
+    """Whether the step only applies what it defines as a set, as A(s) is the section of A = {(s, a): ...}."""
+    made = known.definition
+    if made is None or not any(isinstance(p, Notation) and r"\{" in p.template for p in made.body.walk()):
+        return False
+    applied = [part.function for part in goal.walk() if isinstance(part, Apply)]
+    return any(match(made.head, function, made.parameters) is not None for function in applied)
+
+
 def _at_its_own_letter(known: Known, others: Sequence[Known]) -> Known:
     """With Z defined by x, F(x) = log(Z) + x says nothing sure of F(y)."""
     made = known.definition
@@ -116,6 +125,7 @@ class Unfolding:
         self.step, self.goal, self.letters = step, step.goal, letters
         self._whole = outer.goal if outer else step.goal
         self.certain = [self._as_needed(known) for known in step.givens if known.certain and known.formula]
+        self.certain = [known for known in self.certain if not _is_overloaded(known, step.goal)]
         self.certain += _recalled(step, self.certain)
         self.certain = [_at_its_own_letter(known, self.certain) for known in self.certain]
         unshown = {known: self._unshown(known) for known in self.certain}

@@ -150,9 +150,8 @@ def _proved(proofs: list[Proof]) -> Result:
     ]
     assumes = [_said(f) for i in needed for f in ((i.formula,) if i.known is ASSUMED else i.conditions)]
     assumes += [f"{text(symbol)} is an integer" for symbol in counted]
-    assumes += [
-        f"the unread hypotheses of {i.known.place.steps[-1]}" for i in needed if i.known.is_partly_read
-    ]
+    unread = (i.known.place for i in needed if i.known.is_partly_read)
+    assumes += [f"the unread hypotheses of {(p.steps or [f'{p.file}:{p.line}'])[-1]}" for p in unread]
     lowered = claim.lowered
     notes = list(lowered.assumed if lowered else ())
     notes += [f"reading {text(i.formula)}" for i in used if i.known.place is USUAL]

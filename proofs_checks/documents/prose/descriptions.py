@@ -9,6 +9,7 @@ from functools import lru_cache
 from proofs_checks.documents import patterns
 from proofs_checks.documents.patterns import Trait
 from proofs_checks.documents.prose.sentences import Sentence
+from symbolic.latex.symbols import RELATIONS
 
 Description = tuple[list[int], str, bool]
 """Formulas by their numbers, the words that describe them, and whether a verb says so."""
@@ -26,6 +27,16 @@ def reworded(sentence: Sentence) -> str:
 
 def _numbers(listed: str) -> list[int]:
     return [int(number) for number in re.findall(r"@(\d+)", listed)]
+
+
+def _subjects(sentence: Sentence, described: re.Match[str]) -> list[int]:
+    """The formulas of a list that its verb is about. In "if @0 and @1 is positive", @0 is a clause."""
+    *others, last = _numbers(described[1])
+    words = described.string[described.end(1) : described.end()]
+    texts = {k: {item.text for item in sentence.formulas[k].items} for k in (*others, last)}
+    is_enough = bool(patterns.SINGULAR.search(words)) or ("," in texts[last] and " are " in words)
+    clauses = [k for k in others if is_enough and not texts[k].isdisjoint(RELATIONS)]
+    return [k for k in (*others, last) if k > max(clauses, default=-1)]
 
 
 def _is_narrowed(sentence: Sentence, words: str, after: str) -> bool:
@@ -55,7 +66,7 @@ def _descriptions(sentence: Sentence) -> Iterator[Description]:
     for found in patterns.DESCRIBED.finditer(text):
         ends.add(found.end())
         if not patterns.BELONGS.search(text[: found.start()]):
-            yield _numbers(found[1]), limited(found[2], found.end()), True
+            yield _subjects(sentence, found), limited(found[2], found.end()), True
     for found in patterns.MAY_BE_NEGATIVE.finditer(text):
         yield _numbers(found[1] or found[2]), "signed", True
     for found in patterns.NAMES.finditer(text):

@@ -128,9 +128,10 @@ def described(
         if len(one) == len(other) == 1 and not patterns.CONDITIONAL.search(sentence.text):
             is_random = all(min(term.free, default="a")[0].isupper() for term in (*one, *other))
             yield from [(int(numbers[0]), Property("independent", (*one, *other)), True)] * is_random
-    for number, words, bound in patterns.BOUNDED.findall(sentence.text):
-        if len(terms.get(int(number), ())) == len(terms.get(int(bound), ())) == 1:
-            yield int(number), rel(terms[int(number)][0], patterns.BOUNDS[words], terms[int(bound)][0]), True  # type: ignore[arg-type]
+    for bounded in patterns.BOUNDED.finditer(sentence.text):
+        subject, bound = (terms.get(int(bounded[k]), ()) for k in (1, 3))
+        if len(subject) == len(bound) == 1 and not patterns.BELONGS.search(sentence.text[: bounded.start()]):
+            yield int(bounded[1]), rel(subject[0], patterns.BOUNDS[bounded[2]], bound[0]), True  # type: ignore[arg-type]
 
 
 def log_base(sentence: Sentence, terms: Mapping[int, Sequence[Node]]) -> Node | None:

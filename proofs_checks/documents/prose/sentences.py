@@ -27,7 +27,8 @@ from symbolic.latex.groups import Item
 from symbolic.latex.layout import clean
 from symbolic.latex.tokens import Refusal, Token, written
 
-_STOP = re.compile(r"(?<=[.?!])\s+(?=[A-Z(\[]|$)")
+_CAPITAL = "A-ZÀ-Þ\u0391-\u03a9\u0410-\u042f"
+_STOP = re.compile(rf"(?<=[.?!])\s+(?=[{_CAPITAL}(\[]|$)")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[a-z]\.[a-z]|eqs?|eqn|cf|resp|thm|lem|fig|sec|def|prop|al|vs|app|alg|ineq))\.\s*$"
 )
@@ -104,7 +105,7 @@ class _Cutter:
 
     def words(self, text: str) -> None:
         last = self.sentence.formulas[-1] if re.search(r"@\d+\W*$", self.sentence.text) else None
-        if re.match(r"\s*[A-Z]", text) and ((last and last.displays) or self.is_over()):
+        if text.lstrip()[:1].isupper() and ((last and last.displays) or self.is_over()):
             self.close()
         *closed, rest = _STOP.split(re.sub("[@§]", " ", text))
         for piece in closed:
