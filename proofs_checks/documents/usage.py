@@ -1,37 +1,36 @@
-"""How a whole document uses each letter, before any formula is read.
+"""The survey of how a whole document uses each letter, before any formula is read.
 
-`F(x)` anywhere suggests that F is a function, and `\\frac{1}{F}` that it is a number. Where the uses
-disagree, the nearest decides.
+`F(x)` anywhere suggests that F is a function, and `\\frac{1}{F}` that it is a number.
 """
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
-from math import inf
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Size
 from proofs_checks.documents.prose.descriptions import descriptions, reworded, traits
 from proofs_checks.documents.prose.sentences import Math, Sentence
+from proofs_checks.documents.uses import NO_LETTER, PAGE, SORTS, Letter, Uses
 from symbolic.latex.formulas import items_of
 from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
+from symbolic.latex.labels import run_at
 from symbolic.latex.letters import acronym_at, holds_list, is_an_argument
-from symbolic.latex.names import is_bold, letter_of, name_of
-from symbolic.latex.reading import Bracketing, Reading, Topic
+from symbolic.latex.names import letter_of, name_of
 from symbolic.latex.symbols import OPERATORS, RELATIONS, SIGNS, commands
-from symbolic.latex.tokens import Refusal, Token, is_digit, is_letter
-from symbolic.syntax.tree import Node
+from symbolic.latex.tokens import Refusal, Token, is_digit, is_letter, word_of
 
-Letter = tuple[str, bool]
-"""A letter by its name, and whether it has a subscript."""
 _ORDERS = {"<", ">", r"\le", r"\ge"}
 _OF_MATRICES = commands("succeq preceq succ prec det")
+_MAPS = commands("to rightsquigarrow hookrightarrow twoheadrightarrow rightrightarrows")
+_MEASURES = {
+    "mass": re.compile(r"\\mathcal\{M\}(?:_\{\+\})?\("),
+    "unit mass": re.compile(r"\\mathcal\{P\}|\\Delta"),
+}
 _SPACES = (
     (
         re.compile(r"\\math\w+\{[RC]\}\^\{.*\\times|\\math\w+\{S\}.*\+|GL|SO\b|SPD|\\mathbb\{S\}\^\{\w\}"),
@@ -48,114 +47,10 @@ _SHOWN_TOPICS = {
     "residues": re.compile(r"\\mathbb\{F\}_|\\mathbb\{Z\}_\{?[2-9pq]"),
     "symmetric matrices": re.compile(r"\\nabla ?\^\{?2"),
 }
-_NO_LETTER = ("", False)
-_PAGE, _CHAPTER = 40, 400
-"""Roughly how many formulas a page and a chapter hold."""
 _LAWS = ("p", "q", "P", "Q")
-_LOCAL_TOPICS = ("matrices", "other norms", "continuous entropy", "complex spaces", "measures", "residues")
-_SORTS = ("number", "vector", "matrix", "object", "set", "event")
 
 
-class Usage:
-    def __init__(self) -> None:
-        self._seen: dict[tuple[Letter, str], list[int]] = defaultdict(list)
-        self._sizes: dict[str, dict[str, Size]] = defaultdict(dict)
-        self._arguments: dict[str, set[str]] = defaultdict(set)
-        self._sorts: dict[tuple[Letter, int], str | None] = {}
-        self._laws: set[str] = set()
-        self.topics: set[str] = set()
-        self.position = 0
-
-    def note(self, letter: Letter, use: str) -> None:
-        self._seen[letter, use].append(self.position)
-
-    def declare(self, name: str, role: str) -> None:
-        """A comment gives a letter its role, with or without subscripts."""
-        for letter in ((name, False), (name, True)):
-            self.note(letter, "call" if role == "function" else role)
-            self.note(letter, f"declared {role}")
-            self.note(letter, "commented " + role)
-
-    def declared_sort(self, name: str) -> str | None:
-        return next((sort for sort in _SORTS if self.has((name, False), f"commented {sort}")), None)
-
-    def distance(self, letter: Letter, use: str, position: int) -> float:
-        """To the nearest such use. One that comes later counts as further away."""
-        places = self._seen.get((letter, use))
-        if not places:
-            return inf
-        k = bisect_left(places, position)
-        return min(
-            position - places[k - 1] if k else inf, 3 * (places[k] - position) if places[k : k + 1] else inf
-        )
-
-    def has(self, letter: Letter, use: str) -> bool:
-        return (letter, use) in self._seen
-
-    def nearest(self, letter: Letter, uses: Iterable[str], position: int) -> str | None:
-        """Of uses that are equally near, the first."""
-        return min(
-            (use for use in uses if self.has(letter, use)),
-            key=lambda use: self.distance(letter, use, position),
-            default=None,
-        )
-
-    def bracketing(self, letter: Letter, position: int) -> Bracketing:
-        if self.has(letter, "commented function"):
-            return "call"
-        call = self.distance(letter, "call", position)
-        number = self.distance(letter, "number", position)
-        if call == inf and letter[1] and not self.has(letter, "bare"):
-            call = self.distance((letter[0], False), "call", position)
-        if call < inf:
-            is_number = number < call or (number == call == 0 and letter[0] not in ("f", "g", "h"))
-            return (
-                "product"
-                if is_number and self.distance(letter, "declared function", position) > number
-                else "call"
-            )
-        is_usual_function = letter[0] in ("f", "g", "h") and number == inf
-        return "product" if self.has(letter, "bare") and not is_usual_function else "either"
-
-    def is_overloaded(self, name: str, position: int) -> bool:
-        """Whether its arguments say which law it is, as they do where p(x) stands beside p(x, y)."""
-        uses = ("several laws", "joint", "marginal")
-        told, *both = (self.distance((name, False), use, position) < _CHAPTER for use in uses)
-        return told or all(both)
-
-    def has_zeroth(self, letter: Letter, position: int) -> bool:
-        return self.distance(letter, "zeroth", position) < _CHAPTER
-
-    def chance(self, letter: Letter, position: int) -> float:
-        """The distance to what shows that it is random. A mere hint counts only within a few pages."""
-        hint = self.distance(letter, "varying", position)
-        told = min(self.distance(letter, "random", position), hint if hint < 3 * _PAGE else inf)
-        # "For any a > 0" here outweighs a random a on another page.
-        return inf if self.distance(letter, "ranging", position) + _PAGE < told else told
-
-    def sort(self, letter: Letter, position: int) -> str | None:
-        """The sort of a letter. With no uses of its own, it takes that of its plain or subscripted form."""
-        if (letter, position) not in self._sorts:
-            self._sorts[letter, position] = self._sort(letter, position)
-        return self._sorts[letter, position]
-
-    def _sort(self, letter: Letter, position: int) -> str | None:
-        told = self.nearest(letter, [f"described {sort}" for sort in _SORTS[:4]], position)
-        if told and self.distance(letter, told, position) < _PAGE:
-            return told.removeprefix("described ")
-        found = self.nearest(letter, (*_SORTS[1:], "number"), position)
-        plain = letter_of(letter[0].rstrip("'"))
-        for other in ((letter[0], not letter[1]), (plain, letter[1]), (plain, not letter[1])):
-            kinds = ("matrix", "object", "number") if other[1] != letter[1] else (*_SORTS[1:4], "number")
-            found = found or self.nearest(other, kinds, position)
-        return found
-
-    def size(self, name: str, position: int) -> Size:
-        sizes = self._sizes.get(name, {})
-        return sizes.get(self.nearest((name, False), sizes, position) or "", ())
-
-    # Gathering
-
+class Usage(Uses):
     def survey(self, items: Sequence[Item], context: str = "") -> None:
         """`context` is "array" directly inside a norm, and "number" in a denominator or an exponent."""
         for k, item in enumerate(items):
@@ -165,6 +60,8 @@ class Usage:
             elif is_letter(item.text) and before == "_":
                 self.note((name_of((item.text,)), False), "index")
             elif is_letter(item.text):
+                if (word := word_of(item.text)).isupper() and word[1:]:
+                    self._upright.add(word)
                 if not acronym_at(items, k):
                     self.note((item.text, False), "alone")
                 self._letter(items, k, "number" if before == "^" and item.text != "T" else context)
@@ -198,6 +95,12 @@ class Usage:
         letter, raised = (name_of((items[k].text,)), "_" in scripts), scripts.get("^", ())
         if scripts.get("_") in (None, ("2",)) and any(map(is_letter, raised)):
             self.note((letter[0], False), "sender")
+        if raised and is_letter(raised[0]):
+            self._bases[name_of(raised[:1])].add(letter[0])
+            self.note((letter[0], False), f"under {name_of(raised[:1])}")
+        below = scripts.get("_", ())
+        if raised in (("i",), ("j",)) and (sum(map(is_letter, below)) == 1 or "," in below):
+            self.note((letter[0], False), "copy")
         if scripts.get("_") == ("0",):
             self.note(letter, "zeroth")
         before, after = items[k - 1].text if k else "", items[end] if end < len(items) else Token("", 0)
@@ -239,8 +142,13 @@ class Usage:
         is_compared = (after.text in _ORDERS and (is_digit(neighbour) or before == "")) or (
             before in _ORDERS and (after.text in ("", ",") or after.text in _ORDERS)
         )
-        if (
-            context in ("number", "positive")
+        is_compared &= self.distance(letter, "described set", self.position) >= PAGE or letter[0].islower()
+        if context == "number":
+            self.note(letter, "number")
+            if k == 0 and after.text in (*SIGNS, "/") and is_digit(neighbour):  # a lone one may be a label
+                self.note(letter, "quantity")
+        elif (
+            context == "positive"
             or (is_compared and len(items) < 12)
             or (context == "array" and is_letter(after.text) and items[k].text.lstrip("\\")[0].islower())
         ):
@@ -258,12 +166,14 @@ class Usage:
     def _number(self, letter: Letter) -> None:
         self.note(letter, "bare")
         self.note(letter, "number")
+        self.note(letter, "quantity")
 
     def membership(self, items: Sequence[Item]) -> None:
         """What `x, y \\in \\mathbb{R}^d`, `f : A \\to B` and `X \\sim P` show."""
         sides, signs = split(items, {r"\in", ":", r"\sim", r"\subset", r"\subseteq"})
-        if not signs or (signs[0].text == ":" and not any(item.text == r"\to" for item in items)):
+        if not signs or (signs[0].text == ":" and not any(item.text in _MAPS for item in items)):
             return
+        self._masses(items)
         where = joined(spelling(split(sides[1], {","})[0][0]))
         sort = next((sort for pattern, sort in _SPACES if pattern.match(where)), None)
         if sort == "vector" and _size(sides[1]) == (str(len(letters_of(sides[0]))),) and not sides[0][1:]:
@@ -280,6 +190,16 @@ class Usage:
         if signs[0].text == r"\in" and not sort:
             for letter in letters_of(sides[1])[:1]:
                 self.note(letter, "set")
+                if sides[1][-1].text == "(":
+                    self.note(letter, "set-valued")
+
+    def _masses(self, items: Sequence[Item]) -> None:
+        """What membership in a space of measures shows."""
+        members, *spaces = split(items, {r"\in"})[0]
+        members = split(members, {"="})[0][0]
+        for use, space in _MEASURES.items():
+            for letter in letters_of(members) if spaces and space.match(joined(spelling(spaces[0]))) else ():
+                self.note(letter, use)
 
     def formula(self, math: Math) -> None:
         self.position = math.position
@@ -301,6 +221,7 @@ class Usage:
                 self.membership(items_of([*chain[0].left, *chain[0].sign, *chain[0].right]))
                 if chain[0].sign[0].text == r"\coloneqq":
                     self._named_with_a_superscript(items_of(chain[0].left))
+                    self._named_with_a_word(items_of(chain[0].left))
 
     def _sums(self, items: Sequence[Item]) -> None:
         for k, item in enumerate(items):
@@ -312,6 +233,8 @@ class Usage:
                     and items[k - 2].text in (r"\sum", r"\prod", r"\max", r"\min")
                 ):
                     self.membership(item.items)
+                elif k > 1 and items[k - 1].text == "_" and items[k - 2].text in (r"\sup", r"\inf"):
+                    self._masses(item.items)
             elif (
                 item.text == "^" and k > 2 and items[k - 3].text in (r"\sum", r"\prod") and k + 1 < len(items)
             ):
@@ -324,25 +247,29 @@ class Usage:
         for topic, pattern in patterns.TOPICS.items():
             if pattern.search(sentence.text):
                 self.topics.add(topic)
-                self.note(_NO_LETTER, topic)
+                self.note(NO_LETTER, topic)
         spelt = [joined(spelling(math.items)) for math in sentence.formulas]
         is_euclidean = patterns.EUCLIDEAN.search(sentence.text) or any("_{2}" in formula for formula in spelt)
         if not is_euclidean and r"\|\cdot\|" in spelt:
             self.topics.add("other norms")
-            self.note(_NO_LETTER, "other norms")
+            self.note(NO_LETTER, "other norms")
         for topic, pattern in _SHOWN_TOPICS.items():
             if any(map(pattern.search, spelt)):
                 self.topics.add(topic)
-                self.note(_NO_LETTER, topic)
+                self.note(NO_LETTER, topic)
         is_marked = any(formula.startswith(r"\|\cdot\|_") and "F" in formula for formula in spelt)
         if patterns.FROBENIUS.search(sentence.text) and r"\|\cdot\|" in spelt and not is_marked:
             self.topics.add("frobenius")
-        described = [
+        described: list[tuple[int, str]] = [
             (n, trait)
             for numbers, words, _ in descriptions(sentence)
             for trait in traits(words)
             for n in numbers
+            if trait != "set" or not _is_given_a_value(words, sentence.formulas[n])
         ]
+        for numbers, words, has_verb in descriptions(sentence):
+            if "probability" in words or (has_verb and patterns.TOPICS["masses"].search(words)):
+                described += [(n, "unit mass" if "probability" in words else "mass") for n in numbers]
         described += [(int(n), "number") for n in patterns.A_CLASS.findall(reworded(sentence))]
         for names, size in patterns.SIZED.findall(sentence.text):  # as in "let A and B be n x n"
             if re.fullmatch(r"[a-z\d]+ ?\\times ?[a-z\d]+", spelt[int(size)]):
@@ -350,7 +277,10 @@ class Usage:
         for number, math in enumerate(sentence.formulas):
             self.formula(math)
             subject = split(math.items, RELATIONS | {":"})[0][0]
-            if re.search(patterns.INTRODUCED.format(number), sentence.text):
+            is_introduced = re.search(patterns.INTRODUCED.format(number), sentence.text)
+            if is_introduced or patterns.TOPICS["names"].search(sentence.text):
+                self._named_with_a_word(math.items)
+            if is_introduced:
                 self._named_with_a_superscript(subject)
                 for letter in letters_of(subject):
                     self.note(letter, "introduced")
@@ -377,10 +307,19 @@ class Usage:
                     is_block = letter_of(name)[:1].isupper() and raised == [("n",)]
                     self.note((name, False), "block" if is_block else "iterate")
 
+    def _named_with_a_word(self, items: Sequence[Item]) -> None:
+        """Nobody introduces a product, so the letters of "denote it by SE_j" are one name."""
+        word = run_at(items, 0)
+        is_one_symbol = len(letters_of(items[len(word) - 1 :])) == 1
+        if is_one_symbol and (word[2:] or (word[1:] and word.isupper())):
+            self._words.add(word)
+
     def _described(self, letter: Letter, subject: Sequence[Item], trait: str) -> None:
         is_applied = isinstance(subject[-1], Bracket) and subject[-1].text == "("
-        if trait in _SORTS and not is_applied:
+        if trait in SORTS and not is_applied:
             self.note(letter, f"described {trait}")
+        if trait == "set" and is_applied:
+            self.note(letter, "set-valued")
         if trait == "object" and not is_applied:
             self.note(letter, "call")
         if trait == "number" and not is_applied:
@@ -393,73 +332,11 @@ class Usage:
         elif trait != "number":
             self.note(letter, trait)
 
-    def topics_at(self, position: int) -> list[str]:
-        """A book may speak of matrices or of other norms in one chapter only."""
-        return [
-            topic
-            for topic in sorted(self.topics)
-            if topic not in _LOCAL_TOPICS or self.distance(_NO_LETTER, topic, position) < _CHAPTER
-        ]
 
-    def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:
-        """For a formula at `position` that is made of these tokens."""
-        names = {name_of((token.text,)) for token in items if is_letter(token.text)}
-        both = [(name, has_subscript) for name in names for has_subscript in (False, True)]
-        sorts = {letter: self.sort(letter, position) for letter in both}
-        arrays = {n for (n, _), sort in sorts.items() if sort in ("vector", "matrix") or is_bold(n)}
-        vectors = {n for (n, _), sort in sorts.items() if sort == "vector" and sorts[n, False] != "number"}
-        applied = {name for name in names if name in self._arguments}
-        variable = ("call", "index", "member", "declared")
-        has_other_mean = self.has((r"\mathbb{E}", False), "alone") or self.has(("E", False), "introduced")
-        topics: list[Topic] = self.topics_at(position)  # type: ignore[assignment]
-        return Reading(
-            in_document=True,
-            is_prose=True,
-            bracketing=_Bracketings({letter: self.bracketing(letter, position) for letter in both}),
-            arguments={name: self._arguments[name] for name in applied},
-            applied_nearby={
-                name
-                for name, script in both
-                if name in applied and self.distance((name, script), "call", position) < _PAGE
-            },
-            overloaded={name for name in names & self._laws if self.is_overloaded(name, position)},
-            initials={n for n in names if self.distance((n, False), "alone", position) > _CHAPTER},
-            numbers={
-                n for (n, _), sort in sorts.items() if sort == "number" and sorts[n, False] not in _SORTS[1:]
-            },
-            arrays=arrays,
-            vectors={letter for letter, sort in sorts.items() if sort == "vector"},
-            random={
-                n
-                for n, script in both
-                if not has_other_mean and self.distance((n, script), "random", position) < _CHAPTER
-            },
-            senders={n for n in names if self.distance((n, False), "sender", position) < _CHAPTER},
-            iterates={
-                n
-                for n in names - {"e"}
-                for use in ("iterate", "block")[: 1 + ("entropy" not in self.topics)]
-                if self.distance((n, False), use, position) < (inf if n in vectors else _CHAPTER / 2)
-            },
-            variables={n for n in ("e", "pi") if any(self.has((n, False), use) for use in variable)}
-            | {
-                n
-                for n in ("Gamma",)
-                if self.has((n, False), "declared function") and "gamma" not in self.topics
-            },
-            topics=topics,
-            log_base=log_base,
-        )
-
-
-@dataclass(frozen=True)
-class _Bracketings:
-    """A function that can be sent to a worker."""
-
-    known: dict[Letter, Bracketing]
-
-    def __call__(self, name: str, has_subscript: bool) -> Bracketing:
-        return self.known.get((name, has_subscript), "either")
+def _is_given_a_value(words: str, math: Math) -> bool:
+    """Whether the "set" before a formula is a verb."""
+    is_equation = any(item.text in ("=", r"\coloneqq") for item in math.items)
+    return is_equation and words.split()[-1] == "set" and not patterns.FROM_AN_ARTICLE.match(f" {words}")
 
 
 def _is_a_factor_of(letter: Item, group: Bracket) -> bool:

@@ -10,9 +10,9 @@ from functools import partial
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ENDS_A_PRODUCT, ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
-from symbolic.latex.names import Spelling, name_of
+from symbolic.latex.names import Spelling, letter_of, name_of
 from symbolic.latex.symbols import BIG, BINDERS, DIVIDED, RELATIONS, SEPARATORS, SET_OPERATORS, SIGNS, TIMES
-from symbolic.latex.tokens import is_letter, word_of
+from symbolic.latex.tokens import is_latin, is_letter, word_of
 from symbolic.sorts import terms
 from symbolic.sorts.matching import by_entries
 from symbolic.sorts.terms import INFINITY, Nodes, Over, Restricted
@@ -36,6 +36,7 @@ from symbolic.syntax.tree import (
 
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\max": "max", r"\min": "min"}
 _KEPT_WHOLE = (Restricted, terms.Sealed)
+_PLACES = ("=", r"\in", r"\notin", r"\subset", r"\subseteq", r"\subsetneq")
 _ASCENDING = {r"\le": 0, "<": 1}
 _DESCENDING = {r"\ge": 0, ">": 1}
 
@@ -274,7 +275,7 @@ def over(parser: Grammar, kind: str = "") -> Node:
     if kind == "Product" and domains:
         _require_clear_product(parser, head, body, names, first)
     hides = not is_limited and (not domains or _may_hide_an_index(parser, domains, condition, body, names))
-    if hides:
+    if hides or _may_bind_a_pair(parser, scripts, condition, body):
         args = [body]
         marks = [(mark, script) for mark, script in (("_", scripts.sub), ("^", scripts.sup)) if script]
         written = "".join(
@@ -340,6 +341,28 @@ def _may_hide_an_index(
         is_pair = not domains[0].within and not domains[0].limits and not others.isdisjoint("ijkl")
         return is_pair or body.body.free.isdisjoint(names)
     return not domains[0].within and not set(names) <= body.free
+
+
+def _may_bind_a_pair(parser: Grammar, scripts: Scripts, condition: Sequence[Item], body: Node) -> bool:
+    """Whether the subscript only relates two like letters of the terms, as u \\sim v and x \\ne x' do."""
+    sides, signs = split(condition, RELATIONS | {r"\perp"})
+    if (
+        not signs
+        or not scripts.sub
+        or condition[0] is not unbraced(scripts.sub)[0]
+        or signs[0].text in _PLACES
+    ):
+        return False
+    first, second = (index_symbol(parser, side) for side in sides[:2])
+    if not (first and isinstance(second, Var | Indexed)) or second.name in parser.indices:
+        return False
+    one, other = (side[0].text for side in sides[:2])
+    is_alike = is_latin(one) == is_latin(other) and letter_of(one).islower() == letter_of(other).islower()
+    is_marked = isinstance(first, Var) and not {"_{", "^{"}.isdisjoint(
+        spelling(sides[1])
+    )  # as x^* and x_0 are
+    terms_ = body.body if isinstance(body, Restricted) else body
+    return is_alike and not is_marked and second.name in terms_.free
 
 
 def _binder(kind: str, body: Node, name: str, domain: Domain) -> Node:

@@ -8,16 +8,17 @@ from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, nest, spelling, split, unbraced
 from symbolic.latex.layout import clean
-from symbolic.latex.letters import holds_list, holds_one_symbol
+from symbolic.latex.letters import applied, bracket_after, holds_list, holds_one_symbol
 from symbolic.latex.names import letter_of, name_of
-from symbolic.latex.symbols import COMPARISONS
+from symbolic.latex.reading import Reading
+from symbolic.latex.scripts import is_evidently_a_number
+from symbolic.latex.symbols import COMPARISONS, SET_FONTS
 from symbolic.latex.tokens import PROSE, Token, is_letter, word_of, written
 from symbolic.sorts import terms
 from symbolic.sorts.terms import TWO
-from symbolic.syntax.tree import ZERO, Call, Node, Var
+from symbolic.syntax.tree import ZERO, Add, Call, Indexed, Mul, Neg, Node, Var
 
 _ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "abs"}
-_SET_FONTS = (r"\mathcal{", r"\mathscr{", r"\mathbb{")
 _OPENS_A_CASE = ("if", "for", "when")
 _OTHERWISE = ("otherwise", "else", "o.w.", "elsewhere")
 
@@ -97,7 +98,7 @@ def _size(parser: Grammar, group: Bracket) -> Node | None:
     """Outside a document |\\mathcal{Z}| is one variable, whose name is that LaTeX."""
     inner = parser.within(group)
     inner.k = 1
-    if parser.reading.in_document or not spelling(group.items)[0].startswith(_SET_FONTS):
+    if parser.reading.in_document or not spelling(group.items)[0].startswith(SET_FONTS):
         return None
     if inner.scripts().sup or inner.next.text:
         return None
@@ -126,6 +127,8 @@ def bracket(parser: Grammar, group: Bracket) -> Node:
         return _inner_product(parser, group)
     if group.text == r"\lvert" and parser.next.text != "_" and (size := _size(parser, group)):
         return size
+    if group.text == r"\lvert" and _combines_sets(parser, items):
+        return parser.raised(Call("abs", (parser.kept(items, "set"),)))
     if group.text in _ROUNDING:
         return parser.raised(Call(_ROUNDING[group.text], (parser.loosely(items),)))
     start, scripts = parser.k, parser.scripts()
@@ -157,7 +160,52 @@ def bracket(parser: Grammar, group: Bracket) -> Node:
         return parser.raised(parser.kept([group]))
     if is_interval:
         raise parser.refusal(f"{group.text} is closed by {group.closer}: use one kind of bracket", group)
-    return parser.raised(parser.term(group))
+    term, following = parser.term(group), bracket_after(parser) if reading.in_document else None
+    if following and group.text == "(" and _takes(parser, term, following):
+        head = parser.notation("(#1) " if following.text == "(" else r"(#1)\,", term, sort="number")
+        return parser.raised(applied(parser, head, following))
+    return parser.raised(term)
+
+
+def _combines_sets(parser: Grammar, items: Sequence[Item]) -> bool:
+    """As A - B, 2A and HK do, whose sizes obey no law of absolute values."""
+    reading = parser.reading
+    term = parser.tried(lambda: parser.term(items)) if reading.in_document else None
+    if not isinstance(term, Add | Mul) or any(item.text == r"\times" for item in items):
+        return False
+
+    def is_a_set(part: Node) -> bool:
+        head, known = (
+            (part.function, reading.set_valued) if isinstance(part, terms.Apply) else (part, reading.sets)
+        )
+        return isinstance(head, Var | Indexed) and reading.letter(head.name) in known
+
+    return any(map(is_a_set, _operands(term)))
+
+
+def _operands(term: Node) -> list[Node]:
+    is_combined = isinstance(term, Add | Mul | Neg)
+    return [part for child in term.children for part in _operands(child)] if is_combined else [term]
+
+
+def _takes(parser: Grammar, term: Node, group: Bracket) -> bool:
+    """Whether a bracket is a function or a measure, and `group` its argument, as in (f + g)(x)."""
+    reading = parser.reading
+    if group.text == "[" or (not isinstance(term, terms.Notation) and is_evidently_a_number(parser, term)):
+        return False
+    if holds_list(group):
+        return not _is_worded_term(parser, group)
+    return holds_one_symbol(group) and any(
+        (isinstance(part, terms.Notation) and part.sort == "object")
+        or (isinstance(part, Var | Indexed) and _is_a_function(reading, part))
+        for part in _operands(term)
+    )
+
+
+def _is_a_function(reading: Reading, symbol: Var | Indexed) -> bool:
+    letter = reading.letter(symbol.name)
+    is_usual = letter in ("f", "g", "h") and letter not in reading.numbers
+    return is_usual or reading.bracketing(letter, isinstance(symbol, Indexed)) == "call"
 
 
 def _is_worded_term(parser: Grammar, group: Bracket) -> bool:

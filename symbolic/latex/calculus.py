@@ -12,7 +12,7 @@ from symbolic.latex.names import name_of
 from symbolic.latex.symbols import BINDERS, RELATIONS, SEPARATORS, SIGNS
 from symbolic.latex.tokens import SPACED, Token, is_letter
 from symbolic.sorts import terms
-from symbolic.syntax.tree import Indexed, Node, Var
+from symbolic.syntax.tree import Add, Indexed, Node, Var
 
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\operatorname{d}")
 
@@ -66,6 +66,21 @@ def _end(limit: Sequence[Item], variable: str) -> Sequence[Item]:
     return limit[2:] if is_named else limit
 
 
+def _shows(term: Node, variable: str) -> bool:
+    """Whether it holds the variable outside derivatives such as dp/d\\mu."""
+    if isinstance(term, terms.Sealed | terms.Derivative):
+        return False
+    return term is Var(variable) or any(_shows(child, variable) for child in term.children)
+
+
+def _with_brackets_in_doubt(term: Node) -> Node:
+    """Where functions are written without their variable, h(p - q) may be h times the difference."""
+    match term:
+        case terms.Apply(function, (Add() as difference,)):
+            return terms.Notation("#1 (#2)", (function, difference))
+    return term if isinstance(term, terms.Sealed) else term.map(_with_brackets_in_doubt)
+
+
 def integral(parser: Grammar) -> Node:
     """It reaches to its differential. Without limits, or against a measure, it is unknown notation."""
     start, head, scripts = parser.k, parser.pop(), parser.scripts()
@@ -109,6 +124,8 @@ def integral(parser: Grammar) -> Node:
             low, high = (_end(unbraced(script), variable) for script in (scripts.sub, scripts.sup))
             return terms.Integral(body, variable, parser.term(low), parser.term(high))
     args = [parser.loosely(integrand)]
+    if is_plain and not _shows(args[0], variable):
+        args = [_with_brackets_in_doubt(args[0])]
     around = [
         parser.template(part, args, False)
         for part in (items[start : mark - len(integrand)], items[mark + 1 : parser.k])
@@ -158,4 +175,4 @@ def derivative(parser: Grammar, start: int, top: Item, bottom: Item) -> Node:
     if point:
         parser.k += 1
         written += parser.template([point], args, False)
-    return terms.Sealed(parser.notation(rf"\frac{written}" + " #1" * is_operator, *args))
+    return terms.Sealed(parser.notation(rf"\frac{written}" + " (#1)" * is_operator, *args))

@@ -14,7 +14,7 @@ from symbolic.latex.symbols import COMPARISONS, EXPECTATIONS, RELATIONS, SET_OPE
 from symbolic.latex.tokens import PROSE, Token, is_digit, is_letter
 from symbolic.sorts import terms
 from symbolic.sorts.terms import Nodes
-from symbolic.syntax.tree import Node
+from symbolic.syntax.tree import Node, Var
 
 _DIVERGENCES = {"KL": "KL", "DKL": "KL", "TV": "TV", "dTV": "TV", "DTV": "TV", "JS": "JS", "JSD": "JS"}
 _EVENTS = ("A", "B", "E", "F", "G")
@@ -61,9 +61,7 @@ def _law(parser: Grammar, scripts: Scripts, head: Item) -> Nodes:
         if any(name_of((word,)) in parser.indices for piece in drawn[:1] for word in spelling(piece)[:1]):
             raise parser.refusal("what is drawn here is also the index of a sum around it", head)
         found.append(
-            parser.loosely(unbraced(script))
-            if script is scripts.sub
-            else parser.kept([Token("^", 0), script])
+            parser.law(unbraced(script)) if script is scripts.sub else parser.kept([Token("^", 0), script])
         )
     return (
         (*found, *[parser.notation("'" * scripts.primes)][: scripts.primes])
@@ -196,7 +194,11 @@ def _divergence(parser: Grammar, stem: str, scripts: Scripts, group: Bracket) ->
     if name is None or len(pieces) != 2 or not (is_parted or bars == [","]):
         return None
     parser.k += 1
-    return parser.raised(terms.Measure(name, tuple(map(parser.operand, pieces))))
+    laws = tuple(map(parser.law, pieces))
+    reading = parser.reading
+    if any(reading.letter(symbol) in reading.masses for law in laws for symbol in law.free):
+        return parser.raised(terms.Apply(Var(name), laws))  # its usual bounds need a mass of 1
+    return parser.raised(terms.Measure(name, laws))
 
 
 def _moment(parser: Grammar, scripts: Scripts, group: Bracket, count: int) -> Node | None:

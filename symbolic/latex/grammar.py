@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Self, TypeVar
 
 from symbolic.latex.cursor import Cursor, Scripts
-from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
+from symbolic.latex.groups import Bracket, Item, joined, spelling, unbraced
 from symbolic.latex.names import name_of
 from symbolic.latex.reading import Reading
-from symbolic.latex.symbols import LOOSE_OPERATORS, OPERATORS, RELATIONS, SEPARATORS, SIGNS, TIMES
+from symbolic.latex.symbols import CROSS, LOOSE_OPERATORS, OPERATORS, RELATIONS, SEPARATORS, SIGNS, TIMES
 from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter
 from symbolic.sorts.roles import Sort
 from symbolic.sorts.terms import Notation
@@ -23,6 +24,17 @@ ENDS_A_PRODUCT = OPERATORS | RELATIONS | SEPARATORS | {""}
 _PARTS_NOTATION = (
     (OPERATORS - SIGNS - TIMES - {"/"}) | RELATIONS | SEPARATORS | {"|", r"\|", "&", "\\\\", PROSE, r"\dots"}
 )
+
+
+def _with_crosses(items: Sequence[Item]) -> list[Item]:
+    found: list[Item] = []
+    for item in items:
+        if isinstance(item, Bracket):
+            found.append(replace(item, items=tuple(_with_crosses(item.items))) if item.text == "(" else item)
+        else:
+            is_cross = item.text == r"\times" and not is_digit(items[0].text)
+            found.append(item._replace(text=CROSS) if is_cross else item)
+    return found
 
 
 class Grammar(Cursor, ABC):
@@ -123,12 +135,12 @@ class Grammar(Cursor, ABC):
             for sign, after in pairwise(items)
         )
         is_paired &= not any(item.text in SIGNS | LOOSE_OPERATORS for item in items)
-        if is_paired and self.reading.in_document and not is_digit(items[0].text):
-            parts = [self.loosely(part) for part in split(items, {r"\times"})[0]]
-            return self.notation(
-                r" \times ".join(f"#{k + 1}" for k in range(len(parts))), *parts, sort="object"
-            )
-        return self.loosely(items)
+        is_divergence = any(item.text == r"\|" for item in items)
+        return self.law(items) if is_paired or is_divergence else self.loosely(items)
+
+    def law(self, items: Sequence[Item]) -> Node:
+        """Where a measure stands, a cross multiplies no numbers unless it follows a numeral."""
+        return self.loosely(_with_crosses(items) if self.reading.in_document else items)
 
     def template(self, items: Sequence[Item], args: list[Node], may_be_term: bool = True) -> str:
         """The LaTeX of `items` with a slot for each term, which joins `args`. No letter is left."""

@@ -6,9 +6,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import takewhile
-from string import ascii_lowercase
 
 from symbolic.latex.escaping import unescape
+from symbolic.latex.runs import with_words
 from symbolic.latex.symbols import (
     ACCENTS,
     BRACKETS,
@@ -16,6 +16,8 @@ from symbolic.latex.symbols import (
     COMPARISONS,
     FONTS,
     GREEK,
+    HYPHEN,
+    MARKS,
     OPERATORS,
     RELATIONS,
     STOP_WORDS,
@@ -26,19 +28,18 @@ from symbolic.latex.symbols import (
 from symbolic.latex.tokens import (
     APART,
     BLANK,
-    BROKEN,
     PROSE,
     SPACED,
     TIGHT,
     Refusal,
     Token,
+    is_digit,
     is_latin,
     is_letter,
     too_deep,
     written,
 )
 from symbolic.syntax.errors import MAX_NESTING
-from symbolic.syntax.functions import SPELLINGS
 from symbolic.syntax.tokens import spell
 
 # Widths in eighteenths of a quad. From _WIDE on, space parts two formulas as a quad does.
@@ -80,22 +81,12 @@ _PAIRS = {
     ("<", "<"): r"\ll", (">", ">"): r"\gg", (r"\not", "="): r"\ne", ("=", "="): "=",
 }  # fmt: skip
 _LONE = RELATIONS | OPERATORS | CLOSERS | set(BRACKETS) | {"|", r"\|", ",", ".", "!"}
-_SPEAKABLE = re.compile(r"[A-Za-z]?[a-z]{0,2}[aeiou]+(?:[a-z]{1,3}[aeiou]+)*[a-z]{1,3}")
-"""Letters that make a word, as in sign(x), rather than a product, as in abcd(x + y)."""
 _NEXT_ROUND = re.compile(r"\+1\)?\}$")
 """The end of x_{t+1}, which an arrow after it defines."""
-_BARE_WORDS = words("KL JS TV Var Cov Pr Tr")
 _DOUBLE_STRUCK = words("IE IP IR IN 11")
-_DECORATED_INITIAL = re.compile(r"\\math(?:bb|bf|rm)\{([A-Z])\}")
-"""As in \\mathbb{V}ar."""
 _DEFINING = re.compile(r"(?i)def\.?|\\Delta|\\(?:big|var)?triangle(?:up)?|\.|\\cdot")
 _QUALIFYING = re.compile(r"[?!A-Za-z+]|a\.[se]\.?|w\.h?\.?p.*|.*\\(?:to|infty)(?![a-z]).*|set|want|law")
 _DIMENSION = re.compile(rf" *([-+]?(?:\d+\.?\d*|\.\d+)) *({'|'.join(_UNITS)})")
-_MISSPELT = re.compile(
-    "(?:{})$|^(?:ln|pi|eps|{})$".format(
-        "|".join(name for name in SPELLINGS if len(name) > 2), "|".join(g[1:] for g in GREEK if len(g) > 4)
-    )
-)
 
 
 def _usual(text: str) -> str:
@@ -194,7 +185,7 @@ class _Cleaner:
         while self.peek():
             token = self.ahead.pop()
             self.step(token, token.text if token.text in _SWITCHES else _usual(token.text))
-        return _with_words(self.kept)
+        return with_words(self.kept)
 
     def step(self, token: Token, text: str) -> None:
         if text == "{":
@@ -354,10 +345,25 @@ class _Cleaner:
                 self.keep(f"{font}{{{plain}}}", token.at, remark=plain)
         elif not plain:
             self.gap = SPACED
+        elif font == PROSE and plain == "-" and self.ahead and is_digit(self.ahead[-1].text):
+            self.keep("-", token.at)  # a short minus
+        elif font == PROSE and not padded and self.is_part_of_a_name(plain):
+            for part in filter(None, plain.partition("-")):
+                self.keep(HYPHEN if part == "-" else rf"\mathrm{{{part}}}", token.at)
         elif font == PROSE or re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}|[a-z]\.[a-z]", plain):
             self.keep(PROSE, token.at, inner)
         else:
             self.ahead += reversed(inner)
+
+    def is_part_of_a_name(self, prose: str) -> bool:
+        """Whether its hyphen joins it to a letter. Set apart, L\\text{-smooth} is a remark."""
+        if not re.fullmatch(r"-[A-Za-z]*|[A-Za-z]+-", prose):
+            return False
+        before = [token.text for token in self.kept[-3:]]
+        if prose[0] == "-" and not (before and (is_letter(before[-1]) or before[-1] == "}" or prose == "-")):
+            return False
+        is_apart = bool({r"\quad", "&"} & set(before)) and RELATIONS.isdisjoint(before)
+        return prose == "-" or not is_apart
 
     def decorated(self, token: Token, decoration: str) -> None:
         inner = self.cleaned(self.argument(token))
@@ -366,7 +372,7 @@ class _Cleaner:
         plain = "".join(part.text for part in inner)
         if (
             len(inner) == 1
-            and (plain.startswith(decoration + "{") or plain == r"\nabla")
+            and (plain.startswith(decoration + "{") or plain == r"\nabla" or plain in MARKS)
             and decoration in FONTS
         ):
             self.keep(plain, token.at)
@@ -392,54 +398,6 @@ def _with_bold_inside(box: list[Token]) -> list[Token]:
     dollar, bold, opening, closing = (box[0]._replace(text=text) for text in ("$", r"\boldsymbol", "{", "}"))
     symbol = [token for token in box[ends[0] + 1 : ends[1]] if token.text != r"\bf"]
     return [dollar, bold, opening, *symbol, closing, dollar]
-
-
-def _goes_on_a_word(token: Token) -> bool:
-    return is_latin(token.text) and token.text.islower()
-
-
-def _with_words(tokens: list[Token]) -> list[Token]:
-    """Join the letters of KL( and Var(, and mark those of log( as a command that lost its backslash."""
-    joined: list[Token] = []
-    start, in_label = 0, 0
-    while start < len(tokens):
-        first, end = tokens[start], start + 1
-        scripted = start > 0 and tokens[start - 1].text in ("_", "^")
-        if first.text == "{" and (in_label or (scripted and tokens[start - 1].text == "_")):
-            in_label += 1
-        elif first.text == "}" and in_label:
-            in_label -= 1
-        if not scripted and (initial := _DECORATED_INITIAL.fullmatch(first.text)):
-            tail = "".join(token.text for token in takewhile(_goes_on_a_word, tokens[end : end + 3]))
-            if initial[1] + tail in _BARE_WORDS:
-                first = tokens[start] = first._replace(text=initial[1])
-        while is_latin(first.text) and end < len(tokens) and is_latin(tokens[end].text) and not scripted:
-            if tokens[end].gap:
-                break
-            end += 1
-        run = "".join(token.text for token in tokens[start:end]) if end - start > 1 and not in_label else ""
-        following = tokens[end].text if end < len(tokens) else ""
-        is_word = run in _BARE_WORDS or (
-            len(run) > 3
-            and bool(_SPEAKABLE.fullmatch(run))
-            and not _MISSPELT.search(run)
-            and run not in ascii_lowercase
-        )
-        is_name = run in _BARE_WORDS or (len(run) > 4 and run.istitle())
-        is_raised = [t.text for t in tokens[start - 2 : start]] == ["^", "{"] and following == "}"
-        is_label = is_raised and run in ("max", "min")
-        if is_label or (is_word and (following in ("(", "[") or (is_name and following == "_"))):
-            joined.append(first._replace(text=rf"\mathrm{{{run}}}", remark=run))
-        elif run and (found := _MISSPELT.search(run)):
-            cause = (
-                f"{found[0]} would be a product of letters: write \\{found[0]}, or put blanks between them"
-            )
-            meant = (first._replace(text="\\" + run),) if found[0] == run else ()
-            joined.append(first._replace(text=BROKEN, inner=meant, remark=cause))
-        else:
-            joined += tokens[start:end]
-        start = end
-    return joined
 
 
 def clean(tokens: Sequence[Token]) -> list[Token]:

@@ -8,6 +8,7 @@ from symbolic.latex import calls
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import ROUND, Grammar
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
+from symbolic.latex.labels import as_a_word, is_no_exponent, run_at, upper_index, with_upper_words
 from symbolic.latex.names import RAISED, Spelling, core, is_bold, letter_of, name_of
 from symbolic.latex.operators import function
 from symbolic.latex.reading import Reading
@@ -22,7 +23,7 @@ from symbolic.latex.symbols import (
     SEPARATORS,
     SET_OPERATORS,
 )
-from symbolic.latex.tokens import PROSE, SPACED, Token, is_digit, is_latin, is_letter, word_of
+from symbolic.latex.tokens import PROSE, SPACED, is_digit, is_letter, word_of
 from symbolic.sorts.terms import Apply, Gradient
 from symbolic.syntax.tree import PI, E, Indexed, Node, Var
 
@@ -52,13 +53,25 @@ def is_an_argument(group: Bracket) -> bool:
 
 def acronym_at(items: Sequence[Item], k: int) -> str:
     """The capitals from `k` on, if there are several with no space between them and then an argument."""
-    run = ""
-    for item in items[k:]:
-        if not (is_latin(item.text) and item.text.isupper()) or (run and item.gap):
-            is_argument = isinstance(item, Bracket) and is_an_argument(item)
-            return run if item.text == "(" and is_argument and len(run) > 1 else ""
-        run += item.text
-    return ""
+    run = run_at(items, k)
+    group = items[k + len(run)] if k + len(run) < len(items) else None
+    is_applied = isinstance(group, Bracket) and group.text == "(" and is_an_argument(group)
+    return run if is_applied and run.isupper() and run[1:] else ""
+
+
+def _begins_a_name(parser: Grammar) -> bool:
+    """Whether the letters that come next are one name. Nobody writes a square as NN."""
+    reading, run = parser.reading, run_at(parser.items, parser.k)
+    if not run[1:] or not reading.in_document or not set(run).isdisjoint(parser.indices):
+        return False
+    are_arrays = any(letter in reading.arrays or letter in reading.operators for letter in run)
+    if acronym_at(parser.items, parser.k):
+        return (
+            run in reading.words
+            or run[0] in reading.initials
+            or (len(set(run)) < len(run) and not are_arrays)
+        )
+    return run in reading.words and not all(letter in reading.arrays for letter in run)
 
 
 def _variables(law: Var, group: Bracket) -> list[str]:
@@ -84,12 +97,13 @@ def _is_constant(parser: Grammar, stem: Spelling, scripts: Scripts) -> bool:
 
 def symbol(parser: Grammar, stem: Spelling, scripts: Scripts, prefix: str = "") -> tuple[Node, Scripts]:
     """The symbol, and the superscript that is left to apply to it."""
+    scripts = with_upper_words(parser, stem[0], scripts)
     reading, raised = parser.reading, scripts.raised()
     indices = indices_of(parser, scripts.sub) if scripts.sub else ()
     label, own = (*stem, *(Scripts(scripts.sub).label() if indices is None else ())), "'" * scripts.primes
     is_transposed = raised in ((r"\mathrm{T}",), (r"\operatorname{T}",))
     is_named = (is_label(raised) and not is_transposed) or (
-        len(raised) == 1 and raised[0].startswith(r"\mathcal")
+        len(raised) == 1 and raised[0].startswith(r"\mathcal") and name_of(raised) not in parser.indices
     )
     name = prefix + name_of((*label, *own, *(("^{", *raised, "}") if is_named else ())))
     written, rest = (
@@ -98,6 +112,7 @@ def symbol(parser: Grammar, stem: Spelling, scripts: Scripts, prefix: str = "") 
     )
     is_counted = name_of(stem) in reading.iterates and raised not in ((), ("T",), (r"\top",), ("-", "1"))
     is_counted |= raised[:1] == (r"\otimes",) and reading.in_document
+    is_counted |= is_no_exponent(parser, stem[0], scripts)
     if rest.sup and not is_transposed and (counts_rounds(raised) or is_counted):
         if not reading.in_document:
             raise parser.refusal(
@@ -110,7 +125,7 @@ def symbol(parser: Grammar, stem: Spelling, scripts: Scripts, prefix: str = "") 
             else inner
         )
         name += RAISED + "()" * counts_rounds(raised)
-        indices, rest = (*(indices or ()), parser.loosely(inner)), Scripts()
+        indices, rest = (*(indices or ()), upper_index(parser, inner)), Scripts()
     node = Indexed(name, indices) if indices else Var(name)
     reading.spellings.setdefault(node, written)
     reading.letters[name] = stem[0] if len(stem) == 1 else "".join(stem)
@@ -206,8 +221,9 @@ def applied(parser: Grammar, head: Node, group: Bracket) -> Node:
 
 def letter(parser: Grammar) -> Node:
     reading, start, first = parser.reading, parser.k, parser.next
-    if first.text in reading.initials and (word := acronym_at(parser.items, start)):
-        parser.items[start : start + len(word)] = [Token(rf"\mathrm{{{word}}}", first.at, first.gap)]
+    if _begins_a_name(parser):
+        end = start + len(run_at(parser.items, start))
+        parser.items[start:end] = [as_a_word(parser.items[start:end])]
     stem = _stem(parser)
     if isinstance(stem, Node):
         group = bracket_after(parser)
@@ -244,6 +260,8 @@ def letter(parser: Grammar) -> Node:
             raise parser.refusal(f"{stem[0]} has no meaning here: write a letter in its place", first)
         parser.open.append(first)
         return Apply(node, (parser.product(),))
+    if group is None and _acts_on_a_function(parser, stem[0]) and rest.raised() not in (("T",), (r"\top",)):
+        return _acting(parser, parser.raised(node, rest) if rest.sup else node)
     is_positive_part = parser.peek(1).text in ("_", "^") and spelling(unbraced(parser.peek(2))) == ("+",)
     is_call = group and not is_positive_part and _is_call(parser, stem[0], node, group)
     is_transposed = rest.raised() in (("T",), (r"\top",))
@@ -273,8 +291,39 @@ def _labelled(parser: Grammar, node: Node, rest: Scripts, group: Bracket) -> Nod
     assert rest.sup
     name = node.name + RAISED
     parser.reading.letters[name] = parser.reading.letters[node.name]
-    head = Indexed(name, (*node.children, parser.loosely(unbraced(rest.sup))))
+    head = Indexed(name, (*node.children, upper_index(parser, unbraced(rest.sup))))
     return parser.raised(applied(parser, head, group))
+
+
+def _acts_on_a_function(parser: Grammar, stem: str) -> bool:
+    """Whether it is an operator and a function follows, as in D^k f and \\mathcal{L} f(x)."""
+    reading, following = parser.reading, parser.next
+    if not reading.in_document or not is_letter(following.text) or following.gap >= SPACED:
+        return False
+    name, operand = name_of((stem,)), name_of((following.text,))
+    is_usual = stem in ("D", r"\Delta") or stem.startswith(r"\mathcal")
+    takes_a_value = name in reading.operators and "(" in (parser.peek(1).text, parser.peek(3).text)
+    if not (takes_a_value or is_usual) or name in reading.arrays:
+        return False
+    known = reading.bracketing(operand, parser.peek(1).text == "_")
+    is_bare = known == "call" and parser.peek(1).text not in ("(", "_", "^", "'")
+    if name in reading.numbers and not (stem == "D" and is_bare):
+        return False
+    is_small = letter_of(following.text).islower() and not word_of(following.text)
+    is_function = known == "call" or (operand in ("f", "g", "h") and operand not in reading.numbers)
+    return is_small and is_function and (is_bare or operand not in reading.arrays)
+
+
+def _acting(parser: Grammar, operator: Node) -> Node:
+    """The operator takes the function, and what it gives takes the argument."""
+    stem = _stem(parser)
+    assert not isinstance(stem, Node)
+    operand, rest = symbol(parser, stem, parser.scripts())
+    group = bracket_after(parser)
+    if rest.sup:
+        operand = parser.notation("{#1}^{#2}", operand, parser.loosely(unbraced(rest.sup)))
+    node = parser.notation("#1 #2 ", operator, operand, sort="object")
+    return parser.raised(applied(parser, node, group)) if group and group.text == "(" else node
 
 
 def _makes_a_difference(parser: Grammar, first: Item) -> bool:
@@ -303,8 +352,8 @@ def gradient(parser: Grammar) -> Node:
             group = bracket_after(parser)
             head, rest = symbol(parser, stem, own)
             raised = spelling(unbraced(parser.peek(2))) if parser.peek(1).text == "^" else ()
-            if group and raised and name_of(raised) in parser.indices:
-                parser.k += 3  # a vector has no powers, so the bracket may well be a factor
+            if group and raised and _may_be_a_factor(parser, stem[0], own, group, raised):
+                parser.k += 3
                 return parser.kept([sign, *parser.items[first : parser.k]])
             if group and not scripts.words() and not rest.sup and not holds_list(group):
                 parser.k += 1
@@ -317,9 +366,17 @@ def gradient(parser: Grammar) -> Node:
     return _operated(parser, sign, scripts, parser.product())
 
 
+def _may_be_a_factor(parser: Grammar, stem: str, own: Scripts, group: Bracket, raised: Spelling) -> bool:
+    """A vector has no powers, so a bracket with one may be a factor after a number named \\nabla l."""
+    if raised in (("T",), (r"\top",), (r"\mathrm{T}",)) or not parser.reading.in_document:
+        return name_of(raised) in parser.indices
+    is_function = core(stem) == "f" or parser.reading.bracketing(name_of((stem,)), bool(own.sub)) == "call"
+    return name_of(raised) in parser.indices or not (is_function or is_an_argument(group))
+
+
 def _operated(parser: Grammar, sign: Item, scripts: Scripts, operand: Node) -> Node:
     args = [operand]
     marks = [(mark, script) for mark, script in (("_", scripts.sub), ("^", scripts.sup)) if script]
     written = "".join(f"{mark}{{{parser.template(unbraced(script), args)}}}" for mark, script in marks)
     sort = "object" if sign.text != r"\nabla" else "matrix" if scripts.sup else "vector"
-    return parser.notation(f"{sign.text}{written} #1", *args, sort=sort)  # type: ignore[arg-type]
+    return parser.notation(f"{sign.text}{written} " + ("(#1)" if written else "#1"), *args, sort=sort)  # type: ignore[arg-type]

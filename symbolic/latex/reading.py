@@ -46,6 +46,20 @@ class Reading:
     """The letters whose X_1^n is one of several sequences, since X_2^n or X^n is written too."""
     iterates: Container[str] = ()
     """The letters whose superscript counts rounds, and is no power."""
+    upper_indices: Container[str] = ()
+    """The letters that are the superscript of an iterate nearby."""
+    quantities: Container[str] = ()
+    """The numbers that more than standing in a superscript shows to be such."""
+    things: Container[str] = ()
+    """What the text calls a function, a measure, a set or the like."""
+    sets: Container[str] = ()
+    """The capitals that are sets, groups or events."""
+    set_valued: Container[str] = ()
+    operators: Container[str] = ()
+    masses: Container[str] = ()
+    """The measures whose mass need not be 1."""
+    words: Container[str] = ()
+    """The runs of letters that the document uses as one name."""
     variables: Container[str] = ()
     """Of e and pi, those that are not the constants."""
     topics: Container[Topic] = ()

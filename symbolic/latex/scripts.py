@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from symbolic.latex.cursor import Scripts
 from symbolic.latex.grammar import Grammar
 from symbolic.latex.groups import Bracket, Item, spelling, split, unbraced
-from symbolic.latex.names import Spelling, is_bold, name_of
-from symbolic.latex.symbols import MARKS, TIMES, words
+from symbolic.latex.labels import is_a_lower_word, side_by_side
+from symbolic.latex.names import Spelling, is_bold, letter_of, name_of
+from symbolic.latex.symbols import MARKS, SET_FONTS, TIMES
 from symbolic.latex.tokens import PROSE, is_digit, is_latin, is_letter, word_of
 from symbolic.sorts.terms import Transpose
-from symbolic.syntax.tree import Add, Extension, Mul, Neg, Node, Num, Pow, Var, literal
+from symbolic.syntax.tree import Add, Extension, Indexed, Mul, Neg, Node, Num, Pow, Var, literal
 
 _TRANSPOSES = ((r"\top",), (r"\mathrm{T}",), (r"\operatorname{T}",))
-_INDEX_LETTERS = set("ijklmnst")
-_LABELS = words("min max opt avg")
+COMPLEMENT = "{#1}^c"
 
 
 def is_label(script: Spelling) -> bool:
@@ -43,12 +43,9 @@ def indices_of(parser: Grammar, script: Item) -> tuple[Node, ...] | None:
     if is_rank and len(items) == 1 and isinstance(rank := items[0], Bracket):  # x_(1) is not x_1
         return (parser.notation(f"{rank.text}#1{rank.closer}", parser.loosely(rank.items)),)
     if len(items) > 1 and all(is_latin(item.text) for item in items):
-        is_bound = not set(written).isdisjoint(parser.indices)
-        if "".join(written) in _LABELS or not (
-            is_bound or len(items) == 2 or _INDEX_LETTERS.issuperset(written)
-        ):
+        if is_a_lower_word(parser, items):
             return None
-        if is_bound and not set(written) <= set(parser.indices) and parser.reading.in_document:
+        if set() < set(written) & set(parser.indices) < set(written) and parser.reading.in_document:
             parser.reading.doubts.append(f"the subscript {''.join(written)} may be a word")
         return tuple(map(Var, written))
     found = [_index(parser, piece) for piece in split(items, {","})[0]]
@@ -67,26 +64,19 @@ def _apart(parser: Grammar, index: Node) -> tuple[Node, ...]:
     if isinstance(index, Mul) and (index.factors[2:] or literal(index.factors[0]) in (None, 0, 1)):
         return index.factors
     if isinstance(index, Add | Neg) and parser.reading.in_document:  # `ij+1` may be i and j + 1
-
-        def kept(term: Node) -> Node:
-            parts = _apart(parser, term)
-            return (
-                parser.notation(" ".join(f"#{k + 1}" for k in range(len(parts))), *parts)
-                if parts[1:]
-                else parts[0]
-            )
-
-        return (index.map(kept),)
+        return (index.map(lambda term: side_by_side(parser, _apart(parser, term))),)
     return (index,)
 
 
 def _index(parser: Grammar, items: Sequence[Item]) -> Node | None:
     if len(items) == 1 and is_letter(items[0].text):
         return Var(name_of((items[0].text,)))
+    if parser.reading.in_document and is_a_lower_word(parser, items):
+        return Var("".join(item.text for item in items))
     return parser.tried(lambda: parser.loosely(items)) if items else None
 
 
-def _is_evidently_a_number(parser: Grammar, base: Node) -> bool:
+def is_evidently_a_number(parser: Grammar, base: Node) -> bool:
     if isinstance(base, Add) and any(isinstance(term, Num) for term in base.terms):
         return True
     return all(parser.reading.letter(name) in parser.reading.numbers for name in base.free)
@@ -95,6 +85,19 @@ def _is_evidently_a_number(parser: Grammar, base: Node) -> bool:
 def _holds_array(parser: Grammar, base: Node) -> bool:
     letters = [parser.reading.letters.get(name, name) for name in base.free]
     return any(is_bold(letter) or name_of((letter,)) in parser.reading.arrays for letter in letters)
+
+
+def _is_complement(parser: Grammar, base: Node, written: Spelling) -> bool:
+    """After a set, c is no exponent. Nor is it after what may be one, unless it is known to be a number."""
+    reading = parser.reading
+    if written not in (("c",), ("C",), (r"\complement",)) or not reading.in_document or not base.free:
+        return False
+    if not isinstance(base, Var | Indexed):
+        return isinstance(base, Extension) and written[0] not in reading.quantities
+    letter = reading.letter(base.name)
+    is_capital = letter_of(letter)[:1].isupper() or letter.startswith(SET_FONTS)
+    is_open = letter not in reading.quantities and written[0] not in reading.quantities
+    return letter in reading.sets or (is_capital and is_open)
 
 
 def _superscripted(parser: Grammar, base: Node, script: Item) -> Node:
@@ -108,19 +111,21 @@ def _superscripted(parser: Grammar, base: Node, script: Item) -> Node:
             if written == ("T",)
             else parser.notation("{#1}^{#2}", base, Var("t"), sort="object")
         )
-    if written == ("T",) and reading.in_document and not _is_evidently_a_number(parser, base):
+    if written == ("T",) and reading.in_document and not is_evidently_a_number(parser, base):
         if "T counts" not in reading.topics:
             return Transpose(base)
         return parser.notation("{#1}^{#2}", base, Var("T"), sort="object")
-    is_set = not isinstance(base, Num) and written in (("c",), ("C",)) and "c" not in reading.numbers
-    is_order = counts_rounds(written) and not isinstance(base, Num) and base.free
-    if reading.in_document and (is_order or (is_set and isinstance(base, Extension))):
-        return parser.notation("{#1}^{#2}", base, parser.loosely(unbraced(script)), sort="object")
+    if _is_complement(parser, base, written):
+        return parser.notation(COMPLEMENT, base, sort="object")
+    slot = "(#1)" if isinstance(base, Add | Mul) else "{#1}"
+    is_space = len(written) == 1 and any(font in written[0] for font in SET_FONTS)
+    if reading.in_document and (counts_rounds(written) or is_space) and base.free:
+        return parser.notation(f"{slot}^{{#2}}", base, parser.loosely(unbraced(script)), sort="object")
     exponent = None if is_label(written) else parser.tried(lambda: parser.term(script))
     if exponent is None and reading.in_document:
         args = [base]
         return parser.notation(
-            f"{{#1}}^{{{parser.template(unbraced(script), args, False)}}}", *args, sort="object"
+            f"{slot}^{{{parser.template(unbraced(script), args, False)}}}", *args, sort="object"
         )
     return Pow(base, exponent or parser.term(script))
 

@@ -58,6 +58,7 @@ SYNONYMS = _spellings(
         r"\hat": r"\widehat",
         r"\tilde": r"\widetilde",
         r"\top": r"\intercal",
+        r"\perp": r"\bot ⊥",
         r"\quad": r"\qquad \hfill",
         r"\mathcal": r"\cal",
         r"\boldsymbol": r"\bm \pmb",
@@ -86,7 +87,9 @@ SIGNS = words("+ -")
 TIMES = words(r"\cdot \times *")
 DIVIDED = words(r"/ \div")
 SET_OPERATORS = commands("cup cap setminus backslash triangle sqcup")
-TIGHT_OPERATORS = commands("circ otimes odot star bullet")
+CROSS, HYPHEN = r"\times ", r"\text{-}"
+"""A cross that pairs sets or measures, and a hyphen within a name."""
+TIGHT_OPERATORS = commands("circ otimes odot star bullet") | {CROSS}
 """Products that have no meaning here."""
 LOOSE_OPERATORS = SET_OPERATORS | commands("oplus ominus wedge vee bmod mod pmod")
 OPERATORS = SIGNS | TIMES | DIVIDED | TIGHT_OPERATORS | LOOSE_OPERATORS | commands("pm mp")
@@ -99,6 +102,7 @@ BRACKETS = {
 CLOSERS = frozenset(BRACKETS.values())
 BARS = {"|": r"\lvert", r"\|": r"\lVert"}
 FONTS = commands("mathcal mathscr mathfrak mathbb mathbf boldsymbol")
+SET_FONTS = (r"\mathcal{", r"\mathscr{", r"\mathfrak{", r"\mathbb{")
 ACCENTS = commands("hat bar tilde overline underline check breve dot ddot vec mathring acute grave")
 ACCENTS |= commands("overleftarrow overrightarrow")
 MARKS = words(r"* \star \dagger \ddagger \circ \sharp \flat \natural \bullet \perp \diamond + -")

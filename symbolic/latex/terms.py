@@ -9,7 +9,8 @@ from symbolic.latex.cursor import Scripts
 from symbolic.latex.dots import spelt_out
 from symbolic.latex.grammar import ENDS_A_PRODUCT, Grammar
 from symbolic.latex.groups import Bracket, function_of, spelling, split, unbraced
-from symbolic.latex.names import Spelling
+from symbolic.latex.labels import side_by_side
+from symbolic.latex.names import Spelling, name_of
 from symbolic.latex.scripts import decorated
 from symbolic.latex.symbols import (
     ACCENTS,
@@ -18,6 +19,7 @@ from symbolic.latex.symbols import (
     DIVIDED,
     EXPECTATIONS,
     FONTS,
+    HYPHEN,
     LOOSE_OPERATORS,
     OPAQUE_OPERATORS,
     RELATIONS,
@@ -25,7 +27,16 @@ from symbolic.latex.symbols import (
     TIGHT_OPERATORS,
     TIMES,
 )
-from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter, too_deep, word_of
+from symbolic.latex.tokens import (
+    BROKEN,
+    PROSE,
+    Refusal,
+    Token,
+    is_digit,
+    is_letter,
+    too_deep,
+    word_of,
+)
 from symbolic.sorts.terms import INFINITY, Gradient, Indicator, Inner
 from symbolic.syntax.errors import MAX_NESTING
 from symbolic.syntax.tree import (
@@ -146,7 +157,7 @@ class TermGrammar(Grammar, ABC):
             elif self.next.text in DIVIDED and not dots:
                 factors = self.divided(product_of(factors))
             elif self.next.text in TIGHT_OPERATORS and self.reading.in_document and not dots:
-                sign = self.pop().text
+                sign = self.pop().text.strip()
                 factors = [
                     self.notation(f"#1 {sign} #2", product_of(factors), self.product(stop), sort="object")
                 ]
@@ -235,7 +246,7 @@ class TermGrammar(Grammar, ABC):
             self.next.text == "{" and len(inner := unbraced(self.next)) == 1 and not is_digit(inner[0].text)
         ):
             self.items[self.k] = inner[0]
-        node = self.primary()
+        node = self.hyphenated(self.primary())
         if self.next.text == "!":
             if self.next.gap and self.peek(1).text == "=" and not self.peek(1).gap:
                 raise self.refusal(r"for 'differs' write \ne")
@@ -247,6 +258,18 @@ class TermGrammar(Grammar, ABC):
             node = self.raised(call("factorial", node))
         self.depth -= 1
         return node
+
+    def hyphenated(self, first: Node) -> Node:
+        """With the other parts of a name such as k-NN, each of which may be a variable."""
+        parts = [first]
+        while self.next.text == HYPHEN and self.peek(1).text not in ENDS_A_PRODUCT:
+            self.k += 1
+            is_applied = is_letter(self.next.text) and self.peek(1).text == "("
+            parts.append(Var(name_of((self.pop().text,))) if is_applied else self.primary())
+        if not parts[1:]:
+            return first
+        name, group = side_by_side(self, parts, HYPHEN), letters.bracket_after(self)
+        return self.raised(letters.applied(self, name, group)) if group else name
 
     def raised(self, base: Node, scripts: Scripts | None = None) -> Node:
         sign = self.next

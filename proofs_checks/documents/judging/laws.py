@@ -14,6 +14,7 @@ from proofs_checks.documents.judging.standard import LAW, USUAL, logarithm_in
 from proofs_checks.documents.known import Known
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.latex.members import occurrences
+from symbolic.latex.scripts import COMPLEMENT
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import (
     INFINITY,
@@ -80,7 +81,9 @@ def _event(condition: Node, goal: Node) -> Node | None:
     """A letter after the bar is an event, and no random variable, if `goal` takes its probability."""
     if isinstance(condition, Formula | Member):
         return condition
-    is_complement = isinstance(condition, Pow) and condition.exponent is Var("c")
+    is_complement = (isinstance(condition, Pow) and condition.exponent is Var("c")) or (
+        isinstance(condition, Notation) and condition.template == COMPLEMENT
+    )
     named = Occurs(condition.children[0] if is_complement else condition)
     events = {part.event for part in goal.walk() if isinstance(part, Probability)}
     return None if events.isdisjoint((named, Not(named))) else Not(named) if is_complement else named

@@ -47,6 +47,9 @@ EXTREMA = ("max", "min", "sup", "inf", "Maximum", "Minimum")
 _SEALED = re.compile(r"\\(sum|max|min|sup|inf)(?:[_^].*)? #1|\\i*(int) (.*)#1 \\, d (.*)")
 _LIMITS = re.compile(r"\\int _[ {]*(#?\d)[ }]*\^[ {]*(#?\d|\\infty)[ }]*")
 _POINTS = ("x", "y", "z", "omega")
+_POINT = re.compile(r"`\\int _[ {]*([xyz]|omega)[ }]+(?![_^(=]|\\in\b)")
+"""The variable, where it stands alone under the sign."""
+_LAW = re.compile(r"(?:\\math\w+\{)?(?:[PQpq]|mu|nu|pi|rho|kappa)\}?")
 _CONTOUR = re.compile(r"\\int _[ {]*(?:[gG]amma|C|\\partial)\b.*d (?:z|zeta|w) ?`?$")
 _MEASURE = re.compile(
     r"(?:(?:d )?(?:(?![fghv])[a-z]|theta|omega|tau|xi|\\mathbf\{[a-z]\}) (?:_ ?[\di] )?)+"
@@ -114,6 +117,9 @@ def bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
         return [operator.index]
     parts = [part for body in bodies for part in body.walk()]
     named = {p.name for mark in marks_of(operator) for p in mark.walk() if isinstance(p, Var) and p in parts}
+    named -= _measures(operator, bodies, named)
+    if isinstance(operator, Sealed) and (point := _POINT.match(text(operator))) and point[1] in named:
+        return [point[1]]
     # In the integral of g(x) against a measure, nothing else shows that x is bound.
     arguments = {name for p in parts if isinstance(p, Apply | Indexed) for c in p.children for name in c.free}
     functions = {name for p in parts if isinstance(p, Apply) for name in p.function.free}
@@ -125,6 +131,28 @@ def bound_letters(operator: Node, bodies: Sequence[Node]) -> list[str]:
         if marks_of(operator) or not arguments:  # a cyclic sum moves every letter
             arguments |= {part.name for part in parts if isinstance(part, Var)}
     return sorted(named if is_shown else named | arguments - functions)
+
+
+def _measures(operator: Node, bodies: Sequence[Node], named: Collection[str]) -> set[str]:
+    """Those letters under a mean or in a differential that name its measure, and so are not bound."""
+
+    def is_a_value(node: Node, name: str) -> bool:
+        """Whether it stands other than applied, or in a density such as dp/dq."""
+        if isinstance(node, Notation) and node.template.startswith(r"\frac{d") and "{d" in node.template[7:]:
+            laws = (law for arg in node.args for law in (arg.args if isinstance(arg, Notation) else (arg,)))
+            return any(is_a_value(law, name) for law in laws if law is not Var(name))
+        parts = node.args if isinstance(node, Apply) and node.function is Var(name) else node.children
+        return node is Var(name) or any(is_a_value(part, name) for part in parts)
+
+    if kind_of(operator) not in ("Expectation", "Integral"):
+        return set()
+    draws = [mark for mark in marks_of(operator) if isinstance(mark, Notation) and r"\sim" in mark.template]
+    drawn = {name for mark in draws for part in mark.args[:-1] for name in part.free}
+    return {
+        name
+        for name in named
+        if _LAW.fullmatch(name) and name not in drawn and not any(is_a_value(body, name) for body in bodies)
+    }
 
 
 def _differential(operator: Sealed) -> str:

@@ -110,10 +110,14 @@ class Sorting:
         """A + B - B is not A, and no theory says what it is."""
         for part in outside_means(self.formulas[0]):
             summands = (t.operand if isinstance(t, Neg) else t for t in getattr(part, "terms", ()))
-            habits = [self.habit(s) for s in summands if isinstance(s, Var)]
+            habits = [self.habit(s) for s in summands if isinstance(s, Var) or self._is_a_set(s)]
             sets = [habit for habit in habits if habit.sort == "set" and not habit.is_random]
             if isinstance(part, Add) and len(sets) == len(part.terms):
                 raise ReadError("sums and differences of sets are not read")
+
+    def _is_a_set(self, node: Node) -> bool:
+        habit = self.habit(node)
+        return habit.sort == "set" and habit.is_capital and key_of(node) not in self.numbers
 
     # Vectors and matrices
 
@@ -197,6 +201,14 @@ class Sorting:
         if any(isinstance(factor, Notation) and factor.args[1:] == (Var("T"),) for factor in factors):
             for unsure in filter(None, (key_of(f) for f in factors if not self._is_number(f))):
                 self.roles.setdefault(unsure, Role("object"))  # x^T may be a transpose
+        # What an operator acts on, or a set is joined to, does not commute with it.
+        for k, factor in enumerate(factors):
+            base = factor.base if isinstance(factor, Pow) else factor
+            is_operator = isinstance(base, Var | Indexed) and self.habit(base).sort == "object"
+            is_set = any(map(self._is_a_set, base.terms if isinstance(base, Add) else (base,)))
+            if is_set or (is_operator and self.habit(base).is_capital):
+                for unsure in filter(None, (key_of(f) for f in factors[k + 1 :] if not self._is_number(f))):
+                    self.roles.setdefault(unsure, Role("object"))
         # Capitals that nothing shows to be numbers need not commute, in a paper about matrices.
         capitals = [
             f
