@@ -70,6 +70,7 @@ class Surroundings:
     has_citation: bool
     is_particular: bool
     """Whether it speaks only of some members of a sequence."""
+    opens_an_induction: bool
 
 
 @dataclass
@@ -251,7 +252,8 @@ class Assertions:
                 self._claim(step, (*outer, *conditions), link.references, math, context)
                 if context.stance.force == "goal" and step.is_alone and outline.scope.kind == "proof":
                     outline.add(Known(goal, place, certain=False))  # an induction may go on to suppose it
-                    outline.scope.goals.update(dict.fromkeys(["", *link.labels], goal))
+                    is_claim = outline.scope.counters is None or context.opens_an_induction
+                    outline.scope.goals.update(dict.fromkeys([*[""] * is_claim, *link.labels], goal))
             is_usable = (
                 goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)
             )
@@ -263,22 +265,24 @@ class Assertions:
             if whole and outline.scope.kind == "statement":
                 outline.scope.goals.update(dict.fromkeys(link.labels, whole))
             if whole and goal and ids:
-                under = (*outer, *case, *(known for known in conditions if known.certain))
+                doubtful = (replace(k, certain=True, is_a_case=True) for k in outer if k.may_limit)
+                under = (*outer, *case, *doubtful, *(known for known in conditions if known.certain))
                 variables = [s for s, is_free in outline.scope.variables.items() if is_free]
                 variables += (*context.general, *self._general(link, math.position))
                 made = replace(place, origin="step", steps=tuple(ids))
                 is_stated = outline.scope.kind == "statement"
                 own = [k for k in under if is_stated and k not in outline.scope.outer and k.certain]
+                assumed = set(own).union(*(set(s.hypotheses) - set(s.outer) for s in outline.being_proved))
                 named = whole.free.union(*(k.names for k in own))
                 result = Known(
                     whole,
                     made,
-                    is_supposed=context.is_particular,
+                    is_supposed=context.is_particular or outline.scope.counters is not None,
                     is_reason=context.is_reason,
                     sizes=self.parsing.sizes(whole, named, math.position),
                     variables=tuple(dict.fromkeys(variables)),
                     under=under,
-                    essential=tuple(k for k in under if k.is_a_case or (k in own and is_telling(k))),
+                    essential=tuple(k for k in under if k.is_a_case or (k in assumed and is_telling(k))),
                 )
                 is_kept = link is chain[-1] or bool(link.labels)
                 if (whole is not goal or not is_kept) and step.role == "claim":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from proofs_checks.documents.known import Known, definition_of
 from proofs_checks.documents.outline import Outline
@@ -66,6 +67,18 @@ class Earlier:
         return label in self._stated or bool(self.named(label))
 
     def _usable(self, results: Sequence[Known]) -> list[Known]:
-        scopes = self.outline.scopes
-        awaited = set().union(*(s.proves.claims for s in scopes if s.proves), *(s.awaited for s in scopes))
-        return [known for known in dict.fromkeys(results) if awaited.isdisjoint(known.place.steps)]
+        """Not a theorem that is being proved, nor a copy or a corollary of it."""
+        outline = self.outline
+        barred = [*outline.being_proved, *outline.perhaps_proved]
+        copies = {known.formula for statement in barred for known in statement.results}
+        for statement in [s for s in barred if s in outline.statements]:
+            later = outline.statements[outline.statements.index(statement) + 1 :]
+            barred += takewhile(lambda scope: scope.title.startswith("Corollary"), later)
+        awaited = set().union(*(s.claims for s in barred), *(s.awaited for s in outline.scopes))
+        own = set().union(*(scope.claims for scope in outline.scopes[1:]))
+        return [
+            known
+            for known in dict.fromkeys(results)
+            if awaited.isdisjoint(known.place.steps)
+            and (known.formula not in copies or own.issuperset(known.place.steps))
+        ]

@@ -3,47 +3,36 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 from proofs_checks.documents import induction, patterns
 from proofs_checks.documents.assertions import Assertions, Surroundings
+from proofs_checks.documents.conditions import Conditions
 from proofs_checks.documents.known import (
     Known,
-    definition_of,
     in_force,
     is_range,
     is_update,
     of_each_member,
     smoothness_in,
-    subscript_letters,
+    subjects,
+    whole_symbol,
 )
-from proofs_checks.documents.notions import Notions
 from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
-from proofs_checks.documents.prose import hypotheses, optima
-from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
+from proofs_checks.documents.prose import hypotheses
+from proofs_checks.documents.prose.forces import HYPOTHESES, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence
-from proofs_checks.documents.steps import UNREAD_CONDITION
-from proofs_checks.documents.understanding import Understanding, letters_in
-from symbolic.latex.names import name_of
+from proofs_checks.documents.understanding import letters_in
 from symbolic.latex.tokens import Token
-from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply, Norm, Property
-from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var, rel
+from symbolic.sorts.terms import Member, Property
+from symbolic.syntax.tree import Indexed, Node, Rel, Var, rel
 
 _REUSED = frozenset("fghuvwxyz")
 """The letters of functions and iterates that each section gives a meaning of its own."""
-_LOOP = re.compile(r"(\\?[A-Za-z]+) (?:=|\\gets|\\leftarrow|\\in \\\{) (\d) (?:,.*\\dots|:|\\to|to)")
 _JUST_SHOWN = 3
 """How many steps back a sentence may explain a symbol that a display defines."""
-
-
-def _is_size(term: Node) -> bool:
-    """As |x| is of the letter x."""
-    is_measured = isinstance(term, Norm) or (isinstance(term, Call) and term.name == "abs")
-    return is_measured and isinstance(term.children[0], Var)
 
 
 def _gives_a_value(formula: Node | None) -> bool:
@@ -54,34 +43,24 @@ def _tokens_of(math: Math) -> list[Token]:
     return [*math.tokens, *(token for display in math.displays for token in display.tokens)]
 
 
-def _start_of_a_loop(math: Math, sentence: Sentence) -> tuple[str, int] | None:
-    """The counter and the first value of "t = 1, ..., T" or of "t = 1" before "to"."""
-    after = sentence.text.partition(f"@{sentence.formulas.index(math)}")[2]
-    found = _LOOP.match(" ".join(token.text for token in math.tokens) + after[:3])
-    return (name_of((found[1],)), int(found[2])) if found else None
+def _loop(said: Said, after: str) -> dict[str, tuple[Node, ...]]:
+    """The counter of "t = 1, ..., T", "i in S" or "t = 1" before "to", with its set or its start."""
+    match said.terms, said.relations:
+        case [Var() as counter], [Rel("=", left, first)] if left is counter and not first.free:
+            return {counter.name: (rel(counter, ">=", first),)} if re.match(r" ?(?:to )?@", after) else {}
+        case [Var() as counter], _ if any(whole_symbol(f) or isinstance(f, Member) for f in said.relations):
+            starts = (f for f in said.relations if isinstance(f, Member) or f.children[1:] == (counter,))
+            return {counter.name: tuple(f for f in starts if not whole_symbol(f))}
+    return {}
 
 
-class SentenceReader(Understanding):
+class SentenceReader(Conditions):
     def __init__(self, assertions: Assertions, sentence: Sentence) -> None:
-        super().__init__(sentence, assertions.parsing, assertions.outline)
-        self.assertions = assertions
-        self.local: list[Known] = []
-        self.implied: list[Known] = []
-        """What the sets after its "for all" say of their members."""
-        self.general: list[Node] = []
-        self.narrowed: set[str] = set()
-        """The letters among those whose range is limited in words that were not read."""
-        self.doubts: list[str] = []
-        self.is_confined = False
-        """Whether it holds over a range that was not read."""
-        self.is_particular = bool(patterns.SOME_ONLY.search(sentence.text))
+        super().__init__(assertions, sentence)
         self.added: list[Known] = []
         self.tried: list[Known] = []
         self.compared: list[Known] = []
         """The definitions that are only options, and end with the sentence."""
-
-    def place(self, at: int) -> Place:
-        return Place("text", *self.assertions.place(at))
 
     def read(self) -> None:
         outline, sentence = self.outline, self.sentence
@@ -99,15 +78,10 @@ class SentenceReader(Understanding):
             outline.scope.picked.update(
                 t.name for k in introduced for t in self.terms[k] if isinstance(t, Var)
             )
-        for k in self.said:
-            if self.stances[k].force in LOCAL and not self.defines(k):
-                self.condition(k)
-        self.end_inner_ranges()
-        displayed = [s.force for k, s in enumerate(self.stances) if k not in self.said]
-        if "if" in displayed and "assert" in displayed[: displayed.index("if")]:
-            self.doubts.append(UNREAD_CONDITION)
+        self.find_conditions()
         if outline.scope.kind == "statement":
             self.note_variables()
+            self.override_the_theorem()
         # A definition or a reason after a display is part of what that says.
         late = list(filter(self.is_part_of_a_display, self.said))
         for k in late:
@@ -147,22 +121,11 @@ class SentenceReader(Understanding):
             ]
             kept *= is_settled and not self.doubts
             kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
-            outline.add(*kept, *doubted(known for known in self.local if known not in kept))
-
-    def end_inner_ranges(self) -> None:
-        """In "if it holds for all s < m, then ... for all s <= m", the first range ends with its clause."""
-        clause = patterns.RANGE_IN_A_CONDITION.search(self.sentence.text)
-        numbers = [int(k) for k in re.findall(r"@(\d+)", clause[0])] if clause else []
-        ranges = [k for k in self.said if self.stances[k].force == "each"]
-        letters = {k: {name for term in self.terms[k] for name in term.free} for k in ranges}
-        inner = set().union(*(letters[k] for k in ranges if k in numbers))
-        said = [f for k in numbers if k in self.said for f in self.said[k].relations]
-        read = (f for k in numbers if k in self.said and k not in ranges for f in self.said[k].relations)
-        if len(self.said.keys() & numbers) == len(numbers):
-            used = set().union(*(formula.free for formula in read))
-            inner -= used.difference(*(letters[k] for k in ranges if k not in numbers))
-        over = [k for k in self.local if k.formula in said and not inner.isdisjoint(k.names)]
-        self.local = [replace(known, certain=False) if known in over else known for known in self.local]
+            over = [known for known in self.local if known not in kept]
+            # The sentences after "if x > 1, then ..." may still be about that case.
+            goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(sentence.text)
+            over = [replace(k, may_limit=bool(goes_on and k.certain and k.is_a_case)) for k in over]
+            outline.add(*kept, *doubted(over))
 
     def narrow_the_proof(self) -> None:
         """What is shown under a supposition that was not read is shown for that case only."""
@@ -206,11 +169,33 @@ class SentenceReader(Understanding):
         """Note what limits a theorem's conclusion, for its proof. A last "with" is a part of it."""
         text, forces = self.sentence.text, [stance.force for stance in self.stances]
         is_limited = claims or "if" in forces or "each" in forces
+        asserted = (k for k, force in enumerate(forces) if force == "assert")
+        partial = {n for k in asserted for n, known in enumerate(self.limiting(k)) if not known.certain}
+        self.local = [replace(k, certain=False) if n in partial else k for n, k in enumerate(self.local)]
+        self.outline.scope.closing = self.closing()
         if patterns.IN_PARTICULAR.match(text) and self.outline.scope.conditions:
             self.outline.add(*doubted(self.local))
         elif claims or (self.local and not self.added) or not (patterns.SUPPOSES.match(text) or self.added):
             is_whole = is_limited and not patterns.OTHER_HALF.search(text)
             self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
+
+    def override_the_theorem(self) -> None:
+        """A lemma within a proof that gives a letter a range of its own is meant for all of that range."""
+        ranged = {symbol for known in self.local if known.formula for symbol in subjects(known.formula)}
+        for theorem in self.outline.being_proved:
+            own = (k for k in theorem.hypotheses if k not in theorem.outer)
+            self.outline.doubt(k for k in own if k.formula and not ranged.isdisjoint(subjects(k.formula)))
+
+    def closing(self) -> list[Node]:
+        """What its last clause says, which is the conclusion if the theorem has no other."""
+        text = self.sentence.text
+        clause = patterns.LAST_CLAUSE.search(text)
+        if not clause or patterns.CUES["assert"].search(text):
+            return []
+        numbers = [int(k) for k in re.findall(r"@(\d+)", clause[1]) if int(k) in self.said]
+        limits = {k for k in numbers if patterns.CUES["each"].search(self.stances[k].lead)}
+        said = (f for k in numbers if k not in limits for f in self.said[k].relations)
+        return [*said, *(formula for k in numbers if k not in limits for formula, _ in self.words.get(k, ()))]
 
     def note_variables(self) -> None:
         variables, is_read = self.outline.scope.variables, self.is_all_read
@@ -231,44 +216,16 @@ class SentenceReader(Understanding):
     def update_rules(self, math: Math, stance: Stance) -> None:
         links, text = [chain[0] for chain in math.chains], self.sentence.text
         is_sure = not (patterns.BY_CHANCE.search(text) or self.is_particular)
-        if self.outline.algorithm and (start := _start_of_a_loop(math, self.sentence)):
-            self.outline.algorithm.loops[start[0]] = rel(Var(start[0]), ">=", start[1])
+        is_sure &= not patterns.OPENS_WITH_A_CASE.match(text)
+        k = self.sentence.formulas.index(math)
+        if self.outline.algorithm and k in self.said:
+            self.outline.algorithm.loops.update(_loop(self.said[k], text.partition(f"@{k}")[2]))
         for tokens in [math.tokens, *([*link.left, *link.sign, *link.right] for link in links)]:
             equation = [t._replace(text="=") if t.text in (r"\gets", r"\leftarrow") else t for t in tokens]
             said = self.parsing.said(equation, math.position, self.outline.log_base)
             self.outline.assign(said.relations, self.place(math.at), is_sure=is_sure)
             if patterns.IMPERATIVE.search(stance.lead) and not said.relations:
                 self.outline.withdraw(said.terms)
-
-    def condition(self, k: int) -> None:
-        said, stance, place = self.said[k], self.stances[k], self.place(self.sentence.formulas[k].at)
-        is_general = stance.force == "each"
-        is_constant = f"@{k}-" in self.sentence.text  # as the L of "an L-smooth function"
-        self.general += said.terms if is_general and not is_constant else []
-        sizes = (side for r in said.relations for side in r.children if _is_size(side))
-        self.general += [side.children[0] for side in sizes if is_general]
-        if is_general and patterns.SUCH_ONLY.search(self.sentence.text.replace(f"@{k}", "#", 1)):
-            self.narrowed.update(name for term in said.terms for name in term.free)
-        marks = ("",) if is_general else ()
-        is_certain = not stance.is_hedged and not stance.is_denied and "unless" not in stance.lead
-        formulas = [*said.relations, *(formula for formula, _ in self.words.get(k, ()))]
-        some = {
-            name
-            for n in self.terms
-            if self.stances[n].force == "exists"
-            for t in self.terms[n]
-            for name in t.free
-        }
-        own = [
-            Known(f, place, is_certain, general=marks, is_supposed=not some.isdisjoint(subscript_letters(f)))
-            for f in formulas
-        ]
-        self.local += self.with_members(k, [replace(known, is_a_case=stance.force == "if") for known in own])
-        self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
-        self.implied += self.notions(k) if is_certain and is_general else ()
-        if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
-            self.doubts.append(UNREAD_CONDITION)
-        self.is_confined |= is_general and not said.is_read
 
     def hypothesis(self, k: int, said: Said) -> None:
         outline, stance, math = self.outline, self.stances[k], self.sentence.formulas[k]
@@ -281,6 +238,10 @@ class SentenceReader(Understanding):
             outline.introduce(
                 said.terms, [*said.relations, *(known.formula for known in self.added if known.formula)]
             )
+        is_new = force == "introduce" and not patterns.BUILDS_A_SEQUENCE.search(self.sentence.text)
+        if said.family and is_new and scope.kind == "statement":
+            name = said.family.shown[0].name
+            outline.doubt(old for old in scope.outer if old.definition and old.definition.name == name)
         if force == "introduce" and not said.relations and patterns.FIXES.search(stance.lead):
             scope.fixed.update(term.name for term in said.terms if isinstance(term, Var))
         is_last = all(later.force != "assert" for later in self.stances[k:])
@@ -313,28 +274,11 @@ class SentenceReader(Understanding):
         outline.add(*(Known(formula, place, certain=False) for formula in said.perhaps))
         self.note_notions(k, is_certain=is_certain and not is_conditional and not (is_conclusion and is_last))
 
-    def notions(self, k: int) -> list[Known]:
-        math = self.sentence.formulas[k]
-        read = partial(self.parsing.said, position=math.position, log_base=self.outline.log_base)
-        place, relations = self.place(math.at), self.said[k].relations
-        may_be_random = partial(self.parsing.may_be_random, position=math.position)
-        found = Notions(
-            self.sentence, k, self.terms, read, place, self.may_be_nonconvex, may_be_random
-        ).found()
-        return [
-            *self.with_members(k, found),
-            *optima.described(self.sentence, k, self.terms, relations, place),
-        ]
-
     def note_notions(self, k: int, *, is_certain: bool) -> None:
         for known in self.notions(k):
             is_sure = is_certain and not self.is_particular
-            self.added.append(replace(known, certain=is_sure))
+            self.added.append(replace(known, certain=is_sure and known.certain))
             self.outline.add(self.added[-1])
-
-    def may_be_nonconvex(self, function: Node) -> bool:
-        is_convex = any(k.certain and k.formula is Property("convex", (function,)) for k in self.outline.held)
-        return not is_convex and "nonconvexity" in self.parsing.usage.topics
 
     def reassigns(self, known: Known) -> bool:
         """An assignment such as x := x/2 is no equation, and ends what was known of its symbol."""
@@ -343,69 +287,6 @@ class SentenceReader(Understanding):
                 self.outline.change({head.name}, known.place)
                 return True
         return False
-
-    def scoped(self, known: Known, defines: bool, stance: Stance, surely: bool) -> Known:
-        """With the "for all" and the "if" of its sentence."""
-        assert known.formula
-        general = self.general
-        if patterns.AT_ALL_POINTS.search(self.sentence.text):
-            general = [a for part in known.formula.walk() if isinstance(part, Apply) for a in part.args]
-        names = {s.name for s in general if isinstance(s, Var)}.union(known.general) & known.formula.free
-        conditions = [
-            k.formula
-            for k in self.local
-            if k.formula and k.certain and (not k.general or not names.isdisjoint(k.formula.free))
-        ]
-        is_conditional = any(s.force == "if" for s in self.stances) or any(
-            names.isdisjoint(c.free) for c in known.provided
-        )
-        is_whole = not (is_conditional and any(k.provided for k in self.local))
-        conditions += known.provided
-        definition = (
-            definition_of(known.formula, known.place, surely=surely)
-            if defines and not is_conditional
-            else None
-        )
-        is_particular = self.is_particular or patterns.INDUCTION_HYPOTHESIS.search(self.sentence.text)
-        if is_particular and subscript_letters(definition.head if definition else known.formula):
-            return replace(known, provided=tuple(conditions), is_supposed=True)
-        heads = [r.children[0] for said in self.said.values() for r in said.relations[:1]]
-        if definition and heads.count(definition.head) > 1:  # by cases, or as in "from s = 1 to s = t"
-            return replace(
-                known,
-                certain=known.certain and bool(conditions),
-                general=tuple(sorted(names)),
-                provided=tuple(conditions),
-            )
-        elif definition:
-            return replace(
-                known,
-                certain=known.certain and (isinstance(definition.head, Var) or not self.is_confined),
-                definition=definition,
-                general=definition.parameters,
-                provided=tuple(c for c in conditions if not names.isdisjoint(c.free)),
-            )
-        if defines and isinstance(known.formula, Rel) and stance.force == "define":
-            names |= subscript_letters(known.formula.left) & subscript_letters(known.formula.right)
-        provided = [c for c in conditions if is_conditional or not names.isdisjoint(c.free)]
-        is_supposed = stance.force in ("suppose", "exists") and self.outline.scope.kind in ("proof", "aside")
-        # A letter that the sentence introduces has one value, as the i of "let i be an index with a_i < 1".
-        chosen = {
-            t.name
-            for k, terms in self.terms.items()
-            for t in terms
-            if isinstance(t, Var) and not self.said[k].relations
-        }
-        chosen |= self.outline.scope.fixed if stance.force == "suppose" else set()
-        is_supposed |= not (chosen - names).isdisjoint(subscript_letters(known.formula))
-        return replace(
-            known,
-            certain=known.certain and is_whole and not self.doubts,
-            general=tuple(sorted(names)),
-            provided=tuple(provided),
-            is_supposed=is_supposed,
-            is_partly_read=not names.isdisjoint(self.narrowed),
-        )
 
     def add(self, known: Known, stance: Stance) -> None:
         outline, text = self.outline, self.sentence.text
@@ -473,7 +354,7 @@ class SentenceReader(Understanding):
         outer = outline.held
         if stance.force not in HYPOTHESES:
             outline.introduce([*self.general], [known.formula for known in self.local if known.formula])
-        local = [*map(in_force, self.local), *self.implied]
+        local = [*map(in_force, self.limiting(k)), *self.implied]
         if self.is_a_ground_for_the_rest(k):
             local = [replace(known, certain=known.certain and not known.is_a_case) for known in local]
         outline.add(*local, *(Known(f, self.place(math.at), certain=False) for f, _ in self.words.get(k, ())))
@@ -497,6 +378,7 @@ class SentenceReader(Understanding):
             sentence.appeals,
             "" in sentence.marks,
             self.is_particular or not outline.scope.picked.isdisjoint(letters_in(_tokens_of(math))),
+            bool(patterns.BY_INDUCTION.search(sentence.text)),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}
@@ -521,13 +403,3 @@ class SentenceReader(Understanding):
             if not (assigns and defines and self.reassigns(known)):
                 self.add(self.scoped(known, defines, stance, defines), stance)
         return claims
-
-    def displayed_condition(self, stated: Sequence[Known], math: Math, stance: Stance) -> None:
-        after = self.sentence.text.partition(f"@{self.sentence.formulas.index(math)}")[2]
-        is_whole = len(stated) == sum(map(len, math.chains)) > 0 and "unless" not in stance.lead
-        is_whole &= bool(patterns.ENDS_A_CONDITION.match(after))
-        if is_whole and all(k.certain and not k.general and not k.provided for k in stated):
-            self.local += stated
-        else:
-            self.local += doubted(stated)
-            self.doubts.append(UNREAD_CONDITION)

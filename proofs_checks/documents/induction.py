@@ -12,10 +12,10 @@ from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Node, Rel, Var
 
 
-def _meant(proof: TextScope, label: str) -> Sequence[Node]:
+def _meant(proof: TextScope, label: str, words: str) -> Sequence[Node]:
     """The formula that is named, else the last that the proof set out to show, else its theorem."""
     goals = (proof.proves.goals if proof.proves else {}) | proof.goals
-    if label or proof.goals:
+    if label or ("" in proof.goals and not any(kind in words for kind in ("lemma", "theorem"))):
         return [goals[label]] if label in goals else []
     return [known.formula for known in proof.proves.results if known.formula] if proof.proves else []
 
@@ -40,7 +40,9 @@ def supposed(sentence: Sentence, said: Mapping[int, Said], proof: TextScope) -> 
         return
     at = said[int(found["at"])]
     label = sentence.label_at(sentence.text.index("§", found.start())) if "§" in found[0] else ""
-    for claim in _meant(proof, label) if len(at.terms) == 1 and (label or "§" not in found[0]) else ():
+    for claim in (
+        _meant(proof, label, found["what"]) if len(at.terms) == 1 and (label or "§" not in found[0]) else ()
+    ):
         value, letters = at.terms[0], _counter(claim, said, proof)
         match at.relations:
             case [Rel("=", Var(name), other)]:

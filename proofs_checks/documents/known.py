@@ -37,6 +37,7 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
     conjuncts,
+    literal,
 )
 
 _BASE = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]+")
@@ -71,6 +72,10 @@ class Known:
     """Whether it is a value picked for the matter in hand, and no name for a term."""
     is_a_case: bool = False
     """Whether it stood after "if". A later chain that starts from it is still within that case."""
+    may_limit: bool = False
+    """Whether it is a condition that may be over. No proof uses it, yet what is shown here stays under it."""
+    is_by_chance: bool = False
+    """Whether it stands for words such as "with probability 1 - delta". What follows them may not be sure."""
     is_of_entries: bool = False
     """Whether it is about the entries x_i of a vector x. A subscript with no range may count iterates."""
     is_reason: bool = False
@@ -104,7 +109,12 @@ class Known:
 def is_telling(hypothesis: Known) -> bool:
     """Whether it is a relation that says more than the sign or the kind of one symbol."""
     said = hypothesis.formula
-    return isinstance(said, Rel) and not (hypothesis.definition or hypothesis.general) and len(said.free) > 1
+    if not isinstance(said, Rel) or hypothesis.general or whole_symbol(said):
+        return False
+    if hypothesis.definition:
+        return isinstance(hypothesis.definition.head, Var)
+    is_sign = said.op != "=" and any(literal(side) == 0 for side in said.children)
+    return len(said.free) > 1 or not (is_sign or (said.op == ">=" and literal(said.right) == 1))
 
 
 def in_force(condition: Known) -> Known:

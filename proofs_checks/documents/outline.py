@@ -13,8 +13,16 @@ from functools import partial
 from typing import Literal
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import Known, definition_of, in_force, is_special, is_update, subjects
-from proofs_checks.documents.tex.blocks import BRANCH, Begin, Block, Mark, Words
+from proofs_checks.documents.known import (
+    Known,
+    definition_of,
+    has_any_value,
+    in_force,
+    is_special,
+    is_update,
+    subjects,
+)
+from proofs_checks.documents.tex.blocks import BRANCH, Begin, Block, Mark, Words, words_of
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place, Setting
 from symbolic.sorts.terms import Apply
@@ -37,6 +45,8 @@ class TextScope:
     """As the PDF shows it, such as "Lemma 3"."""
     log_base: Node | None = None
     before_cases: Held | None = None
+    cases: int = 0
+    """How many it has opened."""
     proves: TextScope | None = None
     mark: Known | None = None
     """Stands for all that its words assume."""
@@ -52,6 +62,8 @@ class TextScope:
     """The letters that it has introduced for special members only, as "a round t with a mistake" does."""
     afterthoughts: list[Known] = field(default_factory=list)
     """What a statement assumes after its first claim, and so not for all of its proof."""
+    closing: list[Node] = field(default_factory=list)
+    """What the last clause of a statement says."""
     results: list[Known] = field(default_factory=list)
     proof: TextScope | None = None
     exported: list[Known] = field(default_factory=list)
@@ -68,8 +80,8 @@ class TextScope:
     """The letters that its induction is said to be on. None if it speaks of no induction."""
     assigned: list[Rel] = field(default_factory=list)
     """The assignments of an algorithm."""
-    loops: dict[str, Node] = field(default_factory=dict)
-    """For each counter of an algorithm, that it is at least its first value."""
+    loops: dict[str, tuple[Node, ...]] = field(default_factory=dict)
+    """For each counter of an algorithm, its set or its start."""
     is_supposed: bool = False
     """Whether it is a list after words such as "assume the following"."""
     has_alternatives: bool = False
@@ -98,6 +110,10 @@ def kind_of(block: Begin) -> Kind:
 def _beyond(held: Held, outer: Iterable[Known]) -> list[Known]:
     known = set(outer)
     return [each for each in held if each not in known]
+
+
+def _labels_in(title: Sequence[Block]) -> list[str]:
+    return [b.argument.replace(" ", "") for b in title if isinstance(b, Mark) and b.kind == "ref"]
 
 
 def doubted(held: Iterable[Known]) -> list[Known]:
@@ -167,8 +183,8 @@ class Outline:
                 is_always = is_sure and all(around.name != BRANCH for around in self.scopes)
                 if made and made.parameters and isinstance(made.head, Indexed) and is_always:
                     known = Known(formula, place, definition=made, general=made.parameters, is_lasting=True)
-                    starts = tuple(filter(None, map(scope.loops.get, made.parameters)))
-                    scope.exported.append(replace(known, provided=starts))
+                    ranges = tuple(f for counter in made.parameters for f in scope.loops.get(counter, ()))
+                    scope.exported.append(replace(known, provided=ranges))
 
     def withdraw(self, heads: Collection[Node]) -> None:
         """A line in words changes these, so no line of the algorithm so far defines them."""
@@ -260,6 +276,8 @@ class Outline:
             for k in _beyond(self.held, lasting)
         ]
         self.held = (*doubted(ended)[-_MOST_HELD:], *lasting)
+        self.perhaps_proved: set[TextScope] = set()
+        """The statements whose proof may have begun, though no scope is known to be that proof."""
         self.awaited, self.earlier_assumptions = None, len(self.assumptions)
         self.scope.fixed.clear()
         self.before_subsections: Held | None = None
@@ -326,6 +344,7 @@ class Outline:
         if scope.before_cases is None:
             self.drop(lambda known: known.is_supposed and known not in scope.outer)
             scope.before_cases = self.held
+        scope.cases += 1
         ended = _beyond(self.held, scope.before_cases)
         self.defined_in_cases.update(known.definition.head for known in ended if known.definition)
         self.held = scope.before_cases
@@ -334,8 +353,22 @@ class Outline:
     def _is_by_cases(self, known: Known) -> bool:
         return known.definition is not None and known.definition.head in self.defined_in_cases
 
+    def leave_a_condition(self, place: Place) -> None:
+        """What an "if" may still have limited is over. Its symbols may lie on either side of it."""
+        over = [known for known in self.held if known.may_limit]
+        self.drop(over.__contains__)
+        tested = dict.fromkeys(s for k in over if k.formula for s in subjects(k.formula))
+        self.add(*(Known(has_any_value(symbol), place, certain=False) for symbol in tested))
+
+    def doubt_the_last_case(self) -> None:
+        scope = self.scopes[-1]
+        if scope.before_cases is not None and scope.cases > 1:
+            own = _beyond(self.held, scope.before_cases)
+            self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
+
     def end_cases(self) -> None:
         scope = self.scopes[-1]
+        scope.cases = 0
         if scope.before_cases is not None:
             self.held, scope.before_cases = scope.before_cases, None
 
@@ -349,11 +382,10 @@ class Outline:
             self.drop(lambda known: known not in before and known.place.origin != "comment")
 
     def named_statement(self, title: Sequence[Block]) -> TextScope | None:
-        """The one that a title such as "Proof of Lemma 3" names."""
-        for block in title:
-            if isinstance(block, Mark) and block.kind == "ref":
-                return self.labelled.get(block.argument.replace(" ", ""))
-        words = " ".join("".join(block.text for block in title if isinstance(block, Words)).lower().split())
+        """The one that a title such as "Proof of Lemma 3" names. None if it names several."""
+        words = " ".join(words_of(title).lower().split())
+        if labels := _labels_in(title):
+            return None if labels[1:] and " and " in f" {words} " else self.labelled.get(labels[0])
         return next(
             (
                 s
@@ -363,12 +395,18 @@ class Outline:
             None,
         )
 
+    def guess_statements(self, title: Sequence[Block]) -> set[TextScope]:
+        """Those that a proof may be of: all that its title names, or else the last theorem with no proof."""
+        if _labels_in(title) or re.search(r"\d", words_of(title)):
+            return set(filter(None, map(self.labelled.get, _labels_in(title))))
+        return set([s for s in self.statements if not s.proof and s.title.startswith("Theorem")][-1:])
+
     def begin(self, block: Begin) -> None:
         kind = kind_of(block)
         if kind == "statement" and self.scope.kind == "section":
             self.doubt(known for known in self.held if known.is_reason)  # they served an argument before it
         scope = TextScope(block.name, kind, self.held, f"{block.heading} {block.number}".strip(), at=block.at)
-        scope.subject = "".join(part.text for part in block.title if isinstance(part, Words)).lower()
+        scope.subject = words_of(block.title).lower()
         if kind == "proof":
             names_one = any(
                 isinstance(b, Mark) or (isinstance(b, Words) and patterns.STATEMENTS.search(b.text.lower()))
@@ -376,6 +414,8 @@ class Outline:
             )
             unnamed = self._up_to_here(self.scope) if self.scope.kind == "statement" else self.awaited
             self.open_proof(scope, self.named_statement(block.title) if names_one else unnamed)
+            if not scope.proves:
+                scope.awaited.update(*(statement.claims for statement in self.guess_statements(block.title)))
             return
         self.scopes.append(scope)
         if kind != "layout":
@@ -397,6 +437,7 @@ class Outline:
             statement = self.scopes[-1].proves
         self.scopes.append(scope)
         self.awaited = None
+        self.perhaps_proved -= {statement}
         if statement and statement.kind == "statement":
             scope.proves, scope.title, statement.proof = statement, f"Proof of {statement.title}", scope
             # A deferred proof goes back to what held at its statement, with the notation made since.

@@ -68,6 +68,7 @@ CUES: dict[Force, re.Pattern[str]] = {
     ),
     "goal": _any(
         rf"""(?:{_INTENDS}) to (?:show|prove|verify|establish|check|have|get|ensure)(?: that)?
+        (?:and|let us|let's) (?:now |first |next )?(?:show|prove|verify|check)(?: that)?(?=\W*$)
         (?:must|should) (?:now |still )?(?:show|prove|verify|establish|check)(?: that)?
         (?:по|до)ка(?:жем|за(?:ть|но))|(?:dé)?montr(?:ons|er)|zeigen|(?:de)?mostrar\w*
         we (?:will |shall |now |first |next )*(?:claim|show|prove|want|need(?!\W*$))(?: that)?
@@ -124,7 +125,8 @@ SETS_OUT = _any(
     r"(?:prove|proving|proof of|show|establish|verify|to see|to obtain|to get)(?: [a-z.]+){0,2} ?\(?§"
 )
 JUSTIFIES = re.compile(
-    r"\W*(?:indeed|to (?:see|prove|show|verify) (?:this|it)"
+    r"\W*(?:indeed|(?:we (?:will |now )?)?(?:prove|show) (?:this|it)\b"
+    r"|to (?:see|prove|show|verify) (?:this|it)"
     r"|this (?:holds|is true|follows|is) (?:because|since|from))"
 )
 """After these, what was just claimed or is named is yet to be shown."""
@@ -206,7 +208,8 @@ HEDGE = _any(
     at least one|one of the following|et al\.?|§ assumes?|they assume|conditional(?:ly|ed) on
     (?:event|set of(?: \w+)*(?: @\d+)?|one) (?:that|on which|such that|where)|the event(?=\W*$)
     (?<!and )only (?:if|when)|for +to be|(?:exten[ds]|generali[sz])\w* (?:[a-z§]+ ){0,5}from
-    (?:first|last|earliest|latest) (?:[a-z]+ ){1,2}(?:(?:on|at|in|for) which|when)
+    (?:first|last|earliest|latest) (?:[a-z]+ ){1,2}(?:(?:on|at|in|for) which|when)|problem of finding
+    (?:(?:set|number|fraction|class) of(?: [a-z]+)*|first)  +(?:such that|with|for which|satisfying)
     (?:region|neighbou?rhood|ball|interval) (?:on which|in which|where)
     (?:prior|previous|earlier|existing) (?:works?|analys[ei]s|results?|papers?)|in the literature
     hopes?|claimed|naive(?:ly)?|(?:leading|first) order,|absorbing|^\W*under (?:@\d+|the (?:null|alternative))
@@ -236,17 +239,39 @@ SOME_ONLY = _any(
 )
 """With these words, what is said of a member of a sequence is not said of every member."""
 SUCH_ONLY = re.compile(
-    r"#(?!\d) (?:(?!satisf|hav|yield|impl|giv|tak|us)[a-z]+ing|that|which|whose|of (?:the same|equal)) (?!@)"
+    r"#(?!\d) (?:(?!satisf|hav|yield|impl|giv|tak|us)[a-z]+ing|that|which|whose|of|at|near|close|between"
+    r"|except|other|larger?|smaller|small|greater|less|sufficiently|outside|inside|within"
+    r"|(?:in|on) (?!the (?:domain|space|following|(?:[a-z]+ )?(?:set|interval) @))(?:the|an?))\b(?! @\d+-)"
+    r"|#(?!\d).* there (?:is|exists?) (?:[a-z]+ ){0,3}@"
     r"|\b(?:neighbou?ring|adjacent|distinct|disjoint|orthogonal|unit|feasible|admissible) (?:[a-z]+ )?#(?!\d)"
 )
 """Words that limit the range of a "for all", whose formula is at the #."""
 RANGE_IN_A_CONDITION = re.compile(r"\bif (?:(?!\bthen\b).)*? for (?:all|any|each|every) @\d+(?=,? then\b)")
+FOR_ALL = _any("for (?:all|any|every|each)")
+RESTRICTS = re.compile(r" ?(?:with|such that|satisfying|for which|that satisf(?:y|ies)) ")
+"""Directly after a "for all", these words add to its range."""
+SINGLES_OUT = re.compile(r"(?!\d),? (?:be )?(?:such that|with|for which|satisfying) ")
+NAMES_AN_EVENT = re.compile(r"\b(?:probability|chance|likelihood) that $|\bthere (?:is|are|exists?) no ")
+COMMENTS = _any(
+    r"""with equality|equality (?:holds|is)|which(?! (?:holds?|(?:is|are) (?:valid|true)))(?<!for which)
+    and (?:the|this|hence|thus|so|therefore|if|when)|while|whereas|otherwise
+    (?:where|since|as) (?:[a-z]+ ){0,6}(?:use[sd]?|appl(?:y|ied)|follows (?:from|by))(?= (?:[a-z]+ ){0,4}@)
+    where @ (?:corresponds|recovers|gives|yields)"""
+)
+"""A condition after these words does not limit the formula before them."""
+ANOTHER_CASE = re.compile(r"(?:;|\b(?:and|but|while|whereas),?) (?:if|when|for|in the case)\b")
+ANOTHER_RANGE = re.compile(r"(?:;|\b(?:and|but|while|whereas),?) for @")
+ELSE = _any("otherwise|else")
+"""After its conclusion, these may end a condition."""
+EXCLUDES = _any("unless|except|trivial(?:ly)?|vacuous|nothing to (?:prove|show)|(?:is|are) (?:clear|obvious)")
+LAST_CLAUSE = re.compile(r"^(?!\W*(?:let|suppose|assume|define|fix|consider)\b).*@\d+, (?!and\b)([^,]*)$")
 INDUCTION_HYPOTHESIS = _any(r"induct\w+ (?:hypothesis|assumption)")
 BY_INDUCTION = re.compile(r"(?:induct|индукци|récurrence)\w*(?: (?:on|over|in|по|sur) @(\d+))?")
 HOLDS_FOR = re.compile(
     r"\b(?:suppose|assume|assuming|предположим|допустим),? (?:now |inductively |that |что )*"
-    r"(?:it|this|оно|утверждение|(?:th(?:e|is) )?(?:claim|statement|result|lemma|bound|(?:in)?equality|"
-    r"equation|identity|formula)?(?: ?\(?§\)?)?) (?:holds|is (?:true|valid)|верно) (?:for|at|для) "
+    r"(?P<what>it|this|оно|утверждение|(?:th(?:e|is) )?(?:claim|statement|result|lemma|theorem|bound"
+    r"|(?:in)?equality|equation|identity|formula)?(?: ?\(?§\)?)?)"
+    r" (?:holds|is (?:true|valid)|верно) (?:for|at|для) "
     r"(?:some |a given |a fixed |некоторого )?(?:step |round |iteration |time |integer )?@(?P<at>\d+)"
 )
 NARROWS_A_PROOF = _any(
@@ -288,7 +313,10 @@ NEW_CASE = re.compile(
     r"|(?:(?:we|let us|first|second|now|next|then|finally),? )*"
     r"(?:consider|treat|handle|turn to|(?:start|begin|deal) with)(?: first| now| next)? the (?!general)"
     r"(?:[a-z-]+ )?case\b|for the case\b|the (?:second|third|other|last) (?:one|choice|option) is\b"
-    r"|part (?:[a-e1-5]|i+|iv) ?[:.]|(?:first|second|alternative|another) proof\b"
+    r"|part (?:[a-e1-5]|i+|iv) ?[:.]|(?:first|second|alternative|another) proof\b|regime (?:\d|i+)\b"
+    r"|(?:proof of )?(?:the )?(?:achievability|converse|direct part|necessity|sufficiency"
+    r"|(?:upper|lower) bound)(?: proof| part)? ?(?:[:.]|$)|proof of (?:part )?\((?:[a-e1-5]|i+)\)"
+    r"|for the [a-z-]+ (?:mechanism|method|distribution|loss|channel|estimator|model),"
     r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other)|(?:experiment|scenario)\W?\d)"
 )
 END_OF_CASES = _any(
@@ -296,6 +324,22 @@ END_OF_CASES = _any(
     (?:combining|putting) (?:the|these|both|all)(?: \w+)? cases|altogether
     (?:to|for|in|consider) the general case"""
 )
+SUMS_UP = _any(
+    r"""putting (?:[a-z]+ ){0,3}together|combining (?:the above|these|everything|both|all)|overall
+    in (?:summary|conclusion)|to (?:sum up|conclude|summari[sz]e)|^\W*step \d"""
+)
+CONCLUDES = re.compile(r"\W*(?:therefore|thus|hence|consequently|finally|we conclude)\b")
+"""With those words, or with these at the start of a paragraph, the last of several cases may be over."""
+OPENS_WITH_A_CASE = re.compile(r"\W*(?:(?:now|first|next|then|finally|but),? )?(?:if|when)\b")
+ON_AN_EVENT = _any(r"condition(?:ing|ed|al|ally)? on (?:the|this|that) (?:good )?event")
+BUILDS_A_SEQUENCE = re.compile("generat|produc|iterat|algorithm|defin|output|given by|§|be the")
+"""Without these words, "let a_1, ..., a_n be" introduces a new sequence."""
+END_OF_A_PROOF = re.compile(
+    r"∎|\bQ\.?E\.?D\b\.?|\b(?:complet|conclud|finish|end)(?:es|s|ing) the proof[^.]*\.|proof is complete\."
+    r"|(?=\bRemark\b)"
+)
+"""This one is matched against the words as they are typed."""
+PROVED_ELSEWHERE = _any(r"see|appendix|supplement\w*|omit\w*|defer\w*|immediate|trivial|follows")
 FOR_CONTRADICTION = _any(
     r"""(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary
     (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))
@@ -411,6 +455,14 @@ _MORE = rf"(?!(?:the|this|their|each|every)\b){_WORD}"
 DESCRIBED = re.compile(
     rf"({_LIST}) (?:(?:be|is|are|denotes?|to be) |(?=an? |the ))({_WORD}(?:(?:{_AND}|,? ){_MORE})*(?: of)?)"
 )
+PLURAL = re.compile(r"(?:[^s]s|i\.i\.d\.?)$")
+ADJECTIVE = re.compile(r"\b(?:positive|non-?negative|real|independent|convex|concave|fixed|random)$")
+RESPECTIVELY = _any(r"respectively|resp\.?")
+AND_ANOTHER = re.compile(r"[a-z -]* and (?:the|an?) (?:[a-z-]+ ?){1,4}(?:[.,]|$)")
+TAKES_BACK = re.compile(r",? or (?:zero|equal|negative)| (?:if|iff|when|whenever)\b| [a-z]+ divided")
+"""After a description, these words undo it or make it a definition."""
+BOUNDED_BY_NATURE = _any("condition number|ratio")
+ENDS_A_BOUND = re.compile(r"\s*(?:$|[.,;:)]|(?:and|for|then|we|almost|so|by|since)\b)")
 SINGULAR = re.compile(r"^ (?:is|denotes)\b|^ (?:to )?(?:be |denote )?an? ")
 """After a list of formulas, these words speak of one thing."""
 NAMES = re.compile(rf"\b(?:denote by|write) ({_LIST}) (?:for )?({_WORD}(?:,? {_WORD})*(?: of)?)")
@@ -548,7 +600,7 @@ ENDS_A_LAW = re.compile(
 )
 LAW_NAME = re.compile(r"(?:\\(?:math[a-z]+|operatorname|text[a-z]*) ?\{)?([A-Za-z]+)\}?")
 BELONGS = re.compile(
-    r"\b(?:of|on|in|to|from|by|at|than) $"
+    r"\b(?:of|on|in|to|from|by|at|than|between|associated with) $|\b(?:of|between) @\d+ and $"
     r"|(?<!each )(?<!all )(?<!both )\bof "
     rf"(?:(?:the|each|every|any|an?|our) (?:[a-z-]+ ){{0,2}}|(?:{_NOUNS}) )$"
 )

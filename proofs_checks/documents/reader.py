@@ -31,7 +31,7 @@ from proofs_checks.documents.tex.blocks import (
     Inline,
     Mark,
     Typescript,
-    Words,
+    words_of,
 )
 from proofs_checks.documents.updates import updated_once
 from proofs_checks.documents.usage import Usage, letters_of
@@ -96,6 +96,8 @@ class _Walk:
         self.assertions = Assertions(self.outline, self.parsing, self.typescript.place, self.comment)
         self.ends_in_a_display = False
         """Whether the last sentence did."""
+        self.opens_a_paragraph = False
+        """Whether the next one does."""
         self.lead_in: Sentence | None = None
         """The last sentence, if no environment has ended since."""
 
@@ -150,7 +152,7 @@ class _Walk:
         match passage:
             case Sentence():
                 self.sentence(passage)
-                self.lead_in = passage
+                self.lead_in, self.opens_a_paragraph = passage, False
                 if passage.text.strip():
                     self.ends_in_a_display = bool(
                         re.search(r"@\d+\W*$", passage.text) and passage.formulas[-1].displays
@@ -176,19 +178,20 @@ class _Walk:
                 outline.item()
             case Mark():
                 outline.paragraph_ends()
+                self.opens_a_paragraph = True
 
     def doubt_the_conclusion(self) -> None:
-        """A theorem asserts something. If it seems not to, its closing display is no hypothesis."""
-        outline = self.outline
-        if self.ends_in_a_display and not outline.scope.claims:
-            shown = [step.goal for step in self.assertions.steps[-1:] if step.goal]
-            outline.doubt(
-                [
-                    known
-                    for known in outline.held
-                    if known.formula in shown and known not in outline.scope.outer
-                ]
-            )
+        """A theorem asserts something. If it seems not to, its closing display or clause is no hypothesis."""
+        outline, scope = self.outline, self.outline.scope
+        if scope.claims:
+            return
+        last = self.assertions.steps[-1:] if self.ends_in_a_display else []
+        shown = [*scope.closing, *(step.goal for step in last if step.goal)]
+        outline.doubt([k for k in outline.held if k.formula in shown and k not in scope.outer])
+        scope.conditions = [
+            tuple(replace(k, certain=False) if k.formula in shown else k for k in conditions)
+            for conditions in scope.conditions
+        ]
 
     def note_title(self, title: Sequence[Block]) -> None:
         """A relation in a title, as in "The regime x > 1", may hold in what follows."""
@@ -200,8 +203,8 @@ class _Walk:
 
     def heading(self, heading: Heading) -> None:
         outline = self.outline
-        words = "".join(block.text for block in heading.title if isinstance(block, Words)).lower()
-        if patterns.NEW_CASE.match(words):
+        words = words_of(heading.title).lower()
+        if patterns.NEW_CASE.match(words) and heading.level > 1:
             outline.new_case()
             self.note_title(heading.title)
             return
@@ -224,13 +227,27 @@ class _Walk:
         self.note_title(heading.title)
         if statement and len(outline.scopes) == 1:
             outline.open_proof(TextScope("", "proof", outline.held), statement)
+        elif patterns.PROOF_OF.search(words) and heading.level < 4:
+            outline.perhaps_proved = outline.guess_statements(heading.title)
+
+    def follow_the_cases(self, sentence: Sentence) -> None:
+        outline, text = self.outline, sentence.text
+        is_new, is_over = patterns.NEW_CASE.match(text), patterns.END_OF_CASES.search(text)
+        if is_new or is_over or patterns.OPENS_WITH_A_CASE.match(text):
+            outline.leave_a_condition(self.place(sentence.at))
+        if is_new:
+            outline.new_case()
+        elif is_over:
+            outline.end_cases()
+        elif patterns.SUMS_UP.search(text) or (self.opens_a_paragraph and patterns.CONCLUDES.match(text)):
+            outline.doubt_the_last_case()
+        is_by_chance = patterns.BY_CHANCE.search(text) or patterns.ON_AN_EVENT.search(text)
+        if is_by_chance and outline.scope.kind == "proof":
+            outline.add(Known(None, Place("text"), is_by_chance=True))
 
     def sentence(self, sentence: Sentence) -> None:
         outline, text = self.outline, sentence.text
-        if patterns.NEW_CASE.match(text):
-            outline.new_case()
-        elif patterns.END_OF_CASES.search(text):
-            outline.end_cases()
+        self.follow_the_cases(sentence)
         turn = None if patterns.FOR_CONTRADICTION.search(text) else patterns.MOVES_ON.search(text)
         turn = turn or (re.match(r"\W*@0", text) if _opens_a_direction(sentence) else None)
         displays = [text.index(f"@{k}") for k, math in enumerate(sentence.formulas) if math.displays]
@@ -244,6 +261,8 @@ class _Walk:
             and not sentence.formulas
         ):
             outline.awaited = outline.labelled.get(sentence.references[0], outline.awaited)
+            if not patterns.PROVED_ELSEWHERE.search(text):
+                outline.perhaps_proved = set(filter(None, map(outline.labelled.get, sentence.references[:1])))
         if patterns.FOR_CONTRADICTION.search(text) and not patterns.UNREAL.search(text):
             outline.suppose_the_contrary()
         if outline.scope.kind in ("statement", "proof") and not standing.sets_aside(text):

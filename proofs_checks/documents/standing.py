@@ -10,7 +10,7 @@ from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known
 from proofs_checks.documents.outline import Outline, TextScope, kind_of
 from proofs_checks.documents.prose.sentences import Passage, Sentence
-from proofs_checks.documents.tex.blocks import Begin, End, Heading, Words
+from proofs_checks.documents.tex.blocks import Begin, End, Heading, words_of
 from symbolic.sorts.terms import Property
 from symbolic.syntax.tree import Node
 
@@ -18,7 +18,7 @@ _ITEM = re.compile(rf"§|[a-z]?\d+(?:\.\d+)*|(?P<through>{patterns.THROUGH})")
 
 
 def _selects(passage: Begin | Heading) -> bool:
-    words = "".join(part.text for part in passage.title if isinstance(part, Words)).lower()
+    words = words_of(passage.title).lower()
     kind = "section" if isinstance(passage, Heading) else kind_of(passage)
     names_one = kind == "statement" and patterns.ASSUMPTIONS.search(words)
     return kind in ("section", "statement", "assumption") and bool(

@@ -20,7 +20,7 @@ from symbolic.latex.names import is_bold, letter_of, name_of
 from symbolic.sorts.canonical import canonical
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Setting
-from symbolic.sorts.terms import Apply, Gradient, Inner, Norm, Symbol, symbol_of
+from symbolic.sorts.terms import Apply, Expectation, Gradient, Inner, Norm, Probability, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import MIRRORED, Indexed, Node, Rel, Var
 
@@ -48,7 +48,7 @@ def bearing_on(names: Iterable[str], held: Sequence[Known]) -> tuple[Known, ...]
     return tuple(known for known in held if known in found and known not in uncertain)
 
 
-def carried_over(
+def _carried_over(
     result: Known, held: Collection[Known], formulas: Collection[Node | None], *, is_named: bool
 ) -> Known | None:
     """An earlier step as it may be used here: on condition of those of its hypotheses that no longer hold.
@@ -61,6 +61,7 @@ def carried_over(
         k
         for k in result.under
         if k.certain and k not in held and (k.formula is None or k.formula not in formulas)
+        if not (k.may_limit and any(other.may_limit and other.formula is k.formula for other in held))
     ]
     if not is_named and any(known.formula is None for known in missing):
         return None
@@ -73,11 +74,14 @@ def carried_over(
     except (ReadError, RecursionError):
         return None
     needed = [k for k in bearing_on(formula.free, missing) if not k.definition]
-    apart = [k for k in result.essential if k in missing and k.formula and k not in needed]
+    reached = gone.reach(result.formula.free.union(*(known.names for known in needed)))
+    apart = [k for k in result.essential if k in missing and k not in needed]
+    apart = [k for k in apart if not (k.definition and k.definition.name in reached)]
     needed += _ranges_of_the_chosen(result, held)
     if any(known.general for known in needed):
         return None
-    provided = [gone.unfold(known.formula) for known in (*needed, *apart) if known.formula]
+    provided = [gone.unfold(known.formula) for known in needed if known.formula]
+    provided += [known.formula for known in apart if known.formula]
     general = {
         s.name for known in needed if known.formula for s in subjects(known.formula) if isinstance(s, Var)
     }
@@ -167,6 +171,13 @@ def restates(known: Known, goal: Rel) -> bool:
     )
 
 
+def _holds_by_chance(result: Known) -> bool:
+    """Then it cannot be put under a mean."""
+    assert result.formula
+    is_averaged = any(isinstance(part, Expectation | Probability) for part in result.formula.walk())
+    return not is_averaged and any(known.is_by_chance for known in result.under)
+
+
 def earlier_steps(
     goal: Node, named: Sequence[Known], recent: Sequence[Known], held: Sequence[Known]
 ) -> tuple[Known, ...]:
@@ -175,13 +186,15 @@ def earlier_steps(
         set(goal.free).union(*(k.names for k in bearing_on(goal.free, held) if k.definition)),
     )
     said = {known.formula for known in held if known.certain or (known.is_bygone and known.definition)}
-    found = [carried_over(result, in_force, said, is_named=True) for result in dict.fromkeys(named)]
+    if any(isinstance(part, Expectation) for part in goal.walk()):
+        named, recent = ([k for k in results if not _holds_by_chance(k)] for results in (named, recent))
+    found = [_carried_over(result, in_force, said, is_named=True) for result in dict.fromkeys(named)]
     near = [
         result for result in reversed(recent) if result not in named and not names.isdisjoint(result.names)
     ]
     for result in near:
         if len(list(filter(None, found))) < _MOST_EARLIER:
-            found.append(carried_over(result, in_force, said, is_named=False))
+            found.append(_carried_over(result, in_force, said, is_named=False))
     return tuple(filter(None, found))
 
 

@@ -18,7 +18,7 @@ from proofs_checks.documents.known import (
 )
 from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.parsing import Parsing
-from proofs_checks.documents.prose import hypotheses
+from proofs_checks.documents.prose import clauses, hypotheses
 from proofs_checks.documents.prose.descriptions import descriptions, reworded
 from proofs_checks.documents.prose.forces import stances
 from proofs_checks.documents.prose.sentences import Sentence
@@ -166,6 +166,10 @@ class Understanding:
         stance = self.stances[k]
         is_put_in = stance.force == "define" and k > 0 and k - 1 not in self.said
         is_late = stance.force == "where" or (is_put_in and bool(patterns.LOOKS_BACK.search(stance.lead)))
+        is_chosen = k in self.said and any(not said.children[-1].free for said in self.said[k].relations)
+        displays = [n for n in range(k) if n not in self.said]
+        if displays and (is_chosen or is_put_in):
+            is_late &= clauses.reach(self.sentence.text, self.stances, k, displays[-1]) == "surely"
         return is_late and self.defines(k)
 
     def only_defines(self, k: int) -> bool:

@@ -34,9 +34,30 @@ def _subjects(sentence: Sentence, described: re.Match[str]) -> list[int]:
     *others, last = _numbers(described[1])
     words = described.string[described.end(1) : described.end()]
     texts = {k: {item.text for item in sentence.formulas[k].items} for k in (*others, last)}
-    is_enough = bool(patterns.SINGULAR.search(words)) or ("," in texts[last] and " are " in words)
+    is_enough = bool(patterns.SINGULAR.search(words)) or "," in texts[last]
     clauses = [k for k in others if is_enough and not texts[k].isdisjoint(RELATIONS)]
     return [k for k in (*others, last) if k > max(clauses, default=-1)]
+
+
+def _named(sentence: Sentence, named: re.Match[str]) -> list[int]:
+    """The formulas of a list that the words before it describe. "An integer @0 and @1" is about @0."""
+    numbers, words = _numbers(named[2]), named[1].strip()
+    if words.endswith(",") and not patterns.FROM_AN_ARTICLE.match(" " + words):
+        return []
+    has_a_verb = patterns.DESCRIBED.match(named.string, named.string.rindex("@", 0, named.end()))
+    has_ranges = any(item.text in RELATIONS | {":"} for k in numbers for item in sentence.formulas[k].items)
+    is_shared = patterns.PLURAL.search(words) or (patterns.ADJECTIVE.search(words) and not has_ranges)
+    return numbers[: max(len(numbers) - bool(has_a_verb), 1) if is_shared else 1]
+
+
+def _is_shared_out(sentence: Sentence, described: re.Match[str]) -> bool:
+    """As in "let @0 and @1 be the size and the rate", with "respectively" or without."""
+    numbers, after = _numbers(described[1]), described.string[described.end() :]
+    is_several = numbers[1:] or any(item.text == "," for item in sentence.formulas[numbers[0]].items)
+    return bool(
+        is_several
+        and (patterns.RESPECTIVELY.search(described[2] + after) or patterns.AND_ANOTHER.match(after))
+    )
 
 
 def _is_narrowed(sentence: Sentence, words: str, after: str) -> bool:
@@ -61,19 +82,21 @@ def _descriptions(sentence: Sentence) -> Iterator[Description]:
     text, ends = reworded(sentence), set[int]()
 
     def limited(words: str, end: int) -> str:
-        return words + " somewhere" * _is_narrowed(sentence, words, text[end:])
+        is_limited = _is_narrowed(sentence, words, text[end:]) or patterns.TAKES_BACK.match(text, end)
+        return words + " somewhere" * bool(is_limited)
 
     for found in patterns.DESCRIBED.finditer(text):
         ends.add(found.end())
         if not patterns.BELONGS.search(text[: found.start()]):
-            yield _subjects(sentence, found), limited(found[2], found.end()), True
+            words = limited(found[2], found.end()) + " somewhere" * _is_shared_out(sentence, found)
+            yield _subjects(sentence, found), words, True
     for found in patterns.MAY_BE_NEGATIVE.finditer(text):
         yield _numbers(found[1] or found[2]), "signed", True
     for found in patterns.NAMES.finditer(text):
         yield _numbers(found[1]), found[2], True
     for found in patterns.NAMED.finditer(text):
         if found.end(1) - len(", ") not in ends:  # as "positive" is in "let n be positive, x real"
-            yield _numbers(found[2]), patterns.FROM_AN_ARTICLE.sub("", found[1].strip(", ")), False
+            yield _named(sentence, found), patterns.FROM_AN_ARTICLE.sub("", found[1].strip(", ")), False
     for found in patterns.DEPENDS.finditer(text):
         yield _numbers(found[1]), "random", False
     for pattern in patterns.HINTS_AT_CHANCE:
@@ -82,7 +105,7 @@ def _descriptions(sentence: Sentence) -> Iterator[Description]:
 
 
 def _is_withheld(words: str) -> bool:
-    return bool(re.search(r"\b(?:not|no|somewhere)\b", words))
+    return bool(re.search(r"\b(?:not|no|somewhere|inverse|possibly)\b", words))
 
 
 def traits(words: str) -> list[Trait]:

@@ -81,7 +81,8 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
     last: Force | None = None
     is_by_chance = bool(patterns.BY_CHANCE.search(text))
     for k, math in enumerate(sentence.formulas):
-        lead, before, force = pieces[k], " ".join(pieces[: k + 1]), None
+        lead, before = pieces[k], " ".join(pieces[: k + 1])
+        force: Force | None = None
         if not patterns.CUES["if"].search(before) and re.search("assume", lead):
             before = patterns.NEW_CLAUSE.split(before)[-1]
         if ";" in lead:
@@ -99,7 +100,9 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
             if is_explained and patterns.THAT_IS.search(lead[: len(lead) - len(rest)]):
                 cue = "suppose"
             is_closed = "," in rest and (cue in LOCAL or lead[: len(lead) - len(rest)].endswith("ing"))
-            if is_closed or (
+            if cue == "where" and last == "each" and patterns.RESTRICTS.fullmatch(lead):
+                force = last
+            elif is_closed or (
                 cue == "where" and main in HYPOTHESES and not lead.strip(", ").startswith("where")
             ):
                 force = None if is_closed else main
@@ -149,6 +152,7 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
         is_hedged = bool(patterns.HEDGE.search(around)) or (
             is_by_chance and force not in LOCAL and force != "introduce"
         )
+        is_hedged |= not math.displays and bool(patterns.NAMES_AN_EVENT.search(lead))
         is_hedged |= force in ("solve", "suppose") and bool(patterns.EQUATES.search(before))
         after = text.partition(f"@{k}")[2]
         if force in HYPOTHESES or (force is None and _compares(math)):

@@ -77,7 +77,8 @@ def _hides_a_property(words: str) -> bool:
     rest = words
     for trait, pattern in patterns.TRAITS.items():
         rest = rest if trait in ("signed", "random", "varying", "object") else pattern.sub("", rest)
-    return not words.startswith("the") and not all(map(patterns.BENIGN.fullmatch, re.findall("[a-z]+", rest)))
+    is_a_name = words.startswith("the") and not patterns.BOUNDED_BY_NATURE.search(words)
+    return not is_a_name and not all(map(patterns.BENIGN.fullmatch, re.findall("[a-z]+", rest)))
 
 
 def _distribution(
@@ -130,7 +131,9 @@ def described(
             yield from [(int(numbers[0]), Property("independent", (*one, *other)), True)] * is_random
     for bounded in patterns.BOUNDED.finditer(sentence.text):
         subject, bound = (terms.get(int(bounded[k]), ()) for k in (1, 3))
-        if len(subject) == len(bound) == 1 and not patterns.BELONGS.search(sentence.text[: bounded.start()]):
+        before, after = sentence.text[: bounded.start()], sentence.text[bounded.end() :]
+        is_whole = not patterns.BELONGS.search(before) and patterns.ENDS_A_BOUND.match(after)
+        if len(subject) == len(bound) == 1 and is_whole and not patterns.RESPECTIVELY.search(after):
             yield int(bounded[1]), rel(subject[0], patterns.BOUNDS[bounded[2]], bound[0]), True  # type: ignore[arg-type]
 
 

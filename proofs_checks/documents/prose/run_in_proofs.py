@@ -6,18 +6,35 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from proofs_checks.documents import patterns
 from proofs_checks.documents.outline import kind_of
-from proofs_checks.documents.tex.blocks import Begin, Block, Display, End, Heading, Inline, Mark, Words
+from proofs_checks.documents.tex.blocks import (
+    Begin,
+    Block,
+    Display,
+    End,
+    Heading,
+    Inline,
+    Mark,
+    Words,
+    words_of,
+)
 
 _NAME = "run-in proof"
-_OPENS = re.compile(r"\s*Proof(?: [Ss]ketch)?(?:[.:]|\s*$| of [A-Z][a-z]+\.?\s*[A-Z\d.]*)")
-_QED = "∎"
-_SQUARES = (r"\square", r"\blacksquare", r"\Box", r"\qed", r"\qedsymbol")
+_BARE = r"\s*(?:Sketch of (?:the )?[Pp]roof|Proof(?: \(?(?:[Ss]ketch|[Oo]utline|[Ii]dea)\)?)?)"
+_OPENS = re.compile(
+    rf"{_BARE}(?:[.:]|\s*$| of (?:[A-Z][a-z]+\.?\s*[A-Z\d.]*|the (?:main )?[a-z]+[.:])|(?= [A-Z][a-z]))"
+)
+_SQUARES = {r"\square", r"\blacksquare", r"\Box", r"\qed", r"\qedhere", r"\qedsymbol"}
 
 
 def _title(blocks: Sequence[Block], k: int) -> tuple[Block, ...] | None:
     """That of the proof which opens at this block, if one does."""
     block = blocks[k]
+    if isinstance(block, Heading):
+        return (
+            block.title if block.level > 3 and re.fullmatch(rf"{_BARE}\W*", words_of(block.title)) else None
+        )
     found = _OPENS.match(block.text) if isinstance(block, Words) else None
     if not (found and isinstance(block, Words)):
         return None
@@ -28,40 +45,54 @@ def _title(blocks: Sequence[Block], k: int) -> tuple[Block, ...] | None:
     return None if goes_on else (replace(block, text=found[0]), *named)
 
 
+def _ends_in_a_square(block: Block) -> bool:
+    tokens = block.tokens if isinstance(block, Inline | Display) else ()
+    return any(token.text in _SQUARES for token in [t for t in tokens if t.text not in " {}$"][-1:])
+
+
 def _is_over_before(block: Block, depth: int) -> bool:
     """`depth` environments have been opened within the proof."""
     if isinstance(block, Begin):
         return kind_of(block) not in ("layout", "float")
-    if isinstance(block, Inline):
-        return any(token.text in _SQUARES for token in block.tokens) and len(block.tokens) < 4
     return (isinstance(block, Heading) and block.level < 4) or (isinstance(block, End) and not depth)
 
 
-def with_run_in_proofs(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Each lasts to its square, or else to the next heading, proof or theorem.
+def _is_only_a_pointer(proof: Sequence[Block]) -> bool:
+    """As "See the appendix" is."""
+    has_formula = any(isinstance(block, Inline | Display) for block in proof)
+    return not has_formula and bool(patterns.PROVED_ELSEWHERE.search(words_of(proof).lower()))
 
-    One whose first paragraph has no formula, such as "See the appendix", ends with that.
-    """
+
+def with_run_in_proofs(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Each lasts to its square or its closing words, or else to the next heading, proof or theorem."""
     around: list[Begin] = []
     start: int | None = None
-    has_formula = False
+    depth = 0
     for k, block in enumerate(blocks):
         title = None if any(kind_of(begin) == "proof" for begin in around) else _title(blocks, k)
-        if start is not None and isinstance(block, Words) and _QED in block.text and not title:
-            before, _, after = block.text.partition(_QED)
-            yield from (replace(block, text=before), End(_NAME, block.at), replace(block, text=after))
-            start = None
-            continue
-        has_formula |= isinstance(block, Inline | Display)
-        is_empty = isinstance(block, Mark) and block.kind == "break" and not has_formula
-        if start is not None and (title or is_empty or _is_over_before(block, len(around) - start)):
+        is_break = isinstance(block, Mark) and block.kind == "break"
+        if start is not None and (
+            title
+            or _is_over_before(block, len(around) - depth)
+            or _ends_in_a_square(blocks[k - 1])
+            or (is_break and _is_only_a_pointer(blocks[start:k]))
+        ):
             yield End(_NAME, block.at)
             start = None
         if title:
             yield Begin(_NAME, block.at, title=title)
-            start, has_formula = len(around), False
+            start, depth = k, len(around)
         if isinstance(block, Begin):
             around.append(block)
         elif isinstance(block, End):
             del around[-1:]
-        yield block
+        if (
+            start is not None
+            and isinstance(block, Words)
+            and (end := patterns.END_OF_A_PROOF.search(block.text))
+        ):
+            before, after = block.text[: end.end()], block.text[end.end() :]
+            yield from (replace(block, text=before), End(_NAME, block.at), replace(block, text=after))
+            start = None
+        else:
+            yield block

@@ -6,7 +6,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -95,6 +95,10 @@ class Mark:
 
 
 Block = Words | Inline | Comment | Display | Begin | End | Heading | Mark
+
+
+def words_of(title: Sequence[Block]) -> str:
+    return "".join(part.text for part in title if isinstance(part, Words))
 
 
 class CommentError(ReadError):

@@ -103,7 +103,7 @@ SYMBOLS = {
         commands(r", ; : quad qquad enspace newline hfill nobreakspace") | {"\\ ", "~", "&"}, " "
     ),
     **dict.fromkeys(commands("dots ldots textellipsis"), "…"),
-    **dict.fromkeys(commands("qed qedsymbol"), "∎"),
+    **dict.fromkeys(commands("qed qedsymbol QED IEEEQED IEEEQEDclosed BlackBox Halmos"), "∎"),
     **{r"\S": "§", r"\ss": "ß", r"\o": "ø", r"\O": "Ø", r"\l": "ł", r"\L": "Ł", r"\i": "i", r"\ae": "æ"},
     **{r"\LaTeX": "LaTeX", r"\TeX": "TeX", r"\textendash": "--", r"\textemdash": "---"},
 }
