@@ -15,7 +15,7 @@ from symbolic.latex.groups import split
 from symbolic.latex.names import name_of
 from symbolic.latex.reading import Reading
 from symbolic.latex.symbols import COMPARISONS, RELATIONS
-from symbolic.latex.tokens import Refusal, Token
+from symbolic.latex.tokens import Refusal, Token, is_letter
 from symbolic.sorts.terms import Apply, Member, Notation, Property
 from symbolic.syntax.errors import MAX_LENGTH
 from symbolic.syntax.tree import Indexed, Node, Var, conjuncts
@@ -46,6 +46,16 @@ class Said:
     is_defining: bool = False
     family: Family | None = None
     """The sequence of which its `terms` are the members that are written."""
+
+
+def _as_an_equation(tokens: Sequence[Token]) -> Sequence[Token]:
+    """`h(x) := u` for `h : x \\mapsto u`."""
+    texts = [token.text for token in tokens]
+    k = texts.index(":") if ":" in texts else 0
+    if not (k and texts[k + 2 : k + 3] == [r"\mapsto"] and is_letter(texts[k + 1])):
+        return tokens
+    opener, closer, sign = (Token(text, tokens[k].at) for text in ("(", ")", r"\coloneqq"))
+    return [*tokens[:k], opener, tokens[k + 1]._replace(gap=0), closer, sign, *tokens[k + 3 :]]
 
 
 class Parsing:
@@ -80,6 +90,7 @@ class Parsing:
     def said(
         self, tokens: Sequence[Token], position: int, log_base: Node | None, *, is_chain: bool = False
     ) -> Said:
+        tokens = _as_an_equation(tokens)
         reading, found = self.reading(tokens, position, log_base), Said()
         found.is_defining = any(token.text == r"\coloneqq" for token in tokens)
         try:

@@ -280,8 +280,9 @@ class Usage(Uses):
             is_introduced = re.search(patterns.INTRODUCED.format(number), sentence.text)
             if is_introduced or patterns.TOPICS["names"].search(sentence.text):
                 self._named_with_a_word(math.items)
-            if is_introduced:
+            if is_introduced or any(item.text == r"\coloneqq" for item in math.items):
                 self._named_with_a_superscript(subject)
+            if is_introduced:
                 for letter in letters_of(subject):
                     self.note(letter, "introduced")
             is_ranging = re.search(patterns.RANGES.format(number), sentence.text)

@@ -15,7 +15,7 @@ from symbolic.latex.reading import Reading
 from symbolic.latex.symbols import CROSS, LOOSE_OPERATORS, OPERATORS, RELATIONS, SEPARATORS, SIGNS, TIMES
 from symbolic.latex.tokens import BROKEN, PROSE, Refusal, Token, is_digit, is_letter
 from symbolic.sorts.roles import Sort
-from symbolic.sorts.terms import Notation
+from symbolic.sorts.terms import Notation, Transpose
 from symbolic.syntax.tree import Node, Pow, Var
 
 _T = TypeVar("_T")
@@ -127,16 +127,19 @@ class Grammar(Cursor, ABC):
         )
 
     def operand(self, items: Sequence[Item]) -> Node:
-        """What a function is applied to. There a cross between letters may pair sets or measures."""
+        """What a function is applied to."""
+        is_divergence = any(item.text == r"\|" for item in items)
+        return self.law(items) if self._is_paired(items) or is_divergence else self.loosely(items)
+
+    def _is_paired(self, items: Sequence[Item]) -> bool:
+        """Whether a cross between letters may pair sets or measures."""
         is_paired = any(
             sign.text == r"\times"
             and is_letter(after.text)
             and name_of((after.text,)) not in self.reading.numbers
             for sign, after in pairwise(items)
         )
-        is_paired &= not any(item.text in SIGNS | LOOSE_OPERATORS for item in items)
-        is_divergence = any(item.text == r"\|" for item in items)
-        return self.law(items) if is_paired or is_divergence else self.loosely(items)
+        return is_paired and not any(item.text in SIGNS | LOOSE_OPERATORS for item in items)
 
     def law(self, items: Sequence[Item]) -> Node:
         """Where a measure stands, a cross multiplies no numbers unless it follows a numeral."""
@@ -150,12 +153,14 @@ class Grammar(Cursor, ABC):
             return f"#{len(args)} "
 
         def piece(run: Sequence[Item]) -> str:
+            run = _with_crosses(run) if self._is_paired(run) else run
             if (
                 run
                 and (may_be_term or len(run) < len(items))
                 and (node := self.tried(lambda: self.term(run)))
             ):
-                return slot(node)
+                is_drawn_from = written.endswith(r"\sim ") and isinstance(node, Transpose)  # T draws
+                return slot(Notation("{#1}^{#2}", (*node.children, Var("T"))) if is_drawn_from else node)
             return "".join(map(single, run))
 
         def single(item: Item) -> str:

@@ -59,9 +59,13 @@ def indices_of(parser: Grammar, script: Item) -> tuple[Node, ...] | None:
     return None
 
 
+def _is_no_coefficient(factor: Node) -> bool:
+    return bool(factor.free) or literal(factor) in (0, 1)
+
+
 def _apart(parser: Grammar, index: Node) -> tuple[Node, ...]:
     """Terms side by side are several indices, as in `1j` and `\\mu\\nu`, but for a multiple such as `2i`."""
-    if isinstance(index, Mul) and (index.factors[2:] or literal(index.factors[0]) in (None, 0, 1)):
+    if isinstance(index, Mul) and (index.factors[2:] or _is_no_coefficient(index.factors[0])):
         return index.factors
     if isinstance(index, Add | Neg) and parser.reading.in_document:  # `ij+1` may be i and j + 1
         return (index.map(lambda term: side_by_side(parser, _apart(parser, term))),)

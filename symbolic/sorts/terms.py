@@ -12,7 +12,7 @@ from typing import Literal
 
 from symbolic.sorts.roles import Sort
 from symbolic.syntax.printer import quoted, text
-from symbolic.syntax.tree import Binder, Extension, Formula, Indexed, Node, Var, lift
+from symbolic.syntax.tree import Add, Binder, Extension, Formula, Indexed, Node, Var, lift
 
 Nodes = tuple[Node, ...]
 Symbol = tuple[str, int]
@@ -54,6 +54,9 @@ class Apply(Extension):
         return f"{text(self.function)}({_listed(self.args)})"
 
 
+_PRODUCTS = (r"\otimes", r"\circ", r"\odot", r"\times", r"\ast", r"\star", r"\cap")
+
+
 @dataclass(frozen=True, eq=False)
 class Notation(Extension):
     """Notation that has no meaning here. `template` is its LaTeX, with #1, #2, ... for the arguments."""
@@ -70,7 +73,11 @@ class Notation(Extension):
         return "`" + re.sub(r"(?<!\\)#(\d+)", lambda slot: self._argument(slot), template) + "`"
 
     def _argument(self, slot: re.Match[str]) -> str:
-        return text(self.args[int(slot[1]) - 1]).replace("`", "")
+        argument = self.args[int(slot[1]) - 1]
+        beside = slot.string[: slot.start()].rstrip(), slot.string[slot.end() :].lstrip()
+        is_operand = beside[0].endswith(_PRODUCTS) or beside[1].startswith(_PRODUCTS)
+        written = text(argument).replace("`", "")
+        return f"({written})" if is_operand and isinstance(argument, Add) else written
 
 
 def inner_in(left: Node, right: Node, space: Node) -> Node:

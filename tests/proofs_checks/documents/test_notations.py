@@ -38,3 +38,13 @@ def test_an_unknown_operator_shows_how_far_it_reaches(steps_of):
     [step] = steps_of(r"\[ \frac{d}{dt} (u - v) = \nabla_w (a + b). \]")
     assert "(u - v)" in step.statement
     assert "(a + b)" in step.statement
+
+
+def test_a_sample_of_size_t_is_no_transpose(steps_of):
+    [step] = steps_of(r"Let $\nu \in \mathbb{R}^d$. Then \[ \mathbb{E}_{S \sim \nu^T}[f(S)] \le 1. \]")
+    assert "transpose" not in step.statement
+
+
+def test_a_sum_beside_an_unknown_product_keeps_its_brackets(steps_of):
+    [step] = steps_of(r"Hence \[ (u + v) \otimes w = z. \]")
+    assert "(u + v)" in step.statement
