@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,10 +9,11 @@ from proofs_checks.documents import patterns
 from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.remarks import formulas_among
 from proofs_checks.documents.displays.rows import rows_of
-from proofs_checks.documents.earlier import RECENT, Earlier
+from proofs_checks.documents.earlier import Earlier
 from proofs_checks.documents.known import Known, definition_of, is_head, is_range, is_telling, projected
-from proofs_checks.documents.outline import Outline, TextScope, doubted
+from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.parsing import Parsing, Said, side
+from proofs_checks.documents.pending import Pending, Steps
 from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
 from proofs_checks.documents.roles import Roles
@@ -22,13 +22,11 @@ from proofs_checks.documents.steps import (
     ABSURD,
     CHOSEN,
     DENIED,
-    MIRRORED,
     RECALLED,
-    UNREAD_CONDITION,
+    SYMMETRIC,
     DocumentStep,
     Typed,
 )
-from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of, restates
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
 from symbolic.latex.tokens import BROKEN, Refusal, written
@@ -73,19 +71,6 @@ class Surroundings:
     opens_an_induction: bool
 
 
-@dataclass
-class _Pending:
-    """A claim. What it may lean on is chosen last, since the proof of a statement comes after it."""
-
-    step: DocumentStep
-    held: tuple[Known, ...]
-    named: list[Known]
-    recent: list[Known]
-    scope: TextScope
-    position: int
-    serial: int
-
-
 def _joined(first: Op, second: Op) -> Op | None:
     """The relation between the ends of two links."""
     if "=" in (first, second):
@@ -93,7 +78,7 @@ def _joined(first: Op, second: Op) -> Op | None:
     return min(first, second, key=len) if first[0] == second[0] != "!" else None
 
 
-class Assertions:
+class Assertions(Steps):
     def __init__(
         self,
         outline: Outline,
@@ -101,19 +86,18 @@ class Assertions:
         place: Callable[[int], tuple[str, int]],
         comment: Callable[[Comment], None],
     ) -> None:
-        self.outline, self.parsing, self.place, self.comment = outline, parsing, place, comment
-        self.steps: list[DocumentStep] = []
+        super().__init__(parsing, Earlier(outline))
+        self.outline, self.place, self.comment = outline, place, comment
         self.skips_next = False
-        self._pending: list[_Pending] = []
-        self.roles, self.earlier = Roles(outline), Earlier(outline)
-        self._last_claims: list[_Pending] = []
-        self._last_display: list[_Pending] = []
+        self.roles = Roles(outline)
+        self._last_claims: list[Pending] = []
+        self._last_display: list[Pending] = []
 
     def take(
         self, math: Math, inline: Said | None, context: Surroundings
     ) -> tuple[int, list[tuple[Known, bool]]]:
         """How many claims the formula makes; and what it assumes, each with whether that is a definition."""
-        outline, first, stated = self.outline, len(self._pending), list[tuple[Known, bool]]()
+        outline, first, stated = self.outline, len(self.pending), list[tuple[Known, bool]]()
         if inline is not None:
             is_claim = (
                 inline.relations
@@ -149,9 +133,9 @@ class Assertions:
             outline.held, self.skips_next = before, False
         for pending in self._explained(context):
             pending.named += self.earlier.results[results:]
-        self._last_claims = self._pending[first:] or self._last_claims
-        self._last_display = self._pending[first:] if math.displays else self._last_display
-        return len(self._pending) - first, stated
+        self._last_claims = self.pending[first:] or self._last_claims
+        self._last_display = self.pending[first:] if math.displays else self._last_display
+        return len(self.pending) - first, stated
 
     def _heed_interludes(self, math: Math) -> None:
         """An equation in the words between two rows may give a symbol a new meaning."""
@@ -209,9 +193,9 @@ class Assertions:
         )
         proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
         step.theorems = tuple(sorted(name for name in theorems if name not in proving))
-        self._pending.append(_Pending(step, held, named, recent, outline.scope, math.position, int(step.id)))
+        self.pending.append(Pending(step, held, named, recent, outline.scope, math.position, int(step.id)))
 
-    def _explained(self, context: Surroundings) -> list[_Pending]:
+    def _explained(self, context: Surroundings) -> list[Pending]:
         scope = self.outline.scope
         return [pending for pending in self._last_display if context.looks_back and pending.scope is scope]
 
@@ -328,7 +312,7 @@ class Assertions:
             found.append(DENIED)
         if self.outline.contradicted is not None:
             found.append(ABSURD)
-        found += [MIRRORED] * bool(patterns.MAY_MIRROR.search(context.words))
+        found += [SYMMETRIC] * bool(patterns.MAY_MIRROR.search(context.words))
         found += [CHOSEN] * bool(patterns.MAY_CHOOSE.search(context.words))
         if goal.op == "!=":
             found.append("it may say only that the two sides are not identical")
@@ -415,57 +399,3 @@ class Assertions:
             )
             step.statement = written([token for token in tokens if token.text != BROKEN][:MAX_LENGTH])
         return step
-
-    def finished(self) -> list[DocumentStep]:
-        """The steps with ids in place of serial numbers. On one line, those of a display come first."""
-        rank = {
-            place: k for k, place in enumerate(dict.fromkeys((step.file, step.line) for step in self.steps))
-        }
-        steps, on_line = (
-            sorted(self.steps, key=lambda step: (rank[step.file, step.line], step.is_inline)),
-            Counter[str](),
-        )
-        for step in steps:
-            on_line[place := f"{step.file}:{step.line}"] += 1
-            step.id = place if on_line[place] == 1 else f"{place}#{on_line[place]}"
-        for pending in self._pending:
-            self._support(pending)
-        return steps
-
-    def _with_ids(self, known: Known) -> Known:
-        ids = tuple(self.steps[int(n)].id if n.isdigit() else n for n in known.place.steps)
-        return replace(known, place=replace(known.place, steps=ids)) if ids else known
-
-    def _support(self, pending: _Pending) -> None:
-        step, held, recent, proof = pending.step, pending.held, pending.recent, pending.scope.proof
-        assert step.goal
-        if proof and pending.scope.kind == "statement":
-            held, recent = (*held, *filter(None, [proof.mark])), proof.results[-RECENT:]
-            pending.named += [
-                known
-                for label in proof.references
-                for known in self.earlier.named(label)
-                if int(known.place.steps[-1]) < pending.serial
-                and pending.scope.claims.isdisjoint(known.place.steps)
-            ]
-        earlier = list(earlier_steps(step.goal, pending.named, recent, held))
-        # A reason that only repeats the step does not prove it, but a failure must still heed it.
-        if echoes := [known for known in (*held, *earlier) if restates(known, step.goal)]:
-            held = (*(known for known in held if known not in echoes), *doubted(echoes))
-            earlier = [known for known in earlier if known not in echoes]
-        if pending.scope.kind == "statement":  # a copy of a theorem is no proof of it
-            shown = proof.claims if proof else set()
-            earlier = [k for k in earlier if k.formula is not step.goal or shown.issuperset(k.place.steps)]
-        if DENIED in step.doubts or UNREAD_CONDITION in step.doubts:  # those words may deny a lemma's own
-            earlier = [known for known in earlier if not known.is_partly_read]
-        step.cites_unread |= any(known.limited for known in earlier)
-        step.earlier = tuple(map(self._with_ids, earlier))
-        names = step.goal.free.union(*(known.names for known in earlier[:4]))
-        own = step.goal.free.union(name.rstrip("'") for name in step.goal.free)
-        givens = dict.fromkeys((*bearing_on(own, held), *(k for k in bearing_on(names, held) if k.certain)))
-        step.givens = tuple(map(self._with_ids, givens))
-        formulas = [f for known in (*step.givens, *earlier) for f in (known.formula, *known.provided) if f]
-        step.habits = habits_of(
-            [step.goal, *formulas], self.parsing.usage, self.parsing.letters, pending.position
-        )
-        step.customs = frozenset(self.parsing.usage.topics_at(pending.position))

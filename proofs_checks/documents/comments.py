@@ -21,7 +21,7 @@ from symbolic.syntax.domain import integral
 from symbolic.syntax.tree import Indexed, Node, Rel, Var, conjuncts
 
 _ROLES = ("function", "vector", "matrix", "random", "event")
-KEYWORDS = ("given", "integer", "let", *_ROLES, "log base", "skip")
+_KEYWORDS = ("given", "integer", "let", *_ROLES, "log base", "skip")
 _PLURALS = {"matrices": "matrix"}
 
 
@@ -33,9 +33,9 @@ class Declaration:
 
 def keyword_of(comment: Comment) -> str:
     keyword = _PLURALS.get(comment.keyword, comment.keyword.removesuffix("s"))
-    if keyword not in KEYWORDS:
-        near = get_close_matches(comment.keyword, KEYWORDS, 1)
-        hint = f"did you mean {near[0]}?" if near else f"use {', '.join(KEYWORDS)}"
+    if keyword not in _KEYWORDS:
+        near = get_close_matches(comment.keyword, _KEYWORDS, 1)
+        hint = f"did you mean {near[0]}?" if near else f"use {', '.join(_KEYWORDS)}"
         raise Refusal(f"unknown keyword {comment.keyword!r}; {hint}", comment.at)
     return keyword
 

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from proofs_checks.documents import induction, patterns
+from proofs_checks.documents.algorithms import Algorithm
 from proofs_checks.documents.assertions import Assertions, Surroundings
 from proofs_checks.documents.conditions import Conditions
+from proofs_checks.documents.holdings import doubted
 from proofs_checks.documents.known import (
     Known,
     in_force,
@@ -17,17 +19,15 @@ from proofs_checks.documents.known import (
     of_each_member,
     smoothness_in,
     subjects,
-    whole_symbol,
 )
-from proofs_checks.documents.outline import doubted
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses
 from proofs_checks.documents.prose.forces import HYPOTHESES, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from proofs_checks.documents.understanding import letters_in
 from symbolic.latex.tokens import Token
-from symbolic.sorts.terms import Member, Property
-from symbolic.syntax.tree import Indexed, Node, Rel, Var, rel
+from symbolic.sorts.terms import Property
+from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
 _REUSED = frozenset("fghuvwxyz")
 """The letters of functions and iterates that each section gives a meaning of its own."""
@@ -41,17 +41,6 @@ def _gives_a_value(formula: Node | None) -> bool:
 
 def _tokens_of(math: Math) -> list[Token]:
     return [*math.tokens, *(token for display in math.displays for token in display.tokens)]
-
-
-def _loop(said: Said, after: str) -> dict[str, tuple[Node, ...]]:
-    """The counter of "t = 1, ..., T", "i in S" or "t = 1" before "to", with its set or its start."""
-    match said.terms, said.relations:
-        case [Var() as counter], [Rel("=", left, first)] if left is counter and not first.free:
-            return {counter.name: (rel(counter, ">=", first),)} if re.match(r" ?(?:to )?@", after) else {}
-        case [Var() as counter], _ if any(whole_symbol(f) or isinstance(f, Member) for f in said.relations):
-            starts = (f for f in said.relations if isinstance(f, Member) or f.children[1:] == (counter,))
-            return {counter.name: tuple(f for f in starts if not whole_symbol(f))}
-    return {}
 
 
 class SentenceReader(Conditions):
@@ -99,7 +88,7 @@ class SentenceReader(Conditions):
             for comment in math.comments:
                 self.assertions.comment(comment)
             if outline.algorithm:
-                self.update_rules(math, stance)
+                self.update_rules(k, outline.algorithm.lines)
             if k in late:
                 continue
             if k in self.said and (stance.force in (*HYPOTHESES, None) or self.only_defines(k)):
@@ -213,19 +202,19 @@ class SentenceReader(Conditions):
                 if isinstance(symbol, Var | Indexed) and (is_introduced or not is_read or force == "exists"):
                     variables[symbol] = variables.get(symbol, True) and is_read and is_introduced
 
-    def update_rules(self, math: Math, stance: Stance) -> None:
-        links, text = [chain[0] for chain in math.chains], self.sentence.text
-        is_sure = not (patterns.BY_CHANCE.search(text) or self.is_particular)
-        is_sure &= not patterns.OPENS_WITH_A_CASE.match(text)
-        k = self.sentence.formulas.index(math)
-        if self.outline.algorithm and k in self.said:
-            self.outline.algorithm.loops.update(_loop(self.said[k], text.partition(f"@{k}")[2]))
+    def update_rules(self, k: int, algorithm: Algorithm) -> None:
+        math, text = self.sentence.formulas[k], self.sentence.text
+        is_limited = patterns.BY_CHANCE.search(text) or patterns.OPENS_WITH_A_CASE.match(text)
+        is_sure = not (is_limited or self.is_particular or self.outline.is_in_a_branch)
+        if k in self.said:
+            algorithm.count(self.terms[k], self.said[k].relations, text.partition(f"@{k}")[2])
+        links = (chain[0] for chain in math.chains)
         for tokens in [math.tokens, *([*link.left, *link.sign, *link.right] for link in links)]:
             equation = [t._replace(text="=") if t.text in (r"\gets", r"\leftarrow") else t for t in tokens]
             said = self.parsing.said(equation, math.position, self.outline.log_base)
-            self.outline.assign(said.relations, self.place(math.at), is_sure=is_sure)
-            if patterns.IMPERATIVE.search(stance.lead) and not said.relations:
-                self.outline.withdraw(said.terms)
+            algorithm.assign(said.relations, self.place(math.at), is_sure=is_sure)
+            if patterns.IMPERATIVE.search(self.stances[k].lead) and not said.relations:
+                algorithm.withdraw(said.terms)
 
     def hypothesis(self, k: int, said: Said) -> None:
         outline, stance, math = self.outline, self.stances[k], self.sentence.formulas[k]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.outline import TextScope
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose.sentences import Sentence
+from proofs_checks.documents.scopes import TextScope
 from symbolic.syntax.substitution import substitute
 from symbolic.syntax.tree import Node, Rel, Var
 

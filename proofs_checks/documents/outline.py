@@ -6,125 +6,32 @@ A lemma's hypotheses end with the lemma and come back in its proof. A case ends 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Literal
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from proofs_checks.documents import patterns
+from proofs_checks.documents.holdings import Holdings, beyond, doubted
 from proofs_checks.documents.known import (
     Known,
-    definition_of,
     has_any_value,
     in_force,
-    is_special,
-    is_update,
     subjects,
 )
+from proofs_checks.documents.scopes import Held, TextScope, kind_of
 from proofs_checks.documents.tex.blocks import BRANCH, Begin, Block, Mark, Words, words_of
-from symbolic.sorts.matching import match
-from symbolic.sorts.setting import Definition, Place, Setting
+from symbolic.sorts.setting import Definition, Place
 from symbolic.sorts.terms import Apply
-from symbolic.syntax.tree import Indexed, Node, Rel, Var
+from symbolic.syntax.tree import Indexed, Node, Var
 
-Kind = Literal["section", "statement", "proof", "assumption", "definition", "aside", "float", "layout"]
-Held = tuple[Known, ...]
-_FLOATS = re.compile(r"algo|figure|table|tabular|caption|pseudo|procedure|abstract|thebibliography")
 _ALGORITHMS = re.compile(r"algo|pseudo|procedure|figure")
 _MOST_HELD = 300
-
-
-@dataclass(eq=False)
-class TextScope:
-    name: str
-    kind: Kind
-    outer: Held
-    """What was in force before it."""
-    title: str = ""
-    """As the PDF shows it, such as "Lemma 3"."""
-    log_base: Node | None = None
-    before_cases: Held | None = None
-    cases: int = 0
-    """How many it has opened."""
-    proves: TextScope | None = None
-    mark: Known | None = None
-    """Stands for all that its words assume."""
-    hypotheses: Held = ()
-    """What is in force at its end."""
-    conditions: list[Held] = field(default_factory=list)
-    """For each sentence of a statement that has its own "if" or "for all", what those say."""
-    variables: dict[Node, bool] = field(default_factory=dict)
-    """The symbols that a statement introduces or describes, and whether all that it says of each was read."""
-    fixed: set[str] = field(default_factory=set)
-    """The letters that it has given one value, as "fix t" does."""
-    picked: set[str] = field(default_factory=set)
-    """The letters that it has introduced for special members only, as "a round t with a mistake" does."""
-    afterthoughts: list[Known] = field(default_factory=list)
-    """What a statement assumes after its first claim, and so not for all of its proof."""
-    closing: list[Node] = field(default_factory=list)
-    """What the last clause of a statement says."""
-    results: list[Known] = field(default_factory=list)
-    proof: TextScope | None = None
-    exported: list[Known] = field(default_factory=list)
-    """The definitions that outlive it."""
-    references: list[str] = field(default_factory=list)
-    """The labels that the sentences of a proof name."""
-    claims: set[str] = field(default_factory=set)
-    """The serial numbers of its steps."""
-    awaited: set[str] = field(default_factory=set)
-    """Those of the steps that it sets out to show."""
-    goals: dict[str, Node] = field(default_factory=dict)
-    """Their formulas, by their labels. The last one also has the empty label."""
-    counters: list[str] | None = None
-    """The letters that its induction is said to be on. None if it speaks of no induction."""
-    assigned: list[Rel] = field(default_factory=list)
-    """The assignments of an algorithm."""
-    loops: dict[str, tuple[Node, ...]] = field(default_factory=dict)
-    """For each counter of an algorithm, its set or its start."""
-    is_supposed: bool = False
-    """Whether it is a list after words such as "assume the following"."""
-    has_alternatives: bool = False
-    """Whether it is a list of which only some item need hold."""
-    subject: str = ""
-    """Its title in words, as the "Pinsker" of a theorem."""
-    at: int = 0
-
-
-def kind_of(block: Begin) -> Kind:
-    words = f"{block.heading} {block.name.rstrip('*')}".lower()
-    if "proof" in words:
-        return "proof"
-    tables: tuple[tuple[Kind, re.Pattern[str]], ...] = (
-        ("statement", patterns.STATEMENTS), ("assumption", patterns.ASSUMPTIONS),
-        ("definition", patterns.DEFINITIONS),
-    )  # fmt: skip
-    found = next((kind for kind, pattern in tables if pattern.search(words)), None)
-    if _FLOATS.search(block.name):
-        return "float"
-    return found or (
-        "aside" if block.heading or re.search("example|remark|exercise|note", words) else "layout"
-    )
-
-
-def _beyond(held: Held, outer: Iterable[Known]) -> list[Known]:
-    known = set(outer)
-    return [each for each in held if each not in known]
 
 
 def _labels_in(title: Sequence[Block]) -> list[str]:
     return [b.argument.replace(" ", "") for b in title if isinstance(b, Mark) and b.kind == "ref"]
 
 
-def doubted(held: Iterable[Known]) -> list[Known]:
-    return [replace(known, certain=False) if known.certain else known for known in held if known.formula]
-
-
-def _is_redefined_by(new: Definition, old: Known) -> bool:
-    return bool(old.definition and match(new.head, old.definition.head, new.parameters) is not None)
-
-
-class Outline:
+class Outline(Holdings):
     def __init__(self, *, keeps_assumptions: bool = False) -> None:
         self.keeps_assumptions = keeps_assumptions
         """Whether a numbered assumption holds to the end of its section, even where it is not named."""
@@ -132,7 +39,6 @@ class Outline:
         """The letters of the sequences for which the whole document has one rule."""
         self.only_rules: list[Definition] = []
         self.assumptions: list[TextScope] = []
-        self.held: Held = ()
         self.scopes = [TextScope("", "section", ())]
         self.labelled: dict[str, TextScope] = {}
         self.statements: list[TextScope] = []
@@ -172,59 +78,16 @@ class Outline:
     def algorithm(self) -> TextScope | None:
         return next((scope for scope in self.scopes if _ALGORITHMS.search(scope.name)), None)
 
-    def assign(self, formulas: Iterable[Node], place: Place, *, is_sure: bool) -> None:
-        """A line of an algorithm defines a member of a sequence, if no other line may change what it says."""
-        scope = self.algorithm
-        assert scope
-        for formula in formulas:
-            if isinstance(formula, Rel) and formula.op == "=" and isinstance(formula.left, Var | Indexed):
-                scope.assigned.append(formula)
-                made = definition_of(formula, place)
-                is_always = is_sure and all(around.name != BRANCH for around in self.scopes)
-                if made and made.parameters and isinstance(made.head, Indexed) and is_always:
-                    known = Known(formula, place, definition=made, general=made.parameters, is_lasting=True)
-                    ranges = tuple(f for counter in made.parameters for f in scope.loops.get(counter, ()))
-                    scope.exported.append(replace(known, provided=ranges))
-
-    def withdraw(self, heads: Collection[Node]) -> None:
-        """A line in words changes these, so no line of the algorithm so far defines them."""
-        scope = self.algorithm
-        assert scope
-        scope.exported = [k for k in scope.exported if not (k.definition and k.definition.head in heads)]
+    @property
+    def is_in_a_branch(self) -> bool:
+        return any(scope.name == BRANCH for scope in self.scopes)
 
     def _end_algorithm(self, scope: TextScope) -> None:
         """Where two algorithms set one sequence, a theorem must name the one that it means."""
-        changing = {rule.left.name for rule in scope.assigned if isinstance(rule.left, Var)}
-        heads = Counter(rule.left for rule in scope.assigned)
-        rules = [(k, k.definition) for k in scope.exported if k.definition]
-        scope.exported = [k for k, made in rules if heads[made.head] == 1 and made.free.isdisjoint(changing)]
-        names = {made.name for _, made in rules}
+        scope.exported, names = scope.lines.rules(), scope.lines.sequences()
         rivals, self.sequences = names & self.sequences, names | self.sequences
         self.drop(lambda known: bool(known.definition and known.definition.name in rivals))
-        self.add(*(k for k, made in rules if k in scope.exported and made.name not in rivals))
-
-    def add(self, *known: Known) -> None:
-        for new in known:
-            if new.definition and new.certain:
-                self._redefine(new.definition)
-            self.held += (new,)
-
-    def _redefine(self, new: Definition) -> None:
-        """What was said of a symbol was said of its old value."""
-        is_replaced = partial(_is_redefined_by, new)
-        old = tuple(known.definition for known in self.held if is_replaced(known) and known.definition)
-        self.drop(is_replaced)
-        if old and old[-1].body is not new.body:
-            before = Setting(definitions=old[-1:], lenient=True)
-            self.held = tuple(
-                replace(k, formula=before.unfold(k.formula))
-                if k.formula and not k.definition and new.name in k.names
-                else k
-                for k in self.held
-            )
-
-    def drop(self, is_over: Callable[[Known], bool]) -> None:
-        self.held = tuple(known for known in self.held if not is_over(known))
+        self.add(*(k for k in scope.exported if k.definition and k.definition.name not in rivals))
 
     def introduce(self, symbols: Sequence[Node], kept: Sequence[Node] = ()) -> None:
         """A letter that is introduced anew loses what the prose said of it before."""
@@ -254,10 +117,6 @@ class Outline:
 
         self.drop(is_shadowed)
 
-    def new_mark(self, *, is_passing: bool = False) -> Known:
-        self.add(mark := Known(None, Place("text"), is_passing=is_passing))
-        return mark
-
     def new_section(self) -> None:
         """Comments, notation and what holds "throughout" go on. The rest only may."""
         while len(self.scopes) > 1 and self.scopes[-1].name == "":
@@ -266,14 +125,14 @@ class Outline:
             return
         own = [k for k in self.held if k.is_lasting and not self._is_by_cases(k)]
         self.end_cases()
-        self.add(*_beyond(tuple(own), self.held))
+        self.add(*beyond(tuple(own), self.held))
         self.defined_in_cases.clear()
         lasting = [known for known in self.held if known.is_lasting or known.place.origin == "comment"]
         ended = [
             replace(k, is_bygone=True)
             if k.certain and not (k.is_passing or k.is_supposed or k.is_chosen)
             else k
-            for k in _beyond(self.held, lasting)
+            for k in beyond(self.held, lasting)
         ]
         self.held = (*doubted(ended)[-_MOST_HELD:], *lasting)
         self.perhaps_proved: set[TextScope] = set()
@@ -297,41 +156,21 @@ class Outline:
             self.doubt(self.until_break)
             self.until_break = []
 
-    def doubt(self, known: Iterable[Known]) -> None:
-        """From here on these only may hold."""
-        if ended := {each for each in known if each.certain or each.is_bygone}:
-            self.held = tuple(
-                replace(each, certain=False, is_bygone=False) if each in ended else each for each in self.held
-            )
-
-    def change(self, names: Collection[str], place: Place) -> None:
-        """Words give these symbols new values. With no names, any local value or update may be meant."""
-
-        def is_over(known: Known) -> bool:
-            if names:
-                return not known.names.isdisjoint(names)
-            return known.definition is not None and (not known.is_lasting or is_update(known.definition))
-
-        over = {known for known in self.held if known.place.origin != "comment" and is_over(known)}
-        self.drop(over.__contains__)
-        changed = {*names, *(known.definition.name for known in over if known.definition)} - {""}
-        self.add(*(Known(is_special(Var(name)), place, certain=False) for name in sorted(changed)))
-
     def passing(self) -> list[Known]:
-        return [known for known in _beyond(self.held, self.scope.outer) if known.is_passing and known.certain]
+        return [known for known in beyond(self.held, self.scope.outer) if known.is_passing and known.certain]
 
     def new_subsection(self) -> None:
         """What a section says before its first subsection holds in all of them."""
         if self.before_subsections is None:
             self.before_subsections = self.held
-        own = _beyond(self.held, self.before_subsections)
+        own = beyond(self.held, self.before_subsections)
         self.doubt(k for k in own if k.formula and k.is_passing and k.place.origin != "comment")
 
     def new_heading(self, level: int, words: Collection[str]) -> None:
         """Headings with a word in common, as "Convex case" and "General case", set out alternatives."""
         last_words, before = self.headings.get(level, ((), ()))
         if not set(words).isdisjoint(last_words):
-            own = _beyond(self.held, before)
+            own = beyond(self.held, before)
             self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
         if self.scope.kind == "proof":
             self.doubt(self.passing())
@@ -345,7 +184,7 @@ class Outline:
             self.drop(lambda known: known.is_supposed and known not in scope.outer)
             scope.before_cases = self.held
         scope.cases += 1
-        ended = _beyond(self.held, scope.before_cases)
+        ended = beyond(self.held, scope.before_cases)
         self.defined_in_cases.update(known.definition.head for known in ended if known.definition)
         self.held = scope.before_cases
         self.new_mark()
@@ -363,7 +202,7 @@ class Outline:
     def doubt_the_last_case(self) -> None:
         scope = self.scopes[-1]
         if scope.before_cases is not None and scope.cases > 1:
-            own = _beyond(self.held, scope.before_cases)
+            own = beyond(self.held, scope.before_cases)
             self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
 
     def end_cases(self) -> None:
@@ -444,7 +283,7 @@ class Outline:
             defined = {k.definition.head for k in statement.hypotheses if k.definition}
             since = [
                 k
-                for k in _beyond(self.held, statement.hypotheses)
+                for k in beyond(self.held, statement.hypotheses)
                 if k.place.origin == "comment"
                 or (k.is_lasting and not (k.definition and k.definition.head in defined))
             ]
@@ -470,7 +309,7 @@ class Outline:
             return
         while True:
             scope = self.scopes.pop()
-            scope.hypotheses, inside = self.held, _beyond(self.held, scope.outer)
+            scope.hypotheses, inside = self.held, beyond(self.held, scope.outer)
             self.held = scope.outer
             if len(self.scopes) < self._absurd_depth:
                 self.contradicted = None
@@ -480,7 +319,7 @@ class Outline:
             elif scope.kind == "assumption":
                 self.add(*(inside if self.keeps_assumptions else doubted(inside)))
                 self.assumptions.append(scope)
-            if scope.assigned:
+            if scope.lines.assigned:
                 self._end_algorithm(scope)
             else:
                 self.add(*scope.exported)
@@ -512,7 +351,7 @@ class Outline:
     def hypotheses_of(self, scope: TextScope) -> list[Known]:
         """Those of an assumption or a theorem that are not in force."""
         ended = (*scope.outer, *self.held, *scope.afterthoughts)
-        return _beyond(scope.hypotheses, ended)
+        return beyond(scope.hypotheses, ended)
 
     def invoke(self, labels: Iterable[str]) -> None:
         """Bring in the assumptions, definitions and algorithms that a sentence names."""
@@ -520,5 +359,5 @@ class Outline:
             if scope.kind in ("assumption", "definition"):
                 own = self.hypotheses_of(scope)
                 self.add(*(known for known in own if scope.kind == "assumption" or known.definition))
-            elif scope.assigned:
-                self.add(*_beyond(tuple(scope.exported), self.held))
+            elif scope.lines.assigned:
+                self.add(*beyond(tuple(scope.exported), self.held))

@@ -84,96 +84,21 @@ CUES: dict[Force, re.Pattern[str]] = {
         must (?:have|satisfy)|(?:need|once|to obey|restriction|(?:cross|meet|intersect) at)(?=\W*$)"""
     ),
 }
+
+# What else decides the force of a formula.
 EQUATES = _any("equivalent to|if and only if|iff")
 """A formula after these words may be just what is to be shown, so it is no premise."""
-GIVES_A_REASON = _any(
-    r"""(?:since|because|as|using|used?|recall|recalling)(?= *$)
-    (?:facts?|used?|using|recall|recalling|noting) that(?= *$)
-    (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
-)
-_A_GROUND = r"(?: (?:[a-z'-]+ ){0,3}(?:that|and|assumption|facts?|bound|inequality|condition))?(?= *$)"
-NAMES_A_GROUND = _any(
-    rf"(?:(?:follows|holds) (?:from|by)|(?:due|thanks|owing) to|in view of|us(?:e[sd]?|ing)){_A_GROUND}"
-)
-MAY_NAME_A_GROUND = _any(
-    rf"(?:^\W*(?:from|by)|applying|plugging in|substituting|bounding|together with){_A_GROUND}"
-)
-"""Before an inequality, these give a reason too. Before an equation they may give a limit or a value."""
-LOOKS_BACK = _any("where|by|upon")
-"""After a display, these say that a value was put into it."""
 SMALL_ENOUGH = re.compile(r"(?:(?:small|large) enough|sufficiently (?:small|large))(?= (?:so |such )?that)")
-IN_PARTICULAR = re.compile(r"\W*(?:in particular|consequently|as a consequence)")
 TO_DENOTE = re.compile(r" to (?:denote|represent|mean|refer to|stand for|abbreviate)\b")
 THAT_IS = re.compile(r"(?:i\.e\.|that is|means)$")
 """After an assumption in words, these say what it is."""
 NEXT_ITEM = re.compile(r"\s*(?:and )?\((?:[b-h2-9]|i{2,3}|iv|vi*)\)")
-ONE_OF = _any(r"(?:one|any|some|none) of|cases|equivalent|either")
-OR_ELSE = re.compile(r"^\W*or\b|\bor\W*$")
-"""Before a list, and in one of its items, these make the items alternatives."""
-A_PART = re.compile(r"\(?(?:[a-e]|i+|iv)\)")
-ENDS_A_CONDITION = re.compile(r"\W*(?:holds?\W*)?(?:then|and|we)\b(?!.*\b(?:otherwise|else)\b)")
 FOR_SOME = re.compile(
     r"\bfor (?:some|an?) (?P<rest>(?P<noun>(?:(?:positive|fixed|known|finite|absolute|universal) )?"
     r"(?:constant|parameter)s? )?@(?P<number>\d+))"
 )
-EXPLAINS = _any(
-    r"(?:first|second|third|last|final|this|the|above) (?:in)?equality|(?:last|final) (?:step|line)|^here"
-    r"|^this (?:follows|holds|uses)|^(?:(?:step|inequality|equality) )?\([a-z]\) (?:follows|holds|uses|is)"
-)
-"""A sentence with these words gives the reasons for the display before it."""
-SETS_OUT = _any(
-    r"(?:prove|proving|proof of|show|establish|verify|to see|to obtain|to get)(?: [a-z.]+){0,2} ?\(?§"
-)
-JUSTIFIES = re.compile(
-    r"\W*(?:indeed|(?:we (?:will |now )?)?(?:prove|show) (?:this|it)\b"
-    r"|to (?:see|prove|show|verify) (?:this|it)"
-    r"|this (?:holds|is true|follows|is) (?:because|since|from))"
-)
-"""After these, what was just claimed or is named is yet to be shown."""
 NEW_CLAUSE = re.compile(r", (?:and )?(?:so|hence|thus|therefore)\b")
 NEW_SUBJECT = re.compile(", the ")
-AT_ALL_POINTS = _any("everywhere|pointwise|at every point")
-PLAIN = re.compile(
-    "for|all|any|every|each|let|be|an?|and|then|we|have|it|holds?|that|the|following|if|where|is|are|with|one"
-    "|has|real|numbers?|positive|integers?|suppose|assume|also|moreover|furthermore|in|particular|true|such"
-)
-"""The words of a theorem that hide no hypothesis."""
-KINDS = re.compile(
-    "random|variables?|valued|functions?|vectors?|matri(?:x|ces)|sets?|events?|measures?|distributions?|points?"
-    "|sequences?|constants?|scalars?|arbitrary|two|three|four|non|negative|nonnegative|convex|independent|on|given"
-)
-"""The other words with which a theorem may introduce a symbol that stands for anything of its kind."""
-QUALITIES = {
-    "positive": ">", "nonnegative": ">=", "non-negative": ">=", "negative": "<", "integer": "=",
-    "convex": "convex", "independent": "independent", "distribution": "distribution",
-}  # fmt: skip
-"""The words that limit a symbol, each with the kind of formula that says as much."""
-LIMITING = re.compile(
-    rf"\b({'|'.join(QUALITIES)}|non|(?<!real[ -])valued|on|in(?! particular)|it is|measure|set)s?\b"
-)
-PRONOUNS = _any(
-    "it(?! holds| follows)|its|they|them|their|both|former|latter|these|th(?:is|e) (?:number|function)"
-)
-ALTERNATIVES = _any(
-    r"we (?:\w+ )?(?:compare|recommend)|(?:other|different|possible|several) (?:choices?|values?|options?)"
-)
-"""A definition in a sentence with these words is one of several."""
-AN_EXAMPLE = _any("examples?|special cases?|an instance")
-"""And with these it ends with its paragraph."""
-FIXES = _any("fix")
-PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
-LOCATES = re.compile(r"[a-z] (?:where|for which|such that)")
-"""As in "a region where f is convex"."""
-GLOSSES = re.compile(r"\W*(?:here|where)\b")
-OTHER_HALF = re.compile("otherwise|converse")
-CONSTRAINS = re.compile("such that|satisf|which|suppose|assum")
-"""After these, an equation is a condition and no definition."""
-SEVERAL_LAWS = _any("marginals?|densit(?:y|ies)|distributions?|laws|mass functions|prior|posterior")
-MAKES_NOTATION = re.compile("defin|denot")
-A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
-THEOREMS = re.compile("pinsker|hoeffding|fano")
-A_PROJECTION = re.compile(r"Pi|P|\\mathcal\{P\}|(?:\\\w+\{)?[Pp]roj\}?")
-"""Its name, in a text that speaks of projections."""
 A_CONSTANT = re.compile(r"\ban? (?:[a-z-]+ )?(?:constant|parameter|number|integer|scalar) $")
 AN_OBJECT = re.compile(
     r"^\W*(?:then )?the (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator)(?: @\d+)?[ ,]*$"
@@ -193,7 +118,53 @@ ANNOUNCES = re.compile(
     rf"|\b(?:(?:{_INTENDS}) to|must|should) (?:show|prove|verify|establish|check)\b[^;]*\.$"
 )
 """Such a sentence goes on in the display after its full stop."""
+SUPPOSES = re.compile(
+    r"\W*(?:(?:now|we|first|next),? )*(?:let|set|put|fix|suppose|assume|define|consider|where|here)\b"
+)
 
+# Reasons.
+GIVES_A_REASON = _any(
+    r"""(?:since|because|as|using|used?|recall|recalling)(?= *$)
+    (?:facts?|used?|using|recall|recalling|noting) that(?= *$)
+    (?:using|used?|by|from) the (?:[a-z-]+ )?(?:inequality|identity|bound|fact)(?= *$)"""
+)
+_A_GROUND = r"(?: (?:[a-z'-]+ ){0,3}(?:that|and|assumption|facts?|bound|inequality|condition))?(?= *$)"
+NAMES_A_GROUND = _any(
+    rf"(?:(?:follows|holds) (?:from|by)|(?:due|thanks|owing) to|in view of|us(?:e[sd]?|ing)){_A_GROUND}"
+)
+MAY_NAME_A_GROUND = _any(
+    rf"(?:^\W*(?:from|by)|applying|plugging in|substituting|bounding|together with){_A_GROUND}"
+)
+"""Before an inequality, these give a reason too. Before an equation they may give a limit or a value."""
+EXPLAINS = _any(
+    r"(?:first|second|third|last|final|this|the|above) (?:in)?equality|(?:last|final) (?:step|line)|^here"
+    r"|^this (?:follows|holds|uses)|^(?:(?:step|inequality|equality) )?\([a-z]\) (?:follows|holds|uses|is)"
+)
+"""A sentence with these words gives the reasons for the display before it."""
+SETS_OUT = _any(
+    r"(?:prove|proving|proof of|show|establish|verify|to see|to obtain|to get)(?: [a-z.]+){0,2} ?\(?§"
+)
+JUSTIFIES = re.compile(
+    r"\W*(?:indeed|(?:we (?:will |now )?)?(?:prove|show) (?:this|it)\b"
+    r"|to (?:see|prove|show|verify) (?:this|it)"
+    r"|this (?:holds|is true|follows|is) (?:because|since|from))"
+)
+"""After these, what was just claimed or is named is yet to be shown."""
+THEOREMS = re.compile("pinsker|hoeffding|fano")
+MAY_CHOOSE = _any(
+    r"""(?:our|this|that|a suitable) choice|choice of @\d+|tun(?:e|ed|ing)
+    optimal (?:choice|value|step|learning|tuning)
+    (?:optimi|minimi|maximi)[sz]ing|optimi[sz]e|balanc(?:e|ing)|without loss|w\.?l\.?o\.?g|nothing to prove
+    (?:is|are) (?:trivial|immediate|obvious)|(?:first|second|former|remaining|other) case|in the latter"""
+)
+"""In or beside a step's sentence, these may give a letter a value or a range that no formula states."""
+MAY_MIRROR = _any(
+    r"""symmetr(?:y|ic|ical)|same (?:distribution|law|argument|computation|calculation)|vanish(?:es)?|roles
+    reversed|undirected"""
+)
+"""And these may make a step hold with either sign."""
+
+# Words that deny, hedge or limit a formula.
 NEGATION = _any(
     r"""not|n't|never|no longer|unlike|rather than|instead of|fails?|false|cannot|nor|wrong|incorrect
     violat\w+|impossible|without(?! loss)|mistake|unclear|open (?:problem|question)|tempting"""
@@ -238,6 +209,27 @@ SOME_ONLY = _any(
     (?:{_COUNTED}) @\d+ (?:(?:in|at|for|on) which|with (?:an?|no)|where|when) [a-z]+"""
 )
 """With these words, what is said of a member of a sequence is not said of every member."""
+WEAKENS = _any(
+    r"""or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)
+    iff|if and only if|(?:exactly|precisely) (?:if|when)"""
+)
+"""Anywhere after a hypothesis in its sentence, these make it one case of several."""
+REFUTES = _any(
+    r"(?:which|this|that) is (?:false|wrong|incorrect|absurd|impossible|not true)|(?:a )?contradict\w*"
+)
+"""After a formula, these say that it is not meant to hold."""
+NAMES_AN_EVENT = re.compile(r"\b(?:probability|chance|likelihood) that $|\bthere (?:is|are|exists?) no ")
+BY_CHANCE = _any(
+    r"""with (?:high |overwhelming )?probability(?! one)|w\.h\.p\.?|w\.p\.?
+    (?:on|under) (?:the|this|that) (?:good )?event"""
+)
+ON_AN_EVENT = _any(r"condition(?:ing|ed|al|ally)? on (?:the|this|that) (?:good )?event")
+LOCATES = re.compile(r"[a-z] (?:where|for which|such that)")
+"""As in "a region where f is convex"."""
+
+# Conditions, and how far they reach in their sentence.
+FOR_ALL = _any("for (?:all|any|every|each)")
+AT_ALL_POINTS = _any("everywhere|pointwise|at every point")
 SUCH_ONLY = re.compile(
     r"#(?!\d) (?:(?!satisf|hav|yield|impl|giv|tak|us)[a-z]+ing|that|which|whose|of|at|near|close|between"
     r"|except|other|larger?|smaller|small|greater|less|sufficiently|outside|inside|within"
@@ -246,12 +238,11 @@ SUCH_ONLY = re.compile(
     r"|\b(?:neighbou?ring|adjacent|distinct|disjoint|orthogonal|unit|feasible|admissible) (?:[a-z]+ )?#(?!\d)"
 )
 """Words that limit the range of a "for all", whose formula is at the #."""
-RANGE_IN_A_CONDITION = re.compile(r"\bif (?:(?!\bthen\b).)*? for (?:all|any|each|every) @\d+(?=,? then\b)")
-FOR_ALL = _any("for (?:all|any|every|each)")
 RESTRICTS = re.compile(r" ?(?:with|such that|satisfying|for which|that satisf(?:y|ies)) ")
 """Directly after a "for all", these words add to its range."""
 SINGLES_OUT = re.compile(r"(?!\d),? (?:be )?(?:such that|with|for which|satisfying) ")
-NAMES_AN_EVENT = re.compile(r"\b(?:probability|chance|likelihood) that $|\bthere (?:is|are|exists?) no ")
+RANGE_IN_A_CONDITION = re.compile(r"\bif (?:(?!\bthen\b).)*? for (?:all|any|each|every) @\d+(?=,? then\b)")
+ENDS_A_CONDITION = re.compile(r"\W*(?:holds?\W*)?(?:then|and|we)\b(?!.*\b(?:otherwise|else)\b)")
 COMMENTS = _any(
     r"""with equality|equality (?:holds|is)|which(?! (?:holds?|(?:is|are) (?:valid|true)))(?<!for which)
     and (?:the|this|hence|thus|so|therefore|if|when)|while|whereas|otherwise
@@ -264,89 +255,78 @@ ANOTHER_RANGE = re.compile(r"(?:;|\b(?:and|but|while|whereas),?) for @")
 ELSE = _any("otherwise|else")
 """After its conclusion, these may end a condition."""
 EXCLUDES = _any("unless|except|trivial(?:ly)?|vacuous|nothing to (?:prove|show)|(?:is|are) (?:clear|obvious)")
-LAST_CLAUSE = re.compile(r"^(?!\W*(?:let|suppose|assume|define|fix|consider)\b).*@\d+, (?!and\b)([^,]*)$")
-INDUCTION_HYPOTHESIS = _any(r"induct\w+ (?:hypothesis|assumption)")
-BY_INDUCTION = re.compile(r"(?:induct|индукци|récurrence)\w*(?: (?:on|over|in|по|sur) @(\d+))?")
-HOLDS_FOR = re.compile(
-    r"\b(?:suppose|assume|assuming|предположим|допустим),? (?:now |inductively |that |что )*"
-    r"(?P<what>it|this|оно|утверждение|(?:th(?:e|is) )?(?:claim|statement|result|lemma|theorem|bound"
-    r"|(?:in)?equality|equation|identity|formula)?(?: ?\(?§\)?)?)"
-    r" (?:holds|is (?:true|valid)|верно) (?:for|at|для) "
-    r"(?:some |a given |a fixed |некоторого )?(?:step |round |iteration |time |integer )?@(?P<at>\d+)"
+
+# Definitions and values, and how long they last.
+LOOKS_BACK = _any("where|by|upon")
+"""After a display, these say that a value was put into it."""
+CONSTRAINS = re.compile("such that|satisf|which|suppose|assum")
+"""After these, an equation is a condition and no definition."""
+MAKES_NOTATION = re.compile("defin|denot")
+ALTERNATIVES = _any(
+    r"we (?:\w+ )?(?:compare|recommend)|(?:other|different|possible|several) (?:choices?|values?|options?)"
 )
-NARROWS_A_PROOF = _any(
-    r"""(?:suppose|assume|assuming)(?! (?:for|by|towards?|to the|on the)\b)(?!.*without loss)
-    (?:the|this) case (?:where|when|that|in which)|restrict (?:ourselves|attention)"""
-)
-TURNS_TO_A_CASE = _any("cases?|if|when|whenever|otherwise|suppose|assume|assuming")
-"""Between the rows of a display."""
-WEAKENS = _any(
-    r"""or(?!,? equivalently)|otherwise|extend\w*|afterwards|elsewhere|for (?:some|most|odd|even)
-    iff|if and only if|(?:exactly|precisely) (?:if|when)"""
-)
-"""Anywhere after a hypothesis in its sentence, these make it one case of several."""
-REFUTES = _any(
-    r"(?:which|this|that) is (?:false|wrong|incorrect|absurd|impossible|not true)|(?:a )?contradict\w*"
-)
-"""After a formula, these say that it is not meant to hold."""
-MOVES_ON = re.compile(
-    r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
-    r"|\b(?:converse|on the other hand|(?:reverse|other|opposite) direction"
-    r"|it remains|this fails|(?:lift|remove) th(?:is|e))\b"
-    r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done"
-    r"|contradict\w*|absurd|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
-)
-"""With such a sentence, what was supposed for the sake of an argument may be over."""
-SUPPOSES = re.compile(
-    r"\W*(?:(?:now|we|first|next),? )*(?:let|set|put|fix|suppose|assume|define|consider|where|here)\b"
-)
-HERE_ONLY = _any(r"th(?:is|e present) (?:sub)?(?:section|chapter|proof|example)")
-CHANGING = _any(r"(?:from )?line to line|each (?:occurrence|appearance)")
-BY_CHANCE = _any(
-    r"""with (?:high |overwhelming )?probability(?! one)|w\.h\.p\.?|w\.p\.?
-    (?:on|under) (?:the|this|that) (?:good )?event"""
-)
-NEW_CASE = re.compile(
-    r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
-    r"|(?:now |next,? )?(?:suppose|assume)(?: now)? instead|on the other hand,? (?:if|suppose|assume)"
-    r"|in the (?!general|latter|former|same|worst|best|average|present)[\w, -]{1,30} case,"
-    r"|(?:(?:we|let us|first|second|now|next|then|finally),? )*"
-    r"(?:consider|treat|handle|turn to|(?:start|begin|deal) with)(?: first| now| next)? the (?!general)"
-    r"(?:[a-z-]+ )?case\b|for the case\b|the (?:second|third|other|last) (?:one|choice|option) is\b"
-    r"|part (?:[a-e1-5]|i+|iv) ?[:.]|(?:first|second|alternative|another) proof\b|regime (?:\d|i+)\b"
-    r"|(?:proof of )?(?:the )?(?:achievability|converse|direct part|necessity|sufficiency"
-    r"|(?:upper|lower) bound)(?: proof| part)? ?(?:[:.]|$)|proof of (?:part )?\((?:[a-e1-5]|i+)\)"
-    r"|for the [a-z-]+ (?:mechanism|method|distribution|loss|channel|estimator|model),"
-    r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other)|(?:experiment|scenario)\W?\d)"
-)
-END_OF_CASES = _any(
-    r"""(?:in|for) (?:both|either|all|any|each|every)(?: of the)?(?: \w+)? cases?
-    (?:combining|putting) (?:the|these|both|all)(?: \w+)? cases|altogether
-    (?:to|for|in|consider) the general case"""
-)
-SUMS_UP = _any(
-    r"""putting (?:[a-z]+ ){0,3}together|combining (?:the above|these|everything|both|all)|overall
-    in (?:summary|conclusion)|to (?:sum up|conclude|summari[sz]e)|^\W*step \d"""
-)
-CONCLUDES = re.compile(r"\W*(?:therefore|thus|hence|consequently|finally|we conclude)\b")
-"""With those words, or with these at the start of a paragraph, the last of several cases may be over."""
-OPENS_WITH_A_CASE = re.compile(r"\W*(?:(?:now|first|next|then|finally|but),? )?(?:if|when)\b")
-ON_AN_EVENT = _any(r"condition(?:ing|ed|al|ally)? on (?:the|this|that) (?:good )?event")
+"""A definition in a sentence with these words is one of several."""
+AN_EXAMPLE = _any("examples?|special cases?|an instance")
+"""And with these it ends with its paragraph."""
+FIXES = _any("fix")
+PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
 BUILDS_A_SEQUENCE = re.compile("generat|produc|iterat|algorithm|defin|output|given by|§|be the")
 """Without these words, "let a_1, ..., a_n be" introduces a new sequence."""
-END_OF_A_PROOF = re.compile(
-    r"∎|\bQ\.?E\.?D\b\.?|\b(?:complet|conclud|finish|end)(?:es|s|ing) the proof[^.]*\.|proof is complete\."
-    r"|(?=\bRemark\b)"
+IMPERATIVE = re.compile(r"\b(?:project|clip|normali[sz]e|truncate|perturb|pick) $")
+"""In an algorithm, the symbol after such a word gets a value that no formula states."""
+CHANGING = _any(r"(?:from )?line to line|each (?:occurrence|appearance)")
+HERE_ONLY = _any(r"th(?:is|e present) (?:sub)?(?:section|chapter|proof|example)")
+EVERYWHERE = _any(
+    r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"
 )
-"""This one is matched against the words as they are typed."""
-PROVED_ELSEWHERE = _any(r"see|appendix|supplement\w*|omit\w*|defer\w*|immediate|trivial|follows")
-FOR_CONTRADICTION = _any(
-    r"""(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary
-    (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))
-    (?:suppose|assume|if) (?:that )?such an? \w+ exist(?:s|ed)"""
+WHOLE_DOCUMENT = _any("paper|work|article|thesis|book|notes?|manuscript|always")
+"""Without one of these, a special value that holds "throughout" ends with its section."""
+NAMES_NO_METHOD = re.compile(
+    "(?:proof|lemma|theorem|proposition|result|guarantee|bound|rate)s?|of|the|for|and|our|main|appendix|analysis"
+    "|convergence|regret|theoretical|technical|auxiliary|key|useful|omitted|missing|deferred|corollary"
 )
-UNREAL = _any("could|would")
-CONTRADICTION = _any(r"contradict\w*|absurd|impossible|no such|this cannot be")
+"""The words of a heading such as "Convergence analysis", under which the earlier method is still meant."""
+SEVERAL_LAWS = _any("marginals?|densit(?:y|ies)|distributions?|laws|mass functions|prior|posterior")
+A_PROJECTION = re.compile(r"Pi|P|\\mathcal\{P\}|(?:\\\w+\{)?[Pp]roj\}?")
+"""Its name, in a text that speaks of projections."""
+LOG_BASE = re.compile(
+    r"\blog(?:arithm)?s?\b[^.]{0,50}?\bbase[ -](?:of )?(?:@(\d+)|(2|two|10))"
+    r"|\bbase[ -](?:@(\d+)|(2|two|10)) log|\bbinary logarithm|\blogarithms are binary"
+    r"|\b(?:entrop|information)[^.]*\bin bits\b"
+)
+
+# The statement of a theorem.
+PLAIN = re.compile(
+    "for|all|any|every|each|let|be|an?|and|then|we|have|it|holds?|that|the|following|if|where|is|are|with|one"
+    "|has|real|numbers?|positive|integers?|suppose|assume|also|moreover|furthermore|in|particular|true|such"
+)
+"""The words of a theorem that hide no hypothesis."""
+KINDS = re.compile(
+    "random|variables?|valued|functions?|vectors?|matri(?:x|ces)|sets?|events?|measures?|distributions?|points?"
+    "|sequences?|constants?|scalars?|arbitrary|two|three|four|non|negative|nonnegative|convex|independent|on|given"
+)
+"""The other words with which a theorem may introduce a symbol that stands for anything of its kind."""
+QUALITIES = {
+    "positive": ">", "nonnegative": ">=", "non-negative": ">=", "negative": "<", "integer": "=",
+    "convex": "convex", "independent": "independent", "distribution": "distribution",
+}  # fmt: skip
+"""The words that limit a symbol, each with the kind of formula that says as much."""
+LIMITING = re.compile(
+    rf"\b({'|'.join(QUALITIES)}|non|(?<!real[ -])valued|on|in(?! particular)|it is|measure|set)s?\b"
+)
+PRONOUNS = _any(
+    "it(?! holds| follows)|its|they|them|their|both|former|latter|these|th(?:is|e) (?:number|function)"
+)
+IN_PARTICULAR = re.compile(r"\W*(?:in particular|consequently|as a consequence)")
+GLOSSES = re.compile(r"\W*(?:here|where)\b")
+OTHER_HALF = re.compile("otherwise|converse")
+A_PART = re.compile(r"\(?(?:[a-e]|i+|iv)\)")
+ONE_OF = _any(r"(?:one|any|some|none) of|cases|equivalent|either")
+OR_ELSE = re.compile(r"^\W*or\b|\bor\W*$")
+"""Before a list, and in one of its items, these make the items alternatives."""
+LAST_CLAUSE = re.compile(r"^(?!\W*(?:let|suppose|assume|define|fix|consider)\b).*@\d+, (?!and\b)([^,]*)$")
+
+# Assumptions that are called on by name.
 SETS_ASIDE = re.compile(
     r"§ or|or \w+ §|\b(?:replac|avoid|drop|relax|weaken|remov)\w*|\b(?:but|except|only)\b"
     r"|assumptions? \S+ (?:of|in) §|@\d+\W* (?:and|while|whereas),? under"
@@ -368,36 +348,71 @@ TAKES_OVER = re.compile(
 )
 """After these, the hypotheses of the theorem that is named hold too."""
 NAMES_A_HYPOTHESIS = re.compile(r"assumption|hypothes|condition|§|\([a-z]?\d\)|\b[a-z]\d\b")
-MAY_CHOOSE = _any(
-    r"""(?:our|this|that|a suitable) choice|choice of @\d+|tun(?:e|ed|ing)
-    optimal (?:choice|value|step|learning|tuning)
-    (?:optimi|minimi|maximi)[sz]ing|optimi[sz]e|balanc(?:e|ing)|without loss|w\.?l\.?o\.?g|nothing to prove
-    (?:is|are) (?:trivial|immediate|obvious)|(?:first|second|former|remaining|other) case|in the latter"""
-)
-"""In or beside a step's sentence, these may give a letter a value or a range that no formula states."""
-MAY_MIRROR = _any(
-    r"""symmetr(?:y|ic|ical)|same (?:distribution|law|argument|computation|calculation)|vanish(?:es)?|roles
-    reversed|undirected"""
-)
-"""And these may make a step hold with either sign."""
-IMPERATIVE = re.compile(r"\b(?:project|clip|normali[sz]e|truncate|perturb|pick) $")
-"""In an algorithm, the symbol after such a word gets a value that no formula states."""
-EVERYWHERE = _any(
-    r"throughout|in what follows|from now on|henceforth|in the (?:sequel|rest|remainder)|always assume"
-)
-WHOLE_DOCUMENT = _any("paper|work|article|thesis|book|notes?|manuscript|always")
-"""Without one of these, a special value that holds "throughout" ends with its section."""
-NAMES_NO_METHOD = re.compile(
-    "(?:proof|lemma|theorem|proposition|result|guarantee|bound|rate)s?|of|the|for|and|our|main|appendix|analysis"
-    "|convergence|regret|theoretical|technical|auxiliary|key|useful|omitted|missing|deferred|corollary"
-)
-"""The words of a heading such as "Convergence analysis", under which the earlier method is still meant."""
+
+# The course of a proof: its ends, cases, induction and contradiction.
 PROOF_OF = re.compile(r"\bproofs? (?:of|for)\b|\b(?:now|to) prove\b")
-LOG_BASE = re.compile(
-    r"\blog(?:arithm)?s?\b[^.]{0,50}?\bbase[ -](?:of )?(?:@(\d+)|(2|two|10))"
-    r"|\bbase[ -](?:@(\d+)|(2|two|10)) log|\bbinary logarithm|\blogarithms are binary"
-    r"|\b(?:entrop|information)[^.]*\bin bits\b"
+PROVED_ELSEWHERE = _any(r"see|appendix|supplement\w*|omit\w*|defer\w*|immediate|trivial|follows")
+END_OF_A_PROOF = re.compile(
+    r"∎|\bQ\.?E\.?D\b\.?|\b(?:complet|conclud|finish|end)(?:es|s|ing) the proof[^.]*\.|proof is complete\."
+    r"|(?=\bRemark\b)"
 )
+"""This one is matched against the words as they are typed."""
+A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
+NEW_CASE = re.compile(
+    r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
+    r"|(?:now |next,? )?(?:suppose|assume)(?: now)? instead|on the other hand,? (?:if|suppose|assume)"
+    r"|in the (?!general|latter|former|same|worst|best|average|present)[\w, -]{1,30} case,"
+    r"|(?:(?:we|let us|first|second|now|next|then|finally),? )*"
+    r"(?:consider|treat|handle|turn to|(?:start|begin|deal) with)(?: first| now| next)? the (?!general)"
+    r"(?:[a-z-]+ )?case\b|for the case\b|the (?:second|third|other|last) (?:one|choice|option) is\b"
+    r"|part (?:[a-e1-5]|i+|iv) ?[:.]|(?:first|second|alternative|another) proof\b|regime (?:\d|i+)\b"
+    r"|(?:proof of )?(?:the )?(?:achievability|converse|direct part|necessity|sufficiency"
+    r"|(?:upper|lower) bound)(?: proof| part)? ?(?:[:.]|$)|proof of (?:part )?\((?:[a-e1-5]|i+)\)"
+    r"|for the [a-z-]+ (?:mechanism|method|distribution|loss|channel|estimator|model),"
+    r"|(?:base|induct\w+) (?:case|step)|for the (?:converse|second|other)|(?:experiment|scenario)\W?\d)"
+)
+OPENS_WITH_A_CASE = re.compile(r"\W*(?:(?:now|first|next|then|finally|but),? )?(?:if|when)\b")
+TURNS_TO_A_CASE = _any("cases?|if|when|whenever|otherwise|suppose|assume|assuming")
+"""Between the rows of a display."""
+NARROWS_A_PROOF = _any(
+    r"""(?:suppose|assume|assuming)(?! (?:for|by|towards?|to the|on the)\b)(?!.*without loss)
+    (?:the|this) case (?:where|when|that|in which)|restrict (?:ourselves|attention)"""
+)
+END_OF_CASES = _any(
+    r"""(?:in|for) (?:both|either|all|any|each|every)(?: of the)?(?: \w+)? cases?
+    (?:combining|putting) (?:the|these|both|all)(?: \w+)? cases|altogether
+    (?:to|for|in|consider) the general case"""
+)
+SUMS_UP = _any(
+    r"""putting (?:[a-z]+ ){0,3}together|combining (?:the above|these|everything|both|all)|overall
+    in (?:summary|conclusion)|to (?:sum up|conclude|summari[sz]e)|^\W*step \d"""
+)
+CONCLUDES = re.compile(r"\W*(?:therefore|thus|hence|consequently|finally|we conclude)\b")
+"""With those words, or with these at the start of a paragraph, the last of several cases may be over."""
+MOVES_ON = re.compile(
+    r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
+    r"|\b(?:converse|on the other hand|(?:reverse|other|opposite) direction"
+    r"|it remains|this fails|(?:lift|remove) th(?:is|e))\b"
+    r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done"
+    r"|contradict\w*|absurd|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
+)
+"""With such a sentence, what was supposed for the sake of an argument may be over."""
+BY_INDUCTION = re.compile(r"(?:induct|индукци|récurrence)\w*(?: (?:on|over|in|по|sur) @(\d+))?")
+HOLDS_FOR = re.compile(
+    r"\b(?:suppose|assume|assuming|предположим|допустим),? (?:now |inductively |that |что )*"
+    r"(?P<what>it|this|оно|утверждение|(?:th(?:e|is) )?(?:claim|statement|result|lemma|theorem|bound"
+    r"|(?:in)?equality|equation|identity|formula)?(?: ?\(?§\)?)?)"
+    r" (?:holds|is (?:true|valid)|верно) (?:for|at|для) "
+    r"(?:some |a given |a fixed |некоторого )?(?:step |round |iteration |time |integer )?@(?P<at>\d+)"
+)
+INDUCTION_HYPOTHESIS = _any(r"induct\w+ (?:hypothesis|assumption)")
+FOR_CONTRADICTION = _any(
+    r"""(?:for|by|towards?|sake of|way of) (?:a )?contradiction|(?:to|on) the contrary
+    (?:suppose|assume) (?:not|(?:that )?the \w+ (?:fails|is false))
+    (?:suppose|assume|if) (?:that )?such an? \w+ exist(?:s|ed)"""
+)
+UNREAL = _any("could|would")
+CONTRADICTION = _any(r"contradict\w*|absurd|impossible|no such|this cannot be")
 
 # Words about a symbol: "let @0 be WORDS", "@0 is WORDS" or "WORDS @0".
 Trait = Literal[
@@ -485,11 +500,11 @@ _ADJECTIVES = (
 _NOUNS = (
     "variables?|vectors?|noise|functions?|matri(?:x|ces)|loss(?:es)?|objectives?|costs?|samples|copies|events"
 )
-_USUAL = rf"an?|the|any|every|each|all|some|two|both|also|be|and|{_ADJECTIVES}|{_NOUNS}"
-USUAL = re.compile(rf"{_USUAL}|consider|for|given|minimi[sz]e")
+_USUAL_WORDS = rf"an?|the|any|every|each|all|some|two|both|also|be|and|{_ADJECTIVES}|{_NOUNS}"
+USUAL = re.compile(rf"{_USUAL_WORDS}|consider|for|given|minimi[sz]e")
 """The words that leave the meaning of a word beside them alone."""
 _CLASS = r"smooth|lipschitz|strongly.convex"
-_IID = r"i\.?i\.?d\b\.?|independent(?:ly)?,? (?:and )?identically.distributed"
+_ALIKE = r"i\.?i\.?d\b\.?|independent(?:ly)?,? (?:and )?identically.distributed"
 _BY = r"\b(?:by|from|using|uses?|used|due to)"
 _QUALITY_NOUNS = {
     "convexity": "convex", "strong convexity": "strongly convex", "concavity": "concave",
@@ -513,7 +528,7 @@ PARAPHRASES = {
             r"\1 \2 \3-smooth"
         ),
         rf"\bwith ({_LIST}) (?=(?:independent|convex)\W*$)": r"and \1 are ",
-        rf"(?:drawn|sampled|chosen|generated) (?:{_IID}|independently)|{_IID}": "independent random",
+        rf"(?:drawn|sampled|chosen|generated) (?:{_ALIKE}|independently)|{_ALIKE}": "independent random",
         r"\b(be|are) (?:two|three|four|@\d+) (?=independent)": r"\1 ",
         r"\ban independent (?:random )?copy of\b|\bindependent from(?= @)": "independent of",
         r"\b(independent (?:random )?copies) of @\d+": r"\1",
@@ -546,9 +561,9 @@ APPEALS = {
 }
 """Words such as "by smoothness", which call on what was assumed before."""
 WITH_A_CONSTANT = re.compile(r"(?:@(\d+)-)?(.*)")
-BECAUSE = rf"\b(?:since|because) (?:(?:{_USUAL}) ){{{{0,3}}}}@{{0}} (?:is|are|has|have)\b"
+BECAUSE = rf"\b(?:since|because) (?:(?:{_USUAL_WORDS}) ){{{{0,3}}}}@{{0}} (?:is|are|has|have)\b"
 """With the number of a formula put in: what is said of that is a reason."""
-_IS = rf"(?:be|is|are)(?:,? (?:{_USUAL}))*?,?"
+_IS = rf"(?:be|is|are)(?:,? (?:{_USUAL_WORDS}))*?,?"
 _HAS = rf"(?:(?:{_IS} (?:on @\d+ )?)?with|has|have)"
 _A_MEAN = r"(?:(?:mean (?:zero|@\d+)|zero-mean) and )?"
 _BERNOULLI = "0 <= s, s <= 1, s^2 = s, E(s) = a, E(s^2) = a, E(exp(t*s)) = 1 - a + a*exp(t)"
@@ -584,11 +599,11 @@ OF_GRADIENTS = {re.compile(rf"{_S} (?:be|is|are) {_A}-lipschitz"): "smooth(s, a)
 """Likewise where the formula is the gradient of s."""
 CLAUSE_START = re.compile(
     r"(?:^|\b(?:let|that|suppose|assume|where|if|since|because|consider) |[,;] )"
-    rf"(?:the (?:(?!between|of)[a-z]+ ){{1,2}}|(?:(?:{_USUAL}),? )*)"
+    rf"(?:the (?:(?!between|of)[a-z]+ ){{1,2}}|(?:(?:{_USUAL_WORDS}),? )*)"
     r"(?:@\d+,? (?:and )?)*$"
 )
 CLAUSE_END = re.compile(
-    rf"(?: (?:{_USUAL}|positive (?:semi.?)?definite))*?"
+    rf"(?: (?:{_USUAL_WORDS}|positive (?:semi.?)?definite))*?"
     r"\s*(?:$|[.;:)]|,? and (?!non)|, (?:i\.e|that is|then|we|so)\b|for (?:all|every|each|some) )"
 )
 """Words are taken for a notion only if they fill their clause, with nothing that may narrow it."""

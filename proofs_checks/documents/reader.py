@@ -14,11 +14,12 @@ from proofs_checks.documents.assertions import Assertions
 from proofs_checks.documents.formats import read_source
 from proofs_checks.documents.gathering import SentenceReader
 from proofs_checks.documents.known import Known
-from proofs_checks.documents.outline import Outline, TextScope
+from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.parsing import Parsing
 from proofs_checks.documents.prose.forces import leads_to_hypotheses
 from proofs_checks.documents.prose.run_in_proofs import with_run_in_proofs
 from proofs_checks.documents.prose.sentences import Passage, Sentence, passages_of
+from proofs_checks.documents.scopes import TextScope
 from proofs_checks.documents.steps import DocumentStep
 from proofs_checks.documents.tex.blocks import (
     Begin,

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known
-from proofs_checks.documents.outline import Outline, TextScope, kind_of
+from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.prose.sentences import Passage, Sentence
+from proofs_checks.documents.scopes import TextScope, kind_of
 from proofs_checks.documents.tex.blocks import Begin, End, Heading, words_of
 from symbolic.sorts.terms import Property
 from symbolic.syntax.tree import Node

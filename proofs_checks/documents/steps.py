@@ -13,7 +13,7 @@ from symbolic.sorts.terms import Symbol
 from symbolic.syntax.tree import Rel
 
 StepRole = Literal["claim", "definition", "assumption", "other"]
-DENIED, ABSURD, RECALLED, MIRRORED = NOT_MEANT = (
+DENIED, ABSURD, RECALLED, SYMMETRIC = NOT_MEANT = (
     "its sentence may limit or deny it",
     "it stands in an argument by contradiction",
     "it recalls a range that may be given elsewhere",

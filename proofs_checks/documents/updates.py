@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from proofs_checks.documents.outline import kind_of
 from proofs_checks.documents.prose.sentences import Math, Passage, Sentence
+from proofs_checks.documents.scopes import kind_of
 from proofs_checks.documents.tex.blocks import Begin, End
 from symbolic.latex.names import name_of
 from symbolic.latex.tokens import is_letter, written

@@ -20,6 +20,7 @@ from proofs_checks.documents.tex.blocks import (
     Inline,
     Mark,
     Words,
+    words_of,
 )
 from proofs_checks.report.digest import Judged
 from proofs_checks.report.mathml import Typesetter, as_code
@@ -222,7 +223,7 @@ class PaperPage:
 
     def _heading(self, block: Heading) -> Markup:
         title = Markup("{} {}").format(printable(block.number), Markup().join(self._flow(block.title)))
-        words = "".join(part.text for part in block.title if isinstance(part, Words)).strip()
+        words = words_of(block.title).strip()
         if block.level <= 2:
             self._section = f"Section {block.number}" if block.number else f"“{words}”"
         tag = Markup(f"h{min(max(block.level, 1) + 2, 6)}")

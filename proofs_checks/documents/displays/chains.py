@@ -42,7 +42,7 @@ _UNCLEAR_BREAK = "it is unclear whether a row continues the one before it"
 _UNCLEAR_SIGN = "it is unclear whether a minus sign after a wide space starts a new formula"
 _UNCLEAR_SPACE = r"it is unclear whether a space parts two formulas: write \quad, or \cdot for a product"
 _LONGER = "it is part of a longer statement, such as an implication"
-QUALIFIED = "words or symbols beside it may limit what it claims"
+_QUALIFIED = "words or symbols beside it may limit what it claims"
 
 
 @dataclass(eq=False)
@@ -104,7 +104,7 @@ class _Chains:
 
     def start_chain(self) -> None:
         if self.side and not self.chain and len(self.chains) > 1 and self.chains[-2]:
-            self.chains[-2][-1].doubts.append(QUALIFIED)  # a term that belongs to no relation
+            self.chains[-2][-1].doubts.append(_QUALIFIED)  # a term that belongs to no relation
         self.chains.append([])
         self.side, self.side_doubts = [], []
 
@@ -118,7 +118,7 @@ class _Chains:
 
     def qualify(self) -> None:
         for link in (*self.chain, *self.row_links):
-            link.doubts.append(QUALIFIED)
+            link.doubts.append(_QUALIFIED)
 
     def add(self, units: Sequence[Unit], row: DisplayRow) -> None:
         unclosed = False
@@ -141,7 +141,7 @@ class _Chains:
                         token.text in RELATIONS | {r"\geq", r"\leq"} for token in unit[0].inner
                     )
                     over = remark_of(Token(PROSE, unit[0].at, inner=unit[0].inner))
-                    link.doubts += [QUALIFIED] * (is_condition or over.kind != "reason")
+                    link.doubts += [_QUALIFIED] * (is_condition or over.kind != "reason")
                 self.chain.append(link)
                 self.row_links.append(link)
                 self.side, self.side_doubts = link.right, []
@@ -225,7 +225,7 @@ class _Chains:
                 if remark.kind == "qualifier":
                     self.qualify()
                 for link in self.beside() if remark.kind == "unknown" and not is_reason else ():
-                    link.doubts.append(QUALIFIED)
+                    link.doubts.append(_QUALIFIED)
                 is_reason |= remark.kind == "reason"
                 if remark.formulas or remark.goes_on:
                     self.condition(
@@ -353,7 +353,7 @@ class _Chains:
                 link.references += references([row.interlude])
                 has_formula = any(token.text == "$" for token in row.interlude.inner)
                 is_plain = remark_of(row.interlude).kind in ("reason", "connective") and not has_formula
-                link.doubts += [QUALIFIED] * (not is_plain)
+                link.doubts += [_QUALIFIED] * (not is_plain)
 
     def words(self, unit: Unit, inner: list[Unit], rest: list[Unit], begun: bool) -> bool:
         """Deal with a remark, and say whether formulas may follow it in its row."""
@@ -363,7 +363,7 @@ class _Chains:
             head.text == PROSE and bool(head.inner) and head.inner[0].text in ("(", "[")
         )
         if kind == "qualifier" and relates(rest):
-            self.doubts.append(QUALIFIED)
+            self.doubts.append(_QUALIFIED)
             self.is_clause |= not begun or not re.match(
                 r"for|with|if", "".join(t.text for t in head.inner).strip()
             )
@@ -380,8 +380,8 @@ class _Chains:
         if kind == "connective" or (not begun and relates(rest) and (kind != "condition" or not self.chain)):
             if rest:
                 self.start_chain()
-                self.side_doubts += [QUALIFIED] * (kind != "connective" and not is_label)
-                self.doubts += [QUALIFIED] * (kind == "condition")
+                self.side_doubts += [_QUALIFIED] * (kind != "connective" and not is_label)
+                self.doubts += [_QUALIFIED] * (kind == "condition")
             return True
         self.remark(inner or [unit, *rest])
         return bool(inner)
@@ -409,7 +409,7 @@ class _Chains:
         elif relates(formula):
             is_lone = len(formula) < 4 or bounds_a_letter(formula)
             doubts = [_UNCLEAR_SIGN] if tokens[0].text == "-" and not separator else []
-            doubts += [QUALIFIED] * (is_lone and separator != "connective")
+            doubts += [_QUALIFIED] * (is_lone and separator != "connective")
             for cause in doubts:
                 self.doubt_side(cause)
             self.start_chain()
@@ -418,7 +418,7 @@ class _Chains:
                 link.doubts += doubts
         elif separator == "connective" or (separator and relates(rest)):
             self.qualify()
-            self.side_doubts.append(QUALIFIED)
+            self.side_doubts.append(_QUALIFIED)
             return separator == "connective"
         elif any(token.text == PROSE for token in _flat(rest)) and not relates(rest):
             self.remark([unit for unit in rest if unit[0].text not in SPACES])
@@ -485,7 +485,7 @@ def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
             link.conditions += [
                 tokens for tokens in reader.opening if any(t.text in RELATIONS for t in tokens)
             ]
-            link.doubts = [*link.doubts, *reader.doubts[:1], *[QUALIFIED] * bool(link.case)]
+            link.doubts = [*link.doubts, *reader.doubts[:1], *[_QUALIFIED] * bool(link.case)]
             link.is_clause = reader.is_clause
         if reader.arrows and not reader.is_clause:
             _mark_consequences(reader.chains, reader.arrows, plain)

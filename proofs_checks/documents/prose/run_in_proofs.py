@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.outline import kind_of
+from proofs_checks.documents.scopes import kind_of
 from proofs_checks.documents.tex.blocks import (
     Begin,
     Block,

@@ -212,7 +212,7 @@ def passages_of(blocks: Sequence[Block]) -> list[Passage]:
     for block in blocks:
         cutter.take(block)
     cutter.close()
-    for math in formulas_in(cutter.passages):
+    for math in _formulas_in(cutter.passages):
         math.chains = list(chains_of(math.rows))
     _share_reasons(cutter.passages)
     return cutter.passages
@@ -241,5 +241,5 @@ def _share_reasons(passages: Sequence[Passage]) -> None:
             )
 
 
-def formulas_in(passages: Sequence[Passage]) -> Iterator[Math]:
+def _formulas_in(passages: Sequence[Passage]) -> Iterator[Math]:
     return (math for passage in passages if isinstance(passage, Sentence) for math in passage.formulas)

@@ -12,7 +12,7 @@ from operator import eq, gt, lt
 from proofs_checks.documents.tex.definitions import each, is_defined
 from proofs_checks.documents.tex.expansion import Action, Expander, OpenBranch
 from proofs_checks.documents.tex.meanings import BuiltIn, Doubted, MacroText, Switch
-from proofs_checks.documents.tex.parameters import NO_VALUE, TRUE
+from proofs_checks.documents.tex.parameters import BOOLEAN_TRUE, NO_VALUE
 from proofs_checks.documents.tex.steering import built_name
 from proofs_checks.documents.tex.stream import END, spelled
 from symbolic.latex.symbols import commands
@@ -286,7 +286,7 @@ _LATEX_TESTS: dict[str, Test] = {
     "ifnumcomp ifnumequal ifnumgreater ifnumless": _compare_arguments,
 }
 _XPARSE_TESTS: dict[str, Test] = {
-    "Boolean": lambda tex, owner: tex.stream.word(owner) == TRUE,
+    "Boolean": lambda tex, owner: tex.stream.word(owner) == BOOLEAN_TRUE,
     "NoValue": lambda tex, owner: tex.stream.word(owner) == NO_VALUE,
     "Value": lambda tex, owner: tex.stream.word(owner) != NO_VALUE,
     "Blank": lambda tex, owner: not tex.stream.word(owner),

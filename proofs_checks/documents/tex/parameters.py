@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from proofs_checks.documents.tex.stream import END, Stream, tokens_of
 from symbolic.latex.tokens import Token
 
-NO_VALUE, TRUE, _FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+NO_VALUE, BOOLEAN_TRUE, _FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 
 
 class MacroParameter(NamedTuple):
@@ -116,7 +116,7 @@ def arguments(stream: Stream, owner: Token, parameters: Sequence[MacroParameter]
         elif kind == "until":
             value = unwrapped(stream.until(marks, owner))
         elif kind == "flag":
-            value = [Token(TRUE if stream.take(marks[0]) else _FALSE, owner.at)]
+            value = [Token(BOOLEAN_TRUE if stream.take(marks[0]) else _FALSE, owner.at)]
         elif kind == "body":
             value = _environment_body(stream, owner)
         elif kind == "marked":
