@@ -1,1 +1,1 @@
-"""Judge one step: prove it from the least that the text gives, or accuse it under the most."""
+"""Prove one step of a document, or find it suspect."""

@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import islice
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
+from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in
 from proofs_checks.documents.judging.laws import laws
 from proofs_checks.documents.judging.loose import Accounts, atoms, bearing
 from proofs_checks.documents.judging.places import AVERAGES, has_average, key_of
 from proofs_checks.documents.judging.randomness import drawn_by
-from proofs_checks.documents.judging.reductions import Reduction, reductions
+from proofs_checks.documents.judging.reductions import reductions
 from proofs_checks.documents.judging.rounds import total_means, unrolled
 from proofs_checks.documents.judging.sorting import Sorting
 from proofs_checks.documents.judging.unfolding import Unfolding

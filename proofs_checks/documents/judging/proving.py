@@ -1,4 +1,4 @@
-"""Prove a step from the least: from ranges, then with definitions, hypotheses and earlier steps in turn."""
+"""Prove a step from ever more premises: ranges, then definitions, hypotheses and earlier steps."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance
-from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.known import is_marker, subscript_letters
 from proofs_checks.refute.campaign import glance
 from proofs_checks.results import Result

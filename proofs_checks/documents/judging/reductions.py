@@ -7,9 +7,18 @@ values of its new letters under its hypotheses, and its conditions imply the rel
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
+from proofs_checks.documents.judging.cancelling import (
+    Reduction,
+    at_the_difference,
+    lesser_first,
+    over_the_wider_range,
+    signed_terms,
+    without_common_factors,
+    without_common_terms,
+)
 from proofs_checks.documents.judging.operators import (
     EXTREMA,
     body_of,
@@ -27,18 +36,12 @@ from proofs_checks.documents.judging.places import has_average
 from proofs_checks.documents.judging.randomness import drawn_by
 from proofs_checks.documents.known import with_derived
 from symbolic.sorts.inference import Sorts, binds_integer
-from symbolic.sorts.instantiation import difference
-from symbolic.sorts.matching import head_of
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import (
-    INFINITY,
     TWO,
-    Apply,
     Expectation,
-    Gradient,
     Integral,
     Limit,
-    Measure,
     Nodes,
     Norm,
     Over,
@@ -48,54 +51,21 @@ from symbolic.sorts.terms import (
 )
 from symbolic.syntax.substitution import body_at, fresh, substitute
 from symbolic.syntax.tree import (
-    MIRRORED,
     ONE,
     ZERO,
-    Add,
     Big,
     Binder,
     Call,
     Div,
-    E,
     Indexed,
     Mul,
-    Neg,
     Node,
-    Pow,
     Rel,
     Var,
-    call,
     literal,
-    product_of,
     rel,
     sum_of,
 )
-
-_STRICTLY_INCREASING, _INCREASING = ("exp", "log", "sqrt"), ("floor", "ceiling", "max", "min")
-
-
-@dataclass(frozen=True)
-class Reduction:
-    goal: Rel
-    hypotheses: Nodes = ()
-    conditions: Nodes = ()
-    letters: tuple[tuple[str, str], ...] = ()
-    """Each letter that stands for any value, with the bound one whose role it takes, if any."""
-    is_opaque: bool = False
-    """Whether it went inside a term that the theories take as a whole."""
-    is_guess: bool = False
-    """Whether it took a turn that suits only some steps, such as the triangle inequality."""
-
-
-def _ordered(goal: Rel) -> Nodes:
-    """The lesser side first."""
-    return goal.children[:: -1 if goal.op[0] == ">" else 1]
-
-
-def _terms(node: Node) -> list[Node]:
-    if isinstance(node, Neg) and isinstance(node.operand, Add):
-        return [t.operand if isinstance(t, Neg) else Neg(t) for t in _terms(node.operand)]
-    return [t for term in node.terms for t in _terms(term)] if isinstance(node, Add) else [node]
 
 
 def _is_a_multiple(side: Node) -> bool:
@@ -111,97 +81,6 @@ def _unscaled(optimiser: Over) -> tuple[Over, Nodes]:
         case Div(rest, factor) | Mul((factor, rest)) if optimiser.index not in factor.free:
             return Over(optimiser.kind, rest, optimiser.index, optimiser.within), (rel(factor, ">", 0),)
     return optimiser, ()
-
-
-def _without_common_terms(goal: Rel) -> Reduction | None:
-    left, right = list[Node](), _terms(goal.right)
-    for term in _terms(goal.left):
-        right.remove(term) if term in right else left.append(term)
-    if len(left) == len(_terms(goal.left)):
-        return None
-    return Reduction(Rel(goal.op, sum_of(left), sum_of(right)))
-
-
-def _signs(goal: Rel, factors: Sequence[Node]) -> Nodes:
-    """What lets both sides be multiplied by some factors."""
-    product = product_of(factors)
-    return () if goal.op == "=" else (rel(product, ">=" if "=" in goal.op else ">", 0),)
-
-
-def _without_common_factors(goal: Rel) -> Reduction | None:
-    """Only those at the two ends, since the factors need not commute."""
-    left, right = (list(side.factors) if isinstance(side, Mul) else [side] for side in goal.children)
-    common = []
-    for end in (0, -1):
-        while left and right and left[end] is right[end]:
-            common.append(left.pop(end))
-            right.pop(end)
-    smaller = Rel(goal.op, product_of(left), product_of(right))
-    return Reduction(smaller, conditions=_signs(goal, common)) if common else None
-
-
-def _at_the_difference(goal: Rel) -> Reduction | None:
-    """Where the sides differ in one operand."""
-    op, left, right = goal.op, goal.left, goal.right
-    if head_of(left) != head_of(right):
-        return None
-    places = [k for k, (a, b) in enumerate(zip(left.children, right.children, strict=True)) if a is not b]
-    if len(places) != 1 or (isinstance(left, Measure) and left.name == "h"):  # h marks an entropy's kind
-        return None
-    place = places[0]
-    inner = Rel(op, left.children[place], right.children[place])
-    turned, (lesser, greater) = Rel(MIRRORED[op], *inner.children), _ordered(inner)
-    if op == "=":
-        is_opaque = isinstance(left, Indexed | Measure) or (isinstance(left, Apply | Gradient) and place > 0)
-        is_plain = isinstance(left, Neg | Div | Pow | Call) or (isinstance(left, Norm) and not place)
-        return Reduction(inner, is_opaque=is_opaque) if is_opaque or is_plain else None
-    match left:
-        case Neg():
-            return Reduction(turned)
-        case Div(_, bottom) if not place:
-            return Reduction(inner, conditions=_signs(goal, [bottom]))
-        case Div(top):
-            return Reduction(turned, conditions=(*_signs(goal, [top]), rel(greater, ">", 0)))
-        case Pow(base) if base is E:
-            return Reduction(inner)
-        case Pow(_, exponent) if not place:
-            return Reduction(inner, conditions=(*_signs(goal, [exponent]), rel(lesser, ">=", 0)))
-        case Pow(base):
-            return Reduction(inner, conditions=(rel(base, ">=" if "=" in op else ">", 1),))
-        case Call(name) if name in _STRICTLY_INCREASING or (name in _INCREASING and "=" in op):
-            return Reduction(inner)
-    return None
-
-
-def _reaches(near: Node, far: Node) -> bool:
-    """Whether `far` is plainly at least `near`."""
-    if far is INFINITY or near is -INFINITY:
-        return True
-    gap = None if INFINITY in (*near.walk(), *far.walk()) else literal(difference(far, near))
-    return gap is not None and gap >= 0
-
-
-def _over_the_wider_range(goal: Rel) -> Reduction | None:
-    """A sum or an integral grows with its range, where its terms are not negative."""
-    lesser, greater = _ordered(goal)
-    if not (isinstance(lesser, Big | Integral) and isinstance(greater, Big | Integral)):
-        return None
-    kind = kind_of(lesser)
-    if goal.op not in ("<=", ">=") or kind == "Product" or kind != kind_of(greater):
-        return None
-    if lesser.children[1:] == greater.children[1:]:
-        return None
-    is_upward = not isinstance(lesser, Integral) or runs_upwards(lesser)
-    if not (is_upward and _reaches(greater.low, lesser.low) and _reaches(lesser.high, greater.high)):
-        return None
-    if greater.index in lesser.free or Restricted in (type(lesser.body), type(greater.body)):
-        return None
-    if kind == "Sum" and any(
-        (literal(end) or 0) % 1 for end in (*lesser.children[1:], *greater.children[1:])
-    ):
-        return None
-    body = call("max", body_at(lesser, Var(greater.index)), ZERO)
-    return Reduction(Rel("<=", with_body(greater, body), greater), is_guess=True)
 
 
 class _Reducer:
@@ -280,7 +159,7 @@ class _Reducer:
         return Reduction(
             inner,
             hypotheses,
-            (rel(_ordered(inner)[0], ">=", 0),) if self.is_in_a_product else conditions,
+            (rel(lesser_first(inner)[0], ">=", 0),) if self.is_in_a_product else conditions,
             tuple((new.name, "" if old in whole else old) for old, new in letters.items()),
             isinstance(first, Sealed | Integral | Limit) or kind not in ("Sum", "Product", "Expectation"),
         )
@@ -311,7 +190,7 @@ class _Reducer:
 
     def between_events(self, goal: Rel) -> Reduction | None:
         """A tail shrinks as its threshold grows."""
-        lesser, greater = _ordered(goal)
+        lesser, greater = lesser_first(goal)
         if not (isinstance(lesser, Probability) and isinstance(greater, Probability)):
             return None
         one, other = lesser.event, greater.event
@@ -319,14 +198,14 @@ class _Reducer:
             return None
         if not (isinstance(one, Rel) and isinstance(other, Rel)) or {one.op, other.op} & {"=", "!="}:
             return None
-        (a, b), (c, d) = _ordered(one), _ordered(other)
+        (a, b), (c, d) = lesser_first(one), lesser_first(other)
         inner = Rel("<" if "=" in one.op and "=" not in other.op else "<=", c + b, a + d)
         drawn = {name for part in lesser.law for name in part.free}
         return Reduction(inner) if drawn.isdisjoint(self.taken & inner.free) else None
 
     def at_any_member(self, goal: Rel) -> Reduction | None:
         """A supremum is below a bound if each of its members is, and an infimum is above one likewise."""
-        sides = [_terms(side) for side in _ordered(goal)]
+        sides = [signed_terms(side) for side in lesser_first(goal)]
         for terms, kinds in zip(sides, (("sup", "max"), ("inf", "min")), strict=True):
             for k, term in enumerate(terms if goal.op in ("<=", ">=") and not self.is_in_a_product else ()):
                 if isinstance(term, Over) and term.kind in kinds:
@@ -352,14 +231,14 @@ class _Reducer:
             is_random = any(self.sorts.is_random(t) or t.free & drawn for t in (term, self.unfold(term)))
             return term if term is ZERO or has_average(term) or is_random else with_body(means[0], term)
 
-        whole = goal.map(lambda side: sum_of(list(map(averaged, _terms(side)))))
+        whole = goal.map(lambda side: sum_of(list(map(averaged, signed_terms(side)))))
         assert isinstance(whole, Rel)
         step = self.under_an_operator(whole) if whole is not goal else None
         return step and replace(step, is_guess=True)
 
     def by_the_triangle_inequality(self, goal: Rel) -> Reduction | None:
         """The size of an integral is at most the integral of the size."""
-        lesser, greater = _ordered(goal)
+        lesser, greater = lesser_first(goal)
         is_size = isinstance(lesser, Norm) or (isinstance(lesser, Call) and lesser.name == "abs")
         if goal.op not in ("<=", ">=") or not is_size or kind_of(total := lesser.children[0]) != "Integral":
             return None
@@ -373,13 +252,13 @@ class _Reducer:
 
     def once(self, goal: Rel) -> Reduction | None:
         rules = (
-            _without_common_terms,
+            without_common_terms,
             self.between_optimisers,
             self.under_an_operator,
-            _without_common_factors,
+            without_common_factors,
             self.between_events,
-            _at_the_difference,
-            _over_the_wider_range,
+            at_the_difference,
+            over_the_wider_range,
             self.by_the_triangle_inequality,
             self.at_any_member,
             self.with_constants_averaged,

@@ -1,4 +1,4 @@
-"""Judge a step: prove it from the least that the text gives, or accuse it under the most."""
+"""Judge a step: prove it from what the text certainly gives, or find it false under all that it may give."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 
 from proofs_checks.documents.judging import doubts
 from proofs_checks.documents.judging.assumptions import exposed
+from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.derivatives import held_fixed, require_no_tie
 from proofs_checks.documents.judging.failures import Failure, Screening, failure_of, is_declared
@@ -14,7 +15,6 @@ from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.least import grounds, least
 from proofs_checks.documents.judging.proving import Allowance, Decide, Proof, Prover
 from proofs_checks.documents.judging.recalling import Choices, RecallingProver
-from proofs_checks.documents.judging.reductions import Reduction
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.judging.suspects import Accusation
 from proofs_checks.documents.known import whole_symbol

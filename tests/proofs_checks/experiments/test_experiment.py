@@ -105,7 +105,7 @@ def test_a_target_that_no_setting_meets_is_reported(blobs):
 
 
 def test_the_manual_quotes_the_default_run(default_report):
-    manual = (Path(__file__).parents[3] / "docs" / "distort.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "benchmarks.md").read_text(encoding="utf-8")
     row = r"^\| ([a-z-]+) \| ?([\d.]*) \| ([\d.]+) \| ?([\d.]*) \|.* ([\d.]+%) \|$"
     quoted, runs = (
         re.findall(row, manual, re.MULTILINE),
