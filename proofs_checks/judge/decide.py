@@ -26,7 +26,7 @@ from symbolic.syntax.tree import FALSE, Rel
 _FAULTY: tuple[Verdict, ...] = ("refuted", "undefined", "gap")
 _THOROUGH, _MOST_THOROUGH = 0.25, 4.0
 """The thorough refuter's share of the time, and the most seconds that it gets."""
-_BLIND, _LEAST_BLIND = 0.3, 0.45
+_BLIND, _LEAST_BLIND = 0.2, 0.3
 """The share of the time, and the least seconds, for a paper's step where no point is seen to meet the givens.
 
 Points steer search. Without them it succeeds early or not at all.

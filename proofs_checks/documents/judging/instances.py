@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from proofs_checks.documents.known import Known, subscript_letters, with_derived
 from symbolic.latex.members import occurrences
@@ -66,10 +67,13 @@ class KnownInstance:
     """Each symbol that was given another value, with that value."""
 
 
+@lru_cache(maxsize=1 << 10)
+def _targets(formula: Node) -> tuple[Target, ...]:
+    return tuple(dict.fromkeys(p for p in occurrences(formula) if isinstance(p[0], _TRIGGERS)))
+
+
 def targets_in(formulas: Sequence[Node]) -> list[Target]:
-    return list(
-        dict.fromkeys(p for formula in formulas for p in occurrences(formula) if isinstance(p[0], _TRIGGERS))
-    )
+    return list(dict.fromkeys(target for formula in formulas for target in _targets(formula)))
 
 
 def throughout(formula: Node, binders: Sequence[Binder], indices: set[str]) -> Node | None:
