@@ -169,11 +169,13 @@ class SentenceReader(Conditions):
             self.outline.scope.conditions.append(tuple(self.local if is_whole else doubted(self.local)))
 
     def override_the_theorem(self) -> None:
-        """A lemma within a proof that gives a letter a range of its own is meant for all of that range."""
-        ranged = {symbol for known in self.local if known.formula for symbol in subjects(known.formula)}
-        for theorem in self.outline.being_proved:
-            own = (k for k in theorem.hypotheses if k not in theorem.outer)
-            self.outline.doubt(k for k in own if k.formula and not ranged.isdisjoint(subjects(k.formula)))
+        """A lemma within a proof that gives one of the theorem's symbols a range stands on its own."""
+        said = (f for k in self.said if self.stances[k].force != "assert" for f in self.said[k].relations)
+        formulas = (*said, *(known.formula for known in self.local if known.formula))
+        ranged = {symbol for formula in formulas for symbol in subjects(formula)}
+        for own in (scope.inherited for scope in self.outline.scopes):
+            if restated := [k for k in own if k.formula and not ranged.isdisjoint(subjects(k.formula))]:
+                self.outline.doubt(known for known in own if known in restated or not known.definition)
 
     def closing(self) -> list[Node]:
         """What its last clause says, which is the conclusion if the theorem has no other."""

@@ -6,11 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import partial
 
-from proofs_checks.documents.known import (
-    Known,
-    is_special,
-    is_update,
-)
+from proofs_checks.documents.known import Known, is_special, is_update
 from proofs_checks.documents.scopes import Held
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place, Setting

@@ -302,6 +302,7 @@ class Outline(Holdings):
                 self.add(*map(in_force, conditions))
             else:
                 self.add(*doubted(conditions))
+            scope.inherited = beyond(self.held, (*statement.outer, *since))
         scope.mark = self.new_mark()
 
     def end(self, name: str) -> None:

@@ -8,9 +8,7 @@ from typing import Literal
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.algorithms import Algorithm
-from proofs_checks.documents.known import (
-    Known,
-)
+from proofs_checks.documents.known import Known
 from proofs_checks.documents.tex.blocks import Begin
 from symbolic.syntax.tree import Node
 
@@ -32,6 +30,8 @@ class TextScope:
     cases: int = 0
     """How many it has opened."""
     proves: TextScope | None = None
+    inherited: list[Known] = field(default_factory=list)
+    """The hypotheses that a proof has from its statement."""
     mark: Known | None = None
     """Stands for all that its words assume."""
     hypotheses: Held = ()

@@ -169,15 +169,17 @@ class Prover:
         choices = [(fuller, every), (fullest, every)]
         if not self.is_declared:
             choices[:0] = [(ranges, none), (ranges, some), (ranges, every), (fuller, none)]
-            choices[-1:-1] = [(nearest, none), (fullest, none)]
+            repeated = [instance for instance in earlier if instance.formula is case.goal][:1]
+            choices[-1:-1] = [([*ranges, *repeated], none), (nearest, none), (fullest, none)]
         found = ([*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices)
         return list({frozenset(i.formula for i in used): used for used in found}.values())
 
     def directly(self) -> Proof | None:
-        """Once an attempt has run out of time, only the fullest is left to try."""
+        """Once an attempt has run out of time, only a repeated step and the fullest are left to try."""
         stages, is_tired, absurd = self.stages(), False, list[set[KnownInstance]]()
         for number, used in enumerate(stages):
-            if (is_tired and used is not stages[-1]) or any(known <= set(used) for known in absurd):
+            is_worth_it = not is_tired or used is stages[-1] or self.case.goal in (i.formula for i in used)
+            if not is_worth_it or any(known <= set(used) for known in absurd):
                 continue
             proof = self.attempt(used, self.time.patience)
             if proof.result.verdict == "proved" and not proof.result.points and self.contradict(used):

@@ -53,6 +53,11 @@ def drawn_by(average: Node) -> Iterator[str]:
             yield condition.name
 
 
+def _is_partial(part: Node) -> bool:
+    """Whether it is a mean with a condition, or over some draws only."""
+    return isinstance(part, AVERAGES) and bool(getattr(part, "condition", ()) or getattr(part, "law", ()))
+
+
 class Randomness:
     def __init__(
         self,
@@ -82,16 +87,24 @@ class Randomness:
         is_usual = isinstance(node, Var | Indexed) and node.name in USUALLY_RANDOM
         return self.habit(node).is_random or (is_usual and not self.habit(node).is_fixed)
 
+    def _outside(self) -> Iterator[Node]:
+        """A premise may condition on an iterate that is random under a whole mean of the goal."""
+        goal, *premises = self.formulas
+        whole = (part for part in goal.walk() if isinstance(part, AVERAGES) and not _is_partial(part))
+        iterates = {key_of(part) for mean in whole for part in mean.walk() if isinstance(part, Indexed)}
+        for formula in (goal, *filter(has_average, premises)):
+            is_given = formula is not goal and any(map(_is_partial, formula.walk()))
+            for part in outside_means(formula):
+                if isinstance(part, Var | Indexed) and not (is_given and key_of(part) in iterates):
+                    yield part
+
     def _decide(self) -> None:
         """All under an expectation is random, unless the goal or the document shows that it is not."""
         averages = [part for part in self.parts if isinstance(part, AVERAGES)]
         if not averages:
             return
         drawn = {name for part in averages for name in drawn_by(part)}
-        averaged = [f for f in self.formulas if has_average(f)]
-        outside = [
-            p for f in (self.formulas[0], *averaged) for p in outside_means(f) if isinstance(p, Var | Indexed)
-        ]
+        outside = list(self._outside())
         counters = {
             n
             for part in self.parts

@@ -9,7 +9,11 @@ from proofs_checks.documents.judging import doubts
 from proofs_checks.documents.judging.assumptions import exposed
 from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.case import ASSUMED, Case
-from proofs_checks.documents.judging.derivatives import held_fixed, require_no_tie
+from proofs_checks.documents.judging.derivatives import (
+    held_fixed,
+    require_differentials_in_order,
+    require_no_tie,
+)
 from proofs_checks.documents.judging.failures import Failure, Screening, failure_of, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.least import grounds, least
@@ -61,6 +65,7 @@ def _judged(
 ) -> tuple[Result, list[Proof]]:
     case.defined.require_no_capture(case.goal)
     require_no_tie(case.goal, case.step.givens)
+    require_differentials_in_order(case.goal)
     case.sorting.require_no_sum_of_sets()
     case.claim(())  # raises if no theory gives the step a meaning
     declared = is_declared(case)
