@@ -34,6 +34,11 @@ _MARGIN, _UNDERFLOW = 64, 1e-300
 _TERMS_A_POINT = 64
 
 
+def rounding_of(column: Array) -> Array:
+    """By how much the result of one operation may be off."""
+    return 4 * abs(column) * ROUNDING + _UNDERFLOW
+
+
 class Samples:
     """A column of values for each variable, and for each member of a family under a name such as "p[2]".
 
@@ -53,7 +58,8 @@ class Samples:
 
     def where(self, mask: Array) -> Samples:
         columns = {name: column[mask] for name, column in self.columns.items()}
-        return Samples(columns, len(np.arange(self.count)[mask]))
+        errors = {name: np.broadcast_to(error, self.count)[mask] for name, error in self.errors.items()}
+        return Samples(columns, len(np.arange(self.count)[mask]), errors)
 
     def values(self, term: Node) -> Array:
         with np.errstate(all="ignore"):
@@ -151,7 +157,7 @@ class Samples:
     def _through(self, function: Callable[..., Array], node: Node) -> Array:
         """By how much the value moves when each argument moves by its own error."""
         arguments, value = [self._floats.value(child) for child in node.children], self._floats.value(node)
-        error = 4 * abs(value) * ROUNDING + _UNDERFLOW
+        error = rounding_of(value)
         if isinstance(node, Call) and node.name != "exp" and FUNCTIONS[node.name].log_size:
             # SciPy goes through logarithms of about this size, and their rounding becomes relative.
             error = error * (1 + sum(abs(argument) for argument in arguments))

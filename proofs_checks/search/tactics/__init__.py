@@ -66,6 +66,7 @@ STRUCTURAL: Tactics = (
     (0, vectors.by_inner_products),
     (0, arithmetic.with_facts),
     (1, coordinates.coordinatewise),
+    (1, logarithms.before_cases),
     (1, cases.on_pieces),
     (1, cases.on_few_integers),
     (1, substitution.pointwise),
@@ -81,6 +82,7 @@ STRUCTURAL: Tactics = (
 )
 EQUALITY: Tactics = (
     (1, cases.on_hypotheses),
+    (1, logarithms.by_undoing),
     (1, induction.by_induction),
     (1, logarithms.by_taking_logs),
     (1, arithmetic.with_effort),
@@ -92,6 +94,7 @@ INEQUALITY: Tactics = (
     (1, polynomials.by_differences),
     (1, polynomials.by_sums_of_squares),
     (1, elimination.by_hypothesis),
+    (1, logarithms.by_undoing),
     (1, induction.for_families),
     (0, substitution.by_naming),
     (1, roots.by_squaring_algebraic),

@@ -10,6 +10,7 @@ from proofs_checks.kernel.algebra import Form, normal, total
 from proofs_checks.search.forms import (
     atoms_of,
     coefficients,
+    connected,
     constant,
     excess,
     is_call,
@@ -20,8 +21,8 @@ from proofs_checks.search.forms import (
 from proofs_checks.search.rewrites.common import sign_of
 from proofs_checks.search.samples import samples
 from proofs_checks.search.workspace import Workspace
-from symbolic import library
-from symbolic.syntax.tree import Big, Node, Rel, call, rel
+from symbolic import facts, library
+from symbolic.syntax.tree import Big, Call, Node, Rel, call, rel
 
 _MAX_POWER = 12
 
@@ -116,6 +117,40 @@ def of_two_products(space: Workspace, goal: Rel, depth: int) -> bool | None:
     if len(_by_exponential(goal)) != 2 or any(isinstance(atom, Big) for atom in excess(goal).atoms):
         return None
     return by_taking_logs(space, goal, depth + 1)
+
+
+def before_cases(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Exponents with cases or sums in them are compared as they are, as in the ratio of two densities."""
+    atoms = excess(goal).atoms
+    inside = (inner for atom in atoms if is_call(atom, "exp") for inner in atoms_of(atom))
+    if not any(is_call(atom, "abs", "min", "max") or isinstance(atom, Big) for atom in inside):
+        return False
+    is_product = len(summands(excess(goal))) == 2 and not any(isinstance(atom, Big) for atom in atoms)
+    return is_product and goal.op in library.BY_LOGS and bool(by_taking_logs(space, goal, depth + 1))
+
+
+def by_undoing(space: Workspace, goal: Rel, depth: int) -> bool:
+    """Reason from u = log(v) in place of the hypothesis exp(u) = v, and the other way round."""
+    for known in connected(space.hypotheses, atoms_of(goal)):
+        match known:
+            case Rel("=", Call("exp" | "log", (inside,)), _) if inside.free & goal.free:
+                if space.attempt(partial(_undone, known=known, goal=goal, depth=depth)):
+                    return True
+    return False
+
+
+def _undone(space: Workspace, known: Rel, goal: Rel, depth: int) -> bool:
+    inside, value = known.left.children[0], known.right
+    is_exp = is_call(known.left, "exp")
+    if is_exp and not (space.define(value) and space.arith(positive(value), [known, positive(known.left)])):
+        return False
+    undone = rel(inside, "=", call("log" if is_exp else "exp", value))
+    cancelled = space.use(facts.log_exp if is_exp else facts.exp_log, u=inside)
+    if not (space.define(undone) and space.arith(undone, [cancelled], [known])):
+        return False
+    space.note("so {}", undone)
+    space.hypotheses = tuple(undone if other is known else other for other in space.hypotheses)
+    return space.prove(goal, depth - 1)
 
 
 def _by_exponential(goal: Rel) -> dict[object, list[Form]]:

@@ -10,11 +10,12 @@ from itertools import islice
 
 import numpy as np
 
-from symbolic.numeric.samples import Samples
+from symbolic.numeric.samples import Samples, rounding_of
 from symbolic.numeric.sampling import tables
 from symbolic.numeric.sampling.draws import draw_moderate, follow_in_floats
 from symbolic.numeric.sampling.plan import Plan
 from symbolic.syntax.statement import Statement
+from symbolic.syntax.tree import Rel
 
 _DRAWS, _KEPT, _ROUNDS = 600, 240, 6
 _SHAPES, _MOST_NODES = 5, 2000
@@ -31,7 +32,12 @@ def admissible(statement: Statement) -> Samples:
         name: np.concatenate([[], *(part.columns.get(name, np.full(part.count, np.nan)) for part in parts)])
         for name in names
     }
-    found = Samples(columns, sum(part.count for part in parts))
+    # A variable that an equation determines was computed, not drawn, so it is rounded.
+    equations = (given for given in statement.givens if isinstance(given, Rel) and given.op == "=")
+    tied = {name for equation in equations for name in equation.free}
+    rounded = (v.name for v in statement.variables if v.name in tied and not (v.indices or v.integer))
+    errors = {name: rounding_of(columns[name]) for name in rounded}
+    found = Samples(columns, sum(part.count for part in parts), errors)
     found.barren = bool(parts) and not found.count
     return found
 
