@@ -434,6 +434,16 @@ binomial_theorem = _lemma(
         ),
     ),
 )
+POWER_SUMS = {
+    degree: _lemma(
+        f"sum-of-{name}",
+        "a <= b + 1",
+        f"Sum(i^{degree}, (i, a, b)) = F(b) - F(a - 1)",
+        let="a, b: integer",
+        where={"F(n)": closed},
+    )
+    for degree, name, closed in ((1, "integers", "n*(n + 1)/2"), (2, "squares", "n*(n + 1)*(2*n + 1)/6"))
+}
 
 LEMMAS = tuple(_PLACES)
 SIZE = len(LEMMAS)

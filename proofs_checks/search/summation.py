@@ -149,7 +149,9 @@ def summed_given(space: Workspace, model: Big, known: ForAll, factor: Node) -> R
 def weights_over(space: Workspace, model: Big) -> list[Big]:
     """The sums over the model's range that are known to be 1."""
     equations = (h for h in (*space.hypotheses, *space.weights) if isinstance(h, Rel) and h.op == "=")
-    sums = dict.fromkeys(normal(h.left).node for h in equations if normal(h.right).node is ONE)
+    sides = [(normal(h.left).node, normal(h.right).node) for h in equations]
+    sums = dict.fromkeys(left for left, right in sides if right is ONE)
+    sums |= dict.fromkeys(side for pair in sides if not sums.keys().isdisjoint(pair) for side in pair)
     return [big for big in sums_among(sums) if range_of(big) == range_of(model)]
 
 

@@ -113,10 +113,19 @@ def _inwards(space: Workspace, atom: Big) -> Node | None:
     return same if same and not is_expectation(same.children[1]) else None
 
 
+def _of_powers(space: Workspace, atom: Big) -> Node | None:
+    for degree, claim in library.POWER_SUMS.items():
+        is_power = normal(atom.body) == normal(Var(atom.index) ** degree)
+        if is_power and space.source(claim) and space.prove(rel(atom.low, "<=", atom.high + 1), PLAIN):
+            return space.use(claim, a=atom.low, b=atom.high)
+    return None
+
+
 def _sum(space: Workspace, atom: Big) -> Node | None:
     if atom.body is ONE and space.prove(rel(atom.low, "<=", atom.high + 1), PLAIN):
         return space.use(facts.sum_constant, c=1, a=atom.low, b=atom.high)
-    return _short(space, atom) or _linear(space, atom) or _geometric(space, atom) or _inwards(space, atom)
+    rules = (_short, _of_powers, _linear, _geometric, _inwards)
+    return next(filter(None, (rule(space, atom) for rule in rules)), None)
 
 
 def _product(space: Workspace, atom: Big) -> Node | None:

@@ -19,6 +19,7 @@ from proofs_checks.search.tactics import (
     intervals,
     limits,
     logarithms,
+    magnitudes,
     means,
     monotone,
     polynomials,
@@ -35,6 +36,9 @@ from proofs_checks.search.tactics import (
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
 
 OPENING: Tactics = (
+    (1, magnitudes.by_naming_norms),
+    (1, magnitudes.by_convexity),
+    (1, sums.termwise_as_written),
     (1, potentials.by_potential),
     (1, vectors.among_vectors_alone),
     (1, arithmetic.from_the_nearest),

@@ -42,7 +42,7 @@ def related(space: Workspace, goal: Node) -> list[Node]:
 def by_lemma(
     space: Workspace,
     statement: Statement,
-    values: Mapping[str, Node],
+    values: Mapping[str, Node | Lambda],
     work: Work,
     measure: Node | None = None,
 ) -> Node | None:

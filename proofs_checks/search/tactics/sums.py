@@ -44,6 +44,8 @@ def _shares(space: Workspace, remainder: Form, parts: list[Part], pairs: bool) -
     units = [*((ONE, big) for big in weights_over(space, model)), even]
     spreads = [[(remainder.node * share, big)] for share, big in units] if remainder.coefficient else []
     yield from (*spreads, [])
+    if spreads and len(known := weights_over(space, model)) == 2:
+        yield [(remainder.node / 2, big) for big in known]
     for (plus, more), (minus, less) in permutations(units[:3] if pairs else (), 2):
         yield [(plus, more), (-minus, less), *([(remainder.node * minus, less)] if spreads else [])]
 
@@ -61,16 +63,29 @@ def _compare(space: Workspace, goal: Rel, parts: list[Part], op: Op, work: Inner
     return space.prove(goal)
 
 
+def _splits(form: Form, model: Big) -> Iterator[tuple[list[Part], Form]]:
+    """Beside a sum of partial sums, a whole sum over the same range may bound each of those."""
+    parts, remainder = linear_parts(form, model)
+    triangles = [
+        (factor, big)
+        for factor, big in parts
+        if any(big.index in inner.low.free | inner.high.free for inner in sums_among(big.body.walk()))
+    ]
+    if triangles and triangles != parts:
+        yield triangles, normal(form.node - combination(triangles))
+    yield parts, remainder
+
+
 def compare_terms(space: Workspace, goal: Rel, work: InnerWork, pairs: bool = False) -> bool:
     """`work` proves the relation between the terms, at a new index."""
     form, op = excess(goal), MIRRORED[goal.op] if "<" in goal.op else goal.op
     sums = sums_among(form.atoms)
     models = {range_of(atom): atom for atom in sorted(sums, key=lambda atom: -atom.size)[::-1]}
     for model in reversed(models.values()) if op != "!=" else ():
-        parts, remainder = linear_parts(form, model)
-        for share in _shares(space, remainder, parts, pairs) if parts else ():
-            if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):
-                return True
+        for parts, remainder in _splits(form, model):
+            for share in _shares(space, remainder, parts, pairs) if parts else ():
+                if space.attempt(partial(_compare, goal=goal, parts=parts + share, op=op, work=work)):
+                    return True
     return False
 
 

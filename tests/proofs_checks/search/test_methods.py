@@ -52,6 +52,39 @@ CASES = {
     ),
     "empty sum": ("n: integer", "0 < r < 1", "Sum(r^k, (k, 0, n)) <= 1/(1 - r)"),
     "braces in names": ("", "`a{b}` > 0, `{0}` > 0", "log(1 + `a{b}`) + `{0}` >= 2*`a{b}`/(2 + `a{b}`)"),
+    "an exponential undone": ("n, t: positive", "0 < d < 1, 2*exp(-2*n*t^2) = d", "t = sqrt(log(2/d)/(2*n))"),
+    "a logarithm undone": (
+        "a, b: positive",
+        "-1 < c < 1, log(a) - log(1 + c) = log(b) - log(1 - c)",
+        "c = (a - b)/(a + b)",
+    ),
+    "rounded samples": ("x, p: positive", "x^p = y", "x = y^(1/p)"),
+    "exponents with cases": (
+        "k: integer; b: positive",
+        "k >= 1",
+        "Product(exp(-abs(z[i] - a[i])/b)/exp(-abs(z[i])/b), (i, 1, k)) <= exp(Sum(abs(a[i])/b, (i, 1, k)))",
+    ),
+    "two distributions": (
+        "n: integer",
+        "Sum(p[i], (i, 1, n)) = Sum(q[i], (i, 1, n)), Sum(q[i], (i, 1, n)) = 1",
+        "Sum(min(p[i], q[i]), (i, 1, n)) = 1 - Sum(abs(p[i] - q[i]), (i, 1, n))/2",
+    ),
+    "named norms": (
+        "n: integer; x[i]: vector",
+        "n >= 1",
+        "Sum(Sum(norm(x[k] - x[k - 1])^2, (k, 1, t)), (t, 1, n))"
+        " <= n*Sum(norm(x[t + 1] - x[t])^2, (t, 0, n - 1))",
+    ),
+    "squared norm of a mean": (
+        "n: integer; f: function(vector); x[i], y: vector",
+        "n >= 1, smooth(f, L)",
+        "norm(Sum(grad(f, x[i]), (i, 1, n))/n - grad(f, y))^2 <= L^2/n*Sum(norm(x[i] - y)^2, (i, 1, n))",
+    ),
+    "weights in closed form": (
+        "n: integer; f: function(vector); x[i]: vector",
+        "n >= 1, convex(f)",
+        "f(Sum(2*i/(n*(n + 1))*x[i], (i, 1, n))) <= Sum(2*i/(n*(n + 1))*f(x[i]), (i, 1, n))",
+    ),
     "sum of squares": (PAIR, "", "chi2(p, q) >= 0"),
 }
 
