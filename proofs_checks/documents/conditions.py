@@ -23,7 +23,7 @@ from proofs_checks.documents.steps import UNREAD_CONDITION
 from proofs_checks.documents.understanding import Understanding
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Norm, Property
-from symbolic.syntax.tree import Call, Node, Rel, Var
+from symbolic.syntax.tree import ZERO, Call, Node, Rel, Var
 
 
 def _is_size(term: Node) -> bool:
@@ -101,6 +101,21 @@ class Conditions(Understanding):
             is_doubted = known.certain and reach != "surely"
             found.append(replace(known, certain=False, may_limit=reach == "perhaps") if is_doubted else known)
         return found
+
+    def glosses(self) -> list[Known]:
+        """What a hypothesis adds after ", where", unless that speaks of a letter of its "for all"."""
+        forces = [stance.force for stance in self.stances]
+        first = next((k for k, s in enumerate(self.stances) if re.fullmatch(r" ?, where ?", s.lead)), 0)
+        is_plain = {*forces[:first]} <= {"suppose", "introduce", "each"} and {*forces[first:]} == {"where"}
+        if not (first and is_plain) or self.doubts or self.is_particular or self.is_confined:
+            return []
+        letters = {name for term in self.general for name in term.free}
+        own = (known for known in self.local if self.sources.get(known.formula, 0) >= first)
+        return [
+            known
+            for known in own
+            if letters.isdisjoint(known.names) and not subscript_letters(known.formula or ZERO)
+        ]
 
     def end_inner_ranges(self) -> None:
         """In "if it holds for all s < m, then ... for all s <= m", the first range ends with its clause."""

@@ -110,6 +110,7 @@ class SentenceReader(Conditions):
             ]
             kept *= is_settled and not self.doubts
             kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
+            kept += [known for known in self.glosses() if not claims and known not in kept]
             over = [known for known in self.local if known not in kept]
             # The sentences after "if x > 1, then ..." may still be about that case.
             goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(sentence.text)

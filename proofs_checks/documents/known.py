@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -26,6 +26,7 @@ from symbolic.sorts.terms import (
 )
 from symbolic.syntax.tree import (
     MIRRORED,
+    ZERO,
     Add,
     Binder,
     Call,
@@ -152,6 +153,18 @@ def plain_letters(node: Node) -> set[str]:
     return {name for child in node.children for name in plain_letters(child)} & node.free
 
 
+def is_of_each_round(known: Known, counters: Collection[str]) -> bool:
+    """Whether it is a standing hypothesis with those letters only in subscripts, as in E_t[g_t] = 0."""
+
+    def is_outside(node: Node) -> bool:
+        if isinstance(node, Var | Indexed):
+            return node.name in counters
+        return any(is_outside(child) for child in node.children if child not in getattr(node, "law", ()))
+
+    is_standing = not (known.is_supposed or known.is_passing or known.is_a_case or known.is_reason)
+    return is_standing and not (known.definition or known.provided or is_outside(known.formula or ZERO))
+
+
 def subjects(formula: Node) -> Iterator[Var | Indexed]:
     """The symbols that stand alone on a side, as eta does in 0 < eta <= 1/L."""
     for part in conjuncts(formula):
@@ -204,8 +217,11 @@ def definition_of(equation: Node, place: Place, *, surely: bool = False) -> Defi
 
 
 def of_each_member(known: Known) -> Known | None:
-    """A bound on a supremum is one on each of its members."""
+    """A bound on a supremum is one on each of its members, and so is a name for it."""
     said = known.formula
+    if isinstance(said, Rel) and said.op == "=" and isinstance(said.left, Var) and not known.provided:
+        is_least = getattr(said.right, "kind", "") in ("inf", "min")
+        said, known = Rel("<=" if is_least else ">=", *said.children), replace(known, definition=None)
     if not isinstance(said, Rel) or said.op in ("=", "!=") or known.definition:
         return None
     op: Op = said.op
@@ -215,7 +231,9 @@ def of_each_member(known: Known) -> Known | None:
     letters, provided = list[str](), list[Node]()
     while isinstance(term, Over) and term.kind in (("sup", "max") if op[0] == "<" else ("inf", "min")):
         letters.append(term.index)
-        provided += (Member(Var(term.index), collection) for collection in term.within)
+        provided += (
+            Member(Var(term.index), collection) for collection in term.within if not is_space(collection)
+        )
         term = term.body
     if not letters or isinstance(term, Restricted) or not said.free.isdisjoint(letters):
         return None

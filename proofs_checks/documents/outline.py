@@ -15,6 +15,7 @@ from proofs_checks.documents.known import (
     Known,
     has_any_value,
     in_force,
+    is_of_each_round,
     subjects,
 )
 from proofs_checks.documents.scopes import Held, TextScope, kind_of
@@ -90,7 +91,7 @@ class Outline(Holdings):
         self.add(*(k for k in scope.exported if k.definition and k.definition.name not in rivals))
 
     def introduce(self, symbols: Sequence[Node], kept: Sequence[Node] = ()) -> None:
-        """A letter that is introduced anew loses what the prose said of it before."""
+        """A letter that is introduced anew loses what the prose said of it, unless it only counts rounds."""
         names = {symbol.name for symbol in symbols if isinstance(symbol, Var | Indexed)}
         if not symbols:
             return
@@ -115,7 +116,10 @@ class Outline(Holdings):
             )
             return not about.isdisjoint(symbols) and not names.isdisjoint(known.names)
 
-        self.drop(is_shadowed)
+        shadowed = list(filter(is_shadowed, self.held))
+        if all(is_of_each_round(known, names) for known in shadowed if known.certain):
+            shadowed = [known for known in shadowed if not known.certain]
+        self.drop(shadowed.__contains__)
 
     def new_section(self) -> None:
         """Comments, notation and what holds "throughout" go on. The rest only may."""

@@ -37,7 +37,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         putting(?! (?:[a-z]+ ){0,3}together)
         denote|denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing
         (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking
-        (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?=\W*$)
+        (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?= *:? *$)
         (?:is|are|be) (?:chosen|set|taken) as|we have chosen
         abbreviate|for brevity|conventions?"""
     ),
@@ -104,6 +104,10 @@ AN_OBJECT = re.compile(
     r"^\W*(?:then )?the (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator)(?: @\d+)?[ ,]*$"
 )
 """After these words, an equation names the thing and claims nothing."""
+BY_A_RESULT = re.compile(
+    r"\W*by (?:[\w'’-]+ ){0,4}(?:inequality|lemma|theorem|convexity|smoothness|(?:lemma|theorem) §) ?"
+)
+"""A relation that is all the rest of such a sentence is asserted."""
 MENTIONS = re.compile(r"\b(?:of|on|in|to|from|by|at|than|over|under|\w+i[sz]es) (?:the [a-z]+ )?$")
 """After these a symbol is only mentioned, and not introduced."""
 CHOOSES = _any("choose|chosen|choosing|pick|select|set|take|small enough|large enough|sufficiently")
@@ -693,6 +697,10 @@ BOUNDS = {
 }
 BOUNDED = re.compile(
     rf"(?:(?={_LIST} are)(?:@\d+(?:,? and |, ?))*)?@(\d+) (?:is|be|are) ({'|'.join(BOUNDS)}) @(\d+)"
+)
+HAS_A_FLOOR = re.compile(
+    r"@(\d+) (?:is|be) (?:(?:@\d+-)?(?:strongly |non-?)?(?:smooth|convex|differentiable),? (?:and )?)*"
+    r"(?:bounded (?:from )?below|lower.bounded) by @(\d+)"
 )
 
 # What a whole document speaks of, which decides how some notation is read.

@@ -31,7 +31,7 @@ from symbolic.claims import Claim
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
-from symbolic.sorts.terms import Apply, Gradient, Member, Property, Symbol, symbol_of
+from symbolic.sorts.terms import Apply, Gradient, Member, Over, Property, Symbol, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
     Big,
@@ -153,8 +153,15 @@ class Case(Unfolding):
     def _keeps_roles(self, instance: KnownInstance) -> bool:
         """What holds of numbers need not hold of matrices, nor what holds of constants of random terms."""
         formula = instance.known.formula
+        bound = {
+            Var(part.index)
+            for part in instance.formula.walk()
+            if isinstance(part, Over) and part.kind == "all"
+        }
         for symbol, value in instance.values:
             assert formula
+            if value is symbol and value in bound:
+                continue  # it runs through a set, so it is not random
             value = self.defined.unfold(value)
             sort, is_random = self.sorts.of(value), self.sorts.is_random(value)
             if sort == "number" and not is_random:
@@ -175,9 +182,19 @@ class Case(Unfolding):
     def premises(self) -> list[KnownInstance]:
         """From comments and the text, as far as they are certain."""
         known = [k for k in self.certain if not k.definition and self._is_usable(k.formula)]
+        known = [k for k in known if not self._is_idle(k)]
         plain = [self.defined.unfold(k.formula) for k in known if k.formula and not k.general]
         found = self.instances_of(known, [self.unfolded, self.goal, *plain])
         return [*found, *self._of_distributions(self.certain)]
+
+    def _is_idle(self, known: Known) -> bool:
+        """As "f(x) >= c for all x" is, where nothing else speaks of c."""
+        said = known.formula
+        if not (known.general and isinstance(said, Rel) and said.op != "=" and known.place.origin == "text"):
+            return False
+        others = (other.names for other in (*self.certain, *self.step.earlier) if other is not known)
+        at_hand = self.goal.free.union(self.unfolded.free, known.general, *others)
+        return any(isinstance(side, Var) and side.name not in at_hand for side in said.children)
 
     def _of_distributions(self, known: Sequence[Known]) -> list[KnownInstance]:
         said = [
@@ -285,6 +302,8 @@ class Case(Unfolding):
             for s in subjects(f)
             if isinstance(s, Var | Indexed)
         }
+        moduli = standard.moduli(known.formula for known in self.certain if not known.provided)
+        hinted |= {symbol_of(m) for pair in moduli for m in pair if isinstance(m, Var | Indexed)}
         ranged |= assumptions.may_be_negative([k.formula for k in self.step.givens if k.formula])
         ranged |= assumptions.has_range([f for f in perhaps if not _says_positive(f)]) - hinted
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
@@ -292,6 +311,9 @@ class Case(Unfolding):
         drawn = {name for part in goal.walk() if isinstance(part, AVERAGES) for name in drawn_by(part)}
         found = [
             sign for sign in signs if drawn.isdisjoint(sign.free) and not assumptions.is_asked(sign, goal)
+        ]
+        found += [
+            rel(mu, "<=", most) for mu, most in moduli if mu and most and mu.free | most.free <= goal.free
         ]
         found += self.assumable(goal)
         if self.outer:

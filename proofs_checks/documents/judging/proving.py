@@ -26,7 +26,7 @@ from symbolic.sorts.terms import (
     Order,
 )
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.tree import FALSE, Node, Rel, Var, literal
+from symbolic.syntax.tree import FALSE, ForAll, Node, Rel, Var, literal
 
 Decide = Callable[[Claim, float], Result]
 BRIEF = 0.4
@@ -177,8 +177,10 @@ class Prover:
     def directly(self) -> Proof | None:
         """Once an attempt has run out of time, only a repeated step and the fullest are left to try."""
         stages, is_tired, absurd = self.stages(), False, list[set[KnownInstance]]()
-        for number, used in enumerate(stages):
-            is_worth_it = not is_tired or used is stages[-1] or self.case.goal in (i.formula for i in used)
+        first = stages[0]
+        while stages:
+            used = stages.pop(0)
+            is_worth_it = not is_tired or not stages or self.case.goal in (i.formula for i in used)
             if not is_worth_it or any(known <= set(used) for known in absurd):
                 continue
             proof = self.attempt(used, self.time.patience)
@@ -193,9 +195,15 @@ class Prover:
             is_late = proof.result.reason.startswith(_LATE) or proof.seconds > 0.8 * self.time.patience
             if is_late and not self.is_declared:
                 is_tired, self.time.patience = True, min(self.time.patience / 2, self.time.tired)
-            elif not number and stages[2:] and self.fails_under(stages[-1]):
-                break
+            elif used is first and stages[1:] and self.fails_under(stages[-1]):
+                stages = [folded for folded in stages[-2:-1] if self._is_better_folded(folded)]
         return None
+
+    def _is_better_folded(self, used: Sequence[KnownInstance]) -> bool:
+        """A recursion for a defined sequence may be of use only as long as that is not written out."""
+        has_rounds = any(isinstance(i.formula, ForAll) and i.known.place.origin == "step" for i in used)
+        is_folded = self.case.unfolded is not self.case.goal and not set(used) & set(self.case.definitions)
+        return has_rounds and is_folded and not self.fails_under(used)
 
     def contradict(self, used: Sequence[KnownInstance]) -> bool:
         """Beside a large goal, search may use a contradiction without seeing that it is one."""

@@ -152,7 +152,11 @@ class Randomness:
             }
             if inside <= fixed:
                 unfixed = {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
-                fixed -= unfixed - set(map(key_of, usual)) or unfixed
+                unfixed = unfixed - set(map(key_of, usual)) or unfixed
+                # In E[f(x_T)] beside f(x_0), it is the iterate.
+                applied = {key_of(part.function) for part in average.walk() if isinstance(part, terms.Apply)}
+                is_at_iterates = any(key and key[1] for key in unfixed - applied)
+                fixed -= unfixed - applied if is_at_iterates else unfixed
         for part in dict.fromkeys(part for average in averages for part in average.walk()):
             key = key_of(part)
             if (

@@ -6,7 +6,7 @@ f' is the derivative of a defined f, a distribution adds up to 1, and its means 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.known import Known
@@ -118,3 +118,10 @@ def of_distribution(known: Known, goal: Node) -> Iterator[KnownInstance]:
             rel(Over("Sum", Apply(function, (Var(total.index),)), total.index, total.within), "=", 1)
         )
     yield from (KnownInstance(known, formula) for formula in dict.fromkeys(found) if formula)
+
+
+def moduli(said: Iterable[Node | None]) -> list[tuple[Node | None, Node | None]]:
+    """For each function, its constants of strong convexity and of smoothness. By custom 0 < mu <= L."""
+    properties = {(p.name, p.args[0]): p.args[-1] for p in said if isinstance(p, Property) and p.args[1:]}
+    functions = dict.fromkeys(f for name, f in properties if name in ("strongly_convex", "smooth"))
+    return [(properties.get(("strongly_convex", f)), properties.get(("smooth", f))) for f in functions]

@@ -6,6 +6,7 @@ In "if @0, then @1 for all @2" the first is a condition, the second is asserted,
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from proofs_checks.documents import patterns
@@ -48,6 +49,13 @@ def _names_a_symbol(main: Force | None, before: str, after: str) -> bool:
     """As in "define the gap as @0" and "we use @0 to denote", whose "as" and "use" give no reason."""
     is_defined_as = main == "define" and before.split()[-1:] == ["as"] and not before.endswith(", as")
     return is_defined_as or bool(patterns.TO_DENOTE.match(after))
+
+
+def _resumes(before: Sequence[Stance], lead: str) -> bool:
+    """As the last formula of "suppose @0 for all @1, and @2" is supposed, and no further range."""
+    forces = [stance.force for stance in before[-2:]]
+    is_after_a_range = len(forces) == 2 and forces[0] in HYPOTHESES and forces[1] == "each"
+    return is_after_a_range and bool(re.fullmatch(r" ?, and(?: that)? ?", lead))
 
 
 def leads_to_hypotheses(sentence: Sentence) -> bool:
@@ -121,7 +129,9 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
         )
         is_joined = _JOINS.fullmatch(lead) and (is_simple or "and" in lead)
         force = None if force == "each" and math.displays else force
-        if force is None and last in LOCAL and (is_joined or (lead.startswith("-") and not math.displays)):
+        if force is None and main in HYPOTHESES and _resumes(found, lead) and _compares(math):
+            force = main
+        elif force is None and last in LOCAL and (is_joined or (lead.startswith("-") and not math.displays)):
             force = last
         elif force is None and math.displays:
             goes_on = patterns.LEADS_ON.search(lead) and (
@@ -131,6 +141,7 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
             force = force or "assert"
         elif force is None:
             is_clause = not lead.strip() or lead.rstrip().endswith((",", ":"))
+            is_clause |= bool(patterns.BY_A_RESULT.fullmatch(lead)) and pieces[1:] in (["."], [" ."], [""])
             force = main or ("assert" if is_clause and _compares(math) else None)
         elif (
             math.displays

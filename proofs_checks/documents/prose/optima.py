@@ -1,4 +1,4 @@
-"""That a point is optimal, said in words or by an argmin: it gives f(x^*) <= f(x) for all x."""
+"""That a point is optimal, in words or by an argmin: f(x^*) <= f(x) for all x. Or that f has a floor."""
 
 from __future__ import annotations
 
@@ -43,6 +43,12 @@ def described(
                 point, Over("argmin" | "argmax") as problem
             ):
                 yield from _optimal(point, problem, place)
+    for found in patterns.HAS_A_FLOOR.finditer(sentence.text):
+        is_whole = patterns.ENDS_A_BOUND.match(sentence.text[found.end() :])
+        match [*terms.get(int(found[1]), ()), *terms.get(int(found[2]), ())]:
+            case [Var("f" | "F") as function, floor] if int(found[1]) == number and is_whole:
+                point = Var(fresh("x", floor.free))
+                yield Known(Rel(">=", Apply(function, (point,)), floor), place, general=(point.name,))
     for found in patterns.OPTIMAL.finditer(sentence.text):
         points, goals = (terms.get(int(found[name]), ()) for name in ("point", "goal"))
         if int(found["point"]) != number or len(points) != 1 or len(goals) != 1:
