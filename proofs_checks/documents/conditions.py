@@ -105,8 +105,10 @@ class Conditions(Understanding):
     def glosses(self) -> list[Known]:
         """What a hypothesis adds after ", where", unless that speaks of a letter of its "for all"."""
         forces = [stance.force for stance in self.stances]
-        first = next((k for k, s in enumerate(self.stances) if re.fullmatch(r" ?, where ?", s.lead)), 0)
-        is_plain = {*forces[:first]} <= {"suppose", "introduce", "each"} and {*forces[first:]} == {"where"}
+        first = next((k for k in range(1, len(forces)) if self._opens_a_gloss(k)), 0)
+        is_plain = {*forces[:first]} <= {"suppose", "introduce", "define", "each"} and {*forces[first:]} == {
+            "where"
+        }
         if not (first and is_plain) or self.doubts or self.is_particular or self.is_confined:
             return []
         letters = {name for term in self.general for name in term.free}
@@ -116,6 +118,10 @@ class Conditions(Understanding):
             for known in own
             if letters.isdisjoint(known.names) and not subscript_letters(known.formula or ZERO)
         ]
+
+    def _opens_a_gloss(self, k: int) -> bool:
+        comma = ",?" if self.sentence.formulas[k - 1].displays else ","
+        return bool(re.fullmatch(rf" ?{comma} where ?", self.stances[k].lead))
 
     def end_inner_ranges(self) -> None:
         """In "if it holds for all s < m, then ... for all s <= m", the first range ends with its clause."""

@@ -98,6 +98,8 @@ class SentenceReader(Conditions):
         if outline.scope.kind == "statement":
             if not claims and patterns.GLOSSES.match(sentence.text):
                 self.assertions.earlier.limit([k for k in self.local if k.certain])
+            elif self.added and not outline.scope.claims:
+                outline.add(*self.glosses())
             self.conclusion(claims)
         else:
             values = [k for k in outline.held if k.is_reason and getattr(k.formula, "op", "") == "="]

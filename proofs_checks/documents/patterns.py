@@ -57,7 +57,8 @@ CUES: dict[Force, re.Pattern[str]] = {
         r"""then|hence|whence|thus|therefore|so|consequently|which is equivalent to|forces
         putting (?:[a-z]+ ){0,3}together
         we (?:\w+ )?(?:have|get|obtain|find|see|conclude|deduce|arrive|know)
-        one (?:has|gets|obtains|finds)|gives|yields|leaves|produces|(?:reduces|simplifies) to
+        one (?:has|gets|obtains|finds)|gives|yields|leaves(?: us with)?|produces|(?:reduces|simplifies) to
+        (?:end(?:s|ing)? up|(?:are|is) left) with(?=\W*$)
         implies|implying|leads to|shows
         it (?:follows|holds)|follows that|(?:we|one) can (?:show|prove|check|verify) that
         (?:not(?:e|ing)|notic(?:e|ing)|observ(?:e|ing)|recall(?:ing)?|facts?) that
@@ -104,6 +105,11 @@ AN_OBJECT = re.compile(
     r"^\W*(?:then )?the (?:[a-z-]+ )?(?:function|map|mapping|sequence|polynomial|operator)(?: @\d+)?[ ,]*$"
 )
 """After these words, an equation names the thing and claims nothing."""
+DERIVES_A_RULE = re.compile(
+    r"\b(?:gives|yields|obtain|get|at|to|satisf\w+|unrolling|iterating|by|using) (?:the|this) (?:[a-z]+ )?"
+    r"(?:recursion|recurrence|update rule)\W*$"
+)
+"""An inequality after these words is a claim, though an equation would be a rule."""
 BY_A_RESULT = re.compile(
     r"\W*by (?:[\w'’-]+ ){0,4}(?:inequality|lemma|theorem|convexity|smoothness|(?:lemma|theorem) §) ?"
 )
@@ -688,6 +694,10 @@ BOUNDS = {
     "bounded below by": ">=",
     "an upper bound on": ">=",
     "a lower bound on": "<=",
+    "no larger than": "<=",
+    "no greater than": "<=",
+    "no smaller than": ">=",
+    "no less than": ">=",
     "at least": ">=",
     "at most": "<=",
     "greater than": ">",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from itertools import filterfalse
 
 from proofs_checks.kernel.steps import Rejected
@@ -13,8 +14,17 @@ from proofs_checks.search.recall import recall
 from proofs_checks.search.samples import samples
 from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import sign_of_sum
-from proofs_checks.search.tactics import AS_WRITTEN, EQUALITY, INEQUALITY, OPENING, RESTATING, STRUCTURAL
+from proofs_checks.search.tactics import (
+    AS_WRITTEN,
+    EQUALITY,
+    INEQUALITY,
+    OPENING,
+    RESTATING,
+    STRUCTURAL,
+    wholes,
+)
 from proofs_checks.search.tactics.kinds import Tactic
+from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import FAIR, PLAIN, Workspace
 from symbolic.numeric.samples import Samples
 from symbolic.syntax.domain import conditions
@@ -38,7 +48,16 @@ def prove(space: Workspace, goal: Node, depth: int) -> bool:
 
 def opening(space: Workspace, goal: Node) -> bool:
     """Try what settles a goal, which has a value, faster than its sums could be expanded."""
+    if isinstance(goal, ForAll) and is_outcome_count(goal.high):
+        return space.attempt(partial(_opening_at_an_outcome, goal=goal))
     return isinstance(goal, Rel) and _first(space, goal, 1, OPENING)
+
+
+def _opening_at_an_outcome(space: Workspace, goal: ForAll) -> bool:
+    inner, index = space.enter(goal)
+    shown = body_at(goal, index)
+    is_shown = isinstance(shown, Rel) and _first(inner, shown, 1, ((1, wholes.by_naming),))
+    return is_shown and bool(space.leave(inner, index, goal, shown, goal))
 
 
 def _prove_defined(space: Workspace, goal: Node, depth: int) -> bool:

@@ -75,7 +75,7 @@ def deepen(space: Workspace, goal: Node, *, written: bool = False) -> bool:
         notes = len(space.notes)
         if written and not space.knows(part):
             space.attempt(partial(as_combination, goal=part))
-        if not space.knows(part) and not isinstance(part, ForAll) and not opening(space, part):
+        if not space.knows(part) and not opening(space, part) and not isinstance(part, ForAll):
             space.attempt(partial(_rewrite_once, goal=part))
         if not any(space.prove(part, depth) for depth in _DEPTHS):
             return False

@@ -9,7 +9,7 @@ from itertools import islice
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.cancelling import Reduction
-from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in
+from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, tidied
 from proofs_checks.documents.judging.laws import laws
 from proofs_checks.documents.judging.loose import Accounts, atoms, bearing
 from proofs_checks.documents.judging.places import AVERAGES, has_average, key_of
@@ -33,9 +33,11 @@ from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
 from symbolic.sorts.terms import Apply, Gradient, Member, Over, Property, Symbol, symbol_of
 from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
     Big,
     Extension,
+    ForAll,
     Indexed,
     Neg,
     Node,
@@ -245,13 +247,17 @@ class Case(Unfolding):
         }
 
         def shares(instance: KnownInstance, known: set[Node]) -> float:
+            """A recursion may reach the goal only in its last round."""
             formula = instance.formula
+            if isinstance(formula, ForAll) and formula.high and formula.body is instance.known.formula:
+                return max(share(formula, known), share(tidied(body_at(formula, formula.high)), known))
+            return share(formula, known)
+
+        def share(formula: Node, known: set[Node]) -> float:
             while not isinstance(formula, Rel):
                 formula = formula.children[0]
             terms = [a for a in atoms(formula) if a.size > 1] or atoms(formula)
-            return sum(term in known or self.defined.unfold(term) in known for term in terms) / max(
-                len(terms), 1
-            )
+            return sum(t in known or self.defined.unfold(t) in known for t in terms) / max(len(terms), 1)
 
         own |= set(atoms(self.goal)) | set(atoms(self.unfolded))
         chosen = sorted((i for i in found if shares(i, own)), key=lambda i: -shares(i, own))[:_MOST_EARLIER]

@@ -108,12 +108,12 @@ def between(rule: Node, letters: set[str], targets: Sequence[Target]) -> Iterato
     return rounds(rule, letters, targets, _MOST_ROUNDS)
 
 
-def _tidied(node: Node) -> Node:
+def tidied(node: Node) -> Node:
     """With a[t + 3] for a[(t + 2) + 1]."""
     is_nested = isinstance(node, Indexed) and any(
         isinstance(term, Add) for index in node.indices if isinstance(index, Add) for term in index.terms
     )
-    return node.map((lambda index: difference(index, ZERO)) if is_nested else _tidied)
+    return node.map((lambda index: difference(index, ZERO)) if is_nested else tidied)
 
 
 def _is_whole(value: Node, indices: set[str]) -> bool:
@@ -206,7 +206,7 @@ def instances(
             continue  # the n of "for i <= n" is not the index of a sum over n
         needed = [substitute(condition, values) for condition in said[1:]]
         needed = [c for c in needed if not _is_met(c, binders)]
-        bare = _tidied(substitute(formula, values))
+        bare = tidied(substitute(formula, values))
         wrapped = [throughout(part, binders, indices) for part in (bare, *needed)]
         if None not in wrapped and len(found) < _MOST_TRIED:
             instance, *conditions = filter(None, wrapped)

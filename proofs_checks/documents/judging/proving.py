@@ -9,6 +9,7 @@ from functools import cached_property
 from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance
+from proofs_checks.documents.judging.standard import LAW
 from proofs_checks.documents.known import is_marker, subscript_letters
 from proofs_checks.refute.campaign import glance
 from proofs_checks.results import Result
@@ -169,8 +170,13 @@ class Prover:
         choices = [(fuller, every), (fullest, every)]
         if not self.is_declared:
             choices[:0] = [(ranges, none), (ranges, some), (ranges, every), (fuller, none)]
+            choices[-1:-1] = [(nearest, none), (fullest, none)]
+            # A step that repeats, sums or unrolls the one before needs nothing of how that was shown.
             repeated = [instance for instance in earlier if instance.formula is case.goal][:1]
-            choices[-1:-1] = [([*ranges, *repeated], none), (nearest, none), (fullest, none)]
+            summed = [instance for instance in earlier if isinstance(instance.formula, ForAll)][:1]
+            alone = repeated or [i for i in earlier if summed and i.known is summed[0].known]
+            laws = [instance for instance in cited if instance.known is LAW and summed]
+            choices.insert(3 if summed else 5, ([*ranges, *alone, *laws], none))
         found = ([*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices)
         return list({frozenset(i.formula for i in used): used for used in found}.values())
 

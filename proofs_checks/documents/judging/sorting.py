@@ -20,7 +20,7 @@ from proofs_checks.documents.judging.places import (
     whole_parts,
 )
 from proofs_checks.documents.judging.randomness import TIMES, USUALLY_RANDOM, Randomness
-from proofs_checks.documents.known import is_update, subscript_letters
+from proofs_checks.documents.known import is_update, plain_letters, subscript_letters
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts import terms
 from symbolic.sorts.inference import Sorts
@@ -47,6 +47,7 @@ from symbolic.syntax.tree import (
 )
 
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
+_ROUNDS = frozenset("kntKNT")
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
 
 
@@ -283,6 +284,7 @@ class Sorting:
             if isinstance(p, Indexed) and b.index in p.free
         }
         subscripts = subscript_letters(self.formulas[0])
+        rounds = subscripts & plain_letters(self.formulas[0]) & _ROUNDS  # as the k of d_k <= r^k
         for part in self.parts:
             found: Sequence[Node] = ()
             match part:
@@ -294,6 +296,8 @@ class Sorting:
                     found = (time,)
                 case Pow(Neg(base), exponent) if base is ONE:
                     found = (exponent,)
+                case Var(name) if name in rounds:
+                    found = (part,)
                 case Indexed(_, indices) if symbol_of(part) in ranged:
                     found = [index for index in indices if isinstance(index, Var | Add | Mul)]
             for symbol in (symbol for term in found for symbol in whole_parts(term)):

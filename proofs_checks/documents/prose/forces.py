@@ -74,7 +74,7 @@ def _with_constants_named(sentence: Sentence, *, is_assumed: bool) -> str:
         cues = [cue for _, cue in _cues(sentence.text[: found.start()]) if cue not in LOCAL]
         items = sentence.formulas[int(found["number"])].items
         is_constant = found["noun"] or _A_POSITIVE_LETTER.fullmatch(joined(spelling(items)))
-        is_supposed = cues[-1] == "suppose" if cues else is_assumed
+        is_supposed = cues[-1] in ("suppose", "introduce") if cues else is_assumed
         return "with " + found["rest"] if is_constant and is_supposed else found[0]
 
     return patterns.FOR_SOME.sub(reworded, sentence.text)
@@ -154,6 +154,9 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
             force = "introduce"
         signs = [link.sign[0] for chain in math.chains for link in chain] or math.items
         is_equation = [sign.text for sign in signs if sign.text in COMPARISONS] == ["="]
+        is_supposed = is_assumed or any(cue in ("suppose", "introduce") for _, cue in _cues(before))
+        if force == "define" and not (is_equation or is_supposed) and patterns.DERIVES_A_RULE.search(lead):
+            main = force = "assert"
         if force == "assert" and main is None and is_equation:
             force = "introduce" if patterns.AN_OBJECT.search(text.partition(f"@{k}")[0]) else force
         around = (

@@ -32,11 +32,12 @@ from proofs_checks.search.tactics import (
     sums,
     tangents,
     vectors,
+    wholes,
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
 
 OPENING: Tactics = (
-    (1, magnitudes.by_naming_norms),
+    (1, wholes.by_naming),
     (1, magnitudes.by_convexity),
     (1, sums.termwise_as_written),
     (1, potentials.by_potential),
