@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known, is_range, is_special
@@ -19,7 +19,9 @@ from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Gradient, Inner, Property
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import ONE, Big, Indexed, Node, Pow, Var, literal, rel
+from symbolic.theories.linear.reading import BELOW
 
+_ORDERS = {r"\preceq": 1, r"\prec": 1, r"\preccurlyeq": 1, r"\succeq": -1, r"\succ": -1, r"\succcurlyeq": -1}
 _SIMPLEX = re.compile(r"\\Delta(?:_\{(\w)\}|\^\{(\w)(?:-1)?\}|\(\[(\w)\]\))")
 _BOX = re.compile(r"[\[(].*,.*[\])]\^\{([a-zA-Z])\}")
 
@@ -162,3 +164,13 @@ class Notions:
         names, bound = _cut(self.tokens, r"\succeq", r"\succ")
         if [token.text for token in bound] == ["0"]:
             yield from (Known(Property("psd", (matrix,)), self.place) for matrix in self.read(names).terms)
+        yield from self.ordered()
+
+    def ordered(self) -> Iterator[Known]:
+        """Each link of a chain in the Loewner order."""
+        signs = [k for k, token in enumerate(self.tokens) if token.text in _ORDERS]
+        ends = pairwise([-1, *signs, len(self.tokens)]) if signs else ()
+        sides = [self.read(self.tokens[start + 1 : end]) for start, end in ends]
+        if all(side.is_read and len(side.terms) == 1 and not side.relations for side in sides):
+            for k, pair in zip(signs, pairwise(side.terms[0] for side in sides), strict=True):
+                yield Known(Property(BELOW, pair[:: _ORDERS[self.tokens[k].text]]), self.place)

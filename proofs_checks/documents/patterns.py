@@ -736,6 +736,7 @@ TOPICS = {
     ),
     "rounding": _any(r"(?:ignor|neglect|omit)\w* (?:\w+ )?(?:rounding|floors?|ceilings?|integrality)"),
     "symmetric matrices": _any("hessians?|(?:kernel|gram|covariance|symmetric) matri(?:x|ces)|laplacian"),
+    "information matrices": _any(r"fisher|information matri(?:x|ces)|inertia|incidence matri(?:x|ces)"),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }
 EUCLIDEAN = _any("euclidean|standard|usual|induced|hilbert|inner product|frobenius")

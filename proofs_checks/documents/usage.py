@@ -121,7 +121,8 @@ class Usage(Uses):
             return
         if raised in (("0",), ("1",)) and "_" not in scripts.get("_", ()):
             self.note((letter[0], False), "iterate")
-        if raised == (r"\top",) or after.text in _OF_MATRICES or before in _OF_MATRICES:
+        is_compared = after.text in _OF_MATRICES or (before in _OF_MATRICES and letter_of(after.text) != "I")
+        if raised == (r"\top",) or is_compared:
             self.note(letter, "matrix" if letter_of(items[k].text)[0].isupper() else "vector")
         elif context == "array" and (after.text in ("", ",") or after.text in SIGNS):
             self.note(letter, "vector" if not self.has(letter, "matrix") else "matrix")

@@ -12,6 +12,7 @@ from symbolic.theories.analysis import Analysis
 from symbolic.theories.entropy import Entropies
 from symbolic.theories.extremes import Maxima
 from symbolic.theories.functions import Functions
+from symbolic.theories.linear import Images
 from symbolic.theories.lowering import Lowered, Lowering, Theory
 from symbolic.theories.matrices import Matrices
 from symbolic.theories.measures import Measures
@@ -32,6 +33,7 @@ THEORIES: tuple[type[Theory], ...] = (
     Probabilities,
     Functions,
     Matrices,
+    Images,
     Vectors,
     Spaces,
     Notations,

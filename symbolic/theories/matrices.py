@@ -29,11 +29,9 @@ from symbolic.syntax.tree import (
     rel,
 )
 from symbolic.theories.lowering import TOP, Lowering, Position, Theory
-from symbolic.theories.spaces import FROBENIUS, label_of
+from symbolic.theories.spaces import FROBENIUS, OPERATOR, label_of
 from symbolic.theories.vectors import DIMENSION
 
-_OPERATOR = ("op", "o*p", "2")
-"""The subscripts of the operator norm. An "op" in italics is read as the product o*p."""
 
 
 def _scaled(numbers: Sequence[Node], size: Node) -> Node:
@@ -53,7 +51,7 @@ class Matrices(Theory):
         """The claim's own norms of matrices, of the kinds that have these laws."""
         parts = dict.fromkeys(part for node in self.lowering.claim for part in node.walk())
         norms = (part for part in parts if isinstance(part, Norm) and self.is_matrix(part.operand))
-        return [norm for norm in norms if label_of(norm.order) in (*_OPERATOR, *FROBENIUS)]
+        return [norm for norm in norms if label_of(norm.order) in (*OPERATOR, *FROBENIUS)]
 
     def part(self, node: Node, at: Position) -> Node | None:
         lowering, term = self.lowering, node.base if isinstance(node, Pow) else node
@@ -100,8 +98,8 @@ class Matrices(Theory):
                 return [-ONE, *self.factors(operand)]
             case Mul(parts):
                 return [factor for part in parts for factor in self.factors(part)]
-            case Pow(base, exponent) if self.is_matrix(node) and (count := literal(exponent)):
-                return self.factors(base) * int(count)
+            case Pow(base, exponent) if self.is_matrix(node) and literal(exponent) in range(1, 9):
+                return self.factors(base) * int(literal(exponent) or 0)
         return [node]
 
     def split(self, node: Node) -> tuple[list[Node], list[Node]]:

@@ -46,6 +46,8 @@ from symbolic.syntax.tree import (
 from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 
 FROBENIUS, _DUAL, _ANY = ("F", "Fro", "HS"), ("*", r"\ast", r"\star"), r"\cdot"
+OPERATOR = ("op", "o*p", "2")
+"""The subscripts of the operator norm. An "op" in italics is read as the product o*p."""
 _MOST_PAIRS = 6
 _IMAGE, _SECOND = "#1 in #2", "second #1"
 _EXPONENTS = {"p", "q", "r", "s", "alpha", "beta", "gamma", "delta", "epsilon", "theta"}
@@ -62,6 +64,10 @@ def label_of(space: Node) -> str:
 
 def _scale(space: Node) -> re.Match[str] | None:
     return _SCALE.match(label_of(space).replace("`", ""))
+
+
+def is_scale(space: Node) -> bool:
+    return bool(_scale(space))
 
 
 class Spaces(Theory):

@@ -139,7 +139,7 @@ class Vectors(Theory):
                 return lower(top, at) / lower(bottom, at.at())
             case Transpose(operand):
                 return lower(operand, at.at(*reversed(at.entry)))
-            case Pow(base, exponent):
+            case Pow(base, exponent) if literal(exponent) in range(1, 9):
                 return self.product([base] * int(literal(exponent) or 0), at)
             case Var() | Indexed() if self.sorts.role(node).kind in ("symmetric", "psd"):
                 return self.structured(node, at)

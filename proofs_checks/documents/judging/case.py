@@ -9,6 +9,7 @@ from itertools import islice
 
 from proofs_checks.documents.judging import assumptions, standard, theorems
 from proofs_checks.documents.judging.cancelling import Reduction
+from proofs_checks.documents.judging.identities import identities
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, tidied
 from proofs_checks.documents.judging.laws import laws
 from proofs_checks.documents.judging.loose import Accounts, atoms, bearing
@@ -46,6 +47,7 @@ from symbolic.syntax.tree import (
     literal,
     rel,
 )
+from symbolic.theories.linear.reading import is_order
 
 ASSUMED = Known(None, Place("assumption"))
 _MOST_EARLIER, _MOST_UNROLLED = 8, 4
@@ -222,6 +224,11 @@ class Case(Unfolding):
             function = key_of(formula.args[formula.name == "minimizes"])
             parts = (part for goal in (self.goal, self.unfolded) for part in goal.walk())
             return any(isinstance(p, Apply | Gradient) and key_of(p.function) == function for p in parts)
+        if formula and is_order(formula):
+            return any(self.sorts.of(side) == "matrix" for side in formula.children) and any(
+                role.sort == "matrix" and name in self.unfolded.free | self.goal.free
+                for (name, _), role in self.sorting.roles.items()
+            )
         return formula is not None and getattr(formula, "name", "") not in standard.DISTRIBUTIONS
 
     def bearing(self, found: Sequence[KnownInstance]) -> list[KnownInstance]:
@@ -344,9 +351,13 @@ class Case(Unfolding):
         }
         return found | {(name, 1) for formula in said if is_marker(formula) for name in formula.free}
 
+    @cached_property
+    def identities(self) -> dict[Symbol, Role]:
+        return identities(self.step, self.sorting, self.defined)
+
     def claim(self, used: Sequence[KnownInstance], goal: Node | None = None) -> Claim:
         """Raises ReadError if it cannot be lowered."""
-        roles = dict(self.sorting.roles)
+        roles = self.sorting.roles | self.identities
         definitions = tuple(i.known.definition for i in self.definitions if i in used and i.known.definition)
         premises: list[Premise] = []
         for instance in used:

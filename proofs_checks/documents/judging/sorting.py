@@ -5,6 +5,7 @@ In `norm(x - eta*g)` with eta a number, x and g are vectors.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -49,6 +50,15 @@ from symbolic.syntax.tree import (
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _ROUNDS = frozenset("kntKNT")
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
+_IDENTITY = re.compile(r"I|\\(?:mathbf|boldsymbol|bm)\{I\}")
+_SIZES = frozenset("dnmpkrqND")
+
+
+def looks_like_identity(node: Node) -> bool:
+    """An I, with no subscript or with the usual letter of a size."""
+    if not isinstance(node, Var | Indexed) or not _IDENTITY.fullmatch(node.name):
+        return False
+    return len(node.children) < 2 and all(size.free and size.free <= _SIZES for size in node.children)
 
 
 class Sorting:
@@ -175,6 +185,9 @@ class Sorting:
             case terms.Inner() | Notation() if isinstance(node, terms.Inner) or terms.space_of(node):
                 for operand in node.children[:2]:
                     self._make(operand, "vector")
+            case terms.Property("psd" | "symmetric" | "below", sides):
+                for side in sides if any(self.sorts.of(s) == "matrix" for s in sides) else ():
+                    self._make(side, "matrix", gently=True)
             case terms.Trace(operand):
                 self._make(operand, "matrix")
             case terms.Over(_, _, _, (collection,)) | terms.Member(_, collection):
@@ -259,6 +272,8 @@ class Sorting:
                 self._make(point, sort, gently=gently)
             case Big("Sum", body) | terms.Over("Sum", body):
                 self._make(body, sort, gently=gently)
+            case Mul((*_, last)) if sort == "matrix" and looks_like_identity(last):
+                self._make(last, sort, gently=gently)
             case Mul(factors) if all(self.sorts.of(factor) in ("number", "object") for factor in factors):
                 unsure = [factor for factor in factors if not self._is_number(factor)]
                 for factor in unsure if sort == "matrix" else ():

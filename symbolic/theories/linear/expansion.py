@@ -1,0 +1,220 @@
+"""A claim's terms as polynomials, with the rules and the signs that its premises give.
+
+A positive semidefinite matrix is the square of its root. A sum that is inverted or rooted becomes a letter,
+and a rule writes one of its words by that letter: with V for X^T X + c I, the word X^T X is V - c I.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+
+from symbolic.sorts.canonical import canonical
+from symbolic.sorts.inference import Sorts
+from symbolic.sorts.terms import Over, Restricted, Transpose
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Div,
+    Mul,
+    Neg,
+    Node,
+    Pow,
+    Rel,
+    conjuncts,
+    literal,
+)
+from symbolic.theories.linear.reading import IDENTITY, holds_matrix, is_order
+from symbolic.theories.linear.words import Algebra, Letter, Polynomial, Word, is_square, place_of
+
+_HALF = Fraction(1, 2)
+_ARRAYS = ("vector", "row", "matrix")
+
+
+def summand_of(node: Node) -> Node | None:
+    """The body of a sum that counts each of its terms."""
+    match node:
+        case Big("Sum", body) | Over("Sum", body) if not isinstance(body, Restricted):
+            return body
+    return None
+
+
+class Expansion(Algebra):
+    def __init__(self, sorts: Sorts, claim: Sequence[Node], assumed: dict[str, None]) -> None:
+        """`claim` is the goal and then the premises. What the notation presupposes is put in `assumed`."""
+        super().__init__(sorts)
+        self.assumed = assumed
+        self.premises = [part for premise in claim[1:] for part in conjuncts(premise)]
+        powers = (p for node in claim for p in node.walk() if isinstance(p, Pow) and sorts.of(p) == "matrix")
+        self.powers = [power for power in dict.fromkeys(powers) if literal(power.exponent) not in range(1, 9)]
+        self.inverted = {canonical(p.base, sorts) for p in self.powers if (literal(p.exponent) or 0) < 0}
+        self.orders = [premise.children for premise in self.premises if is_order(premise)]
+        self.orders = [pair for pair in self.orders if all(s is ZERO or sorts.of(s) == "matrix" for s in pair)]
+        self.psd: set[Node] = set()
+        """What the orders show to be positive semidefinite."""
+        self._letters: dict[Node, Letter] = {}
+        self._expanded: dict[Node, Polynomial] = {}
+        self._read_premises()
+
+    def _read_premises(self) -> None:
+        for _ in self.orders:
+            self.psd |= {canonical(high, self.sorts) for low, high in self.orders if self.is_psd(low)}
+            self._letters, self._expanded, self.rules = {}, {}, {}
+        for power in self.powers:
+            self.expanded(power)
+        for premise in self.premises:
+            if isinstance(premise, Rel) and premise.op == "=" and self.sorts.of(premise.left) in _ARRAYS:
+                if premise.right is ZERO or self.sorts.of(premise.right) == self.sorts.of(premise.left):
+                    sides = [self.expanded(side) for side in premise.children]
+                    self.solve(self.reduced(self.minus(*sides)), [w for s in sides for w in s if len(s) == 1])
+
+    # Signs
+
+    def is_nonnegative(self, number: Node) -> bool:
+        """By its shape, and the bounds that premises give its factors."""
+        if (value := literal(number)) is not None:
+            return value >= 0
+        orders = (p for p in self.premises if isinstance(p, Rel) and p.op[0] in "<>")
+        pairs = (order.children[:: 1 if order.op[0] == "<" else -1] for order in orders)
+        if any(high is number and (bound := literal(low)) is not None and bound >= 0 for low, high in pairs):
+            return True
+        if isinstance(number, Pow) and self.sorts.of(number.base) == "number":
+            return literal(number.exponent) in (2, -2) or self.is_nonnegative(number.base)
+        is_open = isinstance(number, Add | Mul | Div)
+        return is_open and all(self.sorts.of(c) == "number" and self.is_nonnegative(c) for c in number.children)
+
+    def is_psd(self, matrix: Node) -> bool:
+        if matrix is ZERO or canonical(matrix, self.sorts) in self.psd:
+            return True
+        terms = self.expanded(matrix).items()
+        return all(self.is_nonnegative(number) and self._is_psd_word(word) for word, number in terms)
+
+    def _is_psd_word(self, word: Word) -> bool:
+        if is_square(word):
+            return True
+        middle = word[len(word) // 2]
+        body = summand_of(middle.base)
+        is_congruent = len(word) % 2 == 1 and is_square(word[: len(word) // 2] + word[len(word) // 2 + 1 :])
+        return is_congruent and (middle.power.denominator == 2 or (body is not None and self.is_psd(body)))
+
+    def is_symmetric(self, matrix: Node) -> bool:
+        polynomial = self.expanded(matrix)
+        return self.transpose(polynomial) == polynomial
+
+    # Terms
+
+    def normal(self, node: Node) -> Polynomial:
+        return self.reduced(self.expanded(node))
+
+    def expanded(self, node: Node) -> Polynomial:
+        if node not in self._expanded:
+            self._expanded[node] = self._expand(node)
+        return self._expanded[node]
+
+    def _expand(self, node: Node) -> Polynomial:
+        sort = self.sorts.of(node)
+        match node:
+            case _ if sort == "number":
+                return self.collected([((), node)])
+            case Add(terms):
+                return self.plus(*map(self.expanded, terms))
+            case Neg(operand):
+                return self.scaled(-ONE, self.expanded(operand))
+            case Div(top, bottom):
+                return self.scaled(ONE / bottom, self.expanded(top))
+            case Mul(factors):
+                return reduce(self.times, map(self.expanded, factors))
+            case Transpose(operand):
+                return self.transpose(self.expanded(operand))
+            case Pow(base, exponent) if (power := literal(exponent)) and (found := self.power(base, power)):
+                return found
+            case _ if self.sorts.role(node).kind == IDENTITY:
+                self.assumed[f"{text(node)} is the identity matrix"] = None
+                return {(): ONE}
+            case _ if sort == "row":
+                return {(Letter(Transpose(node), is_vector=True, is_transposed=True),): ONE}
+            case _ if sort == "vector":
+                return {(Letter(node, is_vector=True),): ONE}
+        letter = self._atom(node)
+        return {(letter,) * letter.power.denominator: ONE}
+
+    def _atom(self, node: Node) -> Letter:
+        kind, body = self.sorts.role(node).kind, summand_of(node)
+        if kind == "psd" or canonical(node, self.sorts) in self.psd:
+            return Letter(node, _HALF, is_symmetric=True)
+        if canonical(node, self.sorts) in self.inverted:
+            self.shapes.make_square((Letter(node),))
+        return Letter(node, is_symmetric=kind == "symmetric" or (body is not None and self.is_symmetric(body)))
+
+    def power(self, matrix: Node, exponent: Fraction) -> Polynomial | None:
+        """None for a root of what is not known to be positive semidefinite."""
+        if exponent.denominator == 1 and exponent > 0:
+            return reduce(self.times, [self.expanded(matrix)] * int(exponent))
+        if exponent.denominator == 2 and not self.is_psd(matrix):
+            return None
+        if exponent < 0:
+            self.assumed[f"{text(matrix)} is invertible"] = None
+        if exponent.denominator == 1 and (inverse := self._inverse_of_a_product(matrix)):
+            return reduce(self.times, [inverse] * int(-exponent))
+        letter = self.named(matrix)
+        count = exponent / letter.power
+        if count.denominator != 1:
+            return None
+        return {(letter if count > 0 else letter.inverse,) * abs(int(count)): ONE}
+
+    def root(self, matrix: Node) -> Polynomial | None:
+        """Of a positive semidefinite matrix."""
+        if isinstance(matrix, Pow) and (exponent := literal(matrix.exponent)) and exponent.denominator == 1:
+            if self.is_psd(matrix.base):
+                return self.power(matrix.base, exponent / 2)
+        return self.power(matrix, _HALF)
+
+    def _inverse_of_a_product(self, matrix: Node) -> Polynomial | None:
+        """If the claim inverts each factor too. A single factor of an invertible matrix is invertible."""
+        if len(polynomial := self.expanded(matrix)) != 1:
+            return None
+        ((word, number),) = polynomial.items()
+        bases = {canonical(letter.base, self.sorts) for letter in word}
+        if any(letter.is_vector for letter in word) or not (len(set(word)) < 2 or bases <= self.inverted):
+            return None
+        for letter in word:
+            self.shapes.make_square((letter,))
+            self.assumed.update({f"{text(letter.base)} is invertible": None} if len(bases) > 1 else {})
+        return {tuple(letter.inverse for letter in reversed(word)): ONE if number is ONE else ONE / number}
+
+    def named(self, matrix: Node) -> Letter:
+        """The letter that is a square matrix, or its root if it is positive semidefinite."""
+        base = canonical(matrix, self.sorts)
+        if base not in self._letters:
+            power = _HALF if self.is_psd(matrix) else Fraction(1)
+            letter = Letter(base, power, is_symmetric=power == _HALF or self.is_symmetric(matrix))
+            self._letters[base], word = letter, (letter,) * power.denominator
+            self.shapes.make_square(word)
+            self.solve(self.reduced(self.minus(self.expanded(matrix), {word: ONE})), (), base)
+        return self._letters[base]
+
+    def solve(self, zero: Polynomial, alone: Sequence[Word], kept: Node | None = None) -> None:
+        """Make a rule of a polynomial that is 0: for a letter that is `alone` on a side, or a longest word."""
+        if any(holds_matrix(part, self.sorts) for number in zero.values() for part in number.walk()):
+            return
+        leads = [
+            word
+            for word, number in zero.items()
+            if word
+            and literal(number)
+            and all(letter.base is not kept for letter in word)
+            and all(other == word or place_of(word, other) is None for other in zero)
+        ]
+
+        def merit(word: Word) -> tuple[bool, bool, int]:
+            bases = {canonical(letter.base, self.sorts) for letter in word}
+            is_lone = len(bases) == 1 and len(set(word)) == 1
+            return not (is_lone and bases <= self.inverted), is_lone and word in alone, len(word)
+
+        if lead := max(leads, key=merit, default=None):
+            rest = {word: number for word, number in zero.items() if word != lead}
+            self.add_rule(lead, self.scaled(-ONE / zero[lead], rest))

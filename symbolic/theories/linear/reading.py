@@ -1,0 +1,92 @@
+"""The notation of linear algebra that coordinates do not reach, and whether a claim holds any of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symbolic.sorts.inference import Sorts
+from symbolic.sorts.terms import (
+    Apply,
+    Covariance,
+    Expectation,
+    Inner,
+    Norm,
+    Probability,
+    Property,
+    Trace,
+    Transpose,
+    space_of,
+)
+from symbolic.syntax.tree import Add, Div, Indexed, Mul, Neg, Node, Pow, Rel, Var, literal
+from symbolic.theories.spaces import FROBENIUS, is_scale, label_of
+
+BELOW, IDENTITY = "below", "identity"
+"""The property below(A, B) of the Loewner order, and the kind of a symbol for the identity matrix."""
+_EXTREMES = {"lambda_max": 1, "lambda_min": -1}
+
+
+def is_order(formula: Node) -> bool:
+    return isinstance(formula, Property) and formula.name == BELOW
+
+
+def extreme_of(node: Node, sorts: Sorts) -> int:
+    """1 for the greatest eigenvalue of a matrix, -1 for the least, and 0 for any other term."""
+    match node:
+        case Apply(Var(name), (matrix,)) if sorts.of(matrix) == "matrix" and sorts.of(node) == "number":
+            return _EXTREMES.get(name, 0)
+    return 0
+
+
+def weight_of(node: Node, sorts: Sorts) -> Node | None:
+    """The matrix under a norm or an inner product of vectors."""
+    space = space_of(node)
+    if space is None or sorts.of(space) != "matrix" or is_scale(space) or label_of(space) in FROBENIUS:
+        return None
+    return space if all(sorts.of(operand) == "vector" for operand in node.children[:-1]) else None
+
+
+def is_frobenius(node: Node, sorts: Sorts) -> bool:
+    return isinstance(node, Norm) and sorts.of(node.operand) == "matrix" and label_of(node.order) in FROBENIUS
+
+
+def holds_matrix(node: Node, sorts: Sorts) -> bool:
+    """Whether it is one, or is built from one by sums and products."""
+    if sorts.of(node) == "matrix":
+        return True
+    is_open = isinstance(node, Add | Neg | Mul | Div | Transpose) and sorts.of(node) != "number"
+    return is_open and any(holds_matrix(child, sorts) for child in node.children)
+
+
+def _is_a_matrix_equation(formula: Node, sorts: Sorts) -> bool:
+    """One that says something of a product, as P^2 = P does."""
+    if not isinstance(formula, Rel) or formula.op != "=" or sorts.of(formula.left) != "matrix":
+        return False
+    return isinstance(formula.left, Mul | Pow)
+
+
+def needs_words(claim: Sequence[Node], sorts: Sorts) -> bool:
+    """Of a goal and its premises. Means are left to coordinates, through which they are linear."""
+    if not sorts.lenient or not any(role.sort in ("matrix", "vector") for role in sorts.roles.values()):
+        return False
+    parts = dict.fromkeys(part for node in claim for part in node.walk())
+    if any(isinstance(part, Expectation | Probability | Covariance) for part in parts):
+        return False
+    norms = [part for part in parts if is_frobenius(part, sorts)]
+    for part in parts:
+        match part:
+            case Pow(_, exponent) if sorts.of(part) == "matrix" and literal(exponent) not in range(1, 9):
+                return True
+            case Var() | Indexed() if sorts.role(part).kind == IDENTITY:
+                return True
+            case Trace() | Inner() | Transpose() if norms and _meets_frobenius(part, sorts):
+                return True
+            case _ if is_order(part) or extreme_of(part, sorts) or weight_of(part, sorts):
+                return True
+            case Trace() if any(isinstance(p, Norm) and sorts.of(p.operand) == "matrix" for p in parts):
+                return True
+    return any(_is_a_matrix_equation(premise, sorts) for premise in claim[1:])
+
+
+def _meets_frobenius(part: Node, sorts: Sorts) -> bool:
+    """A trace, an inner product of matrices, or the row of an outer product."""
+    return sorts.of(part.children[0]) == ("vector" if isinstance(part, Transpose) else "matrix")
