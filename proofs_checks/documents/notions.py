@@ -18,7 +18,7 @@ from symbolic.sorts.parser import parse_formulas
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Gradient, Inner, Property
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import ONE, Big, Indexed, Node, Pow, Var, literal, rel
+from symbolic.syntax.tree import ONE, ZERO, Big, Indexed, Node, Pow, Var, literal, rel
 from symbolic.theories.linear.reading import BELOW
 
 _ORDERS = {r"\preceq": 1, r"\prec": 1, r"\preccurlyeq": 1, r"\succeq": -1, r"\succ": -1, r"\succcurlyeq": -1}
@@ -70,7 +70,8 @@ class Notions:
         for pattern, meaning in (patterns.OF_GRADIENTS if is_gradient else patterns.NOTIONS).items():
             for found in pattern.finditer(text):
                 values = list(self.terms.get(int(found["a"]), ())) if "a" in pattern.groupindex else [ONE]
-                is_whole = patterns.CLAUSE_START.search(text[: found.start()]) and patterns.CLAUSE_END.match(
+                end = patterns.KIND_END if meaning in ("symmetric", "psd") else patterns.CLAUSE_END
+                is_whole = patterns.CLAUSE_START.search(text[: found.start()]) and end.match(
                     text, found.end()
                 )
                 if int(found["s"]) != self.number or not is_whole:
@@ -173,4 +174,8 @@ class Notions:
         sides = [self.read(self.tokens[start + 1 : end]) for start, end in ends]
         if all(side.is_read and len(side.terms) == 1 and not side.relations for side in sides):
             for k, pair in zip(signs, pairwise(side.terms[0] for side in sides), strict=True):
-                yield Known(Property(BELOW, pair[:: _ORDERS[self.tokens[k].text]]), self.place)
+                low, high = pair[:: _ORDERS[self.tokens[k].text]]
+                is_a_kind = (
+                    low is ZERO and isinstance(high, Var | Indexed) and pair[1] is low and not signs[1:]
+                )
+                yield from [Known(Property(BELOW, (low, high)), self.place)] * (not is_a_kind)

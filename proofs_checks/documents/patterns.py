@@ -617,6 +617,11 @@ CLAUSE_END = re.compile(
     r"\s*(?:$|[.;:)]|,? and (?!non)|, (?:i\.e|that is|then|we|so)\b|for (?:all|every|each|some) )"
 )
 """Words are taken for a notion only if they fill their clause, with nothing that may narrow it."""
+KIND_END = re.compile(
+    rf"{CLAUSE_END.pattern}"
+    r"|(?: positive (?:semi.?)?definite)? matri(?:x|ces),? (?:with|such that|satisfying) @"
+)
+"""Likewise for the kind of a matrix, which a further condition leaves as it is."""
 _GIVEN = r"given (?:@\d+|the|all)|condition(?:al|ally|ed|ing)|prior|@\d+ is (?:drawn|sampled) from the"
 CONDITIONAL = _any(_GIVEN)
 ENDS_A_LAW = re.compile(

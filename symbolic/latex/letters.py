@@ -27,6 +27,8 @@ from symbolic.latex.tokens import PROSE, SPACED, is_digit, is_letter, word_of
 from symbolic.sorts.terms import Apply, Gradient
 from symbolic.syntax.tree import PI, E, Indexed, Node, Var
 
+_INVERSES = (("-", "1"), ("-", "1", "/", "2"), ("1", "/", "2"))
+_EIGENVALUES = (Var("lambda_min"), Var("lambda_max"))
 _CONSTANTS = {"e": E, r"\mathrm{e}": E, r"\operatorname{e}": E, r"\pi": PI}
 _LISTS = SEPARATORS | RELATIONS | SET_OPERATORS | {"|", r"\|", PROSE}
 _DIFFERENCES = (r"\Delta", r"\delta", "d")
@@ -169,11 +171,17 @@ def _may_be_an_argument(reading: Reading, stem: str, group: Bracket) -> bool:
     return is_near or not letters.isdisjoint(reading.arguments.get(name, ()))
 
 
+def _is_a_matrix(parser: Grammar, letter: str) -> bool:
+    return name_of((letter,)) in parser.reading.arrays and letter_of(letter)[:1].isupper()
+
+
 def _is_call(parser: Grammar, stem: str, node: Node, group: Bracket) -> bool | None:
     """None if the bracket may as well be a factor."""
     reading = parser.reading
     known = reading.bracketing(name_of((stem,)), isinstance(node, Indexed))
     if (holds_list(group) and not (group.text == "[" and known == "product")) or known == "call":
+        return True
+    if node in _EIGENVALUES and any(is_letter(i.text) and _is_a_matrix(parser, i.text) for i in group.items):
         return True
     if group.text != "(" and stem in (r"\mu", r"\nu") and "measures" in reading.topics:
         return True
@@ -270,9 +278,10 @@ def letter(parser: Grammar) -> Node:
             reading.doubts.append(f"the bracket after {stem[0]} may hold an argument")
         return parser.raised(node, rest)
     if rest.sup and is_call is None:
+        is_power = rest.raised() == ("2",) or (_is_a_matrix(parser, stem[0]) and rest.raised() in _INVERSES)
         return (
             parser.raised(node, rest)
-            if rest.raised() == ("2",) and not holds_one_symbol(group)
+            if is_power and not holds_one_symbol(group)
             else _labelled(parser, node, rest, group)
         )
     if rest.sup and (rest.raised() != ("2",) or stem[0] == r"\chi"):

@@ -32,6 +32,7 @@ from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 from symbolic.theories.spaces import FROBENIUS, OPERATOR, label_of
 from symbolic.theories.vectors import DIMENSION
 
+EITHER_NORM = "the norm of a matrix is its operator or Frobenius norm"
 
 
 def _scaled(numbers: Sequence[Node], size: Node) -> Node:
@@ -64,7 +65,7 @@ class Matrices(Theory):
         for law in self.laws(term):
             lowering.law(lowering.lower(law, at), at)
             if lowering.setting.lenient and any(norm.order is TWO for norm in self.norms):
-                lowering.assumed["the norm of a matrix is its operator or Frobenius norm"] = None
+                lowering.assumed[EITHER_NORM] = None
         return None
 
     def finish(self) -> None:
@@ -87,9 +88,12 @@ class Matrices(Theory):
     def is_matrix(self, node: Node) -> bool:
         return self.sorts.of(node) == "matrix"
 
+    def names(self, node: Node) -> set[str]:
+        return {p.name for p in node.walk() if isinstance(p, Var | Indexed) and self.is_matrix(p)}
+
     def orders(self, node: Node) -> list[Node]:
         """The kinds of norm that the claim takes of the matrices in `node`."""
-        names = {p.name for p in node.walk() if isinstance(p, Var | Indexed) and self.is_matrix(p)}
+        names = self.names(node)
         return list({norm.order: None for norm in self.norms if not names.isdisjoint(norm.operand.free)})
 
     def factors(self, node: Node) -> list[Node]:
@@ -171,12 +175,20 @@ class Matrices(Theory):
         for other in self.orders(matrix):
             if other is not order and label_of(other) in FROBENIUS:
                 yield rel(norm, "<=", Norm(matrix, other))
-            for cut in range(1, len(factors)) if all(map(self.is_matrix, factors)) else ():
+            for cut in range(1, len(factors)) if self.is_worth_cutting(factors) else ():
                 left, right = product_of(factors[:cut]), product_of(factors[cut:])
                 for first, second in dict.fromkeys([(order, other), (other, order)]):
                     yield rel(norm, "<=", _scaled(numbers, Norm(left, first) * Norm(right, second)))
         if not self.lowering.setting.lenient:
             yield from self.of_operator(matrix)
+
+    def is_worth_cutting(self, factors: Sequence[Node]) -> bool:
+        """In a paper, only if the claim takes the norm of something smaller that is made of its matrices."""
+        if not all(map(self.is_matrix, factors)):
+            return False
+        whole = product_of(factors)
+        smaller = (norm.operand for norm in self.norms if norm.operand.size < whole.size)
+        return not self.lowering.setting.lenient or any(self.names(m) <= whole.free for m in smaller)
 
     def of_operator(self, matrix: Node) -> Iterator[Node]:
         """The laws of the operator norm alone. In a paper the norm may be another."""

@@ -13,6 +13,7 @@ import re
 from functools import cached_property
 from itertools import combinations, islice
 
+from symbolic.sorts.canonical import monomials
 from symbolic.sorts.terms import (
     INFINITY,
     TWO,
@@ -48,7 +49,7 @@ from symbolic.theories.lowering import TOP, Lowering, Position, Theory
 FROBENIUS, _DUAL, _ANY = ("F", "Fro", "HS"), ("*", r"\ast", r"\star"), r"\cdot"
 OPERATOR = ("op", "o*p", "2")
 """The subscripts of the operator norm. An "op" in italics is read as the product o*p."""
-_MOST_PAIRS = 6
+_MOST_PAIRS, _MOST_SIDES = 6, 6
 _IMAGE, _SECOND = "#1 in #2", "second #1"
 _EXPONENTS = {"p", "q", "r", "s", "alpha", "beta", "gamma", "delta", "epsilon", "theta"}
 """In a subscript these may be below 1, where the triangle inequality fails."""
@@ -201,6 +202,23 @@ class Spaces(Theory):
     def finish(self) -> None:
         self.carry_equations()
         self.add_hoelder()
+        self.add_triangles()
+
+    def add_triangles(self) -> None:
+        """For three norms of one kind whose operands, with some signs, add up to 0."""
+        norms = [
+            (norm, at) for norm, at in self.norms if norm in self.terms and not self.is_euclidean(norm.order)
+        ]
+        for three in combinations(norms[:_MOST_SIDES], 3) if self.lowering.setting.lenient else ():
+            space, at = three[0][0].order, three[0][1]
+            if all(norm.order is space and where == at for norm, where in three) and self.is_seminorm(space):
+                a, b, c = (self.image(norm.operand, space) for norm, _ in three)
+                if any(
+                    not monomials(total, self.sorts) for total in (a + b + c, a + b - c, a - b + c, a - b - c)
+                ):
+                    sides = [self.norms[key] for key in three]
+                    for k in range(3):
+                        self.lowering.law(rel(sides[k], "<=", sides[k - 1] + sides[k - 2]), at)
 
     def carry_equations(self) -> None:
         """What a premise says to be equal has equal images."""

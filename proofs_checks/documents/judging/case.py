@@ -225,9 +225,9 @@ class Case(Unfolding):
             parts = (part for goal in (self.goal, self.unfolded) for part in goal.walk())
             return any(isinstance(p, Apply | Gradient) and key_of(p.function) == function for p in parts)
         if formula and is_order(formula):
-            return any(self.sorts.of(side) == "matrix" for side in formula.children) and any(
-                role.sort == "matrix" and name in self.unfolded.free | self.goal.free
-                for (name, _), role in self.sorting.roles.items()
+            return all(
+                any(self.sorts.of(part) == "matrix" for part in parts)
+                for parts in (formula.children, self.unfolded.walk())
             )
         return formula is not None and getattr(formula, "name", "") not in standard.DISTRIBUTIONS
 

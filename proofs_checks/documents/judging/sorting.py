@@ -46,6 +46,7 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
 )
+from symbolic.theories.linear.reading import is_order
 
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _ROUNDS = frozenset("kntKNT")
@@ -79,6 +80,7 @@ class Sorting:
         """The symbols that only the notation shows to be integers."""
         self.numbers = {key_of(symbol) for part in self.parts for symbol in sure_numbers(part)}
         self.numbers |= self._numbers_in(formulas[0])
+        self.numbers |= {key_of(factor) for factor in self._multiples_of_identity()}
         # An iterate that stands outside a mean is one that the mean conditions on.
         definitions = [Rel("=", made.head, made.body) for made in defined.definitions if not is_update(made)]
         self.numbers |= {
@@ -154,6 +156,12 @@ class Sorting:
             )
         }
 
+    def _multiples_of_identity(self) -> list[Node]:
+        """The L of H <= L I, in the order of matrices."""
+        sides = (side for part in self.parts if is_order(part) for side in part.children)
+        pairs = (side.factors for side in sides if isinstance(side, Mul) and len(side.factors) == 2)
+        return [first for first, last in pairs if looks_like_identity(last) and not self._is_an_array(first)]
+
     def _is_an_array(self, symbol: Node) -> bool:
         habit = self.habit(symbol)
         return habit.sort in ("vector", "matrix", "object") or habit.is_declared
@@ -194,6 +202,7 @@ class Sorting:
                 if isinstance(collection, Var | Indexed | Apply) and (key := key_of(collection)):
                     self.change(key, sort="set")
             case Add() | Rel("="):
+                self._identity_among(node.children)
                 for sort in ("matrix", "vector"):
                     if sort in map(self.sorts.of, node.children):
                         for child in node.children:
@@ -205,6 +214,14 @@ class Sorting:
                 for unit in exponent.free & {"i", "j"} - self.bound:
                     if not any(isinstance(part, Indexed) and unit in part.free for part in self.parts):
                         self.change((unit, 0), sort="object")  # the imaginary unit
+
+    def _identity_among(self, terms: Sequence[Node]) -> None:
+        """Beside a matrix, an I is one too, even under a norm."""
+        if "matrix" in map(self.sorts.of, terms):
+            for term in (term.operand if isinstance(term, Neg) else term for term in terms):
+                last = term.factors[-1] if isinstance(term, Mul) else term
+                if looks_like_identity(last) and (key := key_of(last)) and self.sorts.of(last) == "vector":
+                    self.change(key, sort="matrix")
 
     def _product(self, factors: Sequence[Node]) -> None:
         sorts = list(map(self.sorts.of, factors))

@@ -7,6 +7,7 @@ and a rule writes one of its words by that letter: with V for X^T X + c I, the w
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
@@ -14,25 +15,29 @@ from symbolic.sorts.canonical import canonical
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import Over, Restricted, Transpose
 from symbolic.syntax.printer import text
+from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import (
     ONE,
     ZERO,
     Add,
     Big,
+    Binder,
     Div,
     Mul,
     Neg,
     Node,
     Pow,
     Rel,
+    Var,
     conjuncts,
     literal,
+    product_of,
 )
-from symbolic.theories.linear.reading import IDENTITY, holds_matrix, is_order
+from symbolic.theories.linear.reading import IDENTITY, holds_matrix, is_order, outside_binders
 from symbolic.theories.linear.words import Algebra, Letter, Polynomial, Word, is_square, place_of
+from symbolic.theories.lowering import Unsupported
 
-_HALF = Fraction(1, 2)
-_ARRAYS = ("vector", "row", "matrix")
+HALF = Fraction(1, 2)
 
 
 def summand_of(node: Node) -> Node | None:
@@ -40,6 +45,13 @@ def summand_of(node: Node) -> Node | None:
     match node:
         case Big("Sum", body) | Over("Sum", body) if not isinstance(body, Restricted):
             return body
+    return None
+
+
+def _any_summand(node: Node) -> Node | None:
+    """At an index of which no premise speaks."""
+    if isinstance(node, Binder) and summand_of(node):
+        return body_at(node, Var(fresh("#i", node.body.free)))
     return None
 
 
@@ -53,24 +65,36 @@ class Expansion(Algebra):
         self.powers = [power for power in dict.fromkeys(powers) if literal(power.exponent) not in range(1, 9)]
         self.inverted = {canonical(p.base, sorts) for p in self.powers if (literal(p.exponent) or 0) < 0}
         self.orders = [premise.children for premise in self.premises if is_order(premise)]
-        self.orders = [pair for pair in self.orders if all(s is ZERO or sorts.of(s) == "matrix" for s in pair)]
+        self.orders = [
+            pair for pair in self.orders if all(s is ZERO or sorts.of(s) == "matrix" for s in pair)
+        ]
         self.psd: set[Node] = set()
         """What the orders show to be positive semidefinite."""
+        self.parts: dict[Word, Node] = {}
+        """The words of the sums that became letters, as far as they are positive semidefinite."""
         self._letters: dict[Node, Letter] = {}
         self._expanded: dict[Node, Polynomial] = {}
         self._read_premises()
+        for part in (part for node in claim for part in outside_binders(node)):
+            if isinstance(part, Add | Mul) and sorts.of(part) == "matrix":
+                with suppress(Unsupported):
+                    self.expanded(part)  # for its shapes
 
     def _read_premises(self) -> None:
         for _ in self.orders:
             self.psd |= {canonical(high, self.sorts) for low, high in self.orders if self.is_psd(low)}
-            self._letters, self._expanded, self.rules = {}, {}, {}
+            self._letters, self._expanded, self.rules, self.parts = {}, {}, {}, {}
         for power in self.powers:
             self.expanded(power)
+        for low, high in self.orders:
+            self.assumed["matrices are compared in the Loewner order"] = None
+            for word in filter(None, self.minus(self.expanded(high), self.expanded(low))):
+                self.shapes.make_square(word)
         for premise in self.premises:
-            if isinstance(premise, Rel) and premise.op == "=" and self.sorts.of(premise.left) in _ARRAYS:
-                if premise.right is ZERO or self.sorts.of(premise.right) == self.sorts.of(premise.left):
-                    sides = [self.expanded(side) for side in premise.children]
-                    self.solve(self.reduced(self.minus(*sides)), [w for s in sides for w in s if len(s) == 1])
+            sorts = {self.sorts.of(side) for side in premise.children if side is not ZERO}
+            if isinstance(premise, Rel) and premise.op == "=" and sorts in ({"vector"}, {"matrix"}):
+                sides = [self.expanded(side) for side in premise.children]
+                self.solve(self.reduced(self.minus(*sides)), [w for s in sides for w in s if len(s) == 1])
 
     # Signs
 
@@ -85,7 +109,9 @@ class Expansion(Algebra):
         if isinstance(number, Pow) and self.sorts.of(number.base) == "number":
             return literal(number.exponent) in (2, -2) or self.is_nonnegative(number.base)
         is_open = isinstance(number, Add | Mul | Div)
-        return is_open and all(self.sorts.of(c) == "number" and self.is_nonnegative(c) for c in number.children)
+        return is_open and all(
+            self.sorts.of(c) == "number" and self.is_nonnegative(c) for c in number.children
+        )
 
     def is_psd(self, matrix: Node) -> bool:
         if matrix is ZERO or canonical(matrix, self.sorts) in self.psd:
@@ -97,7 +123,7 @@ class Expansion(Algebra):
         if is_square(word):
             return True
         middle = word[len(word) // 2]
-        body = summand_of(middle.base)
+        body = _any_summand(middle.base)
         is_congruent = len(word) % 2 == 1 and is_square(word[: len(word) // 2] + word[len(word) // 2 + 1 :])
         return is_congruent and (middle.power.denominator == 2 or (body is not None and self.is_psd(body)))
 
@@ -131,10 +157,14 @@ class Expansion(Algebra):
             case Transpose(operand):
                 return self.transpose(self.expanded(operand))
             case Pow(base, exponent) if (power := literal(exponent)) and (found := self.power(base, power)):
+                if power.denominator == 2:
+                    self.assumed["the root of a matrix is the positive semidefinite one"] = None
                 return found
             case _ if self.sorts.role(node).kind == IDENTITY:
                 self.assumed[f"{text(node)} is the identity matrix"] = None
                 return {(): ONE}
+            case Big() | Over() if factors_outside := self._outside(node):
+                return reduce(self.times, map(self.expanded, factors_outside))
             case _ if sort == "row":
                 return {(Letter(Transpose(node), is_vector=True, is_transposed=True),): ONE}
             case _ if sort == "vector":
@@ -142,13 +172,33 @@ class Expansion(Algebra):
         letter = self._atom(node)
         return {(letter,) * letter.power.denominator: ONE}
 
+    def _outside(self, total: Big | Over) -> list[Node]:
+        """A sum of A x_i, as A and the sum of x_i. Empty if no matrix or vector at either end is so fixed."""
+        if not isinstance(body := summand_of(total), Mul):
+            return []
+        numbers = [factor for factor in body.factors if self.sorts.of(factor) == "number"]
+        arrays = [factor for factor in body.factors if self.sorts.of(factor) != "number"]
+        places = [k for k, factor in enumerate(arrays) if total.index in factor.free]
+        if not places or places[-1] - places[0] + 1 == len(arrays):
+            return []
+        inner = product_of([*numbers, *arrays[places[0] : places[-1] + 1]])
+        if self.sorts.of(inner) not in ("matrix", "vector", "row"):
+            return []
+        return [
+            *arrays[: places[0]],
+            total.rebound(inner, total.index, lambda limit: limit),
+            *arrays[places[-1] + 1 :],
+        ]
+
     def _atom(self, node: Node) -> Letter:
-        kind, body = self.sorts.role(node).kind, summand_of(node)
+        kind, body = self.sorts.role(node).kind, _any_summand(node)
         if kind == "psd" or canonical(node, self.sorts) in self.psd:
-            return Letter(node, _HALF, is_symmetric=True)
+            return Letter(node, HALF, is_symmetric=True)
         if canonical(node, self.sorts) in self.inverted:
             self.shapes.make_square((Letter(node),))
-        return Letter(node, is_symmetric=kind == "symmetric" or (body is not None and self.is_symmetric(body)))
+        return Letter(
+            node, is_symmetric=kind == "symmetric" or (body is not None and self.is_symmetric(body))
+        )
 
     def power(self, matrix: Node, exponent: Fraction) -> Polynomial | None:
         """None for a root of what is not known to be positive semidefinite."""
@@ -168,10 +218,9 @@ class Expansion(Algebra):
 
     def root(self, matrix: Node) -> Polynomial | None:
         """Of a positive semidefinite matrix."""
-        if isinstance(matrix, Pow) and (exponent := literal(matrix.exponent)) and exponent.denominator == 1:
-            if self.is_psd(matrix.base):
-                return self.power(matrix.base, exponent / 2)
-        return self.power(matrix, _HALF)
+        if isinstance(matrix, Pow) and literal(matrix.exponent) == -1 and self.is_psd(matrix.base):
+            return self.power(matrix.base, -HALF)
+        return self.power(matrix, HALF)
 
     def _inverse_of_a_product(self, matrix: Node) -> Polynomial | None:
         """If the claim inverts each factor too. A single factor of an invertible matrix is invertible."""
@@ -183,22 +232,25 @@ class Expansion(Algebra):
             return None
         for letter in word:
             self.shapes.make_square((letter,))
-            self.assumed.update({f"{text(letter.base)} is invertible": None} if len(bases) > 1 else {})
         return {tuple(letter.inverse for letter in reversed(word)): ONE if number is ONE else ONE / number}
 
     def named(self, matrix: Node) -> Letter:
         """The letter that is a square matrix, or its root if it is positive semidefinite."""
         base = canonical(matrix, self.sorts)
         if base not in self._letters:
-            power = _HALF if self.is_psd(matrix) else Fraction(1)
-            letter = Letter(base, power, is_symmetric=power == _HALF or self.is_symmetric(matrix))
+            power = HALF if self.is_psd(matrix) else Fraction(1)
+            letter = Letter(base, power, is_symmetric=power == HALF or self.is_symmetric(matrix))
             self._letters[base], word = letter, (letter,) * power.denominator
             self.shapes.make_square(word)
-            self.solve(self.reduced(self.minus(self.expanded(matrix), {word: ONE})), (), base)
+            if isinstance(matrix, Add):
+                self.parts |= {
+                    part: matrix for part in self.expanded(matrix) if part and self._is_psd_word(part)
+                }
+            self.solve(self.reduced(self.minus(self.expanded(matrix), {word: ONE})), (), letter)
         return self._letters[base]
 
-    def solve(self, zero: Polynomial, alone: Sequence[Word], kept: Node | None = None) -> None:
-        """Make a rule of a polynomial that is 0: for a letter that is `alone` on a side, or a longest word."""
+    def solve(self, zero: Polynomial, alone: Sequence[Word], kept: Letter | None = None) -> None:
+        """Make a rule of a polynomial that is 0: for a letter `alone` on a side, or a longest word."""
         if any(holds_matrix(part, self.sorts) for number in zero.values() for part in number.walk()):
             return
         leads = [
@@ -206,7 +258,7 @@ class Expansion(Algebra):
             for word, number in zero.items()
             if word
             and literal(number)
-            and all(letter.base is not kept for letter in word)
+            and not (kept and {kept, kept.inverse, kept.transpose}.intersection(word))
             and all(other == word or place_of(word, other) is None for other in zero)
         ]
 

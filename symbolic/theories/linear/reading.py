@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.terms import (
@@ -13,16 +13,24 @@ from symbolic.sorts.terms import (
     Norm,
     Probability,
     Property,
+    Sealed,
     Trace,
     Transpose,
     space_of,
 )
-from symbolic.syntax.tree import Add, Div, Indexed, Mul, Neg, Node, Pow, Rel, Var, literal
+from symbolic.syntax.tree import Add, Binder, Div, Indexed, Mul, Neg, Node, Pow, Rel, Var, literal
 from symbolic.theories.spaces import FROBENIUS, is_scale, label_of
 
 BELOW, IDENTITY = "below", "identity"
 """The property below(A, B) of the Loewner order, and the kind of a symbol for the identity matrix."""
 _EXTREMES = {"lambda_max": 1, "lambda_min": -1}
+
+
+def outside_binders(node: Node) -> Iterator[Node]:
+    yield node
+    if not isinstance(node, Binder | Sealed):
+        for child in node.children:
+            yield from outside_binders(child)
 
 
 def is_order(formula: Node) -> bool:
@@ -80,11 +88,19 @@ def needs_words(claim: Sequence[Node], sorts: Sorts) -> bool:
                 return True
             case Trace() | Inner() | Transpose() if norms and _meets_frobenius(part, sorts):
                 return True
-            case _ if is_order(part) or extreme_of(part, sorts) or weight_of(part, sorts):
+            case _ if is_order(part) or extreme_of(part, sorts):
+                return True
+            case _ if (weight := weight_of(part, sorts)) and _is_more_than_a_name(weight, parts):
                 return True
             case Trace() if any(isinstance(p, Norm) and sorts.of(p.operand) == "matrix" for p in parts):
                 return True
     return any(_is_a_matrix_equation(premise, sorts) for premise in claim[1:])
+
+
+def _is_more_than_a_name(weight: Node, parts: Iterable[Node]) -> bool:
+    """Whether it is built from other terms, or also stands outside a subscript."""
+    elsewhere = (weight in part.children[: -1 if space_of(part) else None] for part in parts)
+    return isinstance(weight, Add | Mul | Div | Pow) or any(elsewhere)
 
 
 def _meets_frobenius(part: Node, sorts: Sorts) -> bool:

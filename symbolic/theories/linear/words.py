@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from symbolic.sorts.canonical import canonical
 from symbolic.sorts.inference import Sorts
-from symbolic.sorts.terms import Notation, Transpose
+from symbolic.sorts.terms import Inner, Notation, Transpose
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ZERO, Node, Pow, lift, product_of
 from symbolic.theories.lowering import Unsupported
@@ -60,6 +61,11 @@ def spelling(word: Word) -> tuple[str, ...]:
 
 def node_of(word: Word) -> Node:
     return product_of([letter.node for letter in word])
+
+
+def _closed(word: Word) -> Node:
+    """The number that a word from a row to a column is."""
+    return Inner(word[0].transpose.node, node_of(word[1:]))
 
 
 def place_of(part: Word, word: Word) -> int | None:
@@ -143,17 +149,20 @@ class Algebra:
             self.shapes.join((self.shapes.columns(left), self.shapes.rows(right)))
         if start is None or end is None or not left[start].is_transposed or right[end].is_transposed:
             return left + right, number
-        return left[:start] + right[end + 1 :], number * node_of(left[start:] + right[: end + 1])
+        return left[:start] + right[end + 1 :], number * _closed(left[start:] + right[: end + 1])
 
     def add_rule(self, word: Word, value: Polynomial) -> None:
         self.rules.setdefault(word, value)
         self.rules.setdefault(transposed(word), self.transpose(value))
 
     def step(self, word: Word) -> Polynomial | None:
-        """The word after one cancellation or one rule. None if there is neither."""
+        """The word after one cancellation, one inner product or one rule. None if there is none."""
         for k in range(len(word) - 1):
             if word[k].inverse == word[k + 1]:
                 return {word[:k] + word[k + 2 :]: lift(1)}
+        for start, end in pairwise(k for k, letter in enumerate(word) if letter.is_vector):
+            if word[start].is_transposed and end - start + 1 < len(word):
+                return {word[:start] + word[end + 1 :]: _closed(word[start : end + 1])}
         for part, value in self.rules.items():
             if (at := place_of(part, word)) is not None:
                 return {word[:at] + new + word[at + len(part) :]: number for new, number in value.items()}
