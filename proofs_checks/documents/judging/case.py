@@ -47,7 +47,7 @@ from symbolic.syntax.tree import (
     literal,
     rel,
 )
-from symbolic.theories.linear.reading import is_order
+from symbolic.theories.linear.reading import is_order, needs_words
 
 ASSUMED = Known(None, Place("assumption"))
 _MOST_EARLIER, _MOST_UNROLLED = 8, 4
@@ -354,6 +354,15 @@ class Case(Unfolding):
     @cached_property
     def identities(self) -> dict[Symbol, Role]:
         return identities(self.step, self.sorting, self.defined)
+
+    @cached_property
+    def has_words(self) -> bool:
+        """Whether its matrices may be lowered as words. Then a failure at a point means little."""
+        if all(self.sorts.of(part) != "matrix" for part in self.unfolded.walk()):
+            return False
+        said = (self.defined.unfold(i.formula) for i in self.bearing([*self.uncertain, *self.earlier]))
+        sorts = Sorts(Setting(self.sorting.roles | self.identities, lenient=True))
+        return needs_words([self.unfolded, *said], sorts)
 
     def claim(self, used: Sequence[KnownInstance], goal: Node | None = None) -> Claim:
         """Raises ReadError if it cannot be lowered."""

@@ -15,7 +15,6 @@ from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import Member, Norm, Over, Transpose, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal, rel
-from symbolic.theories.linear import needs_words
 
 
 def _is_percentage(term: Node) -> TypeGuard[Div]:
@@ -80,7 +79,7 @@ def conventions(screening: Screening) -> Iterator[str]:
         yield "a matrix may have the norm of its transpose"
     if sum(isinstance(part, Over) and part.kind.startswith("arg") for part in set(parts)) > 1:
         yield "two objectives may have the same optimiser"
-    if needs_words([case.unfolded, *(i.formula for i in failure.used)], case.sorts):
+    if case.has_words:
         yield "it may hold by a law of matrices that is not known here"
     if "symmetric matrices" in customs and _holds_if_symmetric(screening):
         yield "a matrix may be symmetric"

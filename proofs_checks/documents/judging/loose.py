@@ -12,6 +12,7 @@ from functools import lru_cache
 from symbolic.sorts.terms import Apply, Derivative, Gradient, Measure, Notation, Property, Sealed, space_of
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
+from symbolic.theories.linear.reading import is_order
 
 _REMOVES = 3
 _UNKNOWNS = (Var, Indexed, Apply, Gradient, Notation, Sealed, Measure)
@@ -89,9 +90,8 @@ def bearing(formulas: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
                 )
             ):
                 found.add(formula)
-        reached.update(
-            term for formula in found if not isinstance(formula, Property) for term in terms_of(formula)
-        )
+        relations = (formula for formula in found if not isinstance(formula, Property) or is_order(formula))
+        reached.update(term for formula in relations for term in terms_of(formula))
     return found
 
 

@@ -146,7 +146,8 @@ class Laws:
         roots = dict.fromkeys(
             word[0] for word in matrix if len(word) == 2 and word[0] == word[1] and word[0].power == HALF
         )
-        for column in columns:
+        has_traces = any(column.is_matrix for column in columns)
+        for column in dict.fromkeys([*columns, *[Column((((), ONE),), space, is_matrix=True)] * has_traces]):
             if algebra.shapes.find(column.space) is space:
                 own = dict(column.terms)
                 for moved in [own, *(algebra.reduced(algebra.times({(root,): ONE}, own)) for root in roots)]:

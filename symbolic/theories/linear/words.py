@@ -153,12 +153,13 @@ class Algebra:
 
     def add_rule(self, word: Word, value: Polynomial) -> None:
         self.rules.setdefault(word, value)
-        self.rules.setdefault(transposed(word), self.transpose(value))
+        if all(place_of(transposed(word), other) is None for other in value):  # not so in A^T = A
+            self.rules.setdefault(transposed(word), self.transpose(value))
 
     def step(self, word: Word) -> Polynomial | None:
         """The word after one cancellation, one inner product or one rule. None if there is none."""
         for k in range(len(word) - 1):
-            if word[k].inverse == word[k + 1]:
+            if word[k].base is word[k + 1].base and word[k].inverse == word[k + 1]:
                 return {word[:k] + word[k + 2 :]: lift(1)}
         for start, end in pairwise(k for k, letter in enumerate(word) if letter.is_vector):
             if word[start].is_transposed and end - start + 1 < len(word):
@@ -169,7 +170,7 @@ class Algebra:
         return None
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
-        """Rules that go round in a circle leave it as it is."""
+        """Where the rules go round in a circle, the latest is dropped."""
         left, done = list(polynomial.items()), list[tuple[Word, Node]]()
         for _ in range(_MOST_STEPS):
             if not left:
@@ -179,4 +180,7 @@ class Algebra:
                 done.append((word, number))
             else:
                 left += [(new, number * own) for new, own in value.items()]
-        return polynomial
+        if not self.rules:
+            return polynomial
+        self.rules.popitem()
+        return self.reduced(polynomial)
