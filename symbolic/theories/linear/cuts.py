@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from symbolic.sorts.terms import Inner, Notation, Trace, Transpose
 from symbolic.syntax.tree import ONE, ZERO, Binder, Node, product_of, sum_of
-from symbolic.theories.linear.expansion import Expansion, summand_of
+from symbolic.theories.linear.expansion import Products, summand_of
 from symbolic.theories.linear.words import Polynomial, Word, is_square, node_of, spelling, transposed
 from symbolic.theories.lowering import Position
 
@@ -31,7 +31,7 @@ def combination(terms: Iterator[tuple[Node, Node]]) -> Node:
 
 
 class Cuts:
-    def __init__(self, algebra: Expansion) -> None:
+    def __init__(self, algebra: Products) -> None:
         self.algebra = algebra
         self.images: dict[Position, dict[Column, None]] = {}
         """The words that have become vectors."""

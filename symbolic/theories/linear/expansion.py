@@ -55,7 +55,7 @@ def _any_summand(node: Node) -> Node | None:
     return None
 
 
-class Expansion(Algebra):
+class Products(Algebra):
     def __init__(self, sorts: Sorts, claim: Sequence[Node], assumed: dict[str, None]) -> None:
         """`claim` is the goal and then the premises. What the notation presupposes is put in `assumed`."""
         super().__init__(sorts)

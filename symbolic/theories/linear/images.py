@@ -14,7 +14,7 @@ from symbolic.sorts.terms import TWO, Inner, Norm, Notation, Trace, Transpose
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ZERO, Mul, Node, Pow, Rel, product_of, rel
 from symbolic.theories.linear.cuts import EIGENVECTOR, ENTRIES, PRODUCT, Cuts, combination
-from symbolic.theories.linear.expansion import Expansion, summand_of
+from symbolic.theories.linear.expansion import Products, summand_of
 from symbolic.theories.linear.laws import Laws
 from symbolic.theories.linear.reading import (
     holds_matrix,
@@ -42,8 +42,8 @@ class Images(Theory):
         return needs_words(self.lowering.claim, self.sorts)
 
     @cached_property
-    def algebra(self) -> Expansion:
-        return Expansion(self.sorts, self.lowering.claim, self.lowering.assumed)
+    def algebra(self) -> Products:
+        return Products(self.sorts, self.lowering.claim, self.lowering.assumed)
 
     @cached_property
     def cuts(self) -> Cuts:
