@@ -202,7 +202,7 @@ class Sorting:
                 if isinstance(collection, Var | Indexed | Apply) and (key := key_of(collection)):
                     self.change(key, sort="set")
             case Add() | Rel("="):
-                self._identity_among(node.children)
+                self._matrices_among(node.children)
                 for sort in ("matrix", "vector"):
                     if sort in map(self.sorts.of, node.children):
                         for child in node.children:
@@ -215,12 +215,13 @@ class Sorting:
                     if not any(isinstance(part, Indexed) and unit in part.free for part in self.parts):
                         self.change((unit, 0), sort="object")  # the imaginary unit
 
-    def _identity_among(self, terms: Sequence[Node]) -> None:
-        """Beside a matrix, an I is one too, even under a norm."""
+    def _matrices_among(self, terms: Sequence[Node]) -> None:
+        """Beside a matrix, a capital such as I is one too, even under a norm."""
         if "matrix" in map(self.sorts.of, terms):
             for term in (term.operand if isinstance(term, Neg) else term for term in terms):
                 last = term.factors[-1] if isinstance(term, Mul) else term
-                if looks_like_identity(last) and (key := key_of(last)) and self.sorts.of(last) == "vector":
+                is_capital = self.habit(last).is_capital and not self.habit(last).is_declared
+                if is_capital and (key := key_of(last)) and self.sorts.of(last) == "vector":
                     self.change(key, sort="matrix")
 
     def _product(self, factors: Sequence[Node]) -> None:

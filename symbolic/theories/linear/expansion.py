@@ -32,6 +32,7 @@ from symbolic.syntax.tree import (
     conjuncts,
     literal,
     product_of,
+    rel,
 )
 from symbolic.theories.linear.reading import IDENTITY, holds_matrix, is_order, outside_binders
 from symbolic.theories.linear.words import Algebra, Letter, Polynomial, Word, is_square, place_of
@@ -112,6 +113,16 @@ class Products(Algebra):
         return is_open and all(
             self.sorts.of(c) == "number" and self.is_nonnegative(c) for c in number.children
         )
+
+    def is_nonzero(self, number: Node) -> bool:
+        """Wherever it has a value."""
+        if (value := literal(number)) is not None:
+            return value != 0
+        if isinstance(number, Neg | Mul | Div):
+            factors = number.children[: 1 if isinstance(number, Div) else None]
+            return all(self.sorts.of(factor) == "number" and self.is_nonzero(factor) for factor in factors)
+        signs = (rel(number, ">", 0), rel(0, "<", number), rel(number, "!=", 0), rel(number, ">=", 1))
+        return any(sign in self.premises for sign in signs)
 
     def is_psd(self, matrix: Node) -> bool:
         if matrix is ZERO or canonical(matrix, self.sorts) in self.psd:
@@ -257,7 +268,7 @@ class Products(Algebra):
             word
             for word, number in zero.items()
             if word
-            and literal(number)
+            and self.is_nonzero(number)
             and not (kept and {kept, kept.inverse, kept.transpose}.intersection(word))
             and all(other == word or place_of(word, other) is None for other in zero)
         ]

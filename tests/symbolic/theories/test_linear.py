@@ -24,6 +24,7 @@ BETWEEN = r"Suppose that $\mu>0$ and $\mu I \preceq V \preceq L I$."
 DESIGN = r"Let $\lambda>0$ and $G = \lambda I + \sum_{s=1}^t a_s a_s^\top$."
 TRUE = [
     (GENERAL, r"A^{-1}-B^{-1} = A^{-1}(B-A)B^{-1}"),
+    (WIDE, r"(I-\lambda X^\top X)^{-1}(x - \lambda X^\top Xx) = x"),
     (GENERAL, r"(AB)^{-1} = B^{-1}A^{-1}"),
     (GENERAL, r"\|A^{-1}-B^{-1}\| \le \|A^{-1}\|\|A-B\|\|B^{-1}\|"),
     (GENERAL, r"\|A^{-1}(x-y)\| \le \|A^{-1}\| \|x-y\|"),
