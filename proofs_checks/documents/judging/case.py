@@ -213,10 +213,13 @@ class Case(Unfolding):
         has_sum = any(isinstance(part, Big) for part in self.goal.walk())
         rounds = (i for known in self.certain if has_sum for i in unrolled(known, self.goal))
         earlier = [self.defined.unfold(instance.formula) for instance in self.earlier]
-        means = total_means(self.unfolded, earlier, self.sorts, self.step.habits)
+        means = [
+            *total_means(self.unfolded, earlier, self.sorts, self.step.habits),
+            *total_means(self.goal, [i.formula for i in self.earlier], self.sorts, self.step.habits),
+        ]
         goals = dict.fromkeys((self.goal, self.unfolded))
         found = (i for goal in goals for i in laws(goal, self.sorts, self.step) if self._keeps_roles(i))
-        return [*found, *means, *islice(rounds, _MOST_UNROLLED), *cited]
+        return [*found, *dict.fromkeys(means), *islice(rounds, _MOST_UNROLLED), *cited]
 
     def _is_usable(self, formula: Node | None) -> bool:
         """A class of functions matters only where the function is applied."""

@@ -172,11 +172,10 @@ class Prover:
             choices[:0] = [(ranges, none), (ranges, some), (ranges, every), (fuller, none)]
             choices[-1:-1] = [(nearest, none), (fullest, none)]
             # A step that repeats, sums or unrolls the one before needs nothing of how that was shown.
-            repeated = [instance for instance in earlier if instance.formula is case.goal][:1]
-            summed = [instance for instance in earlier if isinstance(instance.formula, ForAll)][:1]
-            alone = repeated or [i for i in earlier if summed and i.known is summed[0].known]
-            laws = [instance for instance in cited if instance.known is LAW and summed]
-            choices.insert(3 if summed else 5, ([*ranges, *alone, *laws], none))
+            last = min((i.known for i in earlier), key=case.step.earlier.index, default=None)
+            alone = [i for i in earlier if i.formula is case.goal][:1]
+            alone = alone or [i for i in (*earlier, *cited) if last and i.known in (last, LAW)]
+            choices.insert(3 if _has_rounds(alone) else 5, ([*ranges, *alone], none))
         found = ([*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices)
         return list({frozenset(i.formula for i in used): used for used in found}.values())
 
@@ -202,14 +201,13 @@ class Prover:
             if is_late and not self.is_declared:
                 is_tired, self.time.patience = True, min(self.time.patience / 2, self.time.tired)
             elif used is first and stages[1:] and self.fails_under(stages[-1]):
-                stages = [folded for folded in stages[-2:-1] if self._is_better_folded(folded)]
+                stages = list(filter(self._is_better_folded, list(filter(_has_rounds, stages))[:1]))
         return None
 
     def _is_better_folded(self, used: Sequence[KnownInstance]) -> bool:
         """A recursion for a defined sequence may be of use only as long as that is not written out."""
-        has_rounds = any(isinstance(i.formula, ForAll) and i.known.place.origin == "step" for i in used)
         is_folded = self.case.unfolded is not self.case.goal and not set(used) & set(self.case.definitions)
-        return has_rounds and is_folded and not self.fails_under(used)
+        return is_folded and not self.fails_under(used)
 
     def contradict(self, used: Sequence[KnownInstance]) -> bool:
         """Beside a large goal, search may use a contradiction without seeing that it is one."""
@@ -250,6 +248,10 @@ class Prover:
         return len(said) == len(self._last_used) or (
             bool(said) and self.attempt(said, BRIEF).result.verdict == "vacuous"
         )
+
+
+def _has_rounds(used: Sequence[KnownInstance]) -> bool:
+    return any(isinstance(i.formula, ForAll) and i.known.place.origin == "step" for i in used)
 
 
 def _ends(condition: Node, starts: Sequence[Node]) -> bool:
