@@ -4,26 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, product
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import Known, is_range, is_special
+from proofs_checks.documents.known import Known, is_range, is_special, subscript_letters, whole_symbol
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose.descriptions import reworded
 from proofs_checks.documents.prose.sentences import Sentence
 from symbolic.latex.groups import joined, spelling, split
+from symbolic.latex.symbols import RELATIONS, SIGNS
 from symbolic.latex.tokens import Token, written
 from symbolic.sorts.parser import parse_formulas
 from symbolic.sorts.setting import Place
-from symbolic.sorts.terms import Apply, Gradient, Inner, Property
+from symbolic.sorts.terms import Apply, Gradient, Inner, Norm, Property
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import ONE, ZERO, Big, Indexed, Node, Pow, Var, literal, rel
-from symbolic.theories.linear.reading import BELOW
+from symbolic.syntax.tree import ONE, ZERO, Big, Indexed, Mul, Node, Pow, Var, literal, rel
+from symbolic.theories.linear.reading import BELOW, is_matrix_notation, looks_like_identity, own_meaning
 
 _ORDERS = {r"\preceq": 1, r"\prec": 1, r"\preccurlyeq": 1, r"\succeq": -1, r"\succ": -1, r"\succcurlyeq": -1}
 _SIMPLEX = re.compile(r"\\Delta(?:_\{(\w)\}|\^\{(\w)(?:-1)?\}|\(\[(\w)\]\))")
 _BOX = re.compile(r"[\[(].*,.*[\])]\^\{([a-zA-Z])\}")
+_OTHER_MEANING = re.compile(
+    r"pseudo.?inverse|(?:generali[sz]ed|left|right).inverse|penrose|cholesky|normali[sz]ed trace"
+    r"|(?:entry|element|component|coordinate).?wise|absolute entry"
+    r"|eigenvalue[^.]* (?:modulus|magnitude|absolute)"
+    r"|(?:non.?zero|non.?trivial|positive|second \w+) eigenvalue"
+)
+_OTHER_KIND = re.compile(r"indefinite|not necessarily (?:symmetric|positive)")
+_OTHER_ORDER = re.compile(r"majori[sz]|restricted to|subspace")
+_NARROWED = re.compile(r"\s*(?:holds? )?(?:on|over|along|up to|in expectation|for (?:\w+ )?large)\b")
+_AT_SOME = re.compile(r"\b(?:some|exists?|large)\b")
+_WHOLE_RANGE = {ZERO, ONE, *map(Var, "nmNTK")}
 
 
 def _cut(tokens: Sequence[Token], *signs: str) -> tuple[list[Token], list[Token]]:
@@ -34,6 +46,16 @@ def _cut(tokens: Sequence[Token], *signs: str) -> tuple[list[Token], list[Token]
 
 def _is_a_square(term: Node) -> bool:
     return any(isinstance(part, Pow) and literal(part.exponent) == 2 for part in term.walk())
+
+
+def _is_another_weighting(left: Node, right: Node) -> bool:
+    """As where the norm with the subscript A is said to be that of A x, or to use the inverse of A."""
+    norm = left.base if isinstance(left, Pow) else left
+    return isinstance(norm, Norm) and any(
+        (isinstance(part, Pow) and part.base is norm.order and (literal(part.exponent) or 0) < 0)
+        or (isinstance(part, Norm) and isinstance(part.operand, Mul) and norm.order in part.operand.factors)
+        for part in right.walk()
+    )
 
 
 @dataclass(frozen=True)
@@ -54,9 +76,39 @@ class Notions:
 
     def found(self) -> list[Known]:
         is_complex = any(token.text == r"\mathbb{C}" for token in self.tokens)
+        marks = [Known(is_special(term), self.place) for term in self.unusual(is_complex=is_complex)]
         if is_complex or patterns.UNUSUAL.search(self.sentence.text):
-            return []
-        return [*self.in_words(), *self.membership(), *self.codomain(), *self.definite(), *self.law()]
+            return marks
+        found = [*self.in_words(), *self.membership(), *self.codomain(), *self.definite(), *self.law()]
+        return [*marks, *(replace(k, certain=False) if self.is_narrowed(k.formula) else k for k in found)]
+
+    def unusual(self, *, is_complex: bool) -> Iterator[Node]:
+        """An I that is not called the identity, and notations of matrices that may mean something else."""
+        words, terms, texts = self.sentence.text, self.terms[self.number], [t.text for t in self.tokens]
+        is_named = r"\in" in texts or not (RELATIONS | SIGNS).intersection(texts)
+        if is_named and not re.search(r"identit|\bunit\b", words):
+            yield from filter(looks_like_identity, terms)
+        if (is_complex and r"\times" in texts) or ("matri" in words and _OTHER_KIND.search(words)):
+            yield from map(own_meaning, terms)
+        elif _OTHER_MEANING.search(words):
+            yield from (own_meaning(t) for t in terms if any(map(is_matrix_notation, t.walk())))
+        elif texts[:1] in ([r"\|"], [r"\lVert"]):
+            sides = (self.read(side).terms for side in _cut(self.tokens, "=", r"\coloneqq") if side)
+            pairs = (pair for pair in product(*sides) if len(pair) == 2)
+            yield from (own_meaning(left) for left, right in pairs if _is_another_weighting(left, right))
+
+    def is_narrowed(self, formula: Node | None) -> bool:
+        """Whether a kind or an order of matrices may hold only on a subspace, or at some indices."""
+        if not isinstance(formula, Property) or formula.name not in ("symmetric", "psd", BELOW):
+            return False
+        words, letters = self.sentence.text, subscript_letters(formula)
+        if _NARROWED.match(words.partition(f"@{self.number}")[2]) or _OTHER_ORDER.search(words):
+            return True
+        others = (math for k, math in enumerate(self.sentence.formulas) if letters and k != self.number)
+        said = (relation for math in others for relation in self.read(math.tokens).relations)
+        bounds = (set(bound.children) for bound in said if not whole_symbol(bound))
+        ends = (sides - set(map(Var, letters)) for sides in bounds if sides.intersection(map(Var, letters)))
+        return bool(letters and _AT_SOME.search(words)) or not all(end <= _WHOLE_RANGE for end in ends)
 
     def between(self, collection: Sequence[Token], term: Node) -> list[Node]:
         """That `term` lies in an interval or the like."""

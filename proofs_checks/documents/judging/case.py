@@ -25,6 +25,7 @@ from proofs_checks.documents.known import (
     is_range,
     plain_letters,
     subjects,
+    subscript_letters,
     whole_symbol,
 )
 from proofs_checks.documents.steps import DocumentStep
@@ -33,6 +34,7 @@ from symbolic.sorts.inference import Sorts
 from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
 from symbolic.sorts.terms import Apply, Gradient, Member, Over, Property, Symbol, symbol_of
+from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
@@ -47,7 +49,13 @@ from symbolic.syntax.tree import (
     literal,
     rel,
 )
-from symbolic.theories.linear.reading import is_order, needs_words
+from symbolic.theories.linear.reading import (
+    holds_own_meaning,
+    is_matrix_notation,
+    is_order,
+    looks_like_identity,
+    needs_words,
+)
 
 ASSUMED = Known(None, Place("assumption"))
 _MOST_EARLIER, _MOST_UNROLLED = 8, 4
@@ -360,15 +368,27 @@ class Case(Unfolding):
 
     @cached_property
     def has_words(self) -> bool:
-        """Whether its matrices may be lowered as words. Then a failure at a point means little."""
-        if all(self.sorts.of(part) != "matrix" for part in self.unfolded.walk()):
+        """Whether its matrices may need to be words. Then a failure at a point means little."""
+        matrices = [part for part in self.unfolded.walk() if self.sorts.of(part) == "matrix"]
+        if not matrices:
             return False
+        if any(looks_like_identity(matrix) or is_matrix_notation(matrix) for matrix in matrices):
+            return True  # even under a mean, or where I is not taken for the identity
         said = (self.defined.unfold(i.formula) for i in self.bearing([*self.uncertain, *self.earlier]))
         sorts = Sorts(Setting(self.sorting.roles | self.identities, lenient=True))
         return needs_words([self.unfolded, *said], sorts)
 
+    def _is_said_of_all(self, matrix: Node) -> bool:
+        """What is said of A_t is said of its family, but A_T is one member."""
+        if isinstance(matrix, Apply) or not all(isinstance(index, Var) for index in matrix.children):
+            return False
+        members = {part for part in self.sorting.parts if key_of(part) == key_of(matrix)}
+        return not any(name.isupper() for name in subscript_letters(matrix)) or members <= {matrix}
+
     def claim(self, used: Sequence[KnownInstance], goal: Node | None = None) -> Claim:
         """Raises ReadError if it cannot be lowered."""
+        if any(k.formula and holds_own_meaning(k.formula) for k in self.step.givens) and self.has_words:
+            raise ReadError("the text may give a notation of matrices another meaning")
         roles = self.sorting.roles | self.identities
         definitions = tuple(i.known.definition for i in self.definitions if i in used and i.known.definition)
         premises: list[Premise] = []
@@ -383,8 +403,11 @@ class Case(Unfolding):
                 roles[key] = replace(roles.get(key, Role()), integer=True)
             elif (kind := getattr(instance.formula, "name", "")) in ("symmetric", "psd"):
                 matrix = instance.formula.children[0]
-                is_all = not isinstance(matrix, Apply) and all(isinstance(i, Var) for i in matrix.children)
-                key = key_of(matrix) if is_all and not instance.known.is_supposed else None
+                key = (
+                    key_of(matrix)
+                    if self._is_said_of_all(matrix) and not instance.known.is_supposed
+                    else None
+                )
                 if key in roles and roles[key].sort == "matrix" and roles[key].kind != "psd":
                     roles[key] = replace(roles[key], kind=kind)
             elif instance not in self.definitions:

@@ -5,7 +5,6 @@ In `norm(x - eta*g)` with eta a number, x and g are vectors.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -46,20 +45,11 @@ from symbolic.syntax.tree import (
     Rel,
     Var,
 )
-from symbolic.theories.linear.reading import is_order
+from symbolic.theories.linear.reading import is_order, looks_like_identity
 
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _ROUNDS = frozenset("kntKNT")
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
-_IDENTITY = re.compile(r"I|\\(?:mathbf|boldsymbol|bm)\{I\}")
-_SIZES = frozenset("dnmpkrqND")
-
-
-def looks_like_identity(node: Node) -> bool:
-    """An I, with no subscript or with the usual letter of a size."""
-    if not isinstance(node, Var | Indexed) or not _IDENTITY.fullmatch(node.name):
-        return False
-    return len(node.children) < 2 and all(size.free and size.free <= _SIZES for size in node.children)
 
 
 class Sorting:
@@ -241,6 +231,12 @@ class Sorting:
             if is_set or (is_operator and self.habit(base).is_capital):
                 for unsure in filter(None, (key_of(f) for f in factors[k + 1 :] if not self._is_number(f))):
                     self.roles.setdefault(unsure, Role("object"))
+        # A number would stand in front, so the B of A B^{-1} is a matrix.
+        first = next((k for k, sort in enumerate(sorts) if sort in ("matrix", "row")), len(sorts))
+        raised = {factor.base for factor in factors if isinstance(factor, Pow)}
+        for base in raised.intersection(f.base if isinstance(f, Pow) else f for f in factors[first:]):
+            if self.habit(base).is_capital and not self._is_number(base) and (key := key_of(base)):
+                self.roles.setdefault(key, Role("matrix"))
         # Capitals that nothing shows to be numbers need not commute, in a paper about matrices.
         capitals = [
             f

@@ -34,7 +34,13 @@ from symbolic.syntax.tree import (
     product_of,
     rel,
 )
-from symbolic.theories.linear.reading import IDENTITY, holds_matrix, is_order, outside_binders
+from symbolic.theories.linear.reading import (
+    IDENTITY,
+    holds_matrix,
+    is_order,
+    may_be_a_matrix,
+    outside_binders,
+)
 from symbolic.theories.linear.words import Algebra, Letter, Polynomial, Word, is_square, place_of
 from symbolic.theories.lowering import Unsupported
 
@@ -164,6 +170,8 @@ class Products(Algebra):
             case Div(top, bottom):
                 return self.scaled(ONE / bottom, self.expanded(top))
             case Mul(factors):
+                if any(may_be_a_matrix(factor, self.sorts) for factor in factors[1:]):
+                    raise Unsupported("a function of a matrix may be a matrix")
                 return reduce(self.times, map(self.expanded, factors))
             case Transpose(operand):
                 return self.transpose(self.expanded(operand))

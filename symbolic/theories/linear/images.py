@@ -12,7 +12,7 @@ from functools import cached_property
 
 from symbolic.sorts.terms import TWO, Inner, Norm, Notation, Trace, Transpose
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import ZERO, Mul, Node, Pow, Rel, product_of, rel
+from symbolic.syntax.tree import ZERO, Add, Div, Mul, Neg, Node, Pow, Rel, product_of, rel
 from symbolic.theories.linear.cuts import EIGENVECTOR, ENTRIES, PRODUCT, Cuts, combination
 from symbolic.theories.linear.expansion import Products, summand_of
 from symbolic.theories.linear.laws import Laws
@@ -27,6 +27,15 @@ from symbolic.theories.linear.words import Word, node_of
 from symbolic.theories.lowering import NO_GIVEN, Lowering, Position, Theory, Unsupported
 
 _DEEPEST = 12
+
+
+def _is_signed(weight: Node) -> bool:
+    """Under a difference such as I - A, a squared norm is only short for a form, which may be negative."""
+    if isinstance(weight, Pow):
+        return _is_signed(weight.base)
+    return isinstance(weight, Neg) or (
+        isinstance(weight, Add | Mul | Div) and any(map(_is_signed, weight.children))
+    )
 
 
 class Images(Theory):
@@ -120,7 +129,7 @@ class Images(Theory):
             case Notation(_, (left, right, _)) if (weight := weight_of(node, self.sorts)) and (
                 algebra.is_symmetric(weight)
             ):
-                if algebra.is_psd(weight):
+                if algebra.is_psd(weight) or _is_signed(weight):
                     return self.weighted(left, weight, right, at)
                 self.link(node, weight, at)
             case Inner(left, right) if sort(left) == sort(right) == "matrix":
@@ -159,6 +168,8 @@ class Images(Theory):
 
     def link(self, term: Node, weight: Node, at: Position) -> None:
         """A norm or an inner product whose weight has no known root. `Spaces` takes the term itself."""
+        if isinstance(term, Norm):
+            self.lowering.assumed[f"the form of {text(weight)} is not negative"] = None
         if (term, at) not in self._linked:
             self._linked.add((term, at))
             form = self.lowering.lower(self.weighted(term.children[0], weight, term.children[-2], at), at)
@@ -168,9 +179,11 @@ class Images(Theory):
     def square(self, norm: Norm, at: Position) -> Node | None:
         """It is multiplied out, unless the norm itself occurs too."""
         operand, weight = norm.operand, weight_of(norm, self.sorts)
-        if norm in self.rooted or (weight and not self.algebra.is_psd(weight)):
-            if weight and not self.algebra.is_psd(weight):
-                self.link(norm, weight, at)
+        is_rooted = norm in self.rooted
+        if weight and not self.algebra.is_psd(weight) and (is_rooted or not _is_signed(weight)):
+            self.link(norm, weight, at)
+            return None
+        if is_rooted:
             column = self.under(norm, at)
             return column and Norm(column, TWO) ** 2
         if weight:

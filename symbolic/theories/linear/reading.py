@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.sorts.inference import Sorts
@@ -11,6 +12,7 @@ from symbolic.sorts.terms import (
     Expectation,
     Inner,
     Norm,
+    Notation,
     Probability,
     Property,
     Sealed,
@@ -18,12 +20,15 @@ from symbolic.sorts.terms import (
     Transpose,
     space_of,
 )
-from symbolic.syntax.tree import Add, Binder, Div, Indexed, Mul, Neg, Node, Pow, Rel, Var, literal
+from symbolic.syntax.tree import Add, Binder, Call, Div, Indexed, Mul, Neg, Node, Pow, Rel, Var, literal
 from symbolic.theories.spaces import FROBENIUS, is_scale, label_of
 
 BELOW, IDENTITY = "below", "identity"
 """The property below(A, B) of the Loewner order, and the kind of a symbol for the identity matrix."""
 _EXTREMES = {"lambda_max": 1, "lambda_min": -1}
+_OWN = "own meaning of #1"
+_IDENTITY = re.compile(r"I|\\(?:mathbf|boldsymbol|bm)\{I\}")
+_SIZES = frozenset("dnmpkrqND")
 
 
 def outside_binders(node: Node) -> Iterator[Node]:
@@ -37,12 +42,41 @@ def is_order(formula: Node) -> bool:
     return isinstance(formula, Property) and formula.name == BELOW
 
 
+def looks_like_identity(node: Node) -> bool:
+    """An I, with no subscript or with the usual letter of a size."""
+    if not isinstance(node, Var | Indexed) or not _IDENTITY.fullmatch(node.name):
+        return False
+    return len(node.children) < 2 and all(size.free and size.free <= _SIZES for size in node.children)
+
+
+def own_meaning(term: Node) -> Node:
+    """Stands for a notation of matrices to which the text gives a meaning of its own."""
+    return Notation(_OWN, (term,))
+
+
+def holds_own_meaning(formula: Node) -> bool:
+    return any(isinstance(part, Notation) and part.template == _OWN for part in formula.children)
+
+
+def is_matrix_notation(node: Node) -> bool:
+    """Whether it looks like an inverse, a root, an extreme eigenvalue, a norm or a trace."""
+    if isinstance(node, Pow):
+        return literal(node.exponent) in (-1, -0.5, 0.5)
+    return isinstance(node, Norm | Trace) or (isinstance(node, Var) and node.name in _EXTREMES)
+
+
 def extreme_of(node: Node, sorts: Sorts) -> int:
     """1 for the greatest eigenvalue of a matrix, -1 for the least, and 0 for any other term."""
     match node:
         case Apply(Var(name), (matrix,)) if sorts.of(matrix) == "matrix" and sorts.of(node) == "number":
             return _EXTREMES.get(name, 0)
     return 0
+
+
+def may_be_a_matrix(number: Node, sorts: Sorts) -> bool:
+    """As f(B) and |B| may be, for a matrix B."""
+    is_applied = isinstance(number, Apply | Call) and not extreme_of(number, sorts)
+    return is_applied and sorts.of(number) == "number" and sorts.of(number.children[-1]) == "matrix"
 
 
 def weight_of(node: Node, sorts: Sorts) -> Node | None:

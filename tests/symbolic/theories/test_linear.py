@@ -108,6 +108,82 @@ FALSE = [
     (r"Let $A,B$ be matrices with $AB = BA$ and $BA = A^\top B$.", r"A^{-1}x = A x"),
     (r"Let $A$ be a matrix and $Ax = \langle x,Ax\rangle y$.", r"A^{-1}y = x"),
 ]
+MISREAD = [
+    (r"Let $H$ be a symmetric matrix and run $T$ rounds.", r"\|(I-\eta H)^T x\| = \|(I-\eta H)x\|"),
+    (r"Let $A_t$ be symmetric matrices. Let $A_T$ be positive definite.", r"\lambda_{\min}(A_t) \ge 0"),
+    (
+        r"Let $A_t$ be symmetric matrices and suppose $A_t \succ 0$ for all $t \ge 5$.",
+        r"\lambda_{\min}(A_1) \ge 0",
+    ),
+    (r"Let $A_t$ be matrices and suppose $A_t \succeq I$ for some $t$.", r"\sum_{t=1}^T x^\top A_t x \ge 0"),
+    (r"Let $H$ be a matrix with $H \succeq \mu I$ on the kernel of $C$.", r"x^\top H x \ge \mu\|x\|^2"),
+    (
+        r"Let $A$ be a positive definite matrix, not necessarily symmetric.",
+        r"x^\top A^{-1} y = y^\top A^{-1} x",
+    ),
+    (
+        r"Let $A$ be a positive semidefinite matrix, and let $\lambda_{\min}(A)$ denote its smallest"
+        r" non-zero eigenvalue.",
+        r"x^\top A x \ge \lambda_{\min}(A)\|x\|^2",
+    ),
+    (
+        r"Let $A$ be a symmetric matrix, and $\lambda_{\min}(A)$ the eigenvalue of smallest modulus.",
+        r"x^\top A x \ge \lambda_{\min}(A)\|x\|^2",
+    ),
+    (
+        r"Let $A$ be a singular matrix, and let $A^{-1}$ denote its Moore--Penrose pseudo-inverse.",
+        r"A^{-1}Ax = x",
+    ),
+    (
+        r"Let $V$ be a positive definite matrix, and let $V^{1/2}$ be its Cholesky factor.",
+        r"x^\top V^{1/2} y = y^\top V^{1/2} x",
+    ),
+    (r"Let $A$ be a positive definite matrix and define $\|x\|_A = \|Ax\|$.", r"\|x\|_A^2 = x^\top A x"),
+    (
+        r"Let $\Sigma$ be a positive definite matrix and write $\|x\|_\Sigma^2 = x^\top \Sigma^{-1} "
+        r"x$ for the Mahalanobis norm.",
+        r"\|y\|_\Sigma^2 = y^\top \Sigma y",
+    ),
+    (
+        r"Let $\Sigma$ be a positive definite matrix and $\|v\|_\Sigma := \sqrt{v^\top \Sigma^{-1} " r"v}$.",
+        r"\|y\|_\Sigma = \|\Sigma^{1/2} y\|",
+    ),
+    (r"Let $G$ be a symmetric indefinite matrix.", r"\|x\|_G^2 + x^\top G x \ge 0"),
+    (r"Let $A$ be a symmetric matrix and $\eta>0$.", r"\|x\|_{I-\eta A}^2 \ge 0"),
+    (r"Let $A,B$ be positive definite matrices.", r"\|x\|_{A}^2 \le \|x\|_{A}^2 + \|y\|_{A-B}^2"),
+    (r"Let $A$ be a matrix and let $I$ be the interaction matrix of the network.", r"(A+I)x = Ax + x"),
+    (
+        r"Let $A$ be a matrix and let $I_k$ be the diagonal matrix that keeps the first $k$ " r"coordinates.",
+        r"(A+I_k)x = Ax + x",
+    ),
+    (
+        r"Let $A$ be a matrix and let $I \in \mathbb{R}^{n\times n}$ be the input image.",
+        r"\|AI\|_F = \|A\|_F",
+    ),
+    (r"Let $A$ be a matrix.", r"(A+I_{k+1}-I_k)x = Ax"),
+    (r"Let $A$ be a matrix and $I$ the indicator of the event $E$.", r"\|(A - I A)x\| = 0"),
+    (
+        r"Let $A$ be a symmetric matrix, and let $\|A\|$ denote the largest absolute entry.",
+        r"\lambda_{\max}(A) \le \|A\|",
+    ),
+    (r"Let $A$ be a matrix.", r"\Sigma^{-1} A \Sigma = A"),
+    (r"Let $A$ be a matrix.", r"\Lambda^{-1/2} A \Lambda^{1/2} x = A x"),
+    (r"Let $A$ be a matrix.", r"B^{k} A^{-1} = A^{-1} B^k"),
+    (r"Let $A\in\mathbb{C}^{n\times n}$.", r"\lambda_{\min}(A^\top A + I) \ge 1"),
+    (
+        r"Let $A_t$ be matrices. Suppose $A_t \succeq I$ for all $t \ge 5$.",
+        r"\sum_{t=1}^T x^\top A_t x \ge 0",
+    ),
+    (r"Let $A$ be a matrix with $A \succeq I$ in expectation.", r"x^\top A x \ge \|x\|^2"),
+    (r"Let $A$ be a matrix with $A \succeq 0$ on $S$.", r"\lambda_{\min}(A) \ge 0"),
+    (
+        r"Let $A$ be a matrix. Restricted to the subspace $S$, assume $A \succeq I$.",
+        r"x^\top A x \ge \|x\|^2",
+    ),
+    (r"Let $A,B$ be matrices.", r"A^{-1}|B| = |B|A^{-1}"),
+    (r"Let $A,B$ be matrices.", r"A^{-1}f(B) = f(B)A^{-1}"),
+]
+"""False, because the text narrows a premise or gives a notation another meaning."""
 
 
 @pytest.fixture(scope="module")
@@ -246,9 +322,24 @@ def test_each_law_holds_of_real_matrices(step_of, said, prose, formula):
     check()
 
 
-@pytest.mark.parametrize(("prose", "formula"), FALSE)
+@pytest.mark.parametrize(("prose", "formula"), FALSE + MISREAD)
 def test_a_near_miss_is_not_proved(step_of, prose, formula):
     assert judge(step_of(prose, formula), 1).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("prose", "formula"),
+    [
+        (r"Let $A$ be a matrix and $I$ the identity.", r"(A+I)x = Ax+x"),
+        (r"Let $A_i \succeq 0$ be matrices for all $i\in[n]$.", r"\sum_{i=1}^n x^\top A_i x \ge 0"),
+        (r"Let $A_T$ be a positive definite matrix.", r"\lambda_{\min}(A_T) \ge 0"),
+        (r"Let $A_t$ be matrices with $A_t \succeq I$ for all $t \ge 1$.", r"x^\top A_t x \ge \|x\|^2"),
+        (r"Let $A$ be a matrix and $\|x\|_A^2 = x^\top A x$.", r"\|y\|_{A+I}^2 = \|y\|_A^2 + \|y\|^2"),
+        (SYMMETRIC, r"\|x\|_{I-\eta S}^2 = \|x\|^2 - \eta x^\top S x"),
+    ],
+)
+def test_the_usual_meaning_is_kept(step_of, prose, formula):
+    assert judge(step_of(prose, formula), 30).verdict == "proved"
 
 
 def test_a_proof_lists_what_the_notation_presupposes(step_of):
@@ -261,6 +352,7 @@ def test_a_proof_lists_what_the_notation_presupposes(step_of):
     [
         (WIDE, r"(X^\top X+\lambda I_d)^{-1}X^\top = X^\top(XX^\top+\lambda I_n)^{-1}"),
         (ORDERED, r"x^\top V^{1/2}x \le x^\top W^{1/2}x"),
+        (GENERAL, r"(A+I_{k+1}-I_k)x = Ax"),
     ],
 )
 def test_a_true_step_beyond_the_laws_is_not_flagged(step_of, prose, formula):
