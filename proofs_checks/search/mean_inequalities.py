@@ -183,13 +183,13 @@ def _plain(form: Form) -> Form:
     return Form(Fraction(1), normal(result.node).factors)
 
 
-def _schwarz(space: Workspace, average: Average, f: Node, g: Node, h: Node) -> Node | None:
+def _schwarz(space: Workspace, average: Average, f: Node, g: Node, h: Node, depth: int = 0) -> Node | None:
     bodies = {
         name: Lambda((average.index.name,), average.total(term).body)
         for name, term in zip("fgh", (f, g, h), strict=True)
     }
     with suppress(Rejected):
-        return space.use(library.sum_of_means, a=average.model.low, b=average.model.high, **bodies)
+        return space.use(library.sum_of_means, depth, a=average.model.low, b=average.model.high, **bodies)
     return None
 
 
@@ -205,6 +205,12 @@ def cauchy_schwarz(space: Workspace, average: Average) -> Found:
         for f, g in combinations([term for term in terms if term != h], 2):
             if _plain(h * h) == _plain(f * g) and average.in_goal.keys() & {f, g, h}:
                 yield _schwarz(space, average, f.node, g.node, h.node)
+    # For vectors the terms are themselves sums, such as an inner product and two squared norms.
+    inner = [term for term in average.in_goal if any(map(is_sum, atoms_of(term.node)))]
+    for h in inner if len(inner) == len(average.in_goal) == 3 and not average.is_even else ():
+        f, g = (term for term in inner if term != h)
+        if f.node.free != g.node.free and h.node.free == f.node.free | g.node.free:
+            yield _schwarz(space, average, f.node, g.node, h.node, 1)
     # Two squares bound the product of their roots, even where the goal has only the squares.
     roots = {term: square_root(term) for term in terms if average.wants(term, 1) and not average.is_even}
     for (f, u), (g, v) in combinations([item for item in roots.items() if item[1]], 2):

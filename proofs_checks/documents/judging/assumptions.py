@@ -14,6 +14,7 @@ from symbolic.sorts.terms import (
     Apply,
     Derivative,
     Expectation,
+    Extremum,
     Norm,
     Over,
     Probability,
@@ -59,6 +60,7 @@ def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node
     is_open = (
         not isinstance(node, Extension | Indexed)
         or isinstance(node, Expectation | Norm | Restricted)
+        or (isinstance(node, Extremum) and binds_integer(node))
         or type(node).__name__ in ("Inner", "Covariance", "Transpose", "Trace")
     )
     if is_open or (isinstance(node, Over) and node.kind in ("Sum", "Product", "max", "min", "sup", "inf")):
@@ -89,6 +91,8 @@ def _own(node: Node, sorts: Sorts) -> list[Node]:
             return [rel(argument, ">=" if node.name == "factorial" else ">", 0)]
         case Big(_, _, _, low, high) if high is not INFINITY:
             return [rel(high, ">=", low), *(integral(end) for end in (low, high) if isinstance(end, Div))]
+        case Extremum("Maximum" | "Minimum", _, _, low, high) if INFINITY not in (*low.walk(), *high.walk()):
+            return [rel(high, ">=", low)]
         case Call("binomial", (top, bottom)):
             return [rel(bottom, ">=", 0), rel(top, ">=", bottom)]
         case Call() | Pow():
@@ -122,7 +126,7 @@ def assumable(goal: Node, sorts: Sorts, letters: Collection[str], ranges: Sequen
         )
         # An empty sum and a binomial have values in any case, and the limits settle what is about them alone.
         is_settled = (
-            isinstance(node, Big) or getattr(node, "name", "") == "binomial" or condition.free <= limited
+            isinstance(node, Big | Extremum) or getattr(node, "name", "") == "binomial" or condition.free <= limited
         )
         if not (is_settled and any(isinstance(p, Var) and p.name in bound for p, _ in exposed(condition))):
             found[whole] = None

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
+from proofs_checks.documents.judging.cancelling import lesser_first
 from proofs_checks.documents.judging.coordinates import Coordinates, runs_over_all
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, throughout
 from proofs_checks.documents.judging.standard import LAW, USUAL, logarithm_in
@@ -25,6 +26,7 @@ from symbolic.sorts.terms import (
     Extremum,
     Indicator,
     Inner,
+    Integral,
     Measure,
     Member,
     Norm,
@@ -40,6 +42,7 @@ from symbolic.syntax.tree import (
     ONE,
     ZERO,
     And,
+    Big,
     Binder,
     Formula,
     Indexed,
@@ -51,6 +54,7 @@ from symbolic.syntax.tree import (
     call,
     conjunction,
     conjuncts,
+    literal,
     rel,
 )
 
@@ -98,6 +102,24 @@ def _conditional(term: Node, goal: Node) -> Iterator[Node]:
             if isinstance(term, Expectation):
                 joint = Expectation(term.operand * Indicator(given), (), term.law)
             yield rel(term * Probability(given, (), term.law), "=", joint)
+
+
+def _of_tails(term: Node) -> Iterator[Node]:
+    """By Tonelli's theorem, the tails of X add up to the mean of the length, or the number, of levels below X."""
+    if not (isinstance(term, Integral | Big) and term.high is INFINITY and isinstance(term.body, Probability)):
+        return
+    event, level = term.body.event, Var(term.index)
+    if not isinstance(event, Rel) or event.op in ("=", "!="):
+        return
+    (lesser, value), marks = lesser_first(event), term.body.children[1:]
+    if lesser is not level or any(term.index in part.free for part in (value, *marks)):
+        return
+    if literal(term.low) is None or (isinstance(term, Big) and term.kind != "Sum"):
+        return
+    size = value if term.low is ZERO else value - term.low
+    if isinstance(term, Big):
+        size = call("floor", size) + 1 if "=" in event.op else call("ceiling", size)
+    yield rel(term, "=", Expectation(call("max", size, ZERO), term.body.condition, term.body.law))
 
 
 def _on_an_interval(term: Node) -> Iterator[Node]:
@@ -203,6 +225,7 @@ def laws(goal: Node, sorts: Sorts, step: DocumentStep) -> list[KnownInstance]:
             *_conditional(term, goal),
             *_on_an_interval(term),
             *_union(term),
+            *_of_tails(term),
             *_over_a_ball(term, sorts),
             *_total_probability(term),
             *_divergence(term, goal),

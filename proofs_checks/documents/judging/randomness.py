@@ -150,7 +150,8 @@ class Randomness:
                 for p in outside_means(child)
                 if isinstance(p, Var | Indexed)
             }
-            if inside <= fixed:
+            operand = self.defined.unfold(average).children[0]
+            if inside <= fixed and not any(map(_is_partial, outside_means(operand))):
                 unfixed = {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
                 unfixed = unfixed - set(map(key_of, usual)) or unfixed
                 # In E[f(x_T)] beside f(x_0), it is the iterate.

@@ -34,10 +34,12 @@ from proofs_checks.documents.judging.operators import (
 )
 from proofs_checks.documents.judging.places import has_average
 from proofs_checks.documents.judging.randomness import drawn_by
+from proofs_checks.documents.judging.spreading import under_one_mean, under_one_series
 from proofs_checks.documents.known import with_derived
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import (
+    INFINITY,
     TWO,
     Expectation,
     Integral,
@@ -236,11 +238,27 @@ class _Reducer:
         step = self.under_an_operator(whole) if whole is not goal else None
         return step and replace(step, is_guess=True)
 
+    def at_each_outcome(self, goal: Rel) -> Reduction | None:
+        """Where means are added up."""
+        whole = under_one_mean(goal, self.sorts, self.unfold)
+        step = whole and self.under_an_operator(whole)
+        return step and replace(step, is_guess=True)
+
+    def against_a_geometric_series(self, goal: Rel) -> Reduction | None:
+        spread = under_one_series(goal)
+        if not spread or not (step := self.under_an_operator(spread.goal)):
+            return None
+        return replace(step, conditions=(*spread.conditions, *step.conditions), is_guess=True)
+
     def by_the_triangle_inequality(self, goal: Rel) -> Reduction | None:
-        """The size of an integral is at most the integral of the size."""
+        """The size of an integral is at most the integral of the size, and likewise for a series."""
         lesser, greater = lesser_first(goal)
         is_size = isinstance(lesser, Norm) or (isinstance(lesser, Call) and lesser.name == "abs")
-        if goal.op not in ("<=", ">=") or not is_size or kind_of(total := lesser.children[0]) != "Integral":
+        if goal.op not in ("<=", ">=") or not is_size:
+            return None
+        total = lesser.children[0]
+        is_series = isinstance(total, Big) and total.kind == "Sum" and total.high is INFINITY
+        if not is_series and kind_of(total) != "Integral":
             return None
         is_upward = (
             runs_upwards(total) if isinstance(total, Integral) else keeps_order(total, self.signed) == ()
@@ -261,7 +279,9 @@ class _Reducer:
             over_the_wider_range,
             self.by_the_triangle_inequality,
             self.at_any_member,
+            self.at_each_outcome,
             self.with_constants_averaged,
+            self.against_a_geometric_series,
         )
         step = next(filter(None, (rule(goal) for rule in rules)), None)
         if step is None or goal.op == "=":

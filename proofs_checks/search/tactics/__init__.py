@@ -13,6 +13,7 @@ from proofs_checks.search.tactics import (
     concavity,
     coordinates,
     elimination,
+    events,
     extremes,
     induction,
     instances,
@@ -43,10 +44,13 @@ OPENING: Tactics = (
     (1, potentials.by_potential),
     (1, vectors.among_vectors_alone),
     (1, arithmetic.from_the_nearest),
+    (1, events.by_implication),
 )
 """These get a whole claim, or a step of a written proof, before anything else does."""
 AS_WRITTEN: Tactics = (
     (0, vectors.by_inner_products),
+    (1, events.by_implication),
+    (1, events.by_union),
     (1, sums.by_geometric_means),
     (1, coordinates.coordinatewise),
     (1, coordinates.at_largest_entries),

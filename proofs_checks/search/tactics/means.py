@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from proofs_checks.kernel.algebra import root_degree
+from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.search import mean_inequalities as inequalities
 from proofs_checks.search.averages import Average, averages
 from proofs_checks.search.forms import (
@@ -57,6 +57,8 @@ def _choices(space: Workspace, goal: Rel, own: Sequence[Node], depth: int) -> li
     ]
     if depth == 1 and is_linear and not is_bounded:
         kinds = [inequalities.jensen, *exponential]  # comparing terms, which comes next, mostly does the rest
+        if all(any(is_call(part, name) for big in own for part in normal(big).node.walk()) for name in ("step", "exp")):
+            kinds.insert(0, inequalities.markov)
     kinds = [
         inequalities.greatest_term,
         *kinds,

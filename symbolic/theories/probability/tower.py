@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbolic.sorts.terms import Expectation, Indicator, Nodes
+from symbolic.sorts.terms import Expectation, Indicator, Nodes, Occurs
 from symbolic.syntax.substitution import body_at, substitute
 from symbolic.syntax.tree import (
     Add,
@@ -33,13 +33,14 @@ def add_tower_laws(model: Outcomes, wanted: Sequence[tuple[Mean, Nodes]]) -> Non
     """`wanted` are further expectations, each with a condition that the claim need not mention."""
     means = sorted(model.means, key=lambda mean: not mean.is_in_goal)
     conditional = list({(m.node.condition, m.node.law): m for m in means if m.node.condition}.values())
+    events = {part.event for node in model.lowering.claim for part in node.walk() if isinstance(part, Occurs)}
     for mean in means:
         _tie_to_events(model, mean, means)
     found: dict[tuple[Expectation, Nodes, Position], Mean] = {}
     for mean in means if conditional else ():
         for other in conditional:
             if other.node.law == mean.node.law and not any(
-                isinstance(c, Formula) for c in other.node.condition
+                isinstance(c, Formula) or c in events for c in other.node.condition
             ):
                 for key in _refinements(model, mean.node, mean.at, other):
                     found.setdefault(key, mean)
