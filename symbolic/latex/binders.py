@@ -310,7 +310,8 @@ def quantified_event(parser: Grammar, items: Sequence[Item]) -> Node | None:
     elif head in (r"\exists", r"\forall"):
         cut = next((k for k, item in enumerate(items) if item.text in (":", ",")), 0)
         domains, said = _plain_domains(rest, items[1:cut], None, _counts(items[1:cut])), items[cut + 1 :]
-        if any(item.text in (":", ",") for item in said):
+        is_nested = bool(said) and said[0].text in (r"\exists", r"\forall")
+        if not is_nested and any(item.text in (":", ",") for item in said):
             return None
     else:
         return None

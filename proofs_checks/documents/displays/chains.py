@@ -274,7 +274,7 @@ class _Chains:
                     and (
                         is_apart
                         or text_at(inner, 0) == r"\because"
-                        or (is_known_remark(inner) and not is_letter(last))
+                        or (is_known_remark(inner) and not is_letter(last) and last != r"\Pr")
                     )
                 )
                 ends = not awaited and text not in AWAITS and (spaced or remark)

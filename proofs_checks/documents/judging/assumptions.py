@@ -126,7 +126,9 @@ def assumable(goal: Node, sorts: Sorts, letters: Collection[str], ranges: Sequen
         )
         # An empty sum and a binomial have values in any case, and the limits settle what is about them alone.
         is_settled = (
-            isinstance(node, Big | Extremum) or getattr(node, "name", "") == "binomial" or condition.free <= limited
+            isinstance(node, Big | Extremum)
+            or getattr(node, "name", "") == "binomial"
+            or condition.free <= limited
         )
         if not (is_settled and any(isinstance(p, Var) and p.name in bound for p, _ in exposed(condition))):
             found[whole] = None

@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
-from proofs_checks.documents.judging.cancelling import lesser_first
 from proofs_checks.documents.judging.coordinates import Coordinates, runs_over_all
 from proofs_checks.documents.judging.instances import KnownInstance, instances, targets_in, throughout
+from proofs_checks.documents.judging.places import has_average
 from proofs_checks.documents.judging.standard import LAW, USUAL, logarithm_in
+from proofs_checks.documents.judging.tails import of_tails
 from proofs_checks.documents.known import Known
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.latex.members import occurrences
@@ -26,7 +27,6 @@ from symbolic.sorts.terms import (
     Extremum,
     Indicator,
     Inner,
-    Integral,
     Measure,
     Member,
     Norm,
@@ -42,7 +42,6 @@ from symbolic.syntax.tree import (
     ONE,
     ZERO,
     And,
-    Big,
     Binder,
     Formula,
     Indexed,
@@ -54,7 +53,6 @@ from symbolic.syntax.tree import (
     call,
     conjunction,
     conjuncts,
-    literal,
     rel,
 )
 
@@ -102,24 +100,6 @@ def _conditional(term: Node, goal: Node) -> Iterator[Node]:
             if isinstance(term, Expectation):
                 joint = Expectation(term.operand * Indicator(given), (), term.law)
             yield rel(term * Probability(given, (), term.law), "=", joint)
-
-
-def _of_tails(term: Node) -> Iterator[Node]:
-    """By Tonelli's theorem, the tails of X add up to the mean of the length, or the number, of levels below X."""
-    if not (isinstance(term, Integral | Big) and term.high is INFINITY and isinstance(term.body, Probability)):
-        return
-    event, level = term.body.event, Var(term.index)
-    if not isinstance(event, Rel) or event.op in ("=", "!="):
-        return
-    (lesser, value), marks = lesser_first(event), term.body.children[1:]
-    if lesser is not level or any(term.index in part.free for part in (value, *marks)):
-        return
-    if literal(term.low) is None or (isinstance(term, Big) and term.kind != "Sum"):
-        return
-    size = value if term.low is ZERO else value - term.low
-    if isinstance(term, Big):
-        size = call("floor", size) + 1 if "=" in event.op else call("ceiling", size)
-    yield rel(term, "=", Expectation(call("max", size, ZERO), term.body.condition, term.body.law))
 
 
 def _on_an_interval(term: Node) -> Iterator[Node]:
@@ -213,6 +193,21 @@ def _alphabet(term: Node, goal: Node) -> Iterator[Node]:
                 yield rel(Entropy((variable,), ()), "<=", bound)
 
 
+def _tails(goal: Node, sorts: Sorts, step: DocumentStep) -> Iterator[KnownInstance]:
+    """A defined symbol may stand for a random term, and is dealt with in the goal that has it written out."""
+
+    def is_fixed(term: Node) -> bool:
+        is_defined = any(k.definition and k.definition.name in term.free for k in step.givens)
+        return not (is_defined or has_average(term) or sorts.is_random(term))
+
+    for term, binders in occurrences(goal):
+        for law, conditions in of_tails(term, is_fixed):
+            said = [throughout(part, binders, {b.index for b in binders}) for part in (law, *conditions)]
+            if None not in said:
+                formula, *needed = filter(None, said)
+                yield KnownInstance(LAW, formula, tuple(needed))
+
+
 def laws(goal: Node, sorts: Sorts, step: DocumentStep) -> list[KnownInstance]:
     totals = [part for part in goal.walk() if isinstance(part, Binder) and runs_over_all(part)]
     readings = [Coordinates(total, sorts, step.habits, totals) for total in totals]
@@ -225,7 +220,6 @@ def laws(goal: Node, sorts: Sorts, step: DocumentStep) -> list[KnownInstance]:
             *_conditional(term, goal),
             *_on_an_interval(term),
             *_union(term),
-            *_of_tails(term),
             *_over_a_ball(term, sorts),
             *_total_probability(term),
             *_divergence(term, goal),
@@ -233,4 +227,4 @@ def laws(goal: Node, sorts: Sorts, step: DocumentStep) -> list[KnownInstance]:
         said += () if is_in_nats else _alphabet(term, goal)
         said += next(filter(None, (list(reading.laws(term)) for reading in readings)), [])
         found |= dict.fromkeys(throughout(law, binders, {b.index for b in binders}) for law in said)
-    return [*_members(goal), *(KnownInstance(LAW, law) for law in found if law)]
+    return [*_members(goal), *_tails(goal, sorts, step), *(KnownInstance(LAW, law) for law in found if law)]

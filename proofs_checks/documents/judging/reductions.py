@@ -34,7 +34,7 @@ from proofs_checks.documents.judging.operators import (
 )
 from proofs_checks.documents.judging.places import has_average
 from proofs_checks.documents.judging.randomness import drawn_by
-from proofs_checks.documents.judging.spreading import under_one_mean, under_one_series
+from proofs_checks.documents.judging.spreading import Means, under_one_series
 from proofs_checks.documents.known import with_derived
 from symbolic.sorts.inference import Sorts, binds_integer
 from symbolic.sorts.setting import Setting
@@ -239,10 +239,13 @@ class _Reducer:
         return step and replace(step, is_guess=True)
 
     def at_each_outcome(self, goal: Rel) -> Reduction | None:
-        """Where means are added up."""
-        whole = under_one_mean(goal, self.sorts, self.unfold)
-        step = whole and self.under_an_operator(whole)
-        return step and replace(step, is_guess=True)
+        """Where means are added up. Under a root or the like, their sum only becomes one mean."""
+        means = Means(self.sorts, self.unfold)
+        if whole := means.on_both_sides(goal):
+            step = self.under_an_operator(whole)
+            return step and replace(step, is_guess=True)
+        inner = Rel(goal.op, *map(means.under_functions, goal.children))
+        return None if inner is goal else Reduction(inner, is_guess=True)
 
     def against_a_geometric_series(self, goal: Rel) -> Reduction | None:
         spread = under_one_series(goal)
@@ -251,14 +254,14 @@ class _Reducer:
         return replace(step, conditions=(*spread.conditions, *step.conditions), is_guess=True)
 
     def by_the_triangle_inequality(self, goal: Rel) -> Reduction | None:
-        """The size of an integral is at most the integral of the size, and likewise for a series."""
+        """The size of an integral is at most the integral of the size. So it is for a series and a mean."""
         lesser, greater = lesser_first(goal)
         is_size = isinstance(lesser, Norm) or (isinstance(lesser, Call) and lesser.name == "abs")
         if goal.op not in ("<=", ">=") or not is_size:
             return None
         total = lesser.children[0]
         is_series = isinstance(total, Big) and total.kind == "Sum" and total.high is INFINITY
-        if not is_series and kind_of(total) != "Integral":
+        if not is_series and kind_of(total) not in ("Integral", "Expectation"):
             return None
         is_upward = (
             runs_upwards(total) if isinstance(total, Integral) else keeps_order(total, self.signed) == ()

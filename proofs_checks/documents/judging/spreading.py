@@ -6,6 +6,7 @@ These are trusted as the rules of `reductions.py` are: each new side equals the 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.operators import body_of, kind_of
@@ -14,7 +15,9 @@ from symbolic.sorts.inference import Sorts
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.terms import INFINITY, Expectation, Indicator, Over, Probability
 from symbolic.syntax.substitution import fresh
-from symbolic.syntax.tree import Add, Big, Div, Mul, Neg, Node, Pow, Rel, Var, rel
+from symbolic.syntax.tree import Add, Big, Call, Div, Mul, Neg, Node, Pow, Rel, Var, rel
+
+Average = Expectation | Probability
 
 
 def _is_a_finite_sum(node: Node) -> bool:
@@ -22,30 +25,54 @@ def _is_a_finite_sum(node: Node) -> bool:
     return is_sum and not any(INFINITY in end.walk() for end in node.children[1:])
 
 
-def under_one_mean(goal: Rel, sorts: Sorts, unfold: Callable[[Node], Node]) -> Rel | None:
+def _summed_mean(node: Node) -> Average | None:
+    """The first that stands in a finite sum."""
+    sums = (part for part in outside_means(node) if _is_a_finite_sum(part))
+    inside = (part for total in sums for part in outside_means(body_of(total)))
+    return next((part for part in inside if isinstance(part, Average)), None)
+
+
+@dataclass(frozen=True)
+class Means:
     """A finite sum of means is the mean of the sum, if its range and its factors are not random.
 
     A probability is the mean of an indicator. All the means must be under one law and one condition.
     """
-    sums = (part for part in outside_means(goal) if _is_a_finite_sum(part))
-    inside = (part for total in sums for part in outside_means(body_of(total)))
-    first = next((part for part in inside if isinstance(part, Expectation | Probability)), None)
-    if first is None:
-        return None
-    marked = {name for mark in first.children[1:] for name in (*mark.free, *unfold(mark).free)}
 
-    def is_fixed(term: Node) -> bool:
-        forms = (term, unfold(term))
-        return not any(has_average(t) or sorts.is_random(t) or t.free & marked for t in forms)
+    sorts: Sorts
+    unfold: Callable[[Node], Node]
 
-    def operand(node: Node) -> Node | None:
+    def on_both_sides(self, goal: Rel) -> Rel | None:
+        model = _summed_mean(goal)
+        left, right = (model and self._as_one(side, model) for side in goal.children)
+        return Rel(goal.op, left, right) if left and right else None
+
+    def under_functions(self, node: Node, is_under: bool = False) -> Node:
+        """With one mean for each sum of means in a root, a logarithm or the like."""
+        if is_under and _is_a_finite_sum(node) and (model := _summed_mean(node)):
+            return self._as_one(node, model) or node
+        if not isinstance(node, Add | Neg | Mul | Div | Pow | Call):
+            return node
+        return node.map(lambda child: self.under_functions(child, is_under or isinstance(node, Pow | Call)))
+
+    def _as_one(self, node: Node, model: Average) -> Node | None:
+        operand = self._operand(node, model)
+        return operand and Expectation(operand, model.condition, model.law)
+
+    def _operand(self, node: Node, model: Average) -> Node | None:
         """The term of which it is the mean."""
+        marked = {name for mark in model.children[1:] for name in (*mark.free, *self.unfold(mark).free)}
+
+        def is_fixed(term: Node) -> bool:
+            forms = (term, self.unfold(term))
+            return not any(has_average(t) or self.sorts.is_random(t) or t.free & marked for t in forms)
+
         match node:
             case Expectation(_, condition, law) | Probability(_, condition, law):
                 term = node.operand if isinstance(node, Expectation) else Indicator(node.event)
+                is_alike = (condition, law) == (model.condition, model.law)
                 # Where nothing seems random, more likely a random symbol was not recognised.
-                is_alike = (condition, law) == (first.condition, first.law)
-                return term if is_alike and sorts.is_random(unfold(term)) else None
+                return term if is_alike and self.sorts.is_random(self.unfold(term)) else None
             case Add() | Neg():
                 moving = node.children
             case Mul(factors):
@@ -61,15 +88,10 @@ def under_one_mean(goal: Rel, sorts: Sorts, unfold: Callable[[Node], Node]) -> R
         others = list(node.children)
         for child in moving:
             others.remove(child)
-        found = {child: operand(child) for child in moving}
+        found = {child: self._operand(child, model) for child in moving}
         if None in found.values() or not all(map(is_fixed, others)):
             return None
         return node.map(lambda child: found.get(child) or child)
-
-    left, right = map(operand, goal.children)
-    if left is None or right is None:
-        return None
-    return Rel(goal.op, *(Expectation(side, first.condition, first.law) for side in (left, right)))
 
 
 def _series_in(side: Node) -> list[Big]:

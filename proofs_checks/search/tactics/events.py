@@ -1,12 +1,13 @@
-"""Order two probabilities by showing that one event implies the other.
+"""Bound a probability by showing that its event implies another, or one of several.
 
-`Pr(S >= x)` and `Pr(exp(t*S) >= exp(t*x))` are equal whatever S is. So each implication is a lemma about a few
-numbers, with a letter for each sum and random symbol: samples discard the false ones, and no sum is expanded.
+`Pr(S >= x)` and `Pr(exp(t*S) >= exp(t*x))` are equal whatever S is. So each implication is a lemma
+about a few numbers, with a letter for each sum and random symbol. Samples discard the false ones, and no
+sum is expanded.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
@@ -15,14 +16,23 @@ from proofs_checks.kernel.context import range_of
 from proofs_checks.search.forms import atoms_of, excess, is_call, is_inequality, linear_in, positive, union
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.samples import samples
-from proofs_checks.search.summation import arguments, compare_sums, is_expectation, sign_of_sum, sums_among, weights_over
+from proofs_checks.search.summation import (
+    arguments,
+    combination,
+    compare_sums,
+    is_expectation,
+    sign_of_sum,
+    sums_among,
+    terms_at,
+    weights_over,
+)
 from proofs_checks.search.workspace import Workspace
 from symbolic import facts
 from symbolic.syntax.domain import conditions
 from symbolic.syntax.negation import opposite
 from symbolic.syntax.statement import Statement
 from symbolic.syntax.substitution import body_at, fresh
-from symbolic.syntax.tree import ONE, Big, ForAll, Indexed, Node, Or, Rel, Var, rel
+from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Or, Rel, Var, lift, rel
 
 _MOST_EVENTS, _MOST_PAIRS = 3, 4
 
@@ -95,26 +105,28 @@ def _is_probability(big: Big) -> bool:
 
 
 def _ordered(space: Workspace, one: Big, other: Big) -> list[Node]:
-    """How the two compare."""
+    """How the two compare, and how their sum compares with 1."""
     inner, index = space.enter(one)
-    weights = (normal(body_at(total, index)) for total in weights_over(space, one))
-    first, second = (normal(body_at(big, index)) for big in (one, other))
-    weight = next((w for w in weights if set(w.factors) <= set(first.factors) & set(second.factors)), None)
-    if weight is None:
+    forms = [normal(body_at(big, index)) for big in (one, other)]
+    common = set(forms[0].factors) & set(forms[1].factors)
+    whole = next(
+        (w for w in weights_over(space, one) if set(normal(body_at(w, index)).factors) <= common), None
+    )
+    if whole is None:
         return []
-    steps = [_steps(form.node) for form in (first, second)]
+    steps = [_steps(form.node) for form in forms]
     pairs = [(a.children[0], b.children[0]) for a, b in product(*steps) if a is not b]
     using = [found for u, v in pairs for found in _implications(inner, u, v)]
     if not using:
         return []
     using += [inner.use(facts.step_cases, u=step.children[0]) for step in union(steps)]
     found: list[Node] = []
-    for plus, minus in ((one, other), (other, one)):
-        gap = normal(body_at(plus, index) - body_at(minus, index))
-        if inner.arith(positive(gap * weight**-1, strict=False), using):
-            parts = [(ONE, plus), (-ONE, minus)]
-            if inner.prove(positive(gap, strict=False)):
-                found.append(compare_sums(space, inner, index, parts, ">="))
+    for sign, factors in product((1, -1), ((1, -1, 0), (1, 1, -1))):
+        parts = [(lift(sign * c), big) for c, big in zip(factors, (one, other, whole), strict=True) if c]
+        gap = normal(combination(terms_at(parts, index)))
+        each = positive(gap * normal(body_at(whole, index)) ** -1, strict=False)
+        if inner.arith(each, using) and inner.prove(positive(gap, strict=False)):
+            found.append(compare_sums(space, inner, index, parts, ">="))
     return found
 
 
@@ -134,7 +146,7 @@ def by_implication(space: Workspace, goal: Rel, depth: int) -> bool:
     def work(trial: Workspace) -> bool:
         with trial.quietly():
             found = [fact for pair in pairs[:_MOST_PAIRS] for fact in _ordered(trial, *pair)]
-        trial.keep(*found)
+        trial.keep(*found, *trial.weights)
         trial.note("one event implies the other")
         return bool(found) and (by_arithmetic(trial, goal, 0) or trial.prove(goal))
 

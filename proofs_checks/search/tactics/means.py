@@ -27,6 +27,7 @@ from proofs_checks.search.workspace import FAIR, NO_CLASSICAL, Workspace
 from symbolic.syntax.tree import (
     ONE,
     Big,
+    Call,
     ForAll,
     Node,
     Pow,
@@ -57,7 +58,8 @@ def _choices(space: Workspace, goal: Rel, own: Sequence[Node], depth: int) -> li
     ]
     if depth == 1 and is_linear and not is_bounded:
         kinds = [inequalities.jensen, *exponential]  # comparing terms, which comes next, mostly does the rest
-        if all(any(is_call(part, name) for big in own for part in normal(big).node.walk()) for name in ("step", "exp")):
+        called = {part.name for big in own for part in normal(big).node.walk() if isinstance(part, Call)}
+        if called >= {"step", "exp"}:
             kinds.insert(0, inequalities.markov)
     kinds = [
         inequalities.greatest_term,
