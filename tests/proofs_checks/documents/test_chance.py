@@ -21,15 +21,36 @@ TAIL = r"\Pr(X > t) \, dt"
 
 # The text before a step and the step, with a # in either. Then what makes it true, and what makes it false.
 STEPS = [
-    (r"Let $\lambda # 0$.", rf"\Pr({MEAN} \ge x) = \Pr(e^{{\lambda {MEAN}}} \ge e^{{\lambda x}})", ">", "<", r"\ge"),
+    (
+        r"Let $\lambda # 0$.",
+        rf"\Pr({MEAN} \ge x) = \Pr(e^{{\lambda {MEAN}}} \ge e^{{\lambda x}})",
+        ">",
+        "<",
+        r"\ge",
+    ),
     (r"Let $\lambda < 0$.", r"\Pr(X \le x) = \Pr(e^{\lambda X} # e^{\lambda x})", r"\ge", ">", r"\le"),
-    (r"Let $n > 0$ and suppose $\Pr(\|v\|^2 \ge 4n) \le e^{-n}$.", r"\Pr(\|v\| \ge #\sqrt n) \le e^{-n}", "2", "1.9"),
-    (r"Let $c > 0$ and suppose $\Pr(|X - 1| # c) \le \delta$.", r"\Pr(1 - c < X < 1 + c) \ge 1 - \delta", r"\ge", ">"),
+    (
+        r"Let $n > 0$ and suppose $\Pr(\|v\|^2 \ge 4n) \le e^{-n}$.",
+        r"\Pr(\|v\| \ge #\sqrt n) \le e^{-n}",
+        "2",
+        "1.9",
+    ),
+    (
+        r"Let $c > 0$ and suppose $\Pr(|X - 1| # c) \le \delta$.",
+        r"\Pr(1 - c < X < 1 + c) \ge 1 - \delta",
+        r"\ge",
+        ">",
+    ),
     ("Let $X, Y > 0$.", r"\Pr(\log(X/Y) > c) = \Pr(X > e^{#} Y)", "c", "-c"),
     ("", r"\Pr(\sum_{i=1}^n X_i > #) \le \sum_{i=1}^n \Pr(X_i > t)", "nt", "t"),
     ("", r"\Pr(\sum_{i=1}^n X_i # nt) \le \sum_{i=1}^n \Pr(X_i > t)", ">", r"\ge"),
     ("", r"\Pr(\forall i \in [n] : X_i \le t) # 1 - \sum_{i=1}^n \Pr(X_i > t)", r"\ge", r"\le"),
-    ("", r"\Pr(\exists j \in [m], \exists i \in [n] : X_{i,j} > a) # \sum_{j=1}^m \sum_{i=1}^n \Pr(X_{i,j} > a)", r"\le", "="),
+    (
+        "",
+        r"\Pr(\exists j \in [m], \exists i \in [n] : X_{i,j} > a) # \sum_{j=1}^m \sum_{i=1}^n \Pr(X_{i,j} > a)",
+        r"\le",
+        "=",
+    ),
     ("", r"\Pr(A) \le \Pr(A \mid B) + \Pr(#)", "B^c", "B"),
     (r"Let $\alpha # 1$.", r"\Pr(Z > c) \le \E[e^{(\alpha - 1) Z}] / e^{(\alpha - 1) c}", ">", "<"),
     ("", r"\E\|\sum_{i=1}^n x_i\|^2 \le # \sum_{i=1}^n \E\|x_i\|^2", "n", ""),
@@ -40,17 +61,40 @@ STEPS = [
     ("", r"\E[\sum_{t=1}^T X_t] = \E[\sum_{t=1}^T \E[X_{#} \mid \mathcal{F}_{t-1}]]", "t", "t-1"),
     ("", rf"\exp(\E[{LARGEST} X_i]) # \E[\exp({LARGEST} X_i)]", r"\le", r"\ge"),
     (r"Let $\lambda # 0$.", rf"\E[\exp(\lambda {LARGEST} X_i)] = \E[{LARGEST} \exp(\lambda X_i)]", ">", "<"),
-    (r"Let $0 < \gamma < 1$ and $# \le R$.", rf"|{DISCOUNTED}| \le \frac{{R}}{{1 - \gamma}}", "|r_t|", "r_t", "|r_0|"),
-    (r"Let $#$ and $r_t \le R$.", rf"{DISCOUNTED} \le \frac{{R}}{{1 - \gamma}}", r"0 \le \gamma < 1", r"\gamma > 1", r"-1 < \gamma < 0"),
-    (r"Let $0 < \gamma < 1$ and $r_t \le 1$.", r"\E[\sum_{t=H}^\infty \gamma^t r_t] \le \frac{\gamma^{#}}{1 - \gamma}", "H", "H+1"),
-    (r"Let $0 < \gamma < 1$ and $|r_t| \le R$.", rf"|\E {DISCOUNTED}| # \frac{{R}}{{1 - \gamma}}", r"\le", "<", r"\ge"),
+    (
+        r"Let $0 < \gamma < 1$ and $# \le R$.",
+        rf"|{DISCOUNTED}| \le \frac{{R}}{{1 - \gamma}}",
+        "|r_t|",
+        "r_t",
+        "|r_0|",
+    ),
+    (
+        r"Let $#$ and $r_t \le R$.",
+        rf"{DISCOUNTED} \le \frac{{R}}{{1 - \gamma}}",
+        r"0 \le \gamma < 1",
+        r"\gamma > 1",
+        r"-1 < \gamma < 0",
+    ),
+    (
+        r"Let $0 < \gamma < 1$ and $r_t \le 1$.",
+        r"\E[\sum_{t=H}^\infty \gamma^t r_t] \le \frac{\gamma^{#}}{1 - \gamma}",
+        "H",
+        "H+1",
+    ),
+    (
+        r"Let $0 < \gamma < 1$ and $|r_t| \le R$.",
+        rf"|\E {DISCOUNTED}| # \frac{{R}}{{1 - \gamma}}",
+        r"\le",
+        "<",
+        r"\ge",
+    ),
     (r"Let $X \ge #$.", rf"\E[X] = \int_0^\infty {TAIL}", "0", "-1"),
     ("", rf"\E[X] # a + \int_a^\infty {TAIL}", r"\le", "="),
     (r"Let $X > 0$ and $p # 0$.", rf"\E[X^p] = \int_0^\infty p t^{{p-1}} {TAIL}", ">", "<"),
     (r"Let $X \ge 0$.", rf"\E[X^2] = \int_0^\infty # {TAIL}", "2t", "t", "2"),
     ("Let $N$ be a positive integer.", r"\E[N] = \sum_{k=1}^\infty \Pr(N # k)", r"\ge", ">"),
     ("Let $N$ be a positive integer.", r"\E[N] = \sum_{k=#}^\infty \Pr(N > k)", "0", "1"),
-]  # fmt: skip
+]
 
 
 def source(text, formula, value):
