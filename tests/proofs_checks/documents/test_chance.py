@@ -47,7 +47,7 @@ STEPS = [
     ("", r"\Pr(\forall i \in [n] : X_i \le t) # 1 - \sum_{i=1}^n \Pr(X_i > t)", r"\ge", r"\le"),
     (
         "",
-        r"\Pr(\exists j \in [m], \exists i \in [n] : X_{i,j} > a) # \sum_{j=1}^m \sum_{i=1}^n \Pr(X_{i,j} > a)",
+        r"\Pr(\exists j \in [m], \exists i \in [n] : X_{ij} > a) # \sum_{j=1}^m \sum_{i=1}^n \Pr(X_{ij} > a)",
         r"\le",
         "=",
     ),
