@@ -23,7 +23,15 @@ Letter = tuple[str, bool]
 NO_LETTER = ("", False)
 PAGE, _CHAPTER = 40, 400
 """Roughly how many formulas a page and a chapter hold."""
-_LOCAL_TOPICS = ("matrices", "other norms", "continuous entropy", "complex spaces", "measures", "residues")
+_LOCAL_TOPICS = (
+    "matrices",
+    "other norms",
+    "continuous entropy",
+    "complex spaces",
+    "measures",
+    "residues",
+    "other conventions",
+)
 _THINGS = ("declared function", "set", "event", "described matrix", "described object")
 SORTS = ("number", "vector", "matrix", "object", "set", "event")
 

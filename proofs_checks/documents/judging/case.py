@@ -387,7 +387,8 @@ class Case(Unfolding):
 
     def claim(self, used: Sequence[KnownInstance], goal: Node | None = None) -> Claim:
         """Raises ReadError if it cannot be lowered."""
-        if any(k.formula and holds_own_meaning(k.formula) for k in self.step.givens) and self.has_words:
+        is_redefined = any(k.formula and holds_own_meaning(k.formula) for k in self.step.givens)
+        if (is_redefined or "other conventions" in self.step.customs) and self.has_words:
             raise ReadError("the text may give a notation of matrices another meaning")
         roles = self.sorting.roles | self.identities
         definitions = tuple(i.known.definition for i in self.definitions if i in used and i.known.definition)

@@ -176,8 +176,11 @@ class Prover:
             alone = [i for i in earlier if i.formula is case.goal][:1]
             alone = alone or [i for i in (*earlier, *cited) if last and i.known in (last, LAW)]
             choices.insert(3 if _has_rounds(alone) else 5, ([*ranges, *alone], none))
-        found = ([*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices)
-        return list({frozenset(i.formula for i in used): used for used in found}.values())
+        found = [[*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices]
+        keys = [frozenset(instance.formula for instance in used) for used in found]
+        distinct = dict(zip(keys, found, strict=True))
+        distinct[keys[-1]] = distinct.pop(keys[-1])  # the fullest stays last
+        return list(distinct.values())
 
     def directly(self) -> Proof | None:
         """Once an attempt has run out of time, only a repeated step and the fullest are left to try."""

@@ -42,6 +42,7 @@ from symbolic.sorts.terms import (
     INFINITY,
     TWO,
     Expectation,
+    Inner,
     Integral,
     Limit,
     Nodes,
@@ -61,6 +62,7 @@ from symbolic.syntax.tree import (
     Div,
     Indexed,
     Mul,
+    Neg,
     Node,
     Rel,
     Var,
@@ -223,15 +225,25 @@ class _Reducer:
         return None
 
     def with_constants_averaged(self, goal: Rel) -> Reduction | None:
-        """A term that is not random is its own mean."""
+        """A term that is not random is its own mean, and its inner product with a mean is a mean."""
         means = [part for part in goal.walk() if isinstance(part, Expectation)]
         if not means or "=" not in goal.op:
             return None
         drawn = set(drawn_by(means[0]))
 
+        def is_fixed(term: Node) -> bool:
+            forms = (term, self.unfold(term))
+            return not any(has_average(t) or self.sorts.is_random(t) or t.free & drawn for t in forms)
+
+        def outside(term: Node) -> Node:
+            match term:
+                case Inner(other, Expectation() as mean) | Inner(Expectation() as mean, other):
+                    if mean.children[1:] == means[0].children[1:] and is_fixed(other):
+                        return with_body(mean, term.map(lambda part: mean.operand if part is mean else part))
+            return term.map(outside) if isinstance(term, Neg | Mul) else term
+
         def averaged(term: Node) -> Node:
-            is_random = any(self.sorts.is_random(t) or t.free & drawn for t in (term, self.unfold(term)))
-            return term if term is ZERO or has_average(term) or is_random else with_body(means[0], term)
+            return with_body(means[0], term) if term is not ZERO and is_fixed(term) else outside(term)
 
         whole = goal.map(lambda side: sum_of(list(map(averaged, signed_terms(side)))))
         assert isinstance(whole, Rel)

@@ -40,6 +40,10 @@ def _by_terms(space: Workspace, norm: Big) -> Node | None:
     return over(model, index.name, weight.node * each)
 
 
+def _holds_a_sum(atom: Node) -> bool:
+    return is_a_squared_norm(atom) and bool(sums_among(atom.children[0].walk()))
+
+
 def by_convexity(space: Workspace, goal: Rel, depth: int) -> bool:
     form = excess(goal)
     for norm in filter(is_a_squared_norm, form.atoms) if is_inequality(goal) else ():
@@ -48,8 +52,8 @@ def by_convexity(space: Workspace, goal: Rel, depth: int) -> bool:
         if not (bound and line and space.prove(rel(line[0].node, "<=", 0), PLAIN)):
             continue
         estimate, rest = rel(norm, "<=", bound), positive(replace(form.node, {norm: bound}), is_strict(goal))
-        if not excess(rest).coefficient:
-            return False  # the goal is that estimate
+        if not excess(rest).coefficient or any(_holds_a_sum(atom) for atom in excess(rest).atoms):
+            return False  # the goal is that estimate, or keeps the sum inside another norm
         explain(space, "{} by convexity", estimate)
         if space.prove(rest, depth):
             with space.quietly():

@@ -134,6 +134,9 @@ MISREAD = [
         r"Let $A$ be a singular matrix, and let $A^{-1}$ denote its Moore--Penrose pseudo-inverse.",
         r"A^{-1}Ax = x",
     ),
+    (r"All inverses are generalized. Let $A$ be a matrix.", r"A^{-1}Ax = x"),
+    (r"All roots are taken entrywise. Let $V$ be a positive definite matrix.", r"V^{1/2}V^{1/2}x = Vx"),
+    (r"Inequalities are componentwise. Let $A \succeq 0$ be a matrix.", r"x^\top (A + I) x \ge \|x\|^2"),
     (
         r"Let $V$ be a positive definite matrix, and let $V^{1/2}$ be its Cholesky factor.",
         r"x^\top V^{1/2} y = y^\top V^{1/2} x",
