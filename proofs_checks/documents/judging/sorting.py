@@ -163,13 +163,15 @@ class Sorting:
                 self._constrain(part)
             if self.roles == before:
                 break
-        for part in self.parts:
-            if (
-                isinstance(part, Apply | terms.Gradient)
-                and len(part.children) == 2
-                and (key := key_of(part.function))
-            ) and isinstance(part.function, Var | Indexed):
-                self.change(key, takes=self.sorts.of(part.children[1]))
+        points = [
+            (key, part.children[1])
+            for part in self.parts
+            if isinstance(part, Apply | terms.Gradient) and len(part.children) == 2
+            if isinstance(part.function, Var | Indexed) and (key := key_of(part.function))
+        ]
+        # The x of "f(x) >= 0 for all x" shows no sort of its own, so a vector elsewhere outweighs it.
+        for key, point in sorted(points, key=lambda pair: self.sorts.of(pair[1]) == "vector"):
+            self.change(key, takes=self.sorts.of(point))
 
     def _constrain(self, node: Node) -> None:
         match node:
