@@ -69,6 +69,8 @@ class Surroundings:
     is_particular: bool
     """Whether it speaks only of some members of a sequence."""
     opens_an_induction: bool
+    narrowed: frozenset[str]
+    """The letters after its "for all" whose range is limited in words that were not read."""
 
 
 def _joined(first: Op, second: Op) -> Op | None:
@@ -266,6 +268,7 @@ class Assertions(Steps):
                     sizes=self.parsing.sizes(whole, named, math.position),
                     variables=tuple(dict.fromkeys(variables)),
                     under=under,
+                    is_partly_read=not context.narrowed.isdisjoint(whole.free),
                     essential=tuple(k for k in under if k.is_a_case or (k in assumed and is_telling(k))),
                 )
                 is_kept = link is chain[-1] or bool(link.labels)

@@ -17,13 +17,13 @@ from proofs_checks.documents.known import (
 )
 from proofs_checks.documents.notions import Notions
 from proofs_checks.documents.prose import clauses, optima
-from proofs_checks.documents.prose.forces import LOCAL, Stance
+from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence
 from proofs_checks.documents.steps import UNREAD_CONDITION
 from proofs_checks.documents.understanding import Understanding
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Norm, Property
-from symbolic.syntax.tree import ZERO, Call, Node, Rel, Var
+from symbolic.syntax.tree import ZERO, Binder, Call, Node, Rel, Var
 
 
 def _is_size(term: Node) -> bool:
@@ -111,13 +111,24 @@ class Conditions(Understanding):
         }
         if not (first and is_plain) or self.doubts or self.is_particular or self.is_confined:
             return []
-        letters = {name for term in self.general for name in term.free}
+        letters = {name for term in self.general for name in term.free} | self.dummies()
         own = (known for known in self.local if self.sources.get(known.formula, 0) >= first)
         return [
             known
             for known in own
             if letters.isdisjoint(known.names) and not subscript_letters(known.formula or ZERO)
         ]
+
+    def dummies(self) -> set[str]:
+        """The x of "let h(x) = ..." and the j of a sum over j. Their ranges end with the sentence."""
+        found: set[str] = set()
+        for k, said in self.said.items():
+            for relation in said.relations:
+                found |= {part.index for part in relation.walk() if isinstance(part, Binder)} - relation.free
+                match relation:
+                    case Rel("=", Apply(_, points)) if self.stances[k].force in HYPOTHESES:
+                        found.update(point.name for point in points if isinstance(point, Var))
+        return found
 
     def _opens_a_gloss(self, k: int) -> bool:
         comma = ",?" if self.sentence.formulas[k - 1].displays else ","

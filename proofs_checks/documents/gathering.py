@@ -113,6 +113,15 @@ class SentenceReader(Conditions):
             kept *= is_settled and not self.doubts
             kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
             kept += [known for known in self.glosses() if not claims and known not in kept]
+            dummies = self.dummies()
+            kept = [k for k in kept if not (isinstance(k.formula, Rel) and dummies & k.formula.free)]
+            if any(known.is_passing for known in self.added) and self.stances[0].force == "suppose":
+                # They end with their case.
+                is_supposed = any(known.is_supposed for known in self.added)
+                kept = [replace(k, is_passing=True, is_supposed=k.is_supposed or is_supposed) for k in kept]
+                outline.until_break += kept * (
+                    outline.scope.kind == "section" and "assum" not in sentence.text
+                )
             over = [known for known in self.local if known not in kept]
             # The sentences after "if x > 1, then ..." may still be about that case.
             goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(sentence.text)
@@ -338,7 +347,8 @@ class SentenceReader(Conditions):
         self.compared += [known] * (is_one_of_several and kind == "section")
         if kind == "statement" and outline.scope.claims and not (is_new or patterns.GLOSSES.match(text)):
             outline.scope.afterthoughts.append(known)
-        outline.add(known, *filter(None, [of_each_member(known), smoothness_in(known)]))
+        members = None if patterns.LIMITS_AN_EXTREMUM.search(text) else of_each_member(known)
+        outline.add(known, *filter(None, [members, smoothness_in(known)]))
         self.added.append(known)
         self.assertions.roles.note(known.formula)
 
@@ -373,6 +383,7 @@ class SentenceReader(Conditions):
             "" in sentence.marks,
             self.is_particular or not outline.scope.picked.isdisjoint(letters_in(_tokens_of(math))),
             bool(patterns.BY_INDUCTION.search(sentence.text)),
+            frozenset(self.narrowed),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)
         passing = {*outer, *local}

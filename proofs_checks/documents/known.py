@@ -42,6 +42,7 @@ from symbolic.syntax.tree import (
 )
 
 _BASE = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]+")
+_COUNTERS = frozenset((*"ijknst", "tau"))
 _MADE_FROM = re.compile(r"max|min|\\bar|\\overline|\{[-+]\}")
 (_LIPSCHITZ_GRADIENT,) = parse_formulas("norm(grad(f, x) - grad(f, y)) <= L*norm(x - y)")
 Size = tuple[str, ...]
@@ -162,6 +163,7 @@ def is_of_each_round(known: Known, counters: Collection[str]) -> bool:
         return any(is_outside(child) for child in node.children if child not in getattr(node, "law", ()))
 
     is_standing = not (known.is_supposed or known.is_passing or known.is_a_case or known.is_reason)
+    is_standing &= _COUNTERS.issuperset(known.names.intersection(counters))
     return is_standing and not (known.definition or known.provided or is_outside(known.formula or ZERO))
 
 
@@ -220,6 +222,12 @@ def of_each_member(known: Known) -> Known | None:
     """A bound on a supremum is one on each of its members, and so is a name for it."""
     said = known.formula
     if isinstance(said, Rel) and said.op == "=" and isinstance(said.left, Var) and not known.provided:
+        if (
+            isinstance(over := said.right, Over)
+            and not over.within
+            and over.index in subscript_letters(over.body)
+        ):
+            return None  # nothing shows which members of the sequence it takes
         is_least = getattr(said.right, "kind", "") in ("inf", "min")
         said, known = Rel("<=" if is_least else ">=", *said.children), replace(known, definition=None)
     if not isinstance(said, Rel) or said.op in ("=", "!=") or known.definition:

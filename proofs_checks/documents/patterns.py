@@ -245,7 +245,9 @@ SUCH_ONLY = re.compile(
     r"|except|other|larger?|smaller|small|greater|less|sufficiently|outside|inside|within"
     r"|(?:in|on) (?!the (?:domain|space|following|(?:[a-z]+ )?(?:set|interval) @))(?:the|an?))\b(?! @\d+-)"
     r"|#(?!\d).* there (?:is|exists?) (?:[a-z]+ ){0,3}@"
-    r"|\b(?:neighbou?ring|adjacent|distinct|disjoint|orthogonal|unit|feasible|admissible) (?:[a-z]+ )?#(?!\d)"
+    r"|\b(?:neighbou?ring|adjacent|distinct|disjoint|orthogonal|unit|feasible|admissible"
+    r"|bad|good|(?:sub-?|non-?)?optimal|(?:in)?consistent|(?:un)?successful|(?:in)?active|other)"
+    r" (?:[a-z]+ )?#(?!\d)"
 )
 """Words that limit the range of a "for all", whose formula is at the #."""
 RESTRICTS = re.compile(r" ?(?:with|such that|satisfying|for which|that satisf(?:y|ies)) ")
@@ -713,6 +715,14 @@ BOUNDS = {
 BOUNDED = re.compile(
     rf"(?:(?={_LIST} are)(?:@\d+(?:,? and |, ?))*)?@(\d+) (?:is|be|are) ({'|'.join(BOUNDS)}) @(\d+)"
 )
+LIMITS_AN_EXTREMUM = _any("over|among|subject to|feasible|constrain\\w*|restricted|ranges|runs")
+"""As in "where the minimum is over the ball"."""
+BEFORE_A_FLOOR = re.compile(
+    r"(?:^\W*|\b(?:let|suppose|assume|that|and|if|where|since|because|as)|[,:;]) ?"
+    r"(?:the (?:[a-z]+ )?function |the objective )?$"
+)
+"""So f is the subject, unlike in "the Hessian of f is bounded below"."""
+NARROWS_A_FLOOR = _any("on|over|near|within|inside|outside|along|locally|in expectation|probability")
 HAS_A_FLOOR = re.compile(
     r"@(\d+) (?:is|be) (?:(?:@\d+-)?(?:strongly |non-?)?(?:smooth|convex|differentiable),? (?:and )?)*"
     r"(?:bounded (?:from )?below|lower.bounded) by @(\d+)"

@@ -109,7 +109,8 @@ def _carried_over(
         provided=tuple(provided),
         variables=tuple(symbol for symbol in _unbound(result, missing) if symbol.name not in limited),
         limited=frozenset(held_back),
-        is_partly_read=any(known.formula is None and known.place.line for known in missing),
+        is_partly_read=result.is_partly_read
+        or any(known.formula is None and known.place.line for known in missing),
         under=kept,
         essential=(),
     )

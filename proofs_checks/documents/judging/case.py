@@ -134,10 +134,26 @@ class Case(Unfolding):
                 if (
                     is_at_hand
                     and not is_marker(instance.formula)
+                    and (freely or not self._leaves_a_name_behind(instance))
                     and (freely or (self._keeps_roles(instance) and self._keeps_sizes(instance)))
                 ):
                     found.setdefault(instance.formula, instance)
         return list(found.values())
+
+    def _leaves_a_name_behind(self, instance: KnownInstance) -> bool:
+        """After "let c = g_t", what is said of c and t is not said of that c at another t."""
+        moved = {symbol.name for symbol, _ in instance.values if isinstance(symbol, Var)}
+        if not moved:
+            return False
+        meanings: dict[str, frozenset[str]] = {}
+        for known in (*self.certain, *instance.known.under):
+            match known.formula:
+                case Rel("=", Var(name), body) if known.definition and name not in moved:
+                    meanings[name] = body.free
+        reached = set(instance.known.formula.free if instance.known.formula else ()) - moved
+        while names := reached & meanings.keys():
+            reached.update(*map(meanings.pop, names))
+        return not reached.isdisjoint(moved)
 
     def _sorts_in(self, formula: Node) -> Sorts:
         """Those of a formula taken alone."""

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.patterns import Force
 from proofs_checks.documents.prose.sentences import Math, Sentence
-from symbolic.latex.groups import joined, spelling, split
+from symbolic.latex.groups import Bracket, joined, spelling, split
 from symbolic.latex.symbols import COMPARISONS, RELATIONS
 
 LOCAL: tuple[Force, ...] = ("each", "if", "where")
@@ -56,6 +57,15 @@ def _resumes(before: Sequence[Stance], lead: str) -> bool:
     forces = [stance.force for stance in before[-2:]]
     is_after_a_range = len(forces) == 2 and forces[0] in HYPOTHESES and forces[1] == "each"
     return is_after_a_range and bool(re.fullmatch(r" ?, and(?: that)? ?", lead))
+
+
+def _narrows(math: Math, extent: Math) -> bool:
+    """As "t != 5" does after "for all t >= 1": the letter is in it, and not as an index or an argument."""
+    letters = {item.text for item in takewhile(lambda i: i.text not in RELATIONS, extent.items)} - {","}
+    pairs = zip(("", *(item.text for item in math.items)), math.items, strict=False)
+    sizes = (item for item in math.items if isinstance(item, Bracket) and "|" in item.text)
+    bare = {item.text for before, item in pairs if before not in ("_", "^")}
+    return not letters.isdisjoint((*bare, *(joined(spelling(size.items)) for size in sizes)))
 
 
 def leads_to_hypotheses(sentence: Sentence) -> bool:
@@ -129,7 +139,10 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
         )
         is_joined = _JOINS.fullmatch(lead) and (is_simple or "and" in lead)
         force = None if force == "each" and math.displays else force
-        if force is None and main in HYPOTHESES and _resumes(found, lead) and _compares(math):
+        is_resumed = (
+            _resumes(found, lead) and _compares(math) and not _narrows(math, sentence.formulas[k - 1])
+        )
+        if force is None and main in HYPOTHESES and is_resumed:
             force = main
         elif force is None and last in LOCAL and (is_joined or (lead.startswith("-") and not math.displays)):
             force = last

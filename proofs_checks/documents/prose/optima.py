@@ -13,6 +13,9 @@ from symbolic.sorts.terms import Apply, Member, Over, Property, Restricted, Seal
 from symbolic.syntax.substitution import body_at, fresh
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
+_VARYING = frozenset("ghxyz")
+"""A floor with one of these letters may be a function itself."""
+
 
 def _optimal(point: Node, problem: Over, place: Place) -> Iterator[Known]:
     if any(isinstance(part, Sealed | Restricted) for part in problem.body.walk()):
@@ -45,8 +48,13 @@ def described(
                 yield from _optimal(point, problem, place)
     for found in patterns.HAS_A_FLOOR.finditer(sentence.text):
         is_whole = patterns.ENDS_A_BOUND.match(sentence.text[found.end() :])
+        is_subject = patterns.BEFORE_A_FLOOR.search(sentence.text[: found.start()])
+        if not (is_whole and is_subject) or patterns.NARROWS_A_FLOOR.search(sentence.text):
+            continue
         match [*terms.get(int(found[1]), ()), *terms.get(int(found[2]), ())]:
-            case [Var("f" | "F") as function, floor] if int(found[1]) == number and is_whole:
+            case [Var("f" | "F") as function, floor] if int(found[1]) == number and floor.free.isdisjoint(
+                _VARYING
+            ):
                 point = Var(fresh("x", floor.free))
                 yield Known(Rel(">=", Apply(function, (point,)), floor), place, general=(point.name,))
     for found in patterns.OPTIMAL.finditer(sentence.text):

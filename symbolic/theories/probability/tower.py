@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbolic.sorts.terms import Expectation, Indicator, Nodes, Occurs
+from symbolic.sorts.terms import Expectation, Indicator, Nodes, Notation, Occurs
 from symbolic.syntax.substitution import body_at, substitute
 from symbolic.syntax.tree import (
     Add,
@@ -40,7 +40,7 @@ def add_tower_laws(model: Outcomes, wanted: Sequence[tuple[Mean, Nodes]]) -> Non
     for mean in means if conditional else ():
         for other in conditional:
             if other.node.law == mean.node.law and not any(
-                isinstance(c, Formula) or c in events for c in other.node.condition
+                c in events or _is_an_event(c, model) for c in other.node.condition
             ):
                 for key in _refinements(model, mean.node, mean.at, other):
                     found.setdefault(key, mean)
@@ -51,6 +51,12 @@ def add_tower_laws(model: Outcomes, wanted: Sequence[tuple[Mean, Nodes]]) -> Non
         nested = Expectation(Expectation(node.operand, condition, node.law), node.condition, node.law)
         sides = [model.lowering.lower(side, at) for side in (node, nested)]
         model.add_law(rel(sides[0], "=", sides[1]), at, mean)
+
+
+def _is_an_event(condition: Node, model: Outcomes) -> bool:
+    """By its sort, or by custom, as a calligraphic E is."""
+    is_usual = isinstance(condition, Notation) and condition.template.startswith(r"\mathcal{E}")
+    return is_usual or model.sorts.of(condition) == "event"
 
 
 def _refinements(

@@ -136,3 +136,10 @@ def test_a_series_of_tails_counts_the_levels_below(op, low):
     for value in (Fraction(k, 2) for k in range(-6, 9)):
         count = sum(value > k or (value == k and op == ">=") for k in range(low, 9))
         assert Samples({"X": float(value)}, 1).values(law.right.operand)[0] == count
+
+
+@pytest.mark.parametrize(("words", "is_narrowed"), [("", False), ("bad", True), ("suboptimal", True)])
+def test_a_step_for_some_members_is_summed_only_on_condition(steps_of, words, is_narrowed):
+    text = rf"For each {words} $h \in H$, we have \[ Z(h) \le c. \]"
+    step = steps_of(source(text, r"\sum_{h \in H} Z(h) \le |H| c", ""))[-1]
+    assert [known.is_partly_read for known in step.earlier] == [is_narrowed]
