@@ -104,29 +104,33 @@ class SentenceReader(Conditions):
         else:
             values = [k for k in outline.held if k.is_reason and getattr(k.formula, "op", "") == "="]
             outline.doubt([*self.compared, *values, *(() if claims else self.tried)])
-            is_settled = all(stance.force not in ("if", "each", "exists", "goal") for stance in self.stances)
-            is_aside = not patterns.LOCATES.search(sentence.text)
-            said = ((k, k.formula) for k in self.local if k.formula)
-            kept = [
-                k for k, formula in said if is_range(formula) or (is_aside and isinstance(formula, Property))
-            ]
-            kept *= is_settled and not self.doubts
-            kept = [known for known in kept if not isinstance(known.formula, Rel) or known.formula.op != "="]
-            kept += [known for known in self.glosses() if not claims and known not in kept]
-            dummies = self.dummies()
-            kept = [k for k in kept if not (isinstance(k.formula, Rel) and dummies & k.formula.free)]
-            if any(known.is_passing for known in self.added) and self.stances[0].force == "suppose":
-                # They end with their case.
-                is_supposed = any(known.is_supposed for known in self.added)
-                kept = [replace(k, is_passing=True, is_supposed=k.is_supposed or is_supposed) for k in kept]
-                outline.until_break += kept * (
-                    outline.scope.kind == "section" and "assum" not in sentence.text
-                )
-            over = [known for known in self.local if known not in kept]
-            # The sentences after "if x > 1, then ..." may still be about that case.
-            goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(sentence.text)
-            over = [replace(k, may_limit=bool(goes_on and k.certain and k.is_a_case)) for k in over]
-            outline.add(*kept, *doubted(over))
+            self.end_conditions(self.lasting_conditions(has_claims=bool(claims)))
+
+    def lasting_conditions(self, *, has_claims: bool) -> list[Known]:
+        """Those that outlive the sentence, as the range after "where" does."""
+        is_settled = all(stance.force not in ("if", "each", "exists", "goal") for stance in self.stances)
+        is_aside, dummies = not patterns.LOCATES.search(self.sentence.text), self.dummies()
+
+        def is_lasting(formula: Node | None) -> bool:
+            if isinstance(formula, Property):
+                return is_aside
+            return bool(formula and is_range(formula) and getattr(formula, "op", "") != "=")
+
+        kept = [known for known in self.local if is_settled and not self.doubts and is_lasting(known.formula)]
+        kept += [known for known in self.glosses() if not has_claims and known not in kept]
+        return [k for k in kept if not (isinstance(k.formula, Rel) and dummies & k.formula.free)]
+
+    def end_conditions(self, kept: list[Known]) -> None:
+        outline, text = self.outline, self.sentence.text
+        over = [known for known in self.local if known not in kept]
+        if any(known.is_passing for known in self.added) and self.stances[0].force == "suppose":
+            is_supposed = any(known.is_supposed for known in self.added)  # they end with their case
+            kept = [replace(k, is_passing=True, is_supposed=k.is_supposed or is_supposed) for k in kept]
+            outline.until_break += kept * (outline.scope.kind == "section" and "assum" not in text)
+        # The sentences after "if x > 1, then ..." may still be about that case.
+        goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(text)
+        over = [replace(k, may_limit=bool(goes_on and k.certain and k.is_a_case)) for k in over]
+        outline.add(*kept, *doubted(over))
 
     def narrow_the_proof(self) -> None:
         """What is shown under a supposition that was not read is shown for that case only."""
@@ -357,7 +361,8 @@ class SentenceReader(Conditions):
         outline = self.outline
         outer = outline.held
         if stance.force not in HYPOTHESES:
-            outline.introduce([*self.general], [known.formula for known in self.local if known.formula])
+            ranges = [known.formula for known in self.local if known.formula]
+            outline.introduce(self.general, ranges, as_range=True)
         local = [*map(in_force, self.limiting(k)), *self.implied]
         if self.is_a_ground_for_the_rest(k):
             local = [replace(known, certain=known.certain and not known.is_a_case) for known in local]

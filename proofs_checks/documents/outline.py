@@ -90,8 +90,13 @@ class Outline(Holdings):
         self.drop(lambda known: bool(known.definition and known.definition.name in rivals))
         self.add(*(k for k in scope.exported if k.definition and k.definition.name not in rivals))
 
-    def introduce(self, symbols: Sequence[Node], kept: Sequence[Node] = ()) -> None:
-        """A letter that is introduced anew loses what the prose said of it, unless it only counts rounds."""
+    def introduce(
+        self, symbols: Sequence[Node], kept: Sequence[Node] = (), *, as_range: bool = False
+    ) -> None:
+        """A letter that is introduced anew loses what the prose said of it before.
+
+        One that only gets a range, as in "summing over t <= T", keeps what is said of each of its rounds.
+        """
         names = {symbol.name for symbol in symbols if isinstance(symbol, Var | Indexed)}
         if not symbols:
             return
@@ -117,7 +122,7 @@ class Outline(Holdings):
             return not about.isdisjoint(symbols) and not names.isdisjoint(known.names)
 
         shadowed = list(filter(is_shadowed, self.held))
-        if all(is_of_each_round(known, names) for known in shadowed if known.certain):
+        if as_range and all(is_of_each_round(known, names) for known in shadowed if known.certain):
             shadowed = [known for known in shadowed if not known.certain]
         self.drop(shadowed.__contains__)
 

@@ -32,7 +32,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         case \w+|the (?:first|second|third|other|last) (?:one|choice|option) is(?=\W*$)"""
     ),
     "define": _any(
-        r"""define|defining|defined (?:by|as|via)|(?:we|and|now|then|case,|^\W*) ?(?:set|put)|setting
+        r"""(?:re)?define|defining|defined (?:by|as|via)|(?:we|and|now|then|case,|^\W*) ?(?:set|put)|setting
         (?<=, )(?:set|put)(?= *$)
         putting(?! (?:[a-z]+ ){0,3}together)
         denote|denoting|(?:we|and) (?:will |shall )?write(?= *$)|^\W*write|choose|choosing

@@ -315,7 +315,11 @@ class Sorting:
             if isinstance(p, Indexed) and b.index in p.free
         }
         subscripts = subscript_letters(self.formulas[0])
-        rounds = subscripts & plain_letters(self.formulas[0]) & _ROUNDS  # as the k of d_k <= r^k
+        # The k of d_k <= r^k counts rounds, if the text also speaks of a member such as d_{t+1}.
+        members = [part for part in self.parts if isinstance(part, Indexed)]
+        stepped = {m.name for m in members if any(isinstance(index, Add) for index in m.indices)}
+        rounds = subscripts & plain_letters(self.formulas[0]) & _ROUNDS
+        rounds &= {name for member in members if member.name in stepped for name in member.free}
         for part in self.parts:
             found: Sequence[Node] = ()
             match part:
