@@ -754,7 +754,7 @@ TOPICS = {
     "information matrices": _any(r"fisher|information matri(?:x|ces)|inertia|incidence matri(?:x|ces)"),
     "other conventions": _any(
         r"""(?:inverses|roots) (?:\w+ ){0,3}(?:generali[sz]ed|pseudo\S*|moore|(?:element|entry)-?wise)
-        (?:inequalities|order(?:ing)?s?|@\d+) (?:\w+ ){0,4}(?:component|element|entry|coordinate)-?wise
+        (?:inequalit(?:y|ies)|order(?:ing)?s?) (?:\S+ ){0,4}(?:component|element|entry|coordinate)-?wise
         majori[sz]ation (?:pre)?order|normali[sz]ed trace|trace is normali[sz]ed"""
     ),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
