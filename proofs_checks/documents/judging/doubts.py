@@ -79,7 +79,7 @@ def conventions(screening: Screening) -> Iterator[str]:
         yield "a matrix may have the norm of its transpose"
     if sum(isinstance(part, Over) and part.kind.startswith("arg") for part in set(parts)) > 1:
         yield "two objectives may have the same optimiser"
-    if case.has_words:
+    if case.needs_linear_algebra:
         yield "it may hold by a law of matrices that is not known here"
     if "symmetric matrices" in customs and _holds_if_symmetric(screening):
         yield "a matrix may be symmetric"
