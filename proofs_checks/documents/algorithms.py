@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Known, definition_of, whole_symbol
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Member
@@ -23,7 +23,7 @@ class Algorithm:
         """Take note of "t = 1, ..., T", of "i in S", and of "t = 1" before "to"."""
         match terms, said:
             case [Var() as counter], [Rel("=", left, first)] if left is counter and not first.free:
-                if re.match(r" ?(?:to )?@", words_after):
+                if patterns.UP_TO_A_LIMIT.match(words_after):
                     self._loops[counter.name] = (rel(counter, ">=", first),)
             case [Var() as counter], _ if any(whole_symbol(f) or isinstance(f, Member) for f in said):
                 starts = (f for f in said if isinstance(f, Member) or f.children[1:] == (counter,))

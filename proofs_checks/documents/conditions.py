@@ -131,8 +131,9 @@ class Conditions(Understanding):
         return found
 
     def _opens_a_gloss(self, k: int) -> bool:
-        comma = ",?" if self.sentence.formulas[k - 1].displays else ","
-        return bool(re.fullmatch(rf" ?{comma} where ?", self.stances[k].lead))
+        follows_a_display = self.sentence.formulas[k - 1].displays
+        opening = patterns.OPENS_A_GLOSS_ON_A_DISPLAY if follows_a_display else patterns.OPENS_A_GLOSS
+        return bool(opening.fullmatch(self.stances[k].lead))
 
     def end_inner_ranges(self) -> None:
         """In "if it holds for all s < m, then ... for all s <= m", the first range ends with its clause."""

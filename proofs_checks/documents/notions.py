@@ -25,16 +25,6 @@ from symbolic.theories.linear.reading import BELOW, is_matrix_notation, looks_li
 _ORDERS = {r"\preceq": 1, r"\prec": 1, r"\preccurlyeq": 1, r"\succeq": -1, r"\succ": -1, r"\succcurlyeq": -1}
 _SIMPLEX = re.compile(r"\\Delta(?:_\{(\w)\}|\^\{(\w)(?:-1)?\}|\(\[(\w)\]\))")
 _BOX = re.compile(r"[\[(].*,.*[\])]\^\{([a-zA-Z])\}")
-_OTHER_MEANING = re.compile(
-    r"pseudo.?inverse|(?:generali[sz]ed|left|right).inverse|penrose|cholesky|normali[sz]ed trace"
-    r"|(?:entry|element|component|coordinate).?wise|absolute entry"
-    r"|eigenvalue[^.]* (?:modulus|magnitude|absolute)"
-    r"|(?:non.?zero|non.?trivial|positive|second \w+) eigenvalue"
-)
-_OTHER_KIND = re.compile(r"indefinite|not necessarily (?:symmetric|positive)")
-_OTHER_ORDER = re.compile(r"majori[sz]|restricted to|subspace")
-_NARROWED = re.compile(r"\s*(?:holds? )?(?:on|over|along|up to|in expectation|for (?:\w+ )?large)\b")
-_AT_SOME = re.compile(r"\b(?:some|exists?|large)\b")
 _WHOLE_RANGE = {ZERO, ONE, *map(Var, "nmNTK")}
 
 
@@ -86,11 +76,11 @@ class Notions:
         """An I that is not called the identity, and notations of matrices that may mean something else."""
         words, terms, texts = self.sentence.text, self.terms[self.number], [t.text for t in self.tokens]
         is_named = r"\in" in texts or not (RELATIONS | SIGNS).intersection(texts)
-        if is_named and not re.search(r"identit|\bunit\b", words):
+        if is_named and not patterns.NAMES_THE_IDENTITY.search(words):
             yield from filter(looks_like_identity, terms)
-        if (is_complex and r"\times" in texts) or ("matri" in words and _OTHER_KIND.search(words)):
+        if (is_complex and r"\times" in texts) or ("matri" in words and patterns.OTHER_KIND.search(words)):
             yield from map(own_meaning, terms)
-        elif _OTHER_MEANING.search(words):
+        elif patterns.OTHER_MEANING.search(words):
             yield from (own_meaning(t) for t in terms if any(map(is_matrix_notation, t.walk())))
         elif texts[:1] in ([r"\|"], [r"\lVert"]):
             sides = (self.read(side).terms for side in _cut(self.tokens, "=", r"\coloneqq") if side)
@@ -102,13 +92,17 @@ class Notions:
         if not isinstance(formula, Property) or formula.name not in ("symmetric", "psd", BELOW):
             return False
         words, letters = self.sentence.text, subscript_letters(formula)
-        if _NARROWED.match(words.partition(f"@{self.number}")[2]) or _OTHER_ORDER.search(words):
+        if patterns.NARROWS_A_KIND.match(
+            words.partition(f"@{self.number}")[2]
+        ) or patterns.OTHER_ORDER.search(words):
             return True
         others = (math for k, math in enumerate(self.sentence.formulas) if letters and k != self.number)
         said = (relation for math in others for relation in self.read(math.tokens).relations)
         bounds = (set(bound.children) for bound in said if not whole_symbol(bound))
         ends = (sides - set(map(Var, letters)) for sides in bounds if sides.intersection(map(Var, letters)))
-        return bool(letters and _AT_SOME.search(words)) or not all(end <= _WHOLE_RANGE for end in ends)
+        return bool(letters and patterns.AT_SOME_INDICES.search(words)) or not all(
+            end <= _WHOLE_RANGE for end in ends
+        )
 
     def between(self, collection: Sequence[Token], term: Node) -> list[Node]:
         """That `term` lies in an interval or the like."""

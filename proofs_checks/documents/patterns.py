@@ -93,6 +93,10 @@ SMALL_ENOUGH = re.compile(r"(?:(?:small|large) enough|sufficiently (?:small|larg
 TO_DENOTE = re.compile(r" to (?:denote|represent|mean|refer to|stand for|abbreviate)\b")
 THAT_IS = re.compile(r"(?:i\.e\.|that is|means)$")
 """After an assumption in words, these say what it is."""
+JOINS = re.compile(r"\W*(?:and(?: also| that)?)?\W*")
+"""Between two formulas, these may give the second the force of the first."""
+RESUMES = re.compile(r" ?, and(?: that)? ?")
+"""After a range, these go back to the hypothesis before it."""
 NEXT_ITEM = re.compile(r"\s*(?:and )?\((?:[b-h2-9]|i{2,3}|iv|vi*)\)")
 FOR_SOME = re.compile(
     r"\bfor (?:some|an?) (?P<rest>(?P<noun>(?:(?:positive|fixed|known|finite|absolute|universal) )?"
@@ -254,6 +258,8 @@ RESTRICTS = re.compile(r" ?(?:with|such that|satisfying|for which|that satisf(?:
 """Directly after a "for all", these words add to its range."""
 SINGLES_OUT = re.compile(r"(?!\d),? (?:be )?(?:such that|with|for which|satisfying) ")
 RANGE_IN_A_CONDITION = re.compile(r"\bif (?:(?!\bthen\b).)*? for (?:all|any|each|every) @\d+(?=,? then\b)")
+OPENS_A_GLOSS, OPENS_A_GLOSS_ON_A_DISPLAY = re.compile(" ?, where ?"), re.compile(" ?,? where ?")
+"""All the words between two formulas. A display may hold the comma itself."""
 ENDS_A_CONDITION = re.compile(r"\W*(?:holds?\W*)?(?:then|and|we)\b(?!.*\b(?:otherwise|else)\b)")
 COMMENTS = _any(
     r"""with equality|equality (?:holds|is)|which(?! (?:holds?|(?:is|are) (?:valid|true)))(?<!for which)
@@ -266,6 +272,7 @@ ANOTHER_CASE = re.compile(r"(?:;|\b(?:and|but|while|whereas),?) (?:if|when|for|i
 ANOTHER_RANGE = re.compile(r"(?:;|\b(?:and|but|while|whereas),?) for @")
 ELSE = _any("otherwise|else")
 """After its conclusion, these may end a condition."""
+ENDS_A_CLAUSE = re.compile(r";|, (?:so|and|hence)")
 EXCLUDES = _any("unless|except|trivial(?:ly)?|vacuous|nothing to (?:prove|show)|(?:is|are) (?:clear|obvious)")
 
 # Definitions and values, and how long they last.
@@ -284,6 +291,8 @@ FIXES = _any("fix")
 PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
 BUILDS_A_SEQUENCE = re.compile("generat|produc|iterat|algorithm|defin|output|given by|§|be the")
 """Without these words, "let a_1, ..., a_n be" introduces a new sequence."""
+UP_TO_A_LIMIT = re.compile(r" ?(?:to )?@")
+"""In an algorithm, these after "t = 1" make it the start of a loop."""
 IMPERATIVE = re.compile(r"\b(?:project|clip|normali[sz]e|truncate|perturb|pick) $")
 """In an algorithm, the symbol after such a word gets a value that no formula states."""
 CHANGING = _any(r"(?:from )?line to line|each (?:occurrence|appearance)")
@@ -364,11 +373,16 @@ NAMES_A_HYPOTHESIS = re.compile(r"assumption|hypothes|condition|§|\([a-z]?\d\)|
 # The course of a proof: its ends, cases, induction and contradiction.
 PROOF_OF = re.compile(r"\bproofs? (?:of|for)\b|\b(?:now|to) prove\b")
 PROVED_ELSEWHERE = _any(r"see|appendix|supplement\w*|omit\w*|defer\w*|immediate|trivial|follows")
+_PROOF = r"\s*(?:Sketch of (?:the )?[Pp]roof|Proof(?: \(?(?:[Ss]ketch|[Oo]utline|[Ii]dea)\)?)?)"
+START_OF_A_PROOF = re.compile(
+    rf"{_PROOF}(?:[.:]|\s*$| of (?:[A-Z][a-z]+\.?\s*[A-Z\d.]*|the (?:main )?[a-z]+[.:])|(?= [A-Z][a-z]))"
+)
+TITLE_OF_A_PROOF = re.compile(rf"{_PROOF}\W*")
 END_OF_A_PROOF = re.compile(
     r"∎|\bQ\.?E\.?D\b\.?|\b(?:complet|conclud|finish|end)(?:es|s|ing) the proof[^.]*\.|proof is complete\."
     r"|(?=\bRemark\b)"
 )
-"""This one is matched against the words as they are typed."""
+"""These three are matched against the words as they are typed."""
 A_CASE = re.compile(r"\b(?:consider\b[^;]*$|case\b)")
 NEW_CASE = re.compile(
     r"\W*(?:(?:in )?(?:the )?(?:sub)?case\b|otherwise|conversely|else\b|now (?:suppose|assume)"
@@ -643,6 +657,16 @@ NARROWS = re.compile(
     r"|its first|this|that|what|assumption|the (?:sense|rest|following))|in @\d+[ -]norm)"
 )
 """After a property, these words limit it."""
+AT_A_PLACE = re.compile(r" (?:on|over|in) @(\d+)")
+IN_AN_ARGUMENT, OF_AN_ARGUMENT = re.compile(r" in @(\d+)"), re.compile(r"(?: in)? @(\d+)")
+"""As after "convex", and after "a convex function of"."""
+RELATIVE = re.compile("with respect|within")
+MAY_BE_NARROWED = re.compile("convex|concave|smooth|lipschitz|increasing|independent")
+"""The properties that such words limit."""
+A_RATE = re.compile(r" \w+ per\b")
+"""After "the number of", these show that it need not be an integer."""
+WITHHOLDS = re.compile(r"\b(?:not|no|somewhere|inverse|possibly)\b")
+"""A description with one of these gives nothing."""
 UNUSUAL = _any(rf"{_GIVEN}|complex|hermitian|(?:entry|element|component).?wise")
 INTRODUCED = r"\b(?:let|define|denote by) @{0}\b|@{0} (?:denotes|be) "
 RANGES = r"\b(?:let|fix|for (?:all|any|every|each)) @{0}\b"
@@ -728,6 +752,21 @@ HAS_A_FLOOR = re.compile(
     r"(?:bounded (?:from )?below|lower.bounded) by @(\d+)"
 )
 
+# Words about a matrix.
+NAMES_THE_IDENTITY = re.compile(r"identit|\bunit\b")
+OTHER_MEANING = re.compile(
+    r"pseudo.?inverse|(?:generali[sz]ed|left|right).inverse|penrose|cholesky|normali[sz]ed trace"
+    r"|(?:entry|element|component|coordinate).?wise|absolute entry"
+    r"|eigenvalue[^.]* (?:modulus|magnitude|absolute)"
+    r"|(?:non.?zero|non.?trivial|positive|second \w+) eigenvalue"
+)
+"""With these, an inverse, a root, a norm, a trace or an eigenvalue may not be the usual one."""
+OTHER_KIND = re.compile(r"indefinite|not necessarily (?:symmetric|positive)")
+OTHER_ORDER = re.compile(r"majori[sz]|restricted to|subspace")
+NARROWS_A_KIND = re.compile(r"\s*(?:holds? )?(?:on|over|along|up to|in expectation|for (?:\w+ )?large)\b")
+AT_SOME_INDICES = re.compile(r"\b(?:some|exists?|large)\b")
+"""With these three, a kind or an order of matrices may hold only on a subspace, or at some indices."""
+
 # What a whole document speaks of, which decides how some notation is read.
 TOPICS = {
     "entropy": _any("entrop(?:y|ies)|mutual information"),
@@ -766,6 +805,7 @@ STATEMENTS = _any(
 )
 ASSUMPTIONS = _any("assumptions?|hypothesis|condition|axiom|setting")
 DEFINITIONS = _any("definitions?|notation|defn?")
+ASIDES = re.compile("example|remark|exercise|note")
 
 # Words beside a formula in a display.
 OPENS_A_REASON = _any(
@@ -779,6 +819,7 @@ NAMES_A_REASON = _any(
     (?:collect|complet|expand|rearrang|simplify|telescop|substitut|tak|multiply|divid|add)\w*
     (?:subtract|cancel|factor|combin)\w*"""
 )
+BEFORE_A_LIMIT = re.compile(r"\b(?:for|if|when|whenever|provided)(?: all| any| every| each| that)?\W*$")
 MAKES_A_CHOICE = _any(
     "set|setting|take|taking|choose|choosing|let|letting|put|putting|substitute|substituting|at"
 )

@@ -84,6 +84,4 @@ def kind_of(block: Begin) -> Kind:
     found = next((kind for kind, pattern in tables if pattern.search(words)), None)
     if _FLOATS.search(block.name):
         return "float"
-    return found or (
-        "aside" if block.heading or re.search("example|remark|exercise|note", words) else "layout"
-    )
+    return found or ("aside" if block.heading or patterns.ASIDES.search(words) else "layout")

@@ -15,7 +15,6 @@ from symbolic.latex.tokens import PROSE, Refusal, Token, word_of, written
 _CONDITIONS = words("for if when whenever where with provided assuming given")
 _FILLERS = _CONDITIONS | words("all any every each that and real as long")
 _CONNECTIVES = words("and so then hence thus therefore while whereas similarly also but i e which gives")
-_BEFORE_A_LIMIT = re.compile(r"\b(?:for|if|when|whenever|provided)(?: all| any| every| each| that)?\W*$")
 _LABEL = re.compile(r"[\s(\[]*(?:[a-z]|[ivx]+|[\d.,\s*]+[a-z]?)?[\s)\].,]*")
 
 
@@ -95,6 +94,10 @@ def remark_of(token: Token) -> Remark:
     if relates and patterns.MAKES_A_CHOICE.match(line):
         return Remark("qualifier")
     limits = [
-        formula for before, formula in zip(prose, formulas, strict=False) if _BEFORE_A_LIMIT.search(before)
+        formula
+        for before, formula in zip(prose, formulas, strict=False)
+        if patterns.BEFORE_A_LIMIT.search(before)
     ]
-    return Remark("reason", limits if len(formulas) == 1 else [], bool(_BEFORE_A_LIMIT.search(prose[-1])))
+    return Remark(
+        "reason", limits if len(formulas) == 1 else [], bool(patterns.BEFORE_A_LIMIT.search(prose[-1]))
+    )

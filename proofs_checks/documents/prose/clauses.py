@@ -35,5 +35,5 @@ def reach(text: str, stances: Sequence[Stance], condition: int, claim: int) -> R
 def is_excluded(text: str, k: int) -> bool:
     """As after "unless", or in "the claim is trivial if @0"."""
     before, _, after = re.sub(rf"@{k}(?!\d)", "#", text).partition("#")
-    clause = re.split(r"[;,]", before)[-1] + "#" + re.split(r";|, (?:so|and|hence)", after)[0]
+    clause = re.split(r"[;,]", before)[-1] + "#" + patterns.ENDS_A_CLAUSE.split(after)[0]
     return bool(patterns.EXCLUDES.search(clause))

@@ -62,15 +62,15 @@ def _is_shared_out(sentence: Sentence, described: re.Match[str]) -> bool:
 
 def _is_narrowed(sentence: Sentence, words: str, after: str) -> bool:
     """As in "independent given Z", "convex on [0, 1]" or "a convex function of x^2"."""
-    place = re.match(r" (?:on|over|in) @(\d+)", after)
+    place = patterns.AT_A_PLACE.match(after)
     is_interval = place and [item.text for item in sentence.formulas[int(place[1])].items] in (["["], ["("])
-    argument = re.match(r"(?: in)? @(\d+)" if words.endswith(" of") else r" in @(\d+)", after)
+    argument = (patterns.OF_AN_ARGUMENT if words.endswith(" of") else patterns.IN_AN_ARGUMENT).match(after)
     is_composed = argument and len(sentence.formulas[int(argument[1])].items) > 1 and "independ" not in words
     is_placed = is_interval or is_composed or ("independ" not in words and patterns.NARROWS.match(after))
-    is_limited = is_placed or patterns.LIMITS.match(after) or re.search("with respect|within", words)
+    is_limited = is_placed or patterns.LIMITS.match(after) or patterns.RELATIVE.search(words)
     if words.endswith("number of"):
-        return bool(re.match(r" \w+ per\b", after))
-    return bool(is_limited and re.search("convex|concave|smooth|lipschitz|increasing|independent", words))
+        return bool(patterns.A_RATE.match(after))
+    return bool(is_limited and patterns.MAY_BE_NARROWED.search(words))
 
 
 @lru_cache(maxsize=1)
@@ -104,17 +104,13 @@ def _descriptions(sentence: Sentence) -> Iterator[Description]:
             yield _numbers(found[1]), "distributed", False
 
 
-def _is_withheld(words: str) -> bool:
-    return bool(re.search(r"\b(?:not|no|somewhere|inverse|possibly)\b", words))
-
-
 def traits(words: str) -> list[Trait]:
     """What a phrase such as "a positive integer" says. In "a vector of reals" only the head counts."""
     head = words.removesuffix(" of")
     return [
         trait
         for trait, pattern in patterns.TRAITS.items()
-        if pattern.search(words if trait == "count" else head) and not _is_withheld(head)
+        if pattern.search(words if trait == "count" else head) and not patterns.WITHHOLDS.search(head)
     ]
 
 
@@ -127,5 +123,5 @@ def properties(words: str) -> Iterator[tuple[str, int | None]]:
     for before, term, after in zip(terms, terms[1:], terms[2:], strict=False):
         constant, name = patterns.WITH_A_CONSTANT.fullmatch(term).groups()  # type: ignore[union-attr]
         is_plain = all(word in (",", "and") or patterns.USUAL.fullmatch(word) for word in (before, after))
-        if name in patterns.PROPERTIES and is_plain and not _is_withheld(words):
+        if name in patterns.PROPERTIES and is_plain and not patterns.WITHHOLDS.search(words):
             yield patterns.PROPERTIES[name], int(constant) if constant else None

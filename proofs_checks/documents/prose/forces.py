@@ -21,7 +21,6 @@ HYPOTHESES: tuple[Force, ...] = ("introduce", "suppose", "define", "exists")
 _A_POSITIVE_LETTER = re.compile(
     r"(?![ijknstxyz]\b)\\?[A-Za-z]+(?:_\{\d\})? ?(?:(?:>|\\ge) ?[01]|\\in ?[(\[]0,1[)\]])"
 )
-_JOINS = re.compile(r"\W*(?:and(?: also| that)?)?\W*")
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def _resumes(before: Sequence[Stance], lead: str) -> bool:
     """As the last formula of "suppose @0 for all @1, and @2" is supposed, and no further range."""
     forces = [stance.force for stance in before[-2:]]
     is_after_a_range = len(forces) == 2 and forces[0] in HYPOTHESES and forces[1] == "each"
-    return is_after_a_range and bool(re.fullmatch(r" ?, and(?: that)? ?", lead))
+    return is_after_a_range and bool(patterns.RESUMES.fullmatch(lead))
 
 
 def _narrows(math: Math, extent: Math) -> bool:
@@ -101,7 +100,7 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
     for k, math in enumerate(sentence.formulas):
         lead, before = pieces[k], " ".join(pieces[: k + 1])
         force: Force | None = None
-        if not patterns.CUES["if"].search(before) and re.search("assume", lead):
+        if not patterns.CUES["if"].search(before) and "assume" in lead:
             before = patterns.NEW_CLAUSE.split(before)[-1]
         if ";" in lead:
             last, lead = None, lead.rpartition(";")[2]
@@ -137,7 +136,7 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
         is_simple &= (
             is_said or k + 1 < len(sentence.formulas) or pieces[k + 1].strip(" .") not in ("", "holds")
         )
-        is_joined = _JOINS.fullmatch(lead) and (is_simple or "and" in lead)
+        is_joined = patterns.JOINS.fullmatch(lead) and (is_simple or "and" in lead)
         force = None if force == "each" and math.displays else force
         is_resumed = (
             _resumes(found, lead) and _compares(math) and not _narrows(math, sentence.formulas[k - 1])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,21 +20,16 @@ from proofs_checks.documents.tex.blocks import (
 )
 
 _NAME = "run-in proof"
-_BARE = r"\s*(?:Sketch of (?:the )?[Pp]roof|Proof(?: \(?(?:[Ss]ketch|[Oo]utline|[Ii]dea)\)?)?)"
-_OPENS = re.compile(
-    rf"{_BARE}(?:[.:]|\s*$| of (?:[A-Z][a-z]+\.?\s*[A-Z\d.]*|the (?:main )?[a-z]+[.:])|(?= [A-Z][a-z]))"
-)
 _SQUARES = {r"\square", r"\blacksquare", r"\Box", r"\qed", r"\qedhere", r"\qedsymbol"}
 
 
 def _title(blocks: Sequence[Block], k: int) -> tuple[Block, ...] | None:
-    """That of the proof which opens at this block, if one does."""
+    """The title of the proof that opens at this block, if one does."""
     block = blocks[k]
     if isinstance(block, Heading):
-        return (
-            block.title if block.level > 3 and re.fullmatch(rf"{_BARE}\W*", words_of(block.title)) else None
-        )
-    found = _OPENS.match(block.text) if isinstance(block, Words) else None
+        is_a_proof = block.level > 3 and patterns.TITLE_OF_A_PROOF.fullmatch(words_of(block.title))
+        return block.title if is_a_proof else None
+    found = patterns.START_OF_A_PROOF.match(block.text) if isinstance(block, Words) else None
     if not (found and isinstance(block, Words)):
         return None
     is_cut = not block.text[found.end() :].strip()
@@ -86,11 +80,8 @@ def with_run_in_proofs(blocks: Sequence[Block]) -> Iterator[Block]:
             around.append(block)
         elif isinstance(block, End):
             del around[-1:]
-        if (
-            start is not None
-            and isinstance(block, Words)
-            and (end := patterns.END_OF_A_PROOF.search(block.text))
-        ):
+        is_inside = start is not None
+        if is_inside and isinstance(block, Words) and (end := patterns.END_OF_A_PROOF.search(block.text)):
             before, after = block.text[: end.end()], block.text[end.end() :]
             yield from (replace(block, text=before), End(_NAME, block.at), replace(block, text=after))
             start = None
