@@ -42,7 +42,8 @@ from symbolic.syntax.tree import (
 )
 
 _BASE = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]+")
-_COUNTERS = frozenset((*"ijknst", "tau"))
+_LETTERS_OF_ROUNDS = frozenset((*"ijknst", "tau"))
+"""What is said at one of these subscripts may be meant for each round."""
 _MADE_FROM = re.compile(r"max|min|\\bar|\\overline|\{[-+]\}")
 (_LIPSCHITZ_GRADIENT,) = parse_formulas("norm(grad(f, x) - grad(f, y)) <= L*norm(x - y)")
 Size = tuple[str, ...]
@@ -163,7 +164,7 @@ def is_of_each_round(known: Known, counters: Collection[str]) -> bool:
         return any(is_outside(child) for child in node.children if child not in getattr(node, "law", ()))
 
     is_standing = not (known.is_supposed or known.is_passing or known.is_a_case or known.is_reason)
-    is_standing &= _COUNTERS.issuperset(known.names.intersection(counters))
+    is_standing &= _LETTERS_OF_ROUNDS.issuperset(known.names.intersection(counters))
     return is_standing and not (known.definition or known.provided or is_outside(known.formula or ZERO))
 
 

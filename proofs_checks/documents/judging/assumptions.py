@@ -47,7 +47,9 @@ from symbolic.syntax.tree import (
 
 _USUALLY_POSITIVE = re.compile(r"(?:[nNTKLC]|alpha|gamma|delta|epsilon|eta|kappa|lambda|sigma|tau)(?:_\w+)?")
 
-_ROUNDS, _A_LAW = frozenset("kmtH"), re.compile(r"[pqPQ](?![A-Za-z])")
+_ROUNDS_IN_EXPONENTS = frozenset("kmtH")
+"""In an exponent, these usually count rounds."""
+_A_LAW = re.compile(r"[pqPQ](?![A-Za-z])")
 
 
 def exposed(node: Node, binders: tuple[Binder, ...] = ()) -> Iterator[tuple[Node, tuple[Binder, ...]]]:
@@ -197,7 +199,9 @@ def _customary_signs(node: Node, ranged: set[Symbol], bound: set[str]) -> Iterat
         case Probability(Rel(">" | ">=", Call("abs") | Norm(), Var(name) as level)):
             yield from [rel(level, ">", 0)] * (name in {"t", "a", "u"} - bound and (name, 0) not in ranged)
         case Pow(base, exponent) if base.free:
-            counts = (f for f in _factors(exponent) if isinstance(f, Var) and f.name in _ROUNDS - bound)
+            counts = (
+                f for f in _factors(exponent) if isinstance(f, Var) and f.name in _ROUNDS_IN_EXPONENTS - bound
+            )
             yield from (rel(count, ">=", 0) for count in counts if symbol_of(count) not in ranged)
         case Call("log" | "log2", (argument,)):
             values = (factor for factor in _factors(argument) if isinstance(factor, Apply))

@@ -49,9 +49,9 @@ _TRIGGERS = (
     Probability,
 )
 _MOST_INSTANCES, _MOST_TRIED, _MOST_ROUNDS = 6, 30, 4
-_COUNTER = re.compile(r"(?:[i-nstKMNT]|ell)'*")
+_WHOLE_SUBSCRIPT = re.compile(r"(?:[i-nstKMNT]|ell)'*")
 """In a subscript, such a letter is taken to run over integers."""
-_WHOLE = frozenset("ijkmn")
+_WHOLE_ARGUMENTS = frozenset("ijkmn")
 """So is one of these as the argument of a function."""
 
 
@@ -128,7 +128,7 @@ def _is_whole(value: Node, indices: set[str]) -> bool:
         case Add() | Neg() | Mul() | Call("min" | "max" | "abs") | Pow(_, Num() | Var()):
             return all(_is_whole(child, indices) for child in value.children)
     is_symbol = isinstance(value, Var | Indexed | Apply | Notation)
-    return is_symbol and all(name in indices or _COUNTER.fullmatch(name) for name in value.free)
+    return is_symbol and all(name in indices or _WHOLE_SUBSCRIPT.fullmatch(name) for name in value.free)
 
 
 def _arguments(formula: Node) -> set[str]:
@@ -173,8 +173,8 @@ def instances(
     ]
     at_hand = {term for term, _ in targets}
     indices_at_hand = {name for term in at_hand for name in subscript_letters(term)}
-    counters = [] if freely else list(filter(_COUNTER.fullmatch, subscript_letters(formula)))
-    counters += [] if freely else [name for name in _arguments(formula) if name in general & _WHOLE]
+    counters = [] if freely else list(filter(_WHOLE_SUBSCRIPT.fullmatch, subscript_letters(formula)))
+    counters += [] if freely else [name for name in _arguments(formula) if name in general & _WHOLE_ARGUMENTS]
     unrolled = list(between(formula, variables & subscript_letters(formula), targets))
     if known.is_rule:
         triggers, targets = list(formula.children[:1]), []

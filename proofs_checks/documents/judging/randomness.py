@@ -29,7 +29,8 @@ from symbolic.syntax.tree import (
 USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
 _USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
 _OPTIMUM = re.compile(r"(?:\\(?:mathbf|boldsymbol)\{)?(?:[fFwx]|\\?theta)\}?[_^]\{(?:\*|\\star)\}")
-TIMES = frozenset(("t", "k", "s", "n", "tau"))
+TIMES_OF_MEANS = frozenset(("t", "k", "s", "n", "tau"))
+"""Under the sign of a mean, one of these is a time and is not drawn."""
 
 
 def _is_usually_fixed(name: str) -> bool:
@@ -47,7 +48,7 @@ def drawn_by(average: Node) -> Iterator[str]:
             else [law]
         ):
             lead = [part.name] if isinstance(part, Var | Indexed) else part.free
-            yield from (name for name in lead if is_draw or name not in TIMES)
+            yield from (name for name in lead if is_draw or name not in TIMES_OF_MEANS)
     for condition in getattr(average, "condition", ()):
         if isinstance(condition, Var | Indexed):
             yield condition.name

@@ -32,16 +32,16 @@ from symbolic.syntax.tree import (
     rel,
 )
 
-_TIMES, _DRAWS = ("t", "k", "s"), ("xi", "zeta", "z", "i", "j", "omega", "S", "B", r"\mathcal{F}")
+_TIMES_OF_THE_PAST, _DRAWS = ("t", "k", "s"), ("xi", "zeta", "z", "i", "j", "omega", "S", "B", r"\mathcal{F}")
 
 
 def _is_a_round(law: Sequence[Node]) -> bool:
     """Whether a mean under it is given the past, as E_t and E_{xi_t} are, and E_{P_t} is not."""
     match law:
         case (Var(name),):
-            return name in _TIMES
+            return name in _TIMES_OF_THE_PAST
         case (Indexed(name, (Var(time),)),):
-            return name in _DRAWS and time in _TIMES
+            return name in _DRAWS and time in _TIMES_OF_THE_PAST
     return False
 
 

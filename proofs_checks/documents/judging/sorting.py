@@ -19,7 +19,7 @@ from proofs_checks.documents.judging.places import (
     sure_numbers,
     whole_parts,
 )
-from proofs_checks.documents.judging.randomness import TIMES, USUALLY_RANDOM, Randomness
+from proofs_checks.documents.judging.randomness import TIMES_OF_MEANS, USUALLY_RANDOM, Randomness
 from proofs_checks.documents.known import is_update, plain_letters, subscript_letters
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts import terms
@@ -48,7 +48,8 @@ from symbolic.syntax.tree import (
 from symbolic.theories.linear.reading import is_order, looks_like_identity
 
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
-_ROUNDS = frozenset("kntKNT")
+_COUNTS_OF_ROUNDS = frozenset("kntKNT")
+"""Beside a recursion, these are integers where they stand both in a subscript and outside."""
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
 
 
@@ -318,7 +319,7 @@ class Sorting:
         # The k of d_k <= r^k counts rounds, if the text also speaks of a member such as d_{t+1}.
         members = [part for part in self.parts if isinstance(part, Indexed)]
         stepped = {m.name for m in members if any(isinstance(index, Add) for index in m.indices)}
-        rounds = subscripts & plain_letters(self.formulas[0]) & _ROUNDS
+        rounds = subscripts & plain_letters(self.formulas[0]) & _COUNTS_OF_ROUNDS
         rounds &= {name for member in members if member.name in stepped for name in member.free}
         for part in self.parts:
             found: Sequence[Node] = ()
@@ -327,7 +328,9 @@ class Sorting:
                     found = part.children[1:]
                 case Call("factorial" | "binomial", args):
                     found = args[-1:]
-                case terms.Expectation(_, _, (Var(name) as time,)) if name in TIMES and name in subscripts:
+                case terms.Expectation(_, _, (Var(name) as time,)) if (
+                    name in TIMES_OF_MEANS and name in subscripts
+                ):
                     found = (time,)
                 case Pow(Neg(base), exponent) if base is ONE:
                     found = (exponent,)
