@@ -31,6 +31,8 @@ from symbolic.syntax.tree import (
 SHAPES: dict[Sort, tuple[int, int]] = {"number": (0, 0), "vector": (1, 0), "row": (0, 1), "matrix": (1, 1)}
 """Whether a sort has an index for its rows, and one for its columns."""
 _BY_SHAPE = {shape: sort for sort, shape in SHAPES.items()}
+MATRIX_POWERS = range(1, 9)
+"""The exponents at which a power of a matrix is multiplied out."""
 _INVERSES = (-2, -1, -0.5, 0.5)
 """The exponents of the inverses and roots of a matrix that a paper may write."""
 _AVERAGES = (terms.Expectation, terms.Covariance, terms.Probability)
@@ -105,7 +107,7 @@ class Sorts:
                 return self._product(node, inner)
             case Div():
                 return inner[0] if inner[1] == "number" else self._misfit(node, "a divisor must be a number")
-            case Pow(_, exponent) if inner[0] == "matrix" and literal(exponent) in range(1, 9):
+            case Pow(_, exponent) if inner[0] == "matrix" and literal(exponent) in MATRIX_POWERS:
                 return "matrix"
             case Pow(_, exponent) if inner[0] == "matrix" and self.lenient and literal(exponent) in _INVERSES:
                 return "matrix"

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from symbolic.sorts.inference import MATRIX_POWERS
 from symbolic.sorts.terms import TWO, Inner, Norm, Trace, Transpose
 from symbolic.syntax.tree import (
     ONE,
@@ -102,7 +103,7 @@ class Matrices(Theory):
                 return [-ONE, *self.factors(operand)]
             case Mul(parts):
                 return [factor for part in parts for factor in self.factors(part)]
-            case Pow(base, exponent) if self.is_matrix(node) and literal(exponent) in range(1, 9):
+            case Pow(base, exponent) if self.is_matrix(node) and literal(exponent) in MATRIX_POWERS:
                 return self.factors(base) * int(literal(exponent) or 0)
         return [node]
 

@@ -126,7 +126,7 @@ class Spaces(Theory):
         return value
 
     def is_euclidean(self, space: Node, operand: Node = ZERO) -> bool:
-        """Whether the norm comes from an inner product. The operator norm that one induces does not."""
+        """Whether the norm comes from an inner product. An operator norm does not."""
         terms = [term for term in self.terms if space_of(term) is space]
         if label_of(space) in FROBENIUS and any(map(self.may_be_a_matrix, (t.children[0] for t in terms))):
             return True
@@ -213,9 +213,8 @@ class Spaces(Theory):
             space, at = three[0][0].order, three[0][1]
             if all(norm.order is space and where == at for norm, where in three) and self.is_seminorm(space):
                 a, b, c = (self.image(norm.operand, space) for norm, _ in three)
-                if any(
-                    not monomials(total, self.sorts) for total in (a + b + c, a + b - c, a - b + c, a - b - c)
-                ):
+                totals = (a + b + c, a + b - c, a - b + c, a - b - c)
+                if any(not monomials(total, self.sorts) for total in totals):
                     sides = [self.norms[key] for key in three]
                     for k in range(3):
                         self.lowering.law(rel(sides[k], "<=", sides[k - 1] + sides[k - 2]), at)

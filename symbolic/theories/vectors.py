@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from symbolic.sorts.canonical import canonical
-from symbolic.sorts.inference import SHAPES, Sorts, product_sort
+from symbolic.sorts.inference import MATRIX_POWERS, SHAPES, Sorts, product_sort
 from symbolic.sorts.roles import Sort
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import INFINITY, TWO, Inner, Norm, Trace, Transpose, symbol_of
@@ -139,7 +139,7 @@ class Vectors(Theory):
                 return lower(top, at) / lower(bottom, at.at())
             case Transpose(operand):
                 return lower(operand, at.at(*reversed(at.entry)))
-            case Pow(base, exponent) if literal(exponent) in range(1, 9):
+            case Pow(base, exponent) if literal(exponent) in MATRIX_POWERS:
                 return self.product([base] * int(literal(exponent) or 0), at)
             case Var() | Indexed() if self.sorts.role(node).kind in ("symmetric", "psd"):
                 return self.structured(node, at)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from symbolic.sorts.terms import Inner, Notation, Trace, Transpose
 from symbolic.syntax.tree import ONE, ZERO, Binder, Node, product_of, sum_of
 from symbolic.theories.linear.expansion import Products, summand_of
-from symbolic.theories.linear.words import Polynomial, Word, is_square, node_of, spelling, transposed
+from symbolic.theories.linear.words import Polynomial, Word, is_gram, node_of, spelling, transposed
 from symbolic.theories.lowering import Position
 
 PRODUCT, ENTRIES, EIGENVECTOR = "[#1]", "entries of #1", "eigenvector of #1"
@@ -26,6 +26,9 @@ class Column:
     is_matrix: bool
 
 
+Columns = dict[Position, dict[Column, None]]
+
+
 def combination(terms: Iterator[tuple[Node, Node]]) -> Node:
     return sum_of([term if number is ONE else number * term for number, term in terms])
 
@@ -33,24 +36,27 @@ def combination(terms: Iterator[tuple[Node, Node]]) -> Node:
 class Cuts:
     def __init__(self, algebra: Products) -> None:
         self.algebra = algebra
-        self.images: dict[Position, dict[Column, None]] = {}
+        self.images: Columns = {}
         """The words that have become vectors."""
-        self.sums: dict[Position, dict[Column, None]] = {}
+        self.sums: Columns = {}
         """The vectors whose norms or inner products are taken, as they are written."""
-        self.measured: dict[Position, dict[Column, None]] = {}
+        self.measured: Columns = {}
         """Those under a norm that is not squared."""
         self.made: set[Node] = set()
         """The inner products of words that have been written."""
 
     def space(self, polynomial: Polynomial, matrix: Node) -> Node:
-        """That of the rows. Identities of two sizes are told apart by it."""
+        """The space of its rows. Identities of two sizes are told apart by it."""
         rows = (self.algebra.shapes.rows(word) for word in polynomial if word)
         return next(rows, Notation("rows of #1", (matrix,)))
 
     def keep_sum(self, vector: Polynomial, at: Position) -> None:
+        self._keep(self.sums, vector, at)
+
+    def _keep(self, table: Columns, vector: Polynomial, at: Position) -> None:
         if vector:
             column = Column(tuple(vector.items()), self.space(vector, ZERO), is_matrix=False)
-            self.sums.setdefault(at, {})[column] = None
+            table.setdefault(at, {})[column] = None
 
     def vector(self, polynomial: Polynomial, at: Position) -> Node:
         self.keep_sum(polynomial, at)
@@ -59,7 +65,7 @@ class Cuts:
         return combination((number, self.image(word, at)) for word, number in polynomial.items())
 
     def image(self, word: Word, at: Position) -> Node:
-        """Of matrices and then a vector."""
+        """The vector for a word of matrices that ends in a vector."""
         column = Column(((word, ONE),), self.algebra.shapes.rows(word), is_matrix=False)
         self.images.setdefault(at, {})[column] = None
         if len(word) == 1:
@@ -135,7 +141,7 @@ class Cuts:
                 return self.trace({turn: ONE}, algebra.shapes.rows(turn), at, depth - 1)
         if inside := self.termwise(word, lambda factors: Trace(product_of(factors))):
             return self.written(inside)
-        best = min((*turns, *map(transposed, turns)), key=lambda turn: (not is_square(turn), spelling(turn)))
+        best = min((*turns, *map(transposed, turns)), key=lambda turn: (not is_gram(turn), spelling(turn)))
         left, right = transposed(best[: len(best) // 2]), best[len(best) // 2 :]
         space = algebra.shapes.rows(right)
         return self.written(Inner(self.entries(left, space, at), self.entries(right, space, at)))
@@ -148,7 +154,5 @@ class Cuts:
         """A vector under a norm. The laws must reach the inner products of its words."""
         vector = self.vector(polynomial, at)
         self.inner(polynomial, polynomial, at)
-        if polynomial:
-            column = Column(tuple(polynomial.items()), self.space(polynomial, ZERO), is_matrix=False)
-            self.measured.setdefault(at, {})[column] = None
+        self._keep(self.measured, polynomial, at)
         return vector

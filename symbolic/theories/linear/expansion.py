@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symbolic.sorts.canonical import canonical
-from symbolic.sorts.inference import Sorts
+from symbolic.sorts.inference import MATRIX_POWERS, Sorts
 from symbolic.sorts.terms import Over, Restricted, Transpose
 from symbolic.syntax.printer import text
 from symbolic.syntax.substitution import body_at, fresh
@@ -41,7 +41,7 @@ from symbolic.theories.linear.reading import (
     may_be_a_matrix,
     outside_binders,
 )
-from symbolic.theories.linear.words import Algebra, Letter, Polynomial, Word, is_square, place_of
+from symbolic.theories.linear.words import Algebra, Letter, Polynomial, Word, is_gram, place_of
 from symbolic.theories.lowering import Unsupported
 
 HALF = Fraction(1, 2)
@@ -56,7 +56,7 @@ def summand_of(node: Node) -> Node | None:
 
 
 def _any_summand(node: Node) -> Node | None:
-    """At an index of which no premise speaks."""
+    """The body of a sum, at an index of which no premise speaks."""
     if isinstance(node, Binder) and summand_of(node):
         return body_at(node, Var(fresh("#i", node.body.free)))
     return None
@@ -69,12 +69,10 @@ class Products(Algebra):
         self.assumed = assumed
         self.premises = [part for premise in claim[1:] for part in conjuncts(premise)]
         powers = (p for node in claim for p in node.walk() if isinstance(p, Pow) and sorts.of(p) == "matrix")
-        self.powers = [power for power in dict.fromkeys(powers) if literal(power.exponent) not in range(1, 9)]
+        self.powers = [p for p in dict.fromkeys(powers) if literal(p.exponent) not in MATRIX_POWERS]
         self.inverted = {canonical(p.base, sorts) for p in self.powers if (literal(p.exponent) or 0) < 0}
-        self.orders = [premise.children for premise in self.premises if is_order(premise)]
-        self.orders = [
-            pair for pair in self.orders if all(s is ZERO or sorts.of(s) == "matrix" for s in pair)
-        ]
+        orders = (premise.children for premise in self.premises if is_order(premise))
+        self.orders = [pair for pair in orders if all(s is ZERO or sorts.of(s) == "matrix" for s in pair)]
         self.psd: set[Node] = set()
         """What the orders show to be positive semidefinite."""
         self.parts: dict[Word, Node] = {}
@@ -115,13 +113,12 @@ class Products(Algebra):
             return True
         if isinstance(number, Pow) and self.sorts.of(number.base) == "number":
             return literal(number.exponent) in (2, -2) or self.is_nonnegative(number.base)
-        is_open = isinstance(number, Add | Mul | Div)
-        return is_open and all(
-            self.sorts.of(c) == "number" and self.is_nonnegative(c) for c in number.children
-        )
+        if not isinstance(number, Add | Mul | Div):
+            return False
+        return all(self.sorts.of(part) == "number" and self.is_nonnegative(part) for part in number.children)
 
     def is_nonzero(self, number: Node) -> bool:
-        """Wherever it has a value."""
+        """Whether it differs from 0 wherever it has a value."""
         if (value := literal(number)) is not None:
             return value != 0
         if isinstance(number, Neg | Mul | Div):
@@ -137,11 +134,11 @@ class Products(Algebra):
         return all(self.is_nonnegative(number) and self._is_psd_word(word) for word, number in terms)
 
     def _is_psd_word(self, word: Word) -> bool:
-        if is_square(word):
+        if is_gram(word):
             return True
         middle = word[len(word) // 2]
         body = _any_summand(middle.base)
-        is_congruent = len(word) % 2 == 1 and is_square(word[: len(word) // 2] + word[len(word) // 2 + 1 :])
+        is_congruent = len(word) % 2 == 1 and is_gram(word[: len(word) // 2] + word[len(word) // 2 + 1 :])
         return is_congruent and (middle.power.denominator == 2 or (body is not None and self.is_psd(body)))
 
     def is_symmetric(self, matrix: Node) -> bool:
@@ -215,9 +212,8 @@ class Products(Algebra):
             return Letter(node, HALF, is_symmetric=True)
         if canonical(node, self.sorts) in self.inverted:
             self.shapes.make_square((Letter(node),))
-        return Letter(
-            node, is_symmetric=kind == "symmetric" or (body is not None and self.is_symmetric(body))
-        )
+        is_symmetric = kind == "symmetric" or (body is not None and self.is_symmetric(body))
+        return Letter(node, is_symmetric=is_symmetric)
 
     def power(self, matrix: Node, exponent: Fraction) -> Polynomial | None:
         """None for a root of what is not known to be positive semidefinite."""
@@ -236,7 +232,7 @@ class Products(Algebra):
         return {(letter if count > 0 else letter.inverse,) * abs(int(count)): ONE}
 
     def root(self, matrix: Node) -> Polynomial | None:
-        """Of a positive semidefinite matrix."""
+        """The root of a positive semidefinite matrix."""
         if isinstance(matrix, Pow) and literal(matrix.exponent) == -1 and self.is_psd(matrix.base):
             return self.power(matrix.base, -HALF)
         return self.power(matrix, HALF)
@@ -262,9 +258,8 @@ class Products(Algebra):
             self._letters[base], word = letter, (letter,) * power.denominator
             self.shapes.make_square(word)
             if isinstance(matrix, Add):
-                self.parts |= {
-                    part: matrix for part in self.expanded(matrix) if part and self._is_psd_word(part)
-                }
+                parts = (part for part in self.expanded(matrix) if part and self._is_psd_word(part))
+                self.parts |= dict.fromkeys(parts, matrix)
             self.solve(self.reduced(self.minus(self.expanded(matrix), {word: ONE})), (), letter)
         return self._letters[base]
 

@@ -200,11 +200,8 @@ class Images(Theory):
             space = self.cuts.space(algebra.expanded(operand), operand)
             self.meaning(Trace(Transpose(operand) * operand), at)
             return self.cuts.column(algebra.normal(operand), space, at)
-        if (
-            (weight := weight_of(norm, self.sorts))
-            and algebra.is_psd(weight)
-            and (root := algebra.root(weight))
-        ):
+        weight = weight_of(norm, self.sorts)
+        if weight and algebra.is_psd(weight) and (root := algebra.root(weight)):
             self.note_weight(weight)
             self.cuts.keep_sum(algebra.normal(operand), at)
             return self.cuts.measure(algebra.reduced(algebra.times(root, algebra.expanded(operand))), at)

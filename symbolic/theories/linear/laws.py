@@ -14,7 +14,7 @@ from symbolic.sorts.canonical import canonical
 from symbolic.sorts.terms import TWO, Inner, Norm, Notation, Transpose
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ONE, Node, Pow, Rel, lift, product_of, rel
-from symbolic.theories.linear.cuts import EIGENVECTOR, Column, Cuts
+from symbolic.theories.linear.cuts import EIGENVECTOR, Column, Columns, Cuts
 from symbolic.theories.linear.expansion import HALF
 from symbolic.theories.linear.reading import (
     extreme_of,
@@ -33,6 +33,9 @@ class Laws:
     def __init__(self, lowering: Lowering, cuts: Cuts) -> None:
         self.lowering, self.sorts, self.cuts, self.algebra = lowering, lowering.sorts, cuts, cuts.algebra
         self.free = {name for node in lowering.claim for name in node.free}
+        parts = dict.fromkeys(part for node in lowering.claim for part in outside_binders(node))
+        self.norms = [p for p in parts if isinstance(p, Norm) and self.sorts.of(p.operand) == "matrix"]
+        """The claim's norms of matrices, outside its binders."""
 
     def add_laws(self) -> None:
         signed = [*self.orders(), *self.eigenvalues(), *self.operator_norms()]
@@ -41,10 +44,8 @@ class Laws:
             self.add(law, TOP)
         known = set(self.cuts.made)
         for at in list(self.cuts.images):
-            columns, words = (
-                self.columns(at, self.cuts.images, self.cuts.sums),
-                self.columns(at, self.cuts.images),
-            )
+            columns = self.columns(at, self.cuts.images, self.cuts.sums)
+            words = self.columns(at, self.cuts.images)
             for matrix, where, node in signed:
                 for law, is_met in list(self.signs(matrix, node, columns, at)) if where in (at, TOP) else ():
                     cuts = self.cuts_in(law)
@@ -60,7 +61,7 @@ class Laws:
                     self.add(rel(-bound, "<=", value), at)
 
     def cuts_in(self, term: Node) -> set[Node]:
-        """Less the inner products of plain vectors. A law on unknown ones only would slow the search."""
+        """Its inner products that hold a matrix. A law on ones that the claim lacks only slows search."""
         found = (part for part in outside_binders(term) if part in self.cuts.made)
         return {cut for cut in found if any(self.sorts.of(part) == "matrix" for part in cut.walk())}
 
@@ -68,13 +69,11 @@ class Laws:
         self.lowering.law(self.lowering.lower(law, at), at)
 
     def meet_vectors(self) -> None:
-        """Those of the plain inner products and norms, which `Vectors` took."""
+        """Take note of the vectors in plain inner products and norms, which `Vectors` lowered."""
         for node in self.lowering.claim:
             for part in outside_binders(node):
-                is_plain = isinstance(part, Inner | Transpose) or (
-                    isinstance(part, Norm) and part.order is TWO
-                )
-                for side in part.children if is_plain else ():
+                is_euclidean = isinstance(part, Norm) and part.order is TWO
+                for side in part.children if is_euclidean or isinstance(part, Inner | Transpose) else ():
                     if self.sorts.of(side) == "vector" and not holds_matrix(side, self.sorts):
                         self.cuts.vector(self.algebra.expanded(side), TOP)
 
@@ -108,20 +107,15 @@ class Laws:
     def operator_norms(self) -> Iterator[tuple[Polynomial, Position, Node]]:
         """The norm of a symmetric matrix bounds its form from both sides."""
         algebra = self.algebra
-        for norm in dict.fromkeys(part for node in self.lowering.claim for part in outside_binders(node)):
-            if (
-                isinstance(norm, Norm)
-                and self.sorts.of(norm.operand) == "matrix"
-                and label_of(norm.order) in OPERATOR
-                and algebra.is_symmetric(norm.operand)
-            ):
+        for norm in self.norms:
+            if label_of(norm.order) in OPERATOR and algebra.is_symmetric(norm.operand):
                 self.lowering.assumed[EITHER_NORM] = None
                 own = algebra.expanded(norm.operand)
                 yield algebra.minus({(): norm}, own), TOP, norm.operand
                 if not algebra.is_psd(norm.operand):
                     yield algebra.plus({(): norm}, own), TOP, norm.operand
 
-    def columns(self, at: Position, *tables: dict[Position, dict[Column, None]]) -> list[Column]:
+    def columns(self, at: Position, *tables: Columns) -> list[Column]:
         find = self.algebra.shapes.find
         found = (replace(c, space=find(c.space)) for table in tables for c in table.get(at, ()))
         return list(dict.fromkeys(found))[: _MOST_IMAGES * len(tables)]
@@ -138,7 +132,7 @@ class Laws:
     def signs(
         self, matrix: Polynomial, node: Node, columns: list[Column], at: Position
     ) -> Iterator[tuple[Node, bool]]:
-        """That its form is not negative at each column of its size (marked), and at a root times that."""
+        """That its form is not negative at each column that fits (True), and at a root times it (False)."""
         algebra = self.algebra
         for word in filter(None, matrix):
             algebra.shapes.make_square(word)
@@ -153,17 +147,14 @@ class Laws:
                 for moved in [own, *(algebra.reduced(algebra.times({(root,): ONE}, own)) for root in roots)]:
                     if moved is own or (moved and not column.is_matrix):
                         at_hand = replace(column, terms=tuple(moved.items()))
-                        yield (
-                            rel(self.paired(at_hand, algebra.times(matrix, moved), at), ">=", 0),
-                            moved is own,
-                        )
+                        form = self.paired(at_hand, algebra.times(matrix, moved), at)
+                        yield rel(form, ">=", 0), moved is own
 
     def norms_of_products(self) -> Iterator[Node]:
         """The norm of a product of up to three matrices, however it is written, and the norms of those."""
         algebra, shapes = self.algebra, self.algebra.shapes
-        parts = dict.fromkeys(part for node in self.lowering.claim for part in outside_binders(node))
-        norms = [p for p in parts if isinstance(p, Norm) and self.sorts.of(p.operand) == "matrix"]
-        values = {n: algebra.normal(n.operand) for n in norms if label_of(n.order) in (*OPERATOR, *FROBENIUS)}
+        norms = (norm for norm in self.norms if label_of(norm.order) in (*OPERATOR, *FROBENIUS))
+        values = {norm: algebra.normal(norm.operand) for norm in norms}
         words = {n: max(value, key=len) for n, value in list(values.items())[:_MOST_NORMS] if any(value)}
         for factors in (row for count in (1, 2, 3) for row in permutations(words, count)):
             if all(shapes.columns(words[a]) is shapes.rows(words[b]) for a, b in pairwise(factors)):

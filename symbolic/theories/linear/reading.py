@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from symbolic.sorts.inference import Sorts
+from symbolic.sorts.inference import MATRIX_POWERS, Sorts
 from symbolic.sorts.terms import (
     Apply,
     Covariance,
@@ -107,7 +107,7 @@ def _is_a_matrix_equation(formula: Node, sorts: Sorts) -> bool:
 
 
 def needs_words(claim: Sequence[Node], sorts: Sorts) -> bool:
-    """Of a goal and its premises. Means are left to coordinates, through which they are linear."""
+    """Whether a goal and its premises hold such notation. A claim with a mean is left to coordinates."""
     if not sorts.lenient or not any(role.sort in ("matrix", "vector") for role in sorts.roles.values()):
         return False
     parts = dict.fromkeys(part for node in claim for part in node.walk())
@@ -116,7 +116,7 @@ def needs_words(claim: Sequence[Node], sorts: Sorts) -> bool:
     norms = [part for part in parts if is_frobenius(part, sorts)]
     for part in parts:
         match part:
-            case Pow(_, exponent) if sorts.of(part) == "matrix" and literal(exponent) not in range(1, 9):
+            case Pow(_, exponent) if sorts.of(part) == "matrix" and literal(exponent) not in MATRIX_POWERS:
                 return True
             case Var() | Indexed() if sorts.role(part).kind == IDENTITY:
                 return True

@@ -72,7 +72,7 @@ def place_of(part: Word, word: Word) -> int | None:
     return next((k for k in range(len(word) - len(part) + 1) if word[k : k + len(part)] == part), None)
 
 
-def is_square(word: Word) -> bool:
+def is_gram(word: Word) -> bool:
     """Whether it is u^T u."""
     return len(word) % 2 == 0 and word == transposed(word)
 
