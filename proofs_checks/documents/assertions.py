@@ -10,7 +10,15 @@ from proofs_checks.documents.displays.chains import ChainLink, chains_of
 from proofs_checks.documents.displays.remarks import formulas_among
 from proofs_checks.documents.displays.rows import rows_of
 from proofs_checks.documents.earlier import Earlier
-from proofs_checks.documents.known import Known, definition_of, is_head, is_range, is_telling, projected
+from proofs_checks.documents.known import (
+    Known,
+    definition_of,
+    is_head,
+    is_range,
+    is_telling,
+    projected,
+    reason_at,
+)
 from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.parsing import Parsing, Said, side
 from proofs_checks.documents.pending import Pending, Steps
@@ -107,10 +115,8 @@ class Assertions(Steps):
                 and outline.scope.kind != "float"
             )
             if not is_claim or inline.is_defining:
-                place, is_given = (
-                    Place("text", *self.place(math.at)),
-                    context.is_given and not inline.is_defining,
-                )
+                place = Place("text", *self.place(math.at))
+                is_given = context.is_given and not inline.is_defining
                 found = [
                     self._recalled(f, math, context)
                     if is_given and isinstance(f, Rel) and is_range(f)
@@ -211,10 +217,8 @@ class Assertions(Steps):
         for link in chain:
             step = self._step(math, link, skipped)
             goal, place = step.goal, Place("text", step.file, step.line)
-            step.role, step.is_alone = (
-                self.roles.of(link, goal, context.stance, len(chain) == 1),
-                len(chain) == 1,
-            )
+            step.is_alone = len(chain) == 1
+            step.role = self.roles.of(link, goal, context.stance, step.is_alone)
             conditions, doubts = self._conditions(link, math.position, place)
             if link is chain[0] and chain[1:]:
                 case = [replace(k, certain=True) for k in outer if k.is_a_case and k.formula is goal][-1:]
@@ -324,14 +328,11 @@ class Assertions(Steps):
     def _conditions(self, link: ChainLink, position: int, place: Place) -> tuple[list[Known], list[str]]:
         found, doubts = list[Known](), list[str]()
         for tokens in (*link.conditions, *link.others):
-            said, is_own = (
-                self.parsing.said(tokens, position, self.outline.log_base),
-                tokens in link.conditions,
-            )
-            origin = place
+            said = self.parsing.said(tokens, position, self.outline.log_base)
+            is_own, origin = tokens in link.conditions, place
             if tokens in link.grounds:
                 file, line = self.place(tokens[0].at)
-                origin = Place("text", file, line, (f"the reason given at {file}:{line}",))
+                origin = Place("text", file, line, (reason_at(f"{file}:{line}"),))
             found += [Known(formula, origin, certain=is_own) for formula in said.relations]
             found += [Known(formula, place, certain=False) for formula in said.perhaps]
             doubts += [f"the condition {written(tokens)} beside it was not read"] * (not said.is_read)
@@ -376,10 +377,9 @@ class Assertions(Steps):
         tokens = [*link.left, *link.sign, *link.right]
         reading = self.parsing.reading(tokens, math.position, self.outline.log_base)
         try:
-            unread = "a lemmata comment says to skip it" * skipped or "".join(
-                d.unread for d in math.displays[:1]
-            )
-            if unread:
+            if skipped:
+                raise Refusal("a lemmata comment says to skip it", sign.at)
+            if unread := "".join(display.unread for display in math.displays[:1]):
                 raise Refusal(unread, sign.at)
             op = "=" if sign.text == r"\coloneqq" else COMPARISONS.get(sign.text)
             if op is None or len(link.sign) > 1:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,7 +17,7 @@ from proofs_checks.documents.known import (
 from proofs_checks.documents.notions import Notions
 from proofs_checks.documents.prose import clauses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
-from proofs_checks.documents.prose.sentences import Math, Sentence
+from proofs_checks.documents.prose.sentences import Math, Sentence, numbers_in
 from proofs_checks.documents.steps import UNREAD_CONDITION
 from proofs_checks.documents.understanding import Understanding
 from symbolic.sorts.setting import Place
@@ -138,7 +137,7 @@ class Conditions(Understanding):
     def end_inner_ranges(self) -> None:
         """In "if it holds for all s < m, then ... for all s <= m", the first range ends with its clause."""
         clause = patterns.RANGE_IN_A_CONDITION.search(self.sentence.text)
-        numbers = [int(k) for k in re.findall(r"@(\d+)", clause[0])] if clause else []
+        numbers = numbers_in(clause[0]) if clause else []
         ranges = [k for k in self.said if self.stances[k].force == "each"]
         letters = {k: {name for term in self.terms[k] for name in term.free} for k in ranges}
         inner = set().union(*(letters[k] for k in ranges if k in numbers))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -17,13 +16,14 @@ from proofs_checks.documents.known import (
     is_range,
     is_update,
     of_each_member,
+    reason_at,
     smoothness_in,
     subjects,
 )
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses
 from proofs_checks.documents.prose.forces import HYPOTHESES, Stance
-from proofs_checks.documents.prose.sentences import Math, Sentence
+from proofs_checks.documents.prose.sentences import Math, Sentence, numbers_in
 from proofs_checks.documents.understanding import letters_in
 from symbolic.latex.tokens import Token
 from symbolic.sorts.terms import Property
@@ -152,14 +152,9 @@ class SentenceReader(Conditions):
     def rename(self) -> None:
         """End the old meaning of a symbol said to denote something, unless that explains a display."""
         shown = [step.goal for step in self.assertions.steps[-_JUST_SHOWN:]]
-        numbers = (
-            int(k)
-            for found in patterns.RENAMES.findall(self.sentence.text)
-            for k in re.findall(r"\d+", found)
-        )
-        symbols = [
-            term for k in numbers if k in self.said and not self.said[k].relations for term in self.terms[k]
-        ]
+        numbers = (k for found in patterns.RENAMES.findall(self.sentence.text) for k in numbers_in(found))
+        lone = (k for k in numbers if k in self.said and not self.said[k].relations)
+        symbols = [term for k in lone for term in self.terms[k]]
         if symbols:
             self.outline.doubt(
                 k
@@ -199,7 +194,7 @@ class SentenceReader(Conditions):
         clause = patterns.LAST_CLAUSE.search(text)
         if not clause or patterns.CUES["assert"].search(text):
             return []
-        numbers = [int(k) for k in re.findall(r"@(\d+)", clause[1]) if int(k) in self.said]
+        numbers = [k for k in numbers_in(clause[1]) if k in self.said]
         limits = {k for k in numbers if patterns.CUES["each"].search(self.stances[k].lead)}
         said = (f for k in numbers if k not in limits for f in self.said[k].relations)
         return [*said, *(formula for k in numbers if k not in limits for formula, _ in self.words.get(k, ()))]
@@ -211,10 +206,8 @@ class SentenceReader(Conditions):
         force = None
         for k, math in enumerate(self.sentence.formulas):
             is_listed = self.stances[k].force is None and self.stances[k].lead.startswith(" and ")
-            force, said = (
-                force if is_listed else self.stances[k].force,
-                Said() if math.displays else self.said[k],
-            )
+            force = force if is_listed else self.stances[k].force
+            said = Said() if math.displays else self.said[k]
             is_introduced = force in ("introduce", "each") and not math.displays and not self.defines(k)
             for symbol in said.terms if force != "assert" else ():
                 if isinstance(symbol, Var | Indexed) and (is_introduced or not is_read or force == "exists"):
@@ -318,10 +311,8 @@ class SentenceReader(Conditions):
         is_one_of_several = definition is not None and bool(patterns.ALTERNATIVES.search(text))
         is_example = definition is not None and kind == "section" and bool(patterns.AN_EXAMPLE.search(text))
         is_notation &= not (is_one_of_several or is_example)
-        known = replace(
-            known,
-            is_chosen=bool(definition and not definition.parameters and patterns.PICKS.search(stance.lead)),
-        )
+        is_chosen = bool(definition and not definition.parameters and patterns.PICKS.search(stance.lead))
+        known = replace(known, is_chosen=is_chosen)
         is_new = definition is not None and self.assertions.roles.is_new(definition.head)
         is_everywhere = patterns.EVERYWHERE.search(text) and not patterns.HERE_ONLY.search(text)
         if _gives_a_value(known.formula) and not patterns.WHOLE_DOCUMENT.search(text):
@@ -345,9 +336,8 @@ class SentenceReader(Conditions):
             known = replace(known, is_passing=True)
             outline.until_break += [known] * (kind == "section" and "assum" not in text)
         # A value that is only tried, as in "taking p = 2 recovers", does not outlast its sentence.
-        self.tried += [known] * (
-            is_value and not patterns.SUPPOSES.match(text) and kind in ("section", "proof")
-        )
+        if is_value and not patterns.SUPPOSES.match(text) and kind in ("section", "proof"):
+            self.tried.append(known)
         self.compared += [known] * (is_one_of_several and kind == "section")
         if kind == "statement" and outline.scope.claims and not (is_new or patterns.GLOSSES.match(text)):
             outline.scope.afterthoughts.append(known)
@@ -396,7 +386,7 @@ class SentenceReader(Conditions):
         is_supposed = "so that" in stance.lead and patterns.CUES["suppose"].match(sentence.text)
         if is_given or (is_supposed and not stance.is_denied and not stance.is_hedged):
             place, said = self.place(math.at), {known.formula for known in outer if known.certain}
-            reason = replace(place, steps=(f"the reason given at {place.file}:{place.line}",) * is_given)
+            reason = replace(place, steps=(reason_at(f"{place.file}:{place.line}"),) * is_given)
             words = [Known(formula, reason) for formula, _ in self.words.get(k, ())]
             found = (
                 [*self.with_members(k, words), *self.notions(k)] if k in self.said and not self.local else []

@@ -125,6 +125,11 @@ def in_force(condition: Known) -> Known:
     return replace(condition, general=tuple(filter(None, condition.general)))
 
 
+def reason_at(place: str) -> str:
+    """What `rests_on` lists for a reason that is no step of its own."""
+    return f"the reason given at {place}"
+
+
 def has_any_value(symbol: Node) -> Node:
     """That a symbol may be any real number, so that no sign may be assumed for it."""
     return Property("real", (symbol,))

@@ -114,11 +114,8 @@ class Outline(Holdings):
             if known.definition:
                 head = known.definition.head
                 return head in symbols or (isinstance(head, Apply) and head.function in symbols)
-            about = (
-                {part for part in known.formula.walk() if isinstance(part, Var | Indexed)}
-                if known.formula
-                else set()
-            )
+            parts = known.formula.walk() if known.formula else ()
+            about = {part for part in parts if isinstance(part, Var | Indexed)}
             return not about.isdisjoint(symbols) and not names.isdisjoint(known.names)
 
         shadowed = list(filter(is_shadowed, self.held))
@@ -179,13 +176,16 @@ class Outline(Holdings):
         """Headings with a word in common, as "Convex case" and "General case", set out alternatives."""
         last_words, before = self.headings.get(level, ((), ()))
         if not set(words).isdisjoint(last_words):
-            own = beyond(self.held, before)
-            self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
+            self._doubt_since(before)
         if self.scope.kind == "proof":
             self.doubt(self.passing())
-        self.headings = {n: last for n, last in self.headings.items() if n < level} | {
-            level: (words, self.held)
-        }
+        self.headings = {n: last for n, last in self.headings.items() if n < level}
+        self.headings[level] = words, self.held
+
+    def _doubt_since(self, before: Held) -> None:
+        """Comments and what outlasts a section stay certain."""
+        own = beyond(self.held, before)
+        self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
 
     def new_case(self) -> None:
         scope = self.scopes[-1]
@@ -211,8 +211,7 @@ class Outline(Holdings):
     def doubt_the_last_case(self) -> None:
         scope = self.scopes[-1]
         if scope.before_cases is not None and scope.cases > 1:
-            own = beyond(self.held, scope.before_cases)
-            self.doubt(k for k in own if k.formula and not k.is_lasting and k.place.origin != "comment")
+            self._doubt_since(scope.before_cases)
 
     def end_cases(self) -> None:
         scope = self.scopes[-1]
@@ -300,14 +299,8 @@ class Outline(Holdings):
             self.held = (*statement.hypotheses, *since)
             self.doubt(statement.afterthoughts)
             if not any(statement.conditions[1:]):
-                self.introduce(
-                    [
-                        symbol
-                        for known in conditions
-                        if known.formula and known.general
-                        for symbol in subjects(known.formula)
-                    ]
-                )
+                ranges = (known.formula for known in conditions if known.formula and known.general)
+                self.introduce([symbol for formula in ranges for symbol in subjects(formula)])
                 self.add(*map(in_force, conditions))
             else:
                 self.add(*doubted(conditions))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import Known
+from proofs_checks.documents.known import Known, reason_at
 from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.prose.sentences import Passage, Sentence
 from proofs_checks.documents.scopes import TextScope, kind_of
@@ -80,7 +80,7 @@ def appealed_to(
         if isinstance(formula, Property):
             found.pop((formula.name, formula.args[0]), None)
     only = (known for said in found.values() if len(said) == 1 for known in said.values())
-    reason = (f"the reason given at {place}",)
+    reason = (reason_at(place),)
     return tuple(replace(known, certain=True, place=replace(known.place, steps=reason)) for known in only)
 
 

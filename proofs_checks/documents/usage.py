@@ -15,7 +15,7 @@ from proofs_checks.documents import patterns
 from proofs_checks.documents.known import Size
 from proofs_checks.documents.prose.descriptions import descriptions, reworded, traits
 from proofs_checks.documents.prose.sentences import Math, Sentence
-from proofs_checks.documents.uses import NO_LETTER, PAGE, SORTS, Letter, Uses
+from proofs_checks.documents.uses import PAGE, SORTS, Letter, Uses
 from symbolic.latex.formulas import items_of
 from symbolic.latex.groups import Bracket, Item, joined, spelling, split, unbraced
 from symbolic.latex.labels import run_at
@@ -247,17 +247,14 @@ class Usage(Uses):
     def sentence(self, sentence: Sentence) -> None:
         for topic, pattern in patterns.TOPICS.items():
             if pattern.search(sentence.text):
-                self.topics.add(topic)
-                self.note(NO_LETTER, topic)
+                self.note_topic(topic)
         spelt = [joined(spelling(math.items)) for math in sentence.formulas]
         is_euclidean = patterns.EUCLIDEAN.search(sentence.text) or any("_{2}" in formula for formula in spelt)
         if not is_euclidean and r"\|\cdot\|" in spelt:
-            self.topics.add("other norms")
-            self.note(NO_LETTER, "other norms")
+            self.note_topic("other norms")
         for topic, pattern in _SHOWN_TOPICS.items():
             if any(map(pattern.search, spelt)):
-                self.topics.add(topic)
-                self.note(NO_LETTER, topic)
+                self.note_topic(topic)
         is_marked = any(formula.startswith(r"\|\cdot\|_") and "F" in formula for formula in spelt)
         if patterns.FROBENIUS.search(sentence.text) and r"\|\cdot\|" in spelt and not is_marked:
             self.topics.add("frobenius")

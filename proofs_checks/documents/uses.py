@@ -20,7 +20,7 @@ from symbolic.syntax.tree import Node
 
 Letter = tuple[str, bool]
 """A letter by its name, and whether it has a subscript."""
-NO_LETTER = ("", False)
+_NO_LETTER = ("", False)
 PAGE, _CHAPTER = 40, 400
 """Roughly how many formulas a page and a chapter hold."""
 _LOCAL_TOPICS = (
@@ -54,6 +54,10 @@ class Uses:
 
     def note(self, letter: Letter, use: str) -> None:
         self._seen[letter, use].append(self.position)
+
+    def note_topic(self, topic: str) -> None:
+        self.topics.add(topic)
+        self.note(_NO_LETTER, topic)
 
     def declare(self, name: str, role: str) -> None:
         """A comment gives a letter its role, with or without subscripts."""
@@ -177,7 +181,7 @@ class Uses:
         return [
             topic
             for topic in sorted(self.topics)
-            if topic not in _LOCAL_TOPICS or self.distance(NO_LETTER, topic, position) < _CHAPTER
+            if topic not in _LOCAL_TOPICS or self.distance(_NO_LETTER, topic, position) < _CHAPTER
         ]
 
     def reading(self, items: Iterable[Token], position: int, log_base: Node | None) -> Reading:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import partial
 
 from proofs_checks.documents.judging.cancelling import (
     Reduction,
@@ -32,7 +33,6 @@ from proofs_checks.documents.judging.operators import (
     runs_upwards,
     with_body,
 )
-from proofs_checks.documents.judging.places import has_average
 from proofs_checks.documents.judging.randomness import drawn_by
 from proofs_checks.documents.judging.spreading import Means, under_one_series
 from proofs_checks.documents.known import with_derived
@@ -229,11 +229,7 @@ class _Reducer:
         means = [part for part in goal.walk() if isinstance(part, Expectation)]
         if not means or "=" not in goal.op:
             return None
-        drawn = set(drawn_by(means[0]))
-
-        def is_fixed(term: Node) -> bool:
-            forms = (term, self.unfold(term))
-            return not any(has_average(t) or self.sorts.is_random(t) or t.free & drawn for t in forms)
+        is_fixed = partial(Means(self.sorts, self.unfold).is_fixed, drawn=set(drawn_by(means[0])))
 
         def outside(term: Node) -> Node:
             match term:

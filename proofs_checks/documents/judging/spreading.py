@@ -42,6 +42,11 @@ class Means:
     sorts: Sorts
     unfold: Callable[[Node], Node]
 
+    def is_fixed(self, term: Node, drawn: set[str]) -> bool:
+        """Whether it holds no mean, nothing random and none of the `drawn` letters."""
+        forms = (term, self.unfold(term))
+        return not any(has_average(t) or self.sorts.is_random(t) or t.free & drawn for t in forms)
+
     def on_both_sides(self, goal: Rel) -> Rel | None:
         model = _summed_mean(goal)
         left, right = (model and self._as_one(side, model) for side in goal.children)
@@ -63,10 +68,6 @@ class Means:
         """The term of which it is the mean."""
         marked = {name for mark in model.children[1:] for name in (*mark.free, *self.unfold(mark).free)}
 
-        def is_fixed(term: Node) -> bool:
-            forms = (term, self.unfold(term))
-            return not any(has_average(t) or self.sorts.is_random(t) or t.free & marked for t in forms)
-
         match node:
             case Expectation(_, condition, law) | Probability(_, condition, law):
                 term = node.operand if isinstance(node, Expectation) else Indicator(node.event)
@@ -84,12 +85,12 @@ class Means:
             case _:
                 moving = ()
         if not moving:
-            return node if is_fixed(node) else None
+            return node if self.is_fixed(node, marked) else None
         others = list(node.children)
         for child in moving:
             others.remove(child)
         found = {child: self._operand(child, model) for child in moving}
-        if None in found.values() or not all(map(is_fixed, others)):
+        if None in found.values() or not all(self.is_fixed(other, marked) for other in others):
             return None
         return node.map(lambda child: found.get(child) or child)
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.patterns import Trait
-from proofs_checks.documents.prose.sentences import Sentence
+from proofs_checks.documents.prose.sentences import Sentence, numbers_in
 from symbolic.latex.symbols import RELATIONS
 
 Description = tuple[list[int], str, bool]
@@ -25,13 +25,9 @@ def reworded(sentence: Sentence) -> str:
     return text
 
 
-def _numbers(listed: str) -> list[int]:
-    return [int(number) for number in re.findall(r"@(\d+)", listed)]
-
-
 def _subjects(sentence: Sentence, described: re.Match[str]) -> list[int]:
     """The formulas of a list that its verb is about. In "if @0 and @1 is positive", @0 is a clause."""
-    *others, last = _numbers(described[1])
+    *others, last = numbers_in(described[1])
     words = described.string[described.end(1) : described.end()]
     texts = {k: {item.text for item in sentence.formulas[k].items} for k in (*others, last)}
     is_enough = bool(patterns.SINGULAR.search(words)) or "," in texts[last]
@@ -41,7 +37,7 @@ def _subjects(sentence: Sentence, described: re.Match[str]) -> list[int]:
 
 def _named(sentence: Sentence, named: re.Match[str]) -> list[int]:
     """The formulas of a list that the words before it describe. "An integer @0 and @1" is about @0."""
-    numbers, words = _numbers(named[2]), named[1].strip()
+    numbers, words = numbers_in(named[2]), named[1].strip()
     if words.endswith(",") and not patterns.FROM_AN_ARTICLE.match(" " + words):
         return []
     has_a_verb = patterns.DESCRIBED.match(named.string, named.string.rindex("@", 0, named.end()))
@@ -52,7 +48,7 @@ def _named(sentence: Sentence, named: re.Match[str]) -> list[int]:
 
 def _is_shared_out(sentence: Sentence, described: re.Match[str]) -> bool:
     """As in "let @0 and @1 be the size and the rate", with "respectively" or without."""
-    numbers, after = _numbers(described[1]), described.string[described.end() :]
+    numbers, after = numbers_in(described[1]), described.string[described.end() :]
     is_several = numbers[1:] or any(item.text == "," for item in sentence.formulas[numbers[0]].items)
     return bool(
         is_several
@@ -91,17 +87,17 @@ def _descriptions(sentence: Sentence) -> Iterator[Description]:
             words = limited(found[2], found.end()) + " somewhere" * _is_shared_out(sentence, found)
             yield _subjects(sentence, found), words, True
     for found in patterns.MAY_BE_NEGATIVE.finditer(text):
-        yield _numbers(found[1] or found[2]), "signed", True
+        yield numbers_in(found[1] or found[2]), "signed", True
     for found in patterns.NAMES.finditer(text):
-        yield _numbers(found[1]), found[2], True
+        yield numbers_in(found[1]), found[2], True
     for found in patterns.NAMED.finditer(text):
         if found.end(1) - len(", ") not in ends:  # as "positive" is in "let n be positive, x real"
             yield _named(sentence, found), patterns.FROM_AN_ARTICLE.sub("", found[1].strip(", ")), False
     for found in patterns.DEPENDS.finditer(text):
-        yield _numbers(found[1]), "random", False
+        yield numbers_in(found[1]), "random", False
     for pattern in patterns.HINTS_AT_CHANCE:
         for found in pattern.finditer(text):
-            yield _numbers(found[1]), "distributed", False
+            yield numbers_in(found[1]), "distributed", False
 
 
 def traits(words: str) -> list[Trait]:

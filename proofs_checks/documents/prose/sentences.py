@@ -243,3 +243,8 @@ def _share_reasons(passages: Sequence[Passage]) -> None:
 
 def _formulas_in(passages: Sequence[Passage]) -> Iterator[Math]:
     return (math for passage in passages if isinstance(passage, Sentence) for math in passage.formulas)
+
+
+def numbers_in(words: str) -> list[int]:
+    """The numbers of the formulas in a part of a sentence's text."""
+    return [int(number) for number in re.findall(r"@(\d+)", words)]
