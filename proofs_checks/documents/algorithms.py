@@ -1,4 +1,4 @@
-"""The lines of an algorithm. One defines a member of a sequence, if no other line may change what it says."""
+"""The lines of an algorithm. A line defines a member of a sequence, unless another line may change it."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ from symbolic.syntax.tree import ZERO, Binder, Call, Node, Rel, Var
 
 
 def _is_size(term: Node) -> bool:
-    """As |x| is of the letter x."""
+    """Whether it is the absolute value or a norm of one letter."""
     is_measured = isinstance(term, Norm) or (isinstance(term, Call) and term.name == "abs")
     return is_measured and isinstance(term.children[0], Var)
 
@@ -36,11 +36,13 @@ class Conditions(Understanding):
         super().__init__(sentence, assertions.parsing, assertions.outline)
         self.assertions = assertions
         self.local: list[Known] = []
+        """The conditions that hold within the sentence."""
         self.sources: dict[Node | None, int] = {}
         """For each of those, the number of the formula that gives it."""
         self.implied: list[Known] = []
         """What the sets after its "for all" say of their members."""
         self.general: list[Node] = []
+        """The terms after its "for all"."""
         self.narrowed: set[str] = set()
         """The letters among those whose range is limited in words that were not read."""
         self.doubts: list[str] = []
@@ -72,13 +74,8 @@ class Conditions(Understanding):
         marks = ("",) if is_general else ()
         is_certain = not (stance.is_hedged or stance.is_denied or clauses.is_excluded(self.sentence.text, k))
         formulas = [*said.relations, *(formula for formula, _ in self.words.get(k, ()))]
-        some = {
-            name
-            for n in self.terms
-            if self.stances[n].force == "exists"
-            for t in self.terms[n]
-            for name in t.free
-        }
+        existing = (term for n in self.terms if self.stances[n].force == "exists" for term in self.terms[n])
+        some = {name for term in existing for name in term.free}
         own = [
             Known(f, place, is_certain, general=marks, is_supposed=not some.isdisjoint(subscript_letters(f)))
             for f in formulas
@@ -105,9 +102,8 @@ class Conditions(Understanding):
         """What a hypothesis adds after ", where", unless that speaks of a letter of its "for all"."""
         forces = [stance.force for stance in self.stances]
         first = next((k for k in range(1, len(forces)) if self._opens_a_gloss(k)), 0)
-        is_plain = {*forces[:first]} <= {"suppose", "introduce", "define", "each"} and {*forces[first:]} == {
-            "where"
-        }
+        before, after = set(forces[:first]), set(forces[first:])
+        is_plain = before <= {"suppose", "introduce", "define", "each"} and after == {"where"}
         if not (first and is_plain) or self.doubts or self.is_particular or self.is_confined:
             return []
         letters = {name for term in self.general for name in term.free} | self.dummies()
@@ -164,11 +160,9 @@ class Conditions(Understanding):
         read = partial(self.parsing.said, position=math.position, log_base=self.outline.log_base)
         place, relations = self.place(math.at), self.said[k].relations
         may_be_random = partial(self.parsing.may_be_random, position=math.position)
-        found = Notions(
-            self.sentence, k, self.terms, read, place, self.may_be_nonconvex, may_be_random
-        ).found()
+        notions = Notions(self.sentence, k, self.terms, read, place, self.may_be_nonconvex, may_be_random)
         found = [
-            *self.with_members(k, found),
+            *self.with_members(k, notions.found()),
             *optima.described(self.sentence, k, self.terms, relations, place),
         ]
         return doubted(found) if patterns.RESPECTIVELY.search(self.sentence.text) else found
@@ -183,7 +177,7 @@ class Conditions(Understanding):
         return self.stances[k].force != "each" and bool(patterns.SINGLES_OUT.match(after))
 
     def scoped(self, known: Known, defines: bool, stance: Stance, surely: bool) -> Known:
-        """With the "for all" and the "if" of its sentence."""
+        """A hypothesis or a definition, under the "for all" and the "if" of its sentence."""
         assert known.formula
         general = self.general
         if patterns.AT_ALL_POINTS.search(self.sentence.text):
@@ -194,16 +188,12 @@ class Conditions(Understanding):
             for k in self.local
             if k.formula and k.certain and (not k.general or not names.isdisjoint(k.formula.free))
         ]
-        is_conditional = any(s.force == "if" for s in self.stances) or any(
-            names.isdisjoint(c.free) for c in known.provided
-        )
+        is_conditional = any(s.force == "if" for s in self.stances)
+        is_conditional |= any(names.isdisjoint(c.free) for c in known.provided)
         is_whole = not (is_conditional and any(k.provided for k in self.local))
         conditions += known.provided
-        definition = (
-            definition_of(known.formula, known.place, surely=surely)
-            if defines and not is_conditional
-            else None
-        )
+        may_define = defines and not is_conditional
+        definition = definition_of(known.formula, known.place, surely=surely) if may_define else None
         is_particular = self.is_particular or bool(patterns.INDUCTION_HYPOTHESIS.search(self.sentence.text))
         if self.outline.scope.counters is not None and stance.force == "suppose":
             is_particular |= not patterns.FOR_ALL.search(self.sentence.text)
@@ -217,7 +207,7 @@ class Conditions(Understanding):
                 general=tuple(sorted(names)),
                 provided=tuple(conditions),
             )
-        elif definition:
+        if definition:
             return replace(
                 known,
                 certain=known.certain and (isinstance(definition.head, Var) or not self.is_confined),

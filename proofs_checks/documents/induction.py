@@ -40,9 +40,9 @@ def supposed(sentence: Sentence, said: Mapping[int, Said], proof: TextScope) -> 
         return
     at = said[int(found["at"])]
     label = sentence.label_at(sentence.text.index("§", found.start())) if "§" in found[0] else ""
-    for claim in (
-        _meant(proof, label, found["what"]) if len(at.terms) == 1 and (label or "§" not in found[0]) else ()
-    ):
+    if len(at.terms) != 1 or ("§" in found[0] and not label):
+        return
+    for claim in _meant(proof, label, found["what"]):
         value, letters = at.terms[0], _counter(claim, said, proof)
         match at.relations:
             case [Rel("=", Var(name), other)]:

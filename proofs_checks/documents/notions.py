@@ -50,7 +50,7 @@ def _is_another_weighting(left: Node, right: Node) -> bool:
 
 @dataclass(frozen=True)
 class Notions:
-    """Of one formula of a sentence."""
+    """The notions that a sentence applies to one of its formulas."""
 
     sentence: Sentence
     number: int
@@ -117,10 +117,8 @@ class Notions:
             for found in pattern.finditer(text):
                 values = list(self.terms.get(int(found["a"]), ())) if "a" in pattern.groupindex else [ONE]
                 end = patterns.KIND_END if meaning in ("symmetric", "psd") else patterns.CLAUSE_END
-                is_whole = patterns.CLAUSE_START.search(text[: found.start()]) and end.match(
-                    text, found.end()
-                )
-                if int(found["s"]) != self.number or not is_whole:
+                opens_a_clause = patterns.CLAUSE_START.search(text[: found.start()])
+                if int(found["s"]) != self.number or not (opens_a_clause and end.match(text, found.end())):
                     continue
                 if meaning == "within":
                     collection = self.sentence.formulas[int(found["a"])].tokens
@@ -221,7 +219,6 @@ class Notions:
         if all(side.is_read and len(side.terms) == 1 and not side.relations for side in sides):
             for k, pair in zip(signs, pairwise(side.terms[0] for side in sides), strict=True):
                 low, high = pair[:: _ORDERS[self.tokens[k].text]]
-                is_a_kind = (
-                    low is ZERO and isinstance(high, Var | Indexed) and pair[1] is low and not signs[1:]
-                )
-                yield from [Known(Property(BELOW, (low, high)), self.place)] * (not is_a_kind)
+                is_a_kind = low is ZERO and isinstance(high, Var | Indexed) and pair[1] is low
+                if signs[1:] or not is_a_kind:
+                    yield Known(Property(BELOW, (low, high)), self.place)

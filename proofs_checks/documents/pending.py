@@ -39,13 +39,10 @@ class Steps:
 
     def finished(self) -> list[DocumentStep]:
         """The steps with ids in place of serial numbers. On one line, those of a display come first."""
-        rank = {
-            place: k for k, place in enumerate(dict.fromkeys((step.file, step.line) for step in self.steps))
-        }
-        steps, on_line = (
-            sorted(self.steps, key=lambda step: (rank[step.file, step.line], step.is_inline)),
-            Counter[str](),
-        )
+        lines = dict.fromkeys((step.file, step.line) for step in self.steps)
+        rank = {line: k for k, line in enumerate(lines)}
+        steps = sorted(self.steps, key=lambda step: (rank[step.file, step.line], step.is_inline))
+        on_line = Counter[str]()
         for step in steps:
             on_line[place := f"{step.file}:{step.line}"] += 1
             step.id = place if on_line[place] == 1 else f"{place}#{on_line[place]}"

@@ -30,18 +30,18 @@ _MOST_GIVENS, _MOST_UNCERTAIN, _MOST_EARLIER = 60, 25, 14
 def bearing_on(names: Iterable[str], held: Sequence[Known]) -> tuple[Known, ...]:
     """The hypotheses that share a name with these, directly or through definitions and other hypotheses."""
     reached, found = set(names), dict[Known, None]()
-    for remove in range(4):
+    for distance in range(4):
         for known in reversed(held):
             about = known.definition.head.free - set(known.general) if known.definition else known.names
             is_near = not reached.isdisjoint(known.names if known.place.origin == "comment" else about)
             has_room = len(found) < _MOST_GIVENS or known.place.origin == "comment"
-            if is_near and known.formula and has_room and (remove < 2 or known.certain):
+            if is_near and known.formula and has_room and (distance < 2 or known.certain):
                 found[known] = None
         reached.update(
             *(
                 known.names
                 for known in found
-                if known.definition or (known.certain and remove) or known.place.origin == "comment"
+                if known.definition or (known.certain and distance) or known.place.origin == "comment"
             )
         )
     uncertain = [known for known in found if not known.certain][_MOST_UNCERTAIN:]
@@ -182,10 +182,8 @@ def _holds_by_chance(result: Known) -> bool:
 def earlier_steps(
     goal: Node, named: Sequence[Known], recent: Sequence[Known], held: Sequence[Known]
 ) -> tuple[Known, ...]:
-    in_force, names = (
-        set(held),
-        set(goal.free).union(*(k.names for k in bearing_on(goal.free, held) if k.definition)),
-    )
+    in_force = set(held)
+    names = set(goal.free).union(*(k.names for k in bearing_on(goal.free, held) if k.definition))
     said = {known.formula for known in held if known.certain or (known.is_bygone and known.definition)}
     if any(isinstance(part, Expectation) for part in goal.walk()):
         named, recent = ([k for k in results if not _holds_by_chance(k)] for results in (named, recent))

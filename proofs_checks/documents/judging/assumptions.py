@@ -199,9 +199,8 @@ def _customary_signs(node: Node, ranged: set[Symbol], bound: set[str]) -> Iterat
         case Probability(Rel(">" | ">=", Call("abs") | Norm(), Var(name) as level)):
             yield from [rel(level, ">", 0)] * (name in {"t", "a", "u"} - bound and (name, 0) not in ranged)
         case Pow(base, exponent) if base.free:
-            counts = (
-                f for f in _factors(exponent) if isinstance(f, Var) and f.name in _ROUNDS_IN_EXPONENTS - bound
-            )
+            letters = _ROUNDS_IN_EXPONENTS - bound
+            counts = (f for f in _factors(exponent) if isinstance(f, Var) and f.name in letters)
             yield from (rel(count, ">=", 0) for count in counts if symbol_of(count) not in ranged)
         case Call("log" | "log2", (argument,)):
             values = (factor for factor in _factors(argument) if isinstance(factor, Apply))

@@ -77,7 +77,10 @@ def signed_terms(node: Node) -> list[Node]:
 def without_common_terms(goal: Rel) -> Reduction | None:
     left, right = list[Node](), signed_terms(goal.right)
     for term in signed_terms(goal.left):
-        right.remove(term) if term in right else left.append(term)
+        if term in right:
+            right.remove(term)
+        else:
+            left.append(term)
     if len(left) == len(signed_terms(goal.left)):
         return None
     return Reduction(Rel(goal.op, sum_of(left), sum_of(right)))
@@ -157,9 +160,8 @@ def over_the_wider_range(goal: Rel) -> Reduction | None:
         return None
     if greater.index in lesser.free or Restricted in (type(lesser.body), type(greater.body)):
         return None
-    if kind == "Sum" and any(
-        (literal(end) or 0) % 1 for end in (*lesser.children[1:], *greater.children[1:])
-    ):
+    ends = (*lesser.children[1:], *greater.children[1:])
+    if kind == "Sum" and any((literal(end) or 0) % 1 for end in ends):
         return None
     body = call("max", body_at(lesser, Var(greater.index)), ZERO)
     return Reduction(Rel("<=", with_body(greater, body), greater), is_guess=True)

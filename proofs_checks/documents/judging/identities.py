@@ -22,7 +22,7 @@ def _may_hold_a_power(step: DocumentStep, sorting: Sorting) -> bool:
 
 
 def identities(step: DocumentStep, sorting: Sorting, defined: Setting) -> dict[Symbol, Role]:
-    """With their roles. A family is none if any of its members has a subscript that is no size."""
+    """With their roles. A family is left out if one of its members has a subscript that is no size."""
     symbols = [part for part in sorting.parts if isinstance(part, Var | Indexed)]
     found = {symbol_of(symbol) for symbol in symbols if looks_like_identity(symbol)}
     if not found or "information matrices" in step.customs or _may_hold_a_power(step, sorting):

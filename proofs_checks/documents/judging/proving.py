@@ -162,11 +162,8 @@ class Prover:
             case.bearing,
             (case.ranges(), told, [*told, *cited, *earlier[:_NEAREST]], [*told, *cited, *earlier]),
         )
-        none, some, every = (
-            (list[KnownInstance](), case.goal),
-            case.one_sided(),
-            (case.definitions, case.unfolded),
-        )
+        none, some = (list[KnownInstance](), case.goal), case.one_sided()
+        every = case.definitions, case.unfolded
         choices = [(fuller, every), (fullest, every)]
         if not self.is_declared:
             choices[:0] = [(ranges, none), (ranges, some), (ranges, every), (fuller, none)]
@@ -269,6 +266,5 @@ def _starts(condition: Node, indices: set[str]) -> bool:
     """Whether it is like t >= 0, of a letter in a subscript, or says that such a letter is an integer."""
     if not isinstance(condition, Rel) or len(condition.free) != 1 or not condition.free <= indices:
         return False
-    return (condition.op == "=" and condition.left.children == (condition.right,)) or literal(
-        condition.right if condition.op[0] == ">" else condition.left
-    ) is not None
+    low = condition.right if condition.op[0] == ">" else condition.left
+    return (condition.op == "=" and condition.left.children == (condition.right,)) or literal(low) is not None

@@ -133,9 +133,8 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
                 main = force = cue
         is_simple = all(len(side) <= 5 for side in split(math.items, RELATIONS)[0]) and not math.displays
         is_said = main is not None and any(stance.force == main for stance in found)
-        is_simple &= (
-            is_said or k + 1 < len(sentence.formulas) or pieces[k + 1].strip(" .") not in ("", "holds")
-        )
+        is_the_end = k + 1 == len(sentence.formulas) and pieces[k + 1].strip(" .") in ("", "holds")
+        is_simple &= is_said or not is_the_end
         is_joined = patterns.JOINS.fullmatch(lead) and (is_simple or "and" in lead)
         force = None if force == "each" and math.displays else force
         is_resumed = (
@@ -171,22 +170,18 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
             main = force = "assert"
         if force == "assert" and main is None and is_equation:
             force = "introduce" if patterns.AN_OBJECT.search(text.partition(f"@{k}")[0]) else force
-        around = (
-            before + " " + re.split(r"[,;]", pieces[k + 1])[0][:6] if force in (*HYPOTHESES, *LOCAL) else text
-        )
+        next_words = re.split(r"[,;]", pieces[k + 1])[0][:6]
+        around = f"{before} {next_words}" if force in (*HYPOTHESES, *LOCAL) else text
         around = patterns.SMALL_ENOUGH.sub("", around) if force in HYPOTHESES else around
-        is_hedged = bool(patterns.HEDGE.search(around)) or (
-            is_by_chance and force not in LOCAL and force != "introduce"
-        )
+        is_hedged = bool(patterns.HEDGE.search(around))
+        is_hedged |= is_by_chance and force not in (*LOCAL, "introduce")
         is_hedged |= not math.displays and bool(patterns.NAMES_AN_EVENT.search(lead))
         is_hedged |= force in ("solve", "suppose") and bool(patterns.EQUATES.search(before))
         after = text.partition(f"@{k}")[2]
         if force in HYPOTHESES or (force is None and _compares(math)):
-            is_hedged |= bool(
-                (patterns.LIMITS.match(after) or patterns.CONFINES.match(after))
-                and _compares(math)
-                and "write" not in lead
-            ) or bool(patterns.WEAKENS.search(after) and (_compares(math) or math.displays))
+            is_limited = patterns.LIMITS.match(after) or patterns.CONFINES.match(after)
+            is_hedged |= bool(is_limited and _compares(math) and "write" not in lead)
+            is_hedged |= bool(patterns.WEAKENS.search(after) and (_compares(math) or math.displays))
             is_hedged |= bool(patterns.ROUGHLY.search(after))
         is_refuted = force == "assert" and math.displays and patterns.REFUTES.search(after + sentence.sequel)
         is_denied = bool(patterns.NEGATION.search(before) or is_refuted)

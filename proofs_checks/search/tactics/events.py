@@ -74,7 +74,7 @@ def _by_cases(space: Workspace, first: Rel, second: Rel) -> bool:
 
 
 def _implications(space: Workspace, u: Node, v: Node) -> Iterator[Node]:
-    """Between the signs of two terms."""
+    """The implications that hold between the signs of two terms."""
     letters = _Letters(space)
     one, other, givens = positive(letters.put(u)), positive(letters.put(v)), letters.givens(u, v)
     terms = {letter.name: term for term, letter in letters.names.items()}
@@ -109,9 +109,8 @@ def _ordered(space: Workspace, one: Big, other: Big) -> list[Node]:
     inner, index = space.enter(one)
     forms = [normal(body_at(big, index)) for big in (one, other)]
     common = set(forms[0].factors) & set(forms[1].factors)
-    whole = next(
-        (w for w in weights_over(space, one) if set(normal(body_at(w, index)).factors) <= common), None
-    )
+    shared = (w for w in weights_over(space, one) if set(normal(body_at(w, index)).factors) <= common)
+    whole = next(shared, None)
     if whole is None:
         return []
     steps = [_steps(form.node) for form in forms]

@@ -57,7 +57,6 @@ def by_convexity(space: Workspace, goal: Rel, depth: int) -> bool:
         explain(space, "{} by convexity", estimate)
         if space.prove(rest, depth):
             with space.quietly():
-                return space.prove(estimate, 1) and space.arith(
-                    goal, [estimate, rest, rel(line[0].node, "<=", 0)]
-                )
+                using = [estimate, rest, rel(line[0].node, "<=", 0)]
+                return space.prove(estimate, 1) and space.arith(goal, using)
     return False

@@ -30,6 +30,7 @@ from symbolic.syntax.tree import ONE, And, Big, ForAll, Indexed, Mul, Node, Rel,
 
 
 def _is_whole(node: Node) -> bool:
+    """Whether it is a sum over all coordinates or all outcomes, as a norm or a mean is."""
     return is_dimension(node) or is_expectation(node)
 
 
