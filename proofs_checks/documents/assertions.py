@@ -26,15 +26,7 @@ from proofs_checks.documents.prose.forces import Stance
 from proofs_checks.documents.prose.sentences import Math
 from proofs_checks.documents.roles import Roles
 from proofs_checks.documents.standing import appealed_to, sets_aside
-from proofs_checks.documents.steps import (
-    ABSURD,
-    CHOSEN,
-    DENIED,
-    RECALLED,
-    SYMMETRIC,
-    DocumentStep,
-    Typed,
-)
+from proofs_checks.documents.steps import ABSURD, CHOSEN, DENIED, RECALLED, SYMMETRIC, DocumentStep, Typed
 from proofs_checks.documents.tex.blocks import Comment, Display
 from symbolic.latex.symbols import COMPARISONS, OTHER_RELATIONS
 from symbolic.latex.tokens import BROKEN, Refusal, written

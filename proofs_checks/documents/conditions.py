@@ -9,11 +9,7 @@ from functools import partial
 from proofs_checks.documents import patterns
 from proofs_checks.documents.assertions import Assertions
 from proofs_checks.documents.holdings import doubted
-from proofs_checks.documents.known import (
-    Known,
-    definition_of,
-    subscript_letters,
-)
+from proofs_checks.documents.known import Known, definition_of, subscript_letters
 from proofs_checks.documents.notions import Notions
 from proofs_checks.documents.prose import clauses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance

@@ -11,13 +11,7 @@ from dataclasses import replace
 
 from proofs_checks.documents import patterns
 from proofs_checks.documents.holdings import Holdings, beyond, doubted
-from proofs_checks.documents.known import (
-    Known,
-    has_any_value,
-    in_force,
-    is_of_each_round,
-    subjects,
-)
+from proofs_checks.documents.known import Known, has_any_value, in_force, is_of_each_round, subjects
 from proofs_checks.documents.scopes import Held, TextScope, kind_of
 from proofs_checks.documents.tex.blocks import BRANCH, Begin, Block, Mark, Words, words_of
 from symbolic.sorts.setting import Definition, Place

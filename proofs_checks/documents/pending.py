@@ -10,11 +10,7 @@ from proofs_checks.documents.holdings import doubted
 from proofs_checks.documents.known import Known
 from proofs_checks.documents.parsing import Parsing
 from proofs_checks.documents.scopes import TextScope
-from proofs_checks.documents.steps import (
-    DENIED,
-    UNREAD_CONDITION,
-    DocumentStep,
-)
+from proofs_checks.documents.steps import DENIED, UNREAD_CONDITION, DocumentStep
 from proofs_checks.documents.support import bearing_on, earlier_steps, habits_of, restates
 
 

@@ -9,13 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from proofs_checks.documents import patterns
-from proofs_checks.documents.known import (
-    Known,
-    definition_of,
-    is_range,
-    is_space,
-    plain_letters,
-)
+from proofs_checks.documents.known import Known, definition_of, is_range, is_space, plain_letters
 from proofs_checks.documents.outline import Outline
 from proofs_checks.documents.parsing import Parsing
 from proofs_checks.documents.prose import clauses, hypotheses

@@ -8,23 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from proofs_checks.documents.judging.operators import (
-    kind_of,
-    runs_upwards,
-    with_body,
-)
+from proofs_checks.documents.judging.operators import kind_of, runs_upwards, with_body
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import head_of
-from symbolic.sorts.terms import (
-    INFINITY,
-    Apply,
-    Gradient,
-    Integral,
-    Measure,
-    Nodes,
-    Norm,
-    Restricted,
-)
+from symbolic.sorts.terms import INFINITY, Apply, Gradient, Integral, Measure, Nodes, Norm, Restricted
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import (
     MIRRORED,

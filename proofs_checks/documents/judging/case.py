@@ -29,15 +29,7 @@ from symbolic.sorts.roles import Role
 from symbolic.sorts.setting import Place, Premise, Setting
 from symbolic.sorts.terms import Apply, Property, Symbol, symbol_of
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.tree import (
-    Indexed,
-    Neg,
-    Node,
-    Rel,
-    Var,
-    literal,
-    rel,
-)
+from symbolic.syntax.tree import Indexed, Neg, Node, Rel, Var, literal, rel
 from symbolic.theories.linear.reading import (
     holds_own_meaning,
     is_matrix_notation,

@@ -11,21 +11,13 @@ from proofs_checks.documents.judging.instances import KnownInstance, instances, 
 from proofs_checks.documents.judging.places import AVERAGES, has_average
 from proofs_checks.documents.judging.sorting import Sorting
 from proofs_checks.documents.judging.unfolding import Unfolding
-from proofs_checks.documents.known import (
-    Known,
-    is_marker,
-)
+from proofs_checks.documents.known import Known, is_marker
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Member, Over
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import (
-    Indexed,
-    Node,
-    Rel,
-    Var,
-)
+from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
 
 class Fitting(Unfolding):

@@ -13,24 +13,11 @@ from proofs_checks.documents.judging.laws import laws
 from proofs_checks.documents.judging.loose import atoms, bearing
 from proofs_checks.documents.judging.places import key_of
 from proofs_checks.documents.judging.rounds import total_means, unrolled
-from proofs_checks.documents.known import (
-    Known,
-    is_range,
-)
+from proofs_checks.documents.known import Known, is_range
 from symbolic.sorts.terms import Apply, Gradient, Member, Property
 from symbolic.syntax.substitution import body_at
-from symbolic.syntax.tree import (
-    Big,
-    Extension,
-    ForAll,
-    Indexed,
-    Node,
-    Rel,
-    Var,
-)
-from symbolic.theories.linear.reading import (
-    is_order,
-)
+from symbolic.syntax.tree import Big, Extension, ForAll, Indexed, Node, Rel, Var
+from symbolic.theories.linear.reading import is_order
 
 _MOST_EARLIER, _MOST_UNROLLED = 8, 4
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex", "minimizes")

@@ -17,14 +17,7 @@ from proofs_checks.documents.steps import Habit
 from symbolic.sorts import terms
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Notation, Symbol
-from symbolic.syntax.tree import (
-    Big,
-    ForAll,
-    Indexed,
-    Node,
-    Rel,
-    Var,
-)
+from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Rel, Var
 
 USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
 _USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))

@@ -18,19 +18,7 @@ from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import match
 from symbolic.sorts.terms import Apply, Expectation, Gradient, Symbol
 from symbolic.syntax.substitution import fresh, substitute
-from symbolic.syntax.tree import (
-    ONE,
-    ZERO,
-    Add,
-    Big,
-    Indexed,
-    Node,
-    Pow,
-    Rel,
-    Var,
-    literal,
-    rel,
-)
+from symbolic.syntax.tree import ONE, ZERO, Add, Big, Indexed, Node, Pow, Rel, Var, literal, rel
 
 _TIMES_OF_THE_PAST, _DRAWS = ("t", "k", "s"), ("xi", "zeta", "z", "i", "j", "omega", "S", "B", r"\mathcal{F}")
 

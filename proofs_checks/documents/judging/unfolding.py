@@ -8,12 +8,7 @@ from dataclasses import replace
 
 from proofs_checks.documents.judging import standard
 from proofs_checks.documents.judging.instances import KnownInstance, between, targets_in
-from proofs_checks.documents.known import (
-    Known,
-    is_marker,
-    is_update,
-    whole_symbol,
-)
+from proofs_checks.documents.known import Known, is_marker, is_update, whole_symbol
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.instantiation import difference
 from symbolic.sorts.matching import match
@@ -21,15 +16,7 @@ from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Apply, Member, Notation, Over
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.substitution import substitute
-from symbolic.syntax.tree import (
-    Big,
-    Binder,
-    Indexed,
-    Node,
-    Rel,
-    Var,
-    literal,
-)
+from symbolic.syntax.tree import Big, Binder, Indexed, Node, Rel, Var, literal
 from symbolic.theories.templates import family_of, ranged_families
 
 _LONGEST = 200

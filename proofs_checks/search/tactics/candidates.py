@@ -12,12 +12,7 @@ import numpy as np
 from proofs_checks.kernel.algebra import Form, normal
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.steps import Rejected
-from proofs_checks.search.forms import (
-    constant,
-    is_strict,
-    positive,
-    variables_of,
-)
+from proofs_checks.search.forms import constant, is_strict, positive, variables_of
 from proofs_checks.search.tactics.anchors import boundaries, continuous_at, divisors, roots
 from proofs_checks.search.workspace import Workspace
 from symbolic.numeric.samples import Samples

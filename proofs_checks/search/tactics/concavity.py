@@ -5,13 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from proofs_checks.search.forms import (
-    excess,
-    is_strict,
-    numerator,
-    of_factor,
-    positive,
-)
+from proofs_checks.search.forms import excess, is_strict, numerator, of_factor, positive
 from proofs_checks.search.samples import samples
 from proofs_checks.search.tactics.anchors import difficulty
 from proofs_checks.search.tactics.candidates import Candidate, anchors, candidates, never_negative

@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import (
-    excess,
-    is_inequality,
-    is_strict,
-    linear_in,
-    positive,
-    square_root,
-)
+from proofs_checks.search.forms import excess, is_inequality, is_strict, linear_in, positive, square_root
 from proofs_checks.search.gram.frame import is_dimension
 from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.summation import combination, linear_parts, over, sums_among, terms_at, weights_over

@@ -11,30 +11,13 @@ from functools import partial
 from proofs_checks.kernel.algebra import normal, root_degree
 from proofs_checks.search import mean_inequalities as inequalities
 from proofs_checks.search.averages import Average, averages
-from proofs_checks.search.forms import (
-    atoms_of,
-    excess,
-    is_call,
-    is_inequality,
-    linear_in,
-    union,
-)
+from proofs_checks.search.forms import atoms_of, excess, is_call, is_inequality, linear_in, union
 from proofs_checks.search.mean_inequalities import Kind
 from proofs_checks.search.polynomial import by_arithmetic
 from proofs_checks.search.summation import is_expectation, summed_given
 from proofs_checks.search.wording import is_outcome_count
 from proofs_checks.search.workspace import FAIR, NO_CLASSICAL, Workspace
-from symbolic.syntax.tree import (
-    ONE,
-    Big,
-    Call,
-    ForAll,
-    Node,
-    Pow,
-    Rel,
-    is_sum,
-    literal,
-)
+from symbolic.syntax.tree import ONE, Big, Call, ForAll, Node, Pow, Rel, is_sum, literal
 
 _MOST_FACTS = 8
 

@@ -6,12 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from proofs_checks.search.forms import (
-    atoms_of,
-    excess,
-    is_call,
-    is_strict,
-)
+from proofs_checks.search.forms import atoms_of, excess, is_call, is_strict
 from proofs_checks.search.samples import samples
 from proofs_checks.search.tactics.anchors import difficulty
 from proofs_checks.search.tactics.candidates import Candidate, anchors, candidates, never_negative

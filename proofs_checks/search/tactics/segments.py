@@ -8,10 +8,7 @@ from itertools import islice
 from proofs_checks.kernel.algebra import normal
 from proofs_checks.kernel.calculus import continuity, derivative, smoothness
 from proofs_checks.kernel.steps import Monotone
-from proofs_checks.search.forms import (
-    is_inequality,
-    positive,
-)
+from proofs_checks.search.forms import is_inequality, positive
 from proofs_checks.search.samples import samples
 from proofs_checks.search.tactics.kinds import InnerWork
 from proofs_checks.search.workspace import PLAIN, Workspace

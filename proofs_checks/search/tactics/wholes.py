@@ -10,16 +10,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, product
 
 from proofs_checks.kernel.algebra import normal
-from proofs_checks.search.forms import (
-    integer_gap,
-    positive,
-    union,
-)
+from proofs_checks.search.forms import integer_gap, positive, union
 from proofs_checks.search.gram.frame import is_dimension
 from proofs_checks.search.gram.notation import explain
-from proofs_checks.search.summation import (
-    is_expectation,
-)
+from proofs_checks.search.summation import is_expectation
 from proofs_checks.search.tactics.magnitudes import is_a_squared_norm
 from proofs_checks.search.tactics.substitution import identity, related
 from proofs_checks.search.workspace import PLAIN, Workspace

@@ -16,13 +16,7 @@ from symbolic.syntax.tree import ZERO, Add, Div, Mul, Neg, Node, Pow, Rel, produ
 from symbolic.theories.linear.cuts import EIGENVECTOR, ENTRIES, PRODUCT, Cuts, combination
 from symbolic.theories.linear.expansion import Products, summand_of
 from symbolic.theories.linear.laws import Laws
-from symbolic.theories.linear.reading import (
-    holds_matrix,
-    is_frobenius,
-    is_order,
-    needs_words,
-    weight_of,
-)
+from symbolic.theories.linear.reading import holds_matrix, is_frobenius, is_order, needs_words, weight_of
 from symbolic.theories.linear.words import Word, node_of
 from symbolic.theories.lowering import NO_GIVEN, Lowering, Position, Theory, Unsupported
 

@@ -16,11 +16,7 @@ from symbolic.syntax.printer import text
 from symbolic.syntax.tree import ONE, Node, Pow, Rel, lift, product_of, rel
 from symbolic.theories.linear.cuts import EIGENVECTOR, Column, Columns, Cuts
 from symbolic.theories.linear.expansion import HALF
-from symbolic.theories.linear.reading import (
-    extreme_of,
-    holds_matrix,
-    outside_binders,
-)
+from symbolic.theories.linear.reading import extreme_of, holds_matrix, outside_binders
 from symbolic.theories.linear.words import Polynomial
 from symbolic.theories.lowering import TOP, Lowering, Position
 from symbolic.theories.matrices import EITHER_NORM

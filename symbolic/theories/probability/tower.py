@@ -10,18 +10,7 @@ from dataclasses import replace
 
 from symbolic.sorts.terms import Expectation, Indicator, Nodes, Notation, Occurs
 from symbolic.syntax.substitution import body_at, substitute
-from symbolic.syntax.tree import (
-    Add,
-    Big,
-    Div,
-    Formula,
-    Mul,
-    Neg,
-    Node,
-    bound_indices,
-    conjunction,
-    rel,
-)
+from symbolic.syntax.tree import Add, Big, Div, Formula, Mul, Neg, Node, bound_indices, conjunction, rel
 from symbolic.theories.lowering import Position
 from symbolic.theories.probability.dependence import is_function_of, subscripts, varies
 from symbolic.theories.probability.outcomes import Mean, Outcomes
