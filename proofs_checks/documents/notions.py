@@ -100,9 +100,8 @@ class Notions:
         said = (relation for math in others for relation in self.read(math.tokens).relations)
         bounds = (set(bound.children) for bound in said if not whole_symbol(bound))
         ends = (sides - set(map(Var, letters)) for sides in bounds if sides.intersection(map(Var, letters)))
-        return bool(letters and patterns.AT_SOME_INDICES.search(words)) or not all(
-            end <= _WHOLE_RANGE for end in ends
-        )
+        is_at_some = bool(letters and patterns.AT_SOME_INDICES.search(words))
+        return is_at_some or not all(end <= _WHOLE_RANGE for end in ends)
 
     def between(self, collection: Sequence[Token], term: Node) -> list[Node]:
         """That `term` lies in an interval or the like."""
