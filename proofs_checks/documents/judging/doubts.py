@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TypeGuard
 
-from proofs_checks.documents.judging.case import ASSUMED
+from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.failures import Screening, is_declared
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.loose import atoms
@@ -54,6 +54,13 @@ def _holds_if_symmetric(screening: Screening) -> bool:
     return bool(supposed) and screening.always_holds(case.goal, supposed)
 
 
+def _is_of_fractions(case: Case) -> bool:
+    """Whether the text compares one of its symbols with a fraction, which no residue is."""
+    orders = (k.formula for k in case.step.givens if isinstance(k.formula, Rel) and k.formula.op[0] in "<>")
+    sides = (pair for order in orders for pair in (order.children, order.children[::-1]))
+    return any(one in atoms(case.goal) and (literal(other) or 0) % 1 for one, other in sides)
+
+
 def conventions(screening: Screening) -> Iterator[str]:
     """The customs under which the step may hold."""
     case, failure = screening.case, screening.failure
@@ -65,6 +72,7 @@ def conventions(screening: Screening) -> Iterator[str]:
         "residues" in customs
         and all(isinstance(p, Var | Indexed) for p in atoms(case.goal))
         and not any(isinstance(p, Div | Call) for p in parts)
+        and not _is_of_fractions(case)
     ):
         yield "it may be meant modulo some number"
     if "rounding" in customs and any(getattr(part, "name", "") in ("floor", "ceiling") for part in parts):
@@ -79,8 +87,6 @@ def conventions(screening: Screening) -> Iterator[str]:
         yield "a matrix may have the norm of its transpose"
     if sum(isinstance(part, Over) and part.kind.startswith("arg") for part in set(parts)) > 1:
         yield "two objectives may have the same optimiser"
-    if case.needs_linear_algebra:
-        yield "it may hold by a law of matrices that is not known here"
     if "symmetric matrices" in customs and _holds_if_symmetric(screening):
         yield "a matrix may be symmetric"
     if failure.found.verdict == "undefined":
@@ -96,6 +102,8 @@ def conventions(screening: Screening) -> Iterator[str]:
 
 def silences(screening: Screening) -> Iterator[str]:
     """What the comments leave open, with the comment that would settle it."""
+    if screening.case.needs_linear_algebra:
+        yield "it may hold by a law of matrices that is not known here"
     case, failure = screening.case, screening.failure
     said = [instance for instance in failure.used if instance.known.place.origin == "text"]
     told = [case.defined.unfold(i.formula) for i in said if i not in case.definitions]

@@ -18,7 +18,7 @@ from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.regimes import holds_in_a_regime
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.steps import NOT_MEANT
-from symbolic.sorts.terms import Entropy, Property, symbol_of
+from symbolic.sorts.terms import Entropy, Inner, Norm, Property, symbol_of
 from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
@@ -108,7 +108,8 @@ class Accusation:
         self.prover, self.case = prover, prover.case
         self.accounts, self.loose = self.case.accounts, self.case.loose
         self.is_open = not prover.is_declared and self.is_hopeless()
-        self.is_wary = self.is_open or is_vacuous or bool(self.case.step.doubts)
+        is_in_doubt = bool(self.case.step.doubts) or self.case.needs_linear_algebra
+        self.is_wary = self.is_open or is_vacuous or is_in_doubt
         """Whether unread words may bear on the step. Then only an equation with a wrong sign is accused."""
 
     def is_worth_trying(self) -> bool:
@@ -267,7 +268,14 @@ class Accusation:
         )
         is_own_fact = is_range and bool(goal.free) and any(not side.free for side in goal.children)
         is_evident = fix is not None or (self.is_plain_algebra() and not self.is_wary)
-        return is_evident and not is_own_fact and not holds_in_a_regime(screening, self.accounts)
+        if not is_evident or is_own_fact:
+            return False
+        # An equation between polynomials that holds for all large or small values holds for all.
+        is_polynomial = goal.op == "=" and all(
+            isinstance(part, (*_ARITHMETIC, Indexed, Norm, Inner)) for part in self.case.unfolded.walk()
+        )
+        is_a_wrong_sign = is_polynomial and fix is not None and fix.edit.kind == "sign"
+        return is_a_wrong_sign or not holds_in_a_regime(screening, self.accounts)
 
     def is_plain_algebra(self) -> bool:
         """Whether it is a link of a calculation in plain numbers, of which nothing else is said."""

@@ -90,7 +90,7 @@ def _unproved(prover: Prover, seconds: float) -> Result:
         return last
     accusation, failure = Accusation(prover, is_vacuous=is_vacuous), None
     is_commented = bool(case.declared or prover.is_declared) and not is_vacuous
-    if is_commented or (accusation.is_worth_trying() and not case.needs_linear_algebra):
+    if is_commented or accusation.is_worth_trying():
         failure = failure_of(case, min(time.left, time.tired))
         if failure is None and (prover.is_declared or last.verdict in ("refuted", "undefined")):
             failure = failure_of(case, min(time.left, seconds / 5), thorough=True)
