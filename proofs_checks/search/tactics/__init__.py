@@ -40,7 +40,7 @@ from proofs_checks.search.tactics.kinds import Tactic, Tactics
 OPENING: Tactics = (
     (1, wholes.by_naming),
     (1, magnitudes.by_convexity),
-    (1, sums.termwise_as_written),
+    (1, magnitudes.termwise),
     (1, potentials.by_potential),
     (1, vectors.among_vectors_alone),
     (1, arithmetic.from_the_nearest),

@@ -1,4 +1,4 @@
-"""Bound the squared norm of a mean by the mean of the squared norms, of which more may be known."""
+"""Squared norms are slow to expand. Compare sums of them term by term, or bound the norm of a mean."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from proofs_checks.search.forms import excess, is_inequality, is_strict, linear_
 from proofs_checks.search.gram.frame import is_dimension
 from proofs_checks.search.gram.notation import explain
 from proofs_checks.search.summation import combination, linear_parts, over, sums_among, terms_at, weights_over
+from proofs_checks.search.tactics.sums import termwise_as_written
 from proofs_checks.search.workspace import PLAIN, Workspace
 from symbolic.syntax.substitution import body_at, fresh, replace
 from symbolic.syntax.tree import Big, Node, Rel, Var, rel
@@ -14,6 +15,11 @@ from symbolic.syntax.tree import Big, Node, Rel, Var, rel
 
 def is_a_squared_norm(node: Node) -> bool:
     return isinstance(node, Big) and is_dimension(node) and square_root(normal(node.body)) is not None
+
+
+def termwise(space: Workspace, goal: Rel, depth: int) -> bool:
+    inside = (part for big in sums_among(excess(goal).atoms) for part in big.body.walk())
+    return any(map(is_a_squared_norm, inside)) and termwise_as_written(space, goal, depth)
 
 
 def _by_terms(space: Workspace, norm: Big) -> Node | None:

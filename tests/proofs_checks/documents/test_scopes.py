@@ -50,3 +50,14 @@ def test_the_row_before_an_arrow_is_listed_with_its_own_line(marked):
 def test_words_that_narrow_a_hypothesis_are_listed(marked):
     source = r"Suppose $d(u, v) \le c$ for all $u, v$ that differ once. Then \[ d(u, v) + 1 \le c + 1 \] %!"
     assert [said.partition(" of ")[0] for said in marked(source, 20).assumes] == ["the unread hypotheses"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Let $A, B$ be matrices, and $x$ a vector. Then \[ (A^{-1} + B) x = A^{-1} x - B x \] %!",
+        r"Bits are added by XOR. Let $p < 1/2$. Then \[ (p + q)(1 - q) = p(1 - q) - q(1 - q) \] %!",
+    ],
+)
+def test_a_custom_nearby_does_not_excuse_a_wrong_sign(marked, source):
+    assert marked(source, 20).suspect
