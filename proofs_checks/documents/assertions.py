@@ -61,6 +61,8 @@ class Surroundings:
     """Whether it is a reason for the display of the sentence before."""
     general: Sequence[Node]
     """The symbols after its "for all"."""
+    is_all_read: bool
+    """Whether none of its words may hide a limit on them."""
     words: str
     """Those of its sentence, and of the sentences beside it."""
     appeals: frozenset[str]
@@ -101,12 +103,7 @@ class Assertions(Steps):
         """How many claims the formula makes; and what it assumes, each with whether that is a definition."""
         outline, first, stated = self.outline, len(self.pending), list[tuple[Known, bool]]()
         if inline is not None:
-            is_claim = (
-                inline.relations
-                and not all(map(is_range, inline.relations))
-                and outline.scope.kind != "float"
-            )
-            if not is_claim or inline.is_defining:
+            if not self._is_a_claim(inline, context):
                 place = Place("text", *self.place(math.at))
                 is_given = context.is_given and not inline.is_defining
                 found = [
@@ -136,6 +133,14 @@ class Assertions(Steps):
         self._last_claims = self.pending[first:] or self._last_claims
         self._last_display = self.pending[first:] if math.displays else self._last_display
         return len(self.pending) - first, stated
+
+    def _is_a_claim(self, inline: Said, context: Surroundings) -> bool:
+        """A mere range is one only where words such as "hence" conclude it."""
+        if not inline.relations or inline.is_defining or self.outline.scope.kind == "float":
+            return False
+        is_order = all(isinstance(f, Rel) and f.op[0] in "<>" for f in inline.relations)
+        is_concluded = is_order and context.stance.is_cued and not context.is_reason
+        return is_concluded or not all(map(is_range, inline.relations))
 
     def _heed_interludes(self, math: Math) -> None:
         """An equation in the words between two rows may give a symbol a new meaning."""
@@ -183,6 +188,9 @@ class Assertions(Steps):
         explained = {pending.step.id for pending in self._explained(context)}
         recent = [known for known in earlier.recent() if explained.isdisjoint(known.place.steps)]
         step.cites_unread = not all(map(earlier.knows, (*cited, *context.own)))
+        step.arbitrary = tuple(
+            s for s in context.general if isinstance(s, Var) and s.name not in context.narrowed
+        )
         step.cites_unread |= context.has_citation and step.is_alone
         outline.scope.claims.add(step.id)
         if outline.scope.kind == "statement" and step.goal and any(map(projected, step.goal.walk())):
@@ -231,6 +239,7 @@ class Assertions(Steps):
                         outer += (replace(known, definition=meaning, general=meaning.parameters),)
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
+                step.doubts += (RECALLED,) * (step.is_inline and step.is_alone and is_range(goal))
                 self._claim(step, (*outer, *conditions), link.references, math, context)
                 if context.stance.force == "goal" and step.is_alone and outline.scope.kind == "proof":
                     outline.add(Known(goal, place, certain=False))  # an induction may go on to suppose it
@@ -250,7 +259,10 @@ class Assertions(Steps):
                 doubtful = (replace(k, certain=True, is_a_case=True) for k in outer if k.may_limit)
                 under = (*outer, *case, *doubtful, *(known for known in conditions if known.certain))
                 variables = [s for s, is_free in outline.scope.variables.items() if is_free]
-                variables += (*context.general, *self._general(link, math.position))
+                variables += (
+                    *(context.general if context.is_all_read else ()),
+                    *self._general(link, math.position),
+                )
                 made = replace(place, origin="step", steps=tuple(ids))
                 is_stated = outline.scope.kind == "statement"
                 own = [k for k in under if is_stated and k not in outline.scope.outer and k.certain]

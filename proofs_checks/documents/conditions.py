@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,9 +17,13 @@ from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence, numbers_in
 from proofs_checks.documents.steps import UNREAD_CONDITION
 from proofs_checks.documents.understanding import Understanding
+from symbolic.latex.names import name_of
+from symbolic.latex.tokens import written
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, Norm, Property
 from symbolic.syntax.tree import ZERO, Binder, Call, Node, Rel, Var
+
+_UNDER_AN_EXTREMUM = re.compile(r"\\(?:max|min|sup|inf) ?_[ {]*(\\[a-z]+|[A-Za-z])")
 
 
 def _is_size(term: Node) -> bool:
@@ -113,6 +118,10 @@ class Conditions(Understanding):
     def dummies(self) -> set[str]:
         """The x of "let h(x) = ..." and the j of a sum over j. Their ranges end with the sentence."""
         found: set[str] = set()
+        for math in self.sentence.formulas:
+            found.update(
+                name_of((letter,)) for letter in _UNDER_AN_EXTREMUM.findall(written(math.all_tokens))
+            )
         for k, said in self.said.items():
             for relation in said.relations:
                 found |= {part.index for part in relation.walk() if isinstance(part, Binder)} - relation.free

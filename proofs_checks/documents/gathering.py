@@ -19,13 +19,13 @@ from proofs_checks.documents.known import (
     reason_at,
     smoothness_in,
     subjects,
+    subscript_letters,
 )
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses
 from proofs_checks.documents.prose.forces import HYPOTHESES, Stance
 from proofs_checks.documents.prose.sentences import Math, Sentence, numbers_in
 from proofs_checks.documents.understanding import letters_in
-from symbolic.latex.tokens import Token
 from symbolic.sorts.terms import Property
 from symbolic.syntax.tree import Indexed, Node, Rel, Var
 
@@ -37,10 +37,6 @@ _JUST_SHOWN = 3
 
 def _gives_a_value(formula: Node | None) -> bool:
     return isinstance(formula, Rel) and formula.op == "=" and not formula.right.free
-
-
-def _tokens_of(math: Math) -> list[Token]:
-    return [*math.tokens, *(token for display in math.displays for token in display.tokens)]
 
 
 class SentenceReader(Conditions):
@@ -118,6 +114,11 @@ class SentenceReader(Conditions):
 
         kept = [known for known in self.local if is_settled and not self.doubts and is_lasting(known.formula)]
         kept += [known for known in self.glosses() if not has_claims and known not in kept]
+        if patterns.FIXES_A_RANGE.match(self.sentence.text) and not (has_claims or self.doubts):
+            # In "for 0 < a < 1, let ..." the letter stays fixed, unless it numbers what is defined.
+            dummies.update(*(subscript_letters(known.formula) for known in self.added if known.formula))
+            ranges = [known for known in self.local if known.general == ("",) and is_lasting(known.formula)]
+            kept += (replace(in_force(known), is_passing=True) for known in ranges)
         return [k for k in kept if not (isinstance(k.formula, Rel) and dummies & k.formula.free)]
 
     def end_conditions(self, kept: list[Known]) -> None:
@@ -130,7 +131,7 @@ class SentenceReader(Conditions):
         # The sentences after "if x > 1, then ..." may still be about that case.
         goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(text)
         over = [replace(k, may_limit=bool(goes_on and k.certain and k.is_a_case)) for k in over]
-        outline.add(*kept, *doubted(over))
+        outline.add(*doubted(over), *kept)
 
     def narrow_the_proof(self) -> None:
         """What is shown under a supposition that was not read is shown for that case only."""
@@ -372,11 +373,12 @@ class SentenceReader(Conditions):
             is_reason,
             is_given,
             looks_back,
-            self.general if self.general and self.is_all_read else (),
+            self.general,
+            bool(self.general) and self.is_all_read,
             sentence.context,
             sentence.appeals,
             "" in sentence.marks,
-            self.is_particular or not outline.scope.picked.isdisjoint(letters_in(_tokens_of(math))),
+            self.is_particular or not outline.scope.picked.isdisjoint(letters_in(math.all_tokens)),
             bool(patterns.BY_INDUCTION.search(sentence.text)),
             frozenset(self.narrowed),
         )
@@ -394,7 +396,7 @@ class SentenceReader(Conditions):
             self.assertions.give([replace(g, place=reason) for g in found if g.formula not in said], context)
         is_hypothesis = outline.scope.kind == "statement" and stance.force in ("introduce", "suppose", "if")
         if is_hypothesis and len(stated) < max(len(math.chains), 1):
-            self.mark_unread(letters_in(_tokens_of(math)))
+            self.mark_unread(letters_in(math.all_tokens))
         if stance.force == "if" and math.displays:
             self.displayed_condition([known for known, _ in stated], math, stance)
             return claims

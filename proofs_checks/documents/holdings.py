@@ -8,9 +8,10 @@ from functools import partial
 
 from proofs_checks.documents.known import Known, is_special, is_update
 from proofs_checks.documents.scopes import Held
+from symbolic.numeric.floats import COMPARE
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place, Setting
-from symbolic.syntax.tree import Var
+from symbolic.syntax.tree import Rel, Var, literal
 
 
 def beyond(held: Held, outer: Iterable[Known]) -> list[Known]:
@@ -24,6 +25,16 @@ def doubted(held: Iterable[Known]) -> list[Known]:
 
 def _is_redefined_by(new: Definition, old: Known) -> bool:
     return bool(old.definition and match(new.head, old.definition.head, new.parameters) is not None)
+
+
+def _rules_out(new: Definition, old: Known) -> bool:
+    """As p = 1 does p >= 2."""
+    if not (isinstance(new.head, Var) and isinstance(old.formula, Rel) and new.head in old.formula.children):
+        return False
+    left, right = (literal(new.body if side is new.head else side) for side in old.formula.children)
+    if left is None or right is None or old.place.origin == "comment":
+        return False
+    return not COMPARE[old.formula.op](left, right)
 
 
 class Holdings:
@@ -40,6 +51,7 @@ class Holdings:
         is_replaced = partial(_is_redefined_by, new)
         old = tuple(known.definition for known in self.held if is_replaced(known) and known.definition)
         self.drop(is_replaced)
+        self.drop(partial(_rules_out, new))
         if old and old[-1].body is not new.body:
             before = Setting(definitions=old[-1:], lenient=True)
             self.held = tuple(

@@ -78,7 +78,7 @@ class Notions:
         is_named = r"\in" in texts or not (RELATIONS | SIGNS).intersection(texts)
         if is_named and not patterns.NAMES_THE_IDENTITY.search(words):
             yield from filter(looks_like_identity, terms)
-        if (is_complex and r"\times" in texts) or ("matri" in words and patterns.OTHER_KIND.search(words)):
+        if (is_complex and r"\times" in texts) or patterns.OTHER_KIND.search(words):
             yield from map(own_meaning, terms)
         elif patterns.OTHER_MEANING.search(words):
             yield from (own_meaning(t) for t in terms if any(map(is_matrix_notation, t.walk())))

@@ -184,7 +184,7 @@ class Outline(Holdings):
     def new_case(self) -> None:
         scope = self.scopes[-1]
         if scope.before_cases is None:
-            self.drop(lambda known: known.is_supposed and known not in scope.outer)
+            self.drop(lambda known: (known.is_supposed or known.is_reason) and known not in scope.outer)
             scope.before_cases = self.held
         scope.cases += 1
         ended = beyond(self.held, scope.before_cases)

@@ -97,6 +97,8 @@ JOINS = re.compile(r"\W*(?:and(?: also| that)?)?\W*")
 """Between two formulas, these may give the second the force of the first."""
 RESUMES = re.compile(r" ?, and(?: that)? ?")
 """After a range, these go back to the hypothesis before it."""
+PARTICIPLE = re.compile(r"\W*(?:(?:now|then|finally|by|upon),? )*[a-z]+ing ")
+"""A sentence that opens so has its main clause yet to come."""
 NEXT_ITEM = re.compile(r"\s*(?:and )?\((?:[b-h2-9]|i{2,3}|iv|vi*)\)")
 FOR_SOME = re.compile(
     r"\bfor (?:some|an?) (?P<rest>(?P<noun>(?:(?:positive|fixed|known|finite|absolute|universal) )?"
@@ -173,8 +175,9 @@ MAY_CHOOSE = _any(
 )
 """In or beside a step's sentence, these may give a letter a value or a range that no formula states."""
 MAY_MIRROR = _any(
-    r"""symmetr(?:y|ic|ical)|same (?:distribution|law|argument|computation|calculation)|vanish(?:es)?|roles
-    reversed|undirected"""
+    r"""symmetr(?:y|ical)|symmetric(?!,? (?:and )?(?:positive|matri))|vanish(?:es)?|roles|reversed|undirected
+    same (?:distribution|law|argument|computation|calculation)|ortho(?:gonal(?:ity)?|normal)|perpendicular
+    cent(?:e?red)|skew\S*|commut\w+|null ?space|idempotent|projection matri(?:x|ces)"""
 )
 """And these may make a step hold with either sign."""
 
@@ -228,6 +231,8 @@ WEAKENS = _any(
     iff|if and only if|(?:exactly|precisely) (?:if|when)"""
 )
 """Anywhere after a hypothesis in its sentence, these make it one case of several."""
+AT_TIMES = re.compile(r",? ?(?:otherwise|else|w\.p\.|with (?:the remaining )?probability(?! one))(?!\w)")
+"""Directly after a relation, these do so whatever its force."""
 REFUTES = _any(
     r"(?:which|this|that) is (?:false|wrong|incorrect|absurd|impossible|not true)|(?:a )?contradict\w*"
 )
@@ -242,6 +247,10 @@ LOCATES = re.compile(r"[a-z] (?:where|for which|such that)")
 """As in "a region where f is convex"."""
 
 # Conditions, and how far they reach in their sentence.
+_A_RANGE = r"(?:[a-z-]+ ){0,3}@\d+"
+FIXES_A_RANGE = re.compile(
+    rf"\W*for (?!all|every|each){_A_RANGE}(?:,? (?:and )?{_A_RANGE})*,? (?:we )?(?:let|suppose|assume|set)\b"
+)
 FOR_ALL = _any("for (?:all|any|every|each)")
 AT_ALL_POINTS = _any("everywhere|pointwise|at every point")
 SUCH_ONLY = re.compile(
@@ -502,7 +511,7 @@ RESPECTIVELY = _any(r"respectively|resp\.?")
 AND_ANOTHER = re.compile(r"[a-z -]* and (?:the|an?) (?:[a-z-]+ ?){1,4}(?:[.,]|$)")
 TAKES_BACK = re.compile(r",? or (?:zero|equal|negative)| (?:if|iff|when|whenever)\b| [a-z]+ divided")
 """After a description, these words undo it or make it a definition."""
-BOUNDED_BY_NATURE = _any("condition number|ratio")
+BOUNDED_BY_NATURE = _any("condition number|ratio|indicators?|bits?")
 ENDS_A_BOUND = re.compile(r"\s*(?:$|[.,;:)]|(?:and|for|then|we|almost|so|by|since)\b)")
 SINGULAR = re.compile(r"^ (?:is|denotes)\b|^ (?:to )?(?:be |denote )?an? ")
 """After a list of formulas, these words speak of one thing."""
@@ -680,21 +689,24 @@ ALPHABET = re.compile(r"\b(?:on|over) (?:[a-z]+ ){0,4}@(\d+)")
 INDEPENDENT_OF = re.compile(
     r"(?<!, )(?<!and )@(\d+) (?:is |are |be )?independent (?:of|from) @(\d+)(?! ?(?:given|cond))"
 )
-MAY_BE_NEGATIVE = re.compile(rf"({_LIST}) (?:may|can|might) be negative|({_LIST}) (?:have|has|of) \w+ signs?")
+MAY_BE_NEGATIVE = re.compile(
+    rf"({_LIST}) (?:may|can|might) be (?:negative|zero)|({_LIST}) (?:have|has|of) \w+ signs?"
+)
 BENIGN = re.compile(
     r"be|an?|of|any|some|arbitrary|fixed|given|random|variables?|functions?|differentiable|measurable"
     r"|both|all|each|finite|sequences?|parameters?|points?|m..imi[sz]er"
-    r"|convex|concave|increasing|non|decreasing|independent"
+    r"|convex|concave|increasing|non|decreasing|independent|smooth|lipschitz|strongly"
 )
 """Words of a description that hide no property."""
 DEPENDS = re.compile(rf"({_LIST}) (?:\w+ )?depends? on")
 _MOMENT = "mean|expect|varian|covarian|moment|standard|probab|law|distrib|densit|entrop|dimension|size|param"
+_OF_A_LAW = "mean|variance|expectation|distribution|law|prior"
 _HAPPENINGS = "times|successes|heads|tails|mistakes|pulls|visits"
 HINTS_AT_CHANCE = [
     re.compile(pattern)
     for pattern in (
         rf"\b(?:draws?|drawing|sample|sampling|toss|flip) ({_LIST})(?! [a-z-]*s\b)",
-        rf"({_LIST}) (?:has|have|with|follows?) (?:\w+ )?(?:mean|variance|expectation|distribution|law)\b",
+        rf"({_LIST}) (?:has|have|with|follows?) (?:\w+ )?(?:{_OF_A_LAW})\b",
         rf"({_LIST}) (?:be|is|are|denotes?) the number of (?:{_HAPPENINGS})",
         rf"({_LIST}) (?:be|is|are|denotes?) (?![^@,]*(?:{_MOMENT}|number|bound))[^@,]* of (?:an?|the) random",
     )
@@ -761,7 +773,10 @@ OTHER_MEANING = re.compile(
     r"|(?:non.?zero|non.?trivial|positive|second \w+) eigenvalue"
 )
 """With these, an inverse, a root, a norm, a trace or an eigenvalue may not be the usual one."""
-OTHER_KIND = re.compile(r"indefinite|not necessarily (?:symmetric|positive)")
+OTHER_KIND = re.compile(
+    r"^(?=.*matri).*(?:indefinite|not necessarily (?:symmetric|positive))"
+    r"|(?:monotone|non-?linear|set-valued|multi-?valued|non-?expansive) (?:operator|map)"
+)
 OTHER_ORDER = re.compile(r"majori[sz]|restricted to|subspace")
 NARROWS_A_KIND = re.compile(r"\s*(?:holds? )?(?:on|over|along|up to|in expectation|for (?:\w+ )?large)\b")
 AT_SOME_INDICES = re.compile(r"\b(?:some|exists?|large)\b")
@@ -786,7 +801,7 @@ TOPICS = {
     "names": _any(r"denot(?:e[sd]?|ing)|call(?:ed)?|stands? for|abbreviat\w+|refer(?:red)? to"),
     "residues": _any(
         r"""characteristic (?:2|two)|(?:binary|finite) field|gf(?= ?[(@])|modulo (?:\d+|two|@\d+)|xor
-        parity.check|field with \S+ elements"""
+        mod (?:2|two)|binary (?:linear )?codes?|one.time pad|parity.check|field with \S+ elements"""
     ),
     "rounding": _any(r"(?:ignor|neglect|omit)\w* (?:\w+ )?(?:rounding|floors?|ceilings?|integrality)"),
     "symmetric matrices": _any("hessians?|(?:kernel|gram|covariance|symmetric) matri(?:x|ces)|laplacian"),
@@ -795,6 +810,9 @@ TOPICS = {
         r"""(?:inverses|roots) (?:\w+ ){0,3}(?:generali[sz]ed|pseudo\S*|moore|(?:element|entry)-?wise)
         (?:inequalit(?:y|ies)|order(?:ing)?s?) (?:\S+ ){0,4}(?:component|element|entry|coordinate)-?wise
         majori[sz]ation (?:pre)?order|normali[sz]ed trace|trace is normali[sz]ed"""
+    ),
+    "ranges in words": _any(
+        r"(?:minim|maxim|suprem|infim)um (?:is|being|runs|ranges) (?:taken )?(?:over|among) (?!all )\w+"
     ),
     "matrices": _any("matri(?:x|ces)|linear operators?"),
 }

@@ -11,6 +11,7 @@ from proofs_checks.documents.steps import StepRole
 from symbolic.latex.symbols import COMPARISONS
 from symbolic.sorts.setting import Place
 from symbolic.sorts.terms import Apply, symbol_of
+from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Add, Indexed, Node, Rel, Var
 
 
@@ -81,4 +82,7 @@ class Roles:
         return not any(k.definition and k.definition.name == made.name for k in self.outline.held)
 
     def _is_fresh(self, goal: Rel) -> bool:
+        stem = text(goal.left.function).rstrip("'") if isinstance(goal.left, Apply) else ""
+        if any(k.definition and k.definition.name == stem for k in self.outline.held) and stem:
+            return False  # it is the derivative of a function that is defined
         return self.is_new(goal.left) and _family(goal.left) not in map(_family, goal.right.walk())

@@ -10,7 +10,7 @@ from proofs_checks.documents.known import Known, Size
 from symbolic.latex.reading import Reading
 from symbolic.latex.tokens import Token
 from symbolic.sorts.terms import Symbol
-from symbolic.syntax.tree import Rel
+from symbolic.syntax.tree import Node, Rel
 
 StepRole = Literal["claim", "definition", "assumption", "other"]
 DENIED, ABSURD, RECALLED, SYMMETRIC = NOT_MEANT = (
@@ -79,6 +79,8 @@ class DocumentStep:
     """Whether it is a whole formula, and no link of a longer chain."""
     customs: frozenset[str] = frozenset()
     """The topics of `patterns.TOPICS` that the text speaks of here, such as "matrices" or "rounding"."""
+    arbitrary: tuple[Node, ...] = ()
+    """The letters at all of whose values its sentence says that it holds."""
     cites_unread: bool = False
     """Whether the text gives as its reason a result that lemmata could not take up."""
     theorems: tuple[str, ...] = ()

@@ -27,6 +27,7 @@ from symbolic.latex.tokens import Refusal, Token, is_digit, is_letter, word_of
 _ORDERS = {"<", ">", r"\le", r"\ge"}
 _OF_MATRICES = commands("succeq preceq succ prec det")
 _MAPS = commands("to rightsquigarrow hookrightarrow twoheadrightarrow rightrightarrows")
+_INCLUSIONS = commands("subset subseteq")
 _MEASURES = {
     "mass": re.compile(r"\\mathcal\{M\}(?:_\{\+\})?\("),
     "unit mass": re.compile(r"\\mathcal\{P\}|\\Delta"),
@@ -37,6 +38,7 @@ _SPACES = (
         "matrix",
     ),
     (re.compile(r"\\mathbb\{C\}"), "object"),
+    (re.compile(r"(?:\\math\w+\{S\}|S)\^\{\w-1\}"), "vector"),
     (re.compile(r"(?:\\math\w+\{[RZ]\}(?:_\{.*\})?|[\[(]|\\\{).*\^\{"), "vector"),
     (re.compile(r"\\mathbb\{[RZNQ]\}|[\[(][-\d]"), "number"),
 )
@@ -44,7 +46,7 @@ _TRAITS = {"positive": "number", "nonnegative": "number", "probability": "number
 _AT_A_POINT = re.compile(r"(?:^|, ?|\\sim ?)(\\?[A-Za-z]+) ?\((\\?[a-z]+)\)(?=,|$)")
 _IS_A_SIGN = re.compile(r"[^<>=]+(?:>|\\ge) ?0")
 _SHOWN_TOPICS = {
-    "residues": re.compile(r"\\mathbb\{F\}_|\\mathbb\{Z\}_\{?[2-9pq]"),
+    "residues": re.compile(r"\\mathbb\{F\}_|\\mathbb\{Z\}_\{?[2-9pq]|\{GF\}|\\[bp]?mod ?\{?2"),
     "symmetric matrices": re.compile(r"\\nabla ?\^\{?2"),
 }
 _LAWS = ("p", "q", "P", "Q")
@@ -171,12 +173,13 @@ class Usage(Uses):
 
     def membership(self, items: Sequence[Item]) -> None:
         """What `x, y \\in \\mathbb{R}^d`, `f : A \\to B` and `X \\sim P` show."""
-        sides, signs = split(items, {r"\in", ":", r"\sim", r"\subset", r"\subseteq"})
+        sides, signs = split(items, {r"\in", ":", r"\sim", *_INCLUSIONS})
         if not signs or (signs[0].text == ":" and not any(item.text in _MAPS for item in items)):
             return
         self._masses(items)
-        where = joined(spelling(split(sides[1], {","})[0][0]))
-        sort = next((sort for pattern, sort in _SPACES if pattern.match(where)), None)
+        sort = self._sort_of_members(sides[1:], signs[1:])
+        if signs[0].text in _INCLUSIONS:
+            self._members.update(dict.fromkeys(letters_of(sides[0]), sort))
         if sort == "vector" and _size(sides[1]) == (str(len(letters_of(sides[0]))),) and not sides[0][1:]:
             sort = "number" if sides[0][0].text == "(" else sort  # as in (x, y) in R^2
         for letter in letters_of(sides[0]):
@@ -185,14 +188,22 @@ class Usage(Uses):
                 self.note(letter, use)
             if sort == "number" and signs[0].text == r"\in":
                 self._number(letter)
+            if sort in SORTS[:3] and signs[0].text == r"\in":
+                self.note(letter, f"described {sort}")
             if sort in ("vector", "matrix") and signs[0].text == r"\in" and (size := _size(sides[1])):
                 self._sizes[letter[0]][f"size {size}"] = size
                 self.note((letter[0], False), f"size {size}")
-        if signs[0].text == r"\in" and not sort:
+        if signs[0].text == r"\in" and not _sort_in(sides[1]):
             for letter in letters_of(sides[1])[:1]:
                 self.note(letter, "set")
                 if sides[1][-1].text == "(":
                     self.note(letter, "set-valued")
+
+    def _sort_of_members(self, sets: Sequence[Sequence[Item]], signs: Sequence[Item]) -> str | None:
+        """Of the first of these sets. It may lie within the next, or have been said to lie within a space."""
+        wider = sets[1] if signs and signs[0].text in _INCLUSIONS else ()
+        earlier = (self._members.get(letter) for letter in letters_of(sets[0])[:1])
+        return _sort_in(sets[0]) or _sort_in(wider) or next(earlier, None)
 
     def _masses(self, items: Sequence[Item]) -> None:
         """What membership in a space of measures shows."""
@@ -330,6 +341,11 @@ class Usage(Uses):
             self._named_with_a_superscript(subject)
         elif trait != "number":
             self.note(letter, trait)
+
+
+def _sort_in(space: Sequence[Item]) -> str | None:
+    spelt = joined(spelling(split(space, {","})[0][0]))
+    return next((sort for pattern, sort in _SPACES if pattern.match(spelt)), None)
 
 
 def _is_given_a_value(words: str, math: Math) -> bool:

@@ -31,6 +31,7 @@ _LOCAL_TOPICS = (
     "measures",
     "residues",
     "other conventions",
+    "ranges in words",
 )
 _THINGS = ("declared function", "set", "event", "described matrix", "described object")
 SORTS = ("number", "vector", "matrix", "object", "set", "event")
@@ -45,6 +46,8 @@ class Uses:
         self._laws: set[str] = set()
         self._bases: dict[str, set[str]] = defaultdict(set)
         """For a letter that stands as a superscript, the letters that carry it."""
+        self._members: dict[Letter, str | None] = {}
+        """For a set that is said to lie within a space, the sort of its members."""
         self._words: set[str] = set()
         """The runs of letters that the text introduces as names."""
         self._upright: set[str] = set()
@@ -145,6 +148,9 @@ class Uses:
             for base in self._bases.get(name, ())
         )
 
+    def _is_named_nearby(self, letter: Letter, position: int) -> bool:
+        return any(self.distance(letter, use, position) < 3 * PAGE for use in ("introduced", "random"))
+
     def has_zeroth(self, letter: Letter, position: int) -> bool:
         return self.distance(letter, "zeroth", position) < _CHAPTER
 
@@ -230,6 +236,7 @@ class Uses:
             masses={n for n in names if self.is_rather(n, ["mass"], ["unit mass"], position)},
             words=self._words | {word for word in self._upright if not quantities.issuperset(word)},
             variables={n for n in ("e", "pi") if any(self.has((n, False), use) for use in variable)}
+            | {n for n in names & {"e"} if self._is_named_nearby((n, False), position)}
             | {
                 n
                 for n in ("Gamma",)

@@ -122,7 +122,8 @@ class ClaimContent:
         """As written, without those that the kinds of the variables imply."""
         self.shows: dict[str, Node] = {}
         """As written, by label."""
-        self._values: Mapping[str, Node] = {}
+        self.known_values: Mapping[str, Node] = {}
+        """Those of its integrals and the like, by their variables."""
         self.lowered: Lowered | None = None
         """None only for a citation in prose."""
         if self.cited and isinstance(self.show, str | Mapping) and not self.show:
@@ -175,7 +176,7 @@ class ClaimContent:
     def restated(self, lowered: Lowered, refutable: Lowered, values: Mapping[str, Node]) -> Self:
         """The same claim, once laws have been added to its statement and `values` put for some variables."""
         other = copy(self)
-        other.lowered, other.refutable, other._values = lowered, refutable, values
+        other.lowered, other.refutable, other.known_values = lowered, refutable, values
         return other
 
     def scalar(self, node: Node) -> Node:
@@ -183,7 +184,7 @@ class ClaimContent:
         lowering = self.lowered.lowering if self.lowered else None
         if lowering is None:
             return scalar(self.setting, node)
-        return substitute(unfold(lowering.written(node)), self._values)
+        return substitute(unfold(lowering.written(node)), self.known_values)
 
     def at(self, **values: str) -> Hint:
         """This claim, as a reason. A variable that is left out keeps its name.

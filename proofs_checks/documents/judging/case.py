@@ -63,7 +63,9 @@ class Case(Premises):
     @cached_property
     def accounts(self) -> Accounts:
         told = self.bearing([*self.uncertain, *self.earlier])
-        return Accounts(self.defined.unfold(instance.formula) for instance in told)
+        accounts = Accounts(self.defined.unfold(instance.formula) for instance in told)
+        accounts.terms.update(self.step.arbitrary)
+        return accounts
 
     def loose(self, goal: Rel, accounts: Accounts | None = None) -> tuple[set[object], set[object]]:
         """With the definitions written out or not, whichever leaves fewer."""

@@ -12,7 +12,7 @@ from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.loose import atoms
 from proofs_checks.documents.judging.places import key_of
 from symbolic.latex.members import occurrences
-from symbolic.sorts.terms import Member, Norm, Over, Transpose, symbol_of
+from symbolic.sorts.terms import Inner, Member, Norm, Over, Transpose, symbol_of
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal, rel
 
@@ -70,7 +70,7 @@ def conventions(screening: Screening) -> Iterator[str]:
     customs = () if case.declared and is_declared(case) else case.step.customs
     if (
         "residues" in customs
-        and all(isinstance(p, Var | Indexed) for p in atoms(case.goal))
+        and all(isinstance(p, Var | Indexed | Inner) for p in atoms(case.goal))
         and not any(isinstance(p, Div | Call) for p in parts)
         and not _is_of_fractions(case)
     ):

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, combinations, pairwise, product
 from typing import Literal
 
 from proofs_checks.documents.parsing import side
 from proofs_checks.documents.steps import Typed
+from symbolic.latex.names import name_of
 from symbolic.latex.symbols import COMPARISONS
 from symbolic.latex.tokens import BLANK, Refusal, Token, is_digit, is_letter, lex, word_of, written
 from symbolic.syntax.tree import Num, Rel
 
 Kind = Literal[
-    "direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor", "prime", "constant"
-]
+    "direction", "sign", "number", "exponent", "swap", "limit", "letter", "factor", "prime", "constant",
+    "multiple", "exchange", "inverse",
+]  # fmt: skip
 Tokens = tuple[Token, ...]
 _Change = tuple[int, int, Sequence[Token]]
 """From where, up to where, and what goes there."""
@@ -32,6 +34,7 @@ _OPPOSITE = {
 _OPENING, _CLOSING = ("{", "(", "[", r"\{", r"\langle"), ("}", ")", "]", r"\}", r"\rangle")
 UNKNOWN = Num("90127")
 """In an edit of the kind "constant", it stands for the number that is to be solved for."""
+_MOST_EXCHANGED = 4
 _FACTORS = ("2", r"\frac{1}{2}", "4", r"\frac{1}{4}", r"\sqrt{2}")
 
 
@@ -42,6 +45,14 @@ class Edit:
     told: str
     """As in "2 for 1"."""
     is_repeated: bool = False
+    is_in_a_script: bool = False
+    letters: frozenset[str] = frozenset()
+    """Those that it puts in or takes out."""
+
+    @property
+    def rescales(self) -> bool:
+        """Whether it only changes a sign, or a number that a term is multiplied by."""
+        return self.kind == "sign" or (self.kind in ("factor", "constant") and not self.is_in_a_script)
 
     @property
     def latex(self) -> str:
@@ -105,9 +116,14 @@ def _in_scripts(tokens: Tokens, script: str) -> set[int]:
 
 
 def _term_starts(tokens: Tokens) -> list[int]:
+    """Those of the sums' terms, and then of what stands first in a bracket, a fraction or a root."""
     inside = _in_scripts(tokens, "_")
-    starts = [0, *(k + 1 for k, token in enumerate(tokens) if token.text in "+-" and k not in inside)]
-    return [k for k in starts if k < len(tokens) and tokens[k].text not in "+-"]
+    starts = [0, *(k + 1 for k, token in enumerate(tokens) if token.text in "+-")]
+    openings = [k for start, middle, _ in _fractions(tokens) for k in (start, middle)]
+    openings += [k + 1 for k, token in enumerate(tokens) if token.text in (r"\sqrt", "^")]
+    starts += [k + 1 for k in openings if k < len(tokens) and tokens[k].text == "{"]
+    starts += [k + 1 for k, token in enumerate(tokens) if token.text in ("(", "[")]
+    return [k for k in starts if k < len(tokens) and tokens[k].text not in "+-" and k not in inside]
 
 
 def _braced(tokens: Tokens, k: int, source: str) -> list[Token]:
@@ -167,6 +183,7 @@ def _constants(tokens: Tokens) -> Iterator[_Change]:
     yield from (
         (k, end, _braced(tokens, k, UNKNOWN.digits)) for k, end in _numerals(tokens) if k not in inside
     )
+    yield from ((k, k, _new(UNKNOWN.digits)) for k in _term_starts(tokens) if not is_digit(tokens[k].text))
 
 
 def _exponents(tokens: Tokens) -> Iterator[_Change]:
@@ -215,9 +232,10 @@ def _limits(tokens: Tokens) -> Iterator[_Change]:
 
 
 def _arguments(tokens: Tokens) -> Iterator[_Change]:
-    """A lone letter in brackets, off by one."""
+    """A lone letter in brackets or in a binomial, off by one."""
     for k in range(1, len(tokens) - 1):
-        if is_letter(tokens[k].text) and (tokens[k - 1].text, tokens[k + 1].text) == ("(", ")"):
+        is_chosen = k > 1 and tokens[k - 2].text == r"\binom" and tokens[k + 1].text == "}"
+        if is_letter(tokens[k].text) and (is_chosen or tokens[k - 1].text + tokens[k + 1].text == "()"):
             yield from ((k, k + 1, [tokens[k], *_new(step)]) for step in ("+1", "-1"))
 
 
@@ -261,13 +279,61 @@ def _letters(known: Sequence[Token]) -> Callable[[Tokens], Iterator[_Change]]:
     return changes
 
 
+def _symbols(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """Where each letter that may be a factor starts, and where its subscript ends."""
+    inside = _in_scripts(tokens, "_")
+    for k, token in enumerate(tokens):
+        if is_letter(token.text) and not word_of(token.text) and k not in inside:
+            yield k, _after_scripts(tokens, k + 1, "_")
+
+
+def _multiples(known: Sequence[Tokens]) -> Callable[[Tokens], Iterator[_Change]]:
+    """A factor too many or too few."""
+
+    def changes(tokens: Tokens) -> Iterator[_Change]:
+        for k, end in _symbols(tokens):
+            is_whole = k and tokens[k - 1].text == "{" and [t.text for t in tokens[end : end + 1]] == ["}"]
+            if _after_scripts(tokens, end) == end and not (k and tokens[k - 1].text == "^"):
+                yield k, end, _new("1") if is_whole else ()
+        numerals = dict(_numerals(tokens))
+        for k, symbol in product(_term_starts(tokens), known):
+            end = numerals.get(k, k)
+            yield (k if written(tokens[k:end]) == "1" else end), end, symbol
+            if not k or tokens[k - 1].text in "+-":
+                yield k, k, [*_new(r"\frac{1}{"), *symbol, *_new("}")]
+
+    return changes
+
+
+def _inverses(tokens: Tokens) -> Iterator[_Change]:
+    plain = ((k, end) for k, end in _symbols(tokens) if _after_scripts(tokens, end) == end)
+    return ((k, end, [*tokens[k:end], *_new("^{-1}")]) for k, end in plain)
+
+
+def _exchanges(tokens: Tokens) -> Iterator[_Change]:
+    """Two letters in each other's places, within a bracket or throughout; and x for 1 - x."""
+    groups = [(k + 1, _end_of_group(tokens, k) - 1) for k, t in enumerate(tokens) if t.text in _OPENING]
+    for start, end in (*groups, (0, len(tokens))):
+        part = tokens[start:end]
+        letters = dict.fromkeys(part[k].text for k, _ in _symbols(part))
+        for one, other in combinations(letters, 2) if len(letters) <= _MOST_EXCHANGED else ():
+            names = {one: other, other: one}
+            yield start, end, [token._replace(text=names.get(token.text, token.text)) for token in part]
+    for k, end in _symbols(tokens):
+        if "".join(token.text for token in (*tokens[k - 3 : k], *tokens[end : end + 1])) == "(1-)":
+            yield k - 3, end + 1, tokens[k:end]
+        elif not k or tokens[k - 1].text != "^":
+            yield k, end, [*_new("(1-"), *tokens[k:end], *_new(")")]
+
+
 def _told(old: Sequence[Token], new: Sequence[Token], before: Sequence[Token], after: Sequence[Token]) -> str:
     if old and new:
         return f"{written(new)} for {written(old)}"
     if old:
         return f"no {written(old)}" + f" after {written(before[-1:])}" * (old[0].text in "^'")
+    is_after = new[0].text in "^'" or not after or after[0].text in _CLOSING
     return f"{written(new)} " + (
-        f"after {written(before[-1:])}" if new[0].text in "^'" else f"before {written(after[:1])}"
+        f"after {written(before[-1:])}" if is_after else f"before {written(after[:1])}"
     )
 
 
@@ -282,10 +348,14 @@ def edits(typed: Typed) -> Iterator[Edit]:
             f"{opposite} for {typed.sign.text}",
         )
     letters = {t.text: t for t in (*typed.left, *typed.right) if is_letter(t.text) and not word_of(t.text)}
+    sides = typed.left, typed.right
+    symbols = {written(tokens[k:end]): tokens[k:end] for tokens in sides for k, end in _symbols(tokens)}
     makers: Sequence[tuple[Kind, Callable[[Tokens], Iterator[_Change]]]] = (
         ("sign", _signs),
         ("swap", _swaps),
         ("exponent", _exponents),
+        ("inverse", _inverses),
+        ("multiple", _multiples(list(symbols.values()))),
         ("number", _numbers),
         ("constant", _constants),
         ("factor", _factors),
@@ -293,17 +363,19 @@ def edits(typed: Typed) -> Iterator[Edit]:
         ("limit", _arguments),
         ("prime", _primes),
         ("letter", _letters(list(letters.values()))),
+        ("exchange", _exchanges),
     )
     for (kind, changes), is_repeated, name in product(makers, (False, True), ("right", "left")):
         tokens = getattr(typed, name)
-        found = list(changes(tokens))
+        found, raised = list(changes(tokens)), _in_scripts(tokens, "^")
         for group in _repeated(tokens, found) if is_repeated else ([change] for change in found):
             start, end, new = group[0]
             told = _told(tokens[start:end], new, tokens[:start], tokens[end:])
             times = f"in {len(group)} places " * is_repeated
             changed = _applied(tokens, group)
             whole = replace(typed, right=changed) if name == "right" else replace(typed, left=changed)
-            yield Edit(kind, whole, f"{told} {times}on the {name}", is_repeated)
+            moved = frozenset(name_of((t.text,)) for t in (*tokens[start:end], *new) if is_letter(t.text))
+            yield Edit(kind, whole, f"{told} {times}on the {name}", is_repeated, start in raised, moved)
 
 
 def _applied(tokens: Tokens, changes: Sequence[_Change]) -> Tokens:
@@ -328,5 +400,6 @@ def _repeated(tokens: Tokens, changes: Sequence[_Change]) -> Iterator[list[_Chan
         for scope in (None, terms[start]):
             alike[*key, scope].append(change)
     for group in alike.values():
+        group.sort(key=lambda change: change[:2])
         if len(group) > 1 and all(one[1] <= other[0] for one, other in pairwise(group)):
             yield group

@@ -14,7 +14,6 @@ from proofs_checks.documents.judging.assumptions import ranges_of_definition
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.proving import COMPLETED
-from proofs_checks.documents.judging.reductions import reductions
 from proofs_checks.judge.completion import completed
 from proofs_checks.refute import Attack, attack
 from proofs_checks.refute.witness import read_point
@@ -25,22 +24,27 @@ from symbolic.numeric import reals
 from symbolic.numeric.exact import Budget, Judgement, judge
 from symbolic.sorts.canonical import canonical
 from symbolic.sorts.terms import (
+    INFINITY,
     Apply,
+    Entropy,
     Gradient,
+    Information,
     Notation,
+    Order,
     Sealed,
     symbol_of,
 )
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.printer import text
 from symbolic.syntax.statement import Statement, unfold
-from symbolic.syntax.tree import ZERO, Big, Indexed, Node, Or, Rel, Var, literal, rel
+from symbolic.syntax.substitution import substitute
+from symbolic.syntax.tree import Big, Indexed, Node, Or, Rel, Var, literal, rel
 from symbolic.theories import THEORIES
 from symbolic.theories.lowering import Lowering
 
 _MOST_PAIRS, _WORK_AT_A_POINT = 12, 50_000
-_MOST_ATTACKS = {True: 10, False: 3}
-"""On goals that hold at the known points, and on those that have no value there."""
+_MOST_ATTACKS = {"promising": 10, "with no value": 3, "with new laws": 24, "inside": 12}
+"""By how an edited goal fares at the known points. The last are within integrals and the like."""
 _SCREENING, _SHRINKING, _EVALUATING = 0.15, 1.0, 1.0
 """The seconds to see an edit fail, to make a point simple, and to find the values of integrals and series."""
 
@@ -70,6 +74,10 @@ class Failure:
 
 def _with_laws(claim: Claim) -> Claim:
     return completed(claim, _EVALUATING).claim
+
+
+def _terms_with_laws(goal: Node) -> set[Node]:
+    return {part for part in goal.walk() if isinstance(part, COMPLETED) or INFINITY in part.children}
 
 
 def _apart(case: Case, formulas: Sequence[Node]) -> Iterator[Node]:
@@ -161,9 +169,16 @@ class Screening:
 
     def __init__(self, case: Case, failure: Failure) -> None:
         self.case, self.failure, self.used = case, failure, failure.used
-        self.attacks = Counter[bool]()
+        self.attacks = Counter[str]()
         self.has_laws = any(isinstance(part, COMPLETED) for part in case.unfolded.walk())
-        """Whether some term gets its laws for each goal anew, so that known points do not tell."""
+        """Whether some term gets its laws for each goal anew."""
+
+    def needs_new_laws(self, goal: Rel) -> bool:
+        """Then known points do not tell. They do where its integrals and the like are the step's."""
+        if not self.has_laws:
+            return False
+        old, new = (_terms_with_laws(self.case.defined.unfold(each)) for each in (self.case.goal, goal))
+        return not new <= old or any(isinstance(term, Entropy | Information | Order) for term in new)
 
     @cached_property
     def lowering(self) -> Lowering:
@@ -191,7 +206,8 @@ class Screening:
     def _judgements(self, goal: Rel, points: Sequence[dict[str, Any]]) -> Iterator[Judgement]:
         """At each of the points where one is reached."""
         with suppress(ReadError):
-            bare = Statement.of(unfold(self.lowering.written(goal)), [], declared=self.lowering.variables)
+            written = substitute(unfold(self.lowering.written(goal)), self.failure.claim.known_values)
+            bare = Statement.of(written, [], declared=self.lowering.variables)
             for point in points:
                 with suppress(ValueError):
                     exact = read_point(bare, point)
@@ -213,48 +229,54 @@ class Screening:
 
     def fails(self, goal: Rel) -> bool:
         """A search is dear, so after a few of them a goal counts as failing. That loses only a fix."""
-        if any(isinstance(part, (*COMPLETED, Sealed)) for part in goal.walk()) and self.is_identity(goal):
+        if self._is_at_fault_inside and self._may_search("inside") and self._fails_inside(goal) is False:
             return False
-        is_promising = self.has_laws
-        for has_failed in () if is_promising else self.at_known_points(goal):
+        kind = "with new laws" if self.needs_new_laws(goal) else "with no value"
+        for has_failed in self.at_known_points(goal) if kind == "with no value" else ():
             if has_failed:
                 return True
-            is_promising = True
-        self.attacks[is_promising] += 1
+            kind = "promising"
         try:
-            found = (
-                self.attack(self.used, goal)
-                if self.attacks[is_promising] <= _MOST_ATTACKS[is_promising]
-                else None
-            )
+            found = self.attack(self.used, goal) if self._may_search(kind) else None
         except ReadError:
             return True
         self.points[:0] = [found.witness] if found and found.witness else []
         return found is None or found.verdict is not None
 
-    def is_identity(self, goal: Rel) -> bool:
-        """Whether its sides are plainly equal inside an integral or the like, which a point cannot show."""
-        sorts = self.case.sorts
+    def _may_search(self, kind: str) -> bool:
+        self.attacks[kind] += 1
+        return self.attacks[kind] <= _MOST_ATTACKS[kind]
+
+    def _fails_inside(self, goal: Rel) -> bool | None:
+        """Within an integral or the like, whose own value a point cannot show. None if it has no inside."""
+        case = Case(replace(self.case.step, goal=goal))
         with suppress(ReadError):
-            inner = [reduction.goal for reduction in reductions(goal, (), sorts) if not reduction.is_guess]
-            return bool(inner) and canonical(inner[-1].left - inner[-1].right, sorts) is ZERO
-        return False
+            for inside in [way for way in case.reductions if not way.is_guess][-1:]:
+                return failure_of(case.reduced(inside), _SCREENING) is not None
+        return None
+
+    @cached_property
+    def _is_at_fault_inside(self) -> bool:
+        is_opaque = any(isinstance(part, (*COMPLETED, Sealed)) for part in self.case.goal.walk())
+        return is_opaque and bool(self._fails_inside(self.case.goal))
 
     def is_tight(self, goal: Rel) -> bool:
         """Whether a goal just short of a fix is seen to fail."""
         return any(self.at_known_points(goal)) or self.attack(self.used, goal).verdict is not None
 
-    def always_holds(self, goal: Node, more: Sequence[KnownInstance] = ()) -> bool:
-        """At all the points tried that meet the failure's premises, and `more`."""
+    def always_holds(self, goal: Node, more: Sequence[KnownInstance] = (), *, is_final: bool = False) -> bool:
+        """At all the points tried that meet the failure's premises, and `more`. A final search is longer."""
         try:
             found = self.attack([*self.used, *more], goal)
+            if is_final and found.verdict is None and found.points:
+                found = self.attack([*self.used, *more], goal, thorough=True)
         except ReadError:
             return False
         return found.verdict is None and found.points > 0
 
-    def attack(self, used: Sequence[KnownInstance], goal: Node) -> Attack:
+    def attack(self, used: Sequence[KnownInstance], goal: Node, *, thorough: bool = False) -> Attack:
         statement = _with_laws(self.case.claim(used, goal)).refutable.statement
-        return attack(statement, _SCREENING, thorough=False, simplest=False)
+        return attack(statement, _SHRINKING if thorough else _SCREENING, thorough=thorough, simplest=False)
 
     def failure_beside(self, proved: Rel) -> Failure | None:
         """At a point where a proved goal holds."""

@@ -5,7 +5,7 @@ A supremum bounds its members, a conditional probability is a ratio, and a norm 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal
 
 from proofs_checks.documents.judging.coordinates import Coordinates, runs_over_all
@@ -60,7 +60,7 @@ _DUALS = {ONE: INFINITY, TWO: TWO, INFINITY: ONE}
 _BOUNDS: dict[str, Op] = {"sup": "<=", "max": "<=", "inf": ">=", "min": ">="}
 
 
-def _members(goal: Node) -> Iterator[KnownInstance]:
+def _members(goal: Node, customs: Collection[str]) -> Iterator[KnownInstance]:
     """At the symbols in `goal`. Where no set is named, a symbol in the letter's place is in range."""
     for term, binders in occurrences(goal):
         if not (isinstance(term, Over) and term.kind in _BOUNDS) or "_" in term.index:
@@ -68,6 +68,8 @@ def _members(goal: Node) -> Iterator[KnownInstance]:
         if any(binder.index in term.free for binder in binders) or Sealed in map(type, term.body.walk()):
             continue
         body, letter = term.body, Var(term.index)
+        if "ranges in words" in customs and not term.within:
+            continue
         provided: tuple[Node, ...] = tuple(Member(letter, collection) for collection in term.within)
         if isinstance(body, Restricted):
             provided, body = (*provided, body.condition), body.body
@@ -227,4 +229,8 @@ def laws(goal: Node, sorts: Sorts, step: DocumentStep) -> list[KnownInstance]:
         said += () if is_in_nats else _alphabet(term, goal)
         said += next(filter(None, (list(reading.laws(term)) for reading in readings)), [])
         found |= dict.fromkeys(throughout(law, binders, {b.index for b in binders}) for law in said)
-    return [*_members(goal), *_tails(goal, sorts, step), *(KnownInstance(LAW, law) for law in found if law)]
+    return [
+        *_members(goal, step.customs),
+        *_tails(goal, sorts, step),
+        *(KnownInstance(LAW, law) for law in found if law),
+    ]

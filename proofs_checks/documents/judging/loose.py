@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from proofs_checks.documents.judging.operators import body_of, kind_of
 from symbolic.sorts.terms import Apply, Derivative, Gradient, Measure, Notation, Property, Sealed, space_of
 from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import Add, Binder, Call, Const, Div, Indexed, Mul, Neg, Node, Num, Pow, Rel, Var
@@ -41,6 +42,8 @@ def _unknowns(node: Node, bound: frozenset[str] = frozenset()) -> tuple[tuple[No
     parts = node.children
     if isinstance(node, Notation) and space_of(node):
         parts = node.args[:2]
+    elif isinstance(node, Sealed) and kind_of(node):
+        parts = (body_of(node),)
     elif isinstance(node, _UNKNOWNS):
         is_index = isinstance(node, Var) and node.name in bound
         return () if is_index else ((node, not bound.isdisjoint(node.free)),)

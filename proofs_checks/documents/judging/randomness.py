@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations, product
 
 from proofs_checks.documents.judging.places import (
     AVERAGES,
@@ -15,9 +16,10 @@ from proofs_checks.documents.judging.places import (
 )
 from proofs_checks.documents.steps import Habit
 from symbolic.sorts import terms
+from symbolic.sorts.instantiation import difference
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Notation, Symbol
-from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Rel, Var
+from symbolic.syntax.tree import Big, ForAll, Indexed, Node, Rel, Var, literal
 
 USUALLY_RANDOM = frozenset((*"UVWXYZ", "xi"))
 _USUALLY_FIXED = frozenset((*"ndKLNT", "alpha", "beta", "gamma", "eta", "lambda", "mu", "rho"))
@@ -72,7 +74,13 @@ class Randomness:
         """What the text may be saying a symbol stands for."""
         self.random: dict[Symbol, None] = {}
         self.constants: list[Node] = []
-        self._decide()
+        self.averages = [part for part in parts if isinstance(part, AVERAGES)]
+        self.drawn = {name for part in self.averages for name in drawn_by(part)}
+        indices = (index for part in parts if isinstance(part, Indexed) for index in part.indices)
+        letters = (name for index in indices if not isinstance(index, Indexed) for name in index.free)
+        self.counters = {name for name in letters if name.islower() or name in "TNK"}
+        if self.averages:
+            self._decide()
 
     def habit(self, node: Node) -> Habit:
         return habit_of(node, self.habits)
@@ -92,79 +100,73 @@ class Randomness:
                 if isinstance(part, Var | Indexed) and not (is_given and key_of(part) in iterates):
                     yield part
 
-    def _decide(self) -> None:
-        """All under an expectation is random, unless the goal or the document shows that it is not."""
-        averages = [part for part in self.parts if isinstance(part, AVERAGES)]
-        if not averages:
-            return
-        drawn = {name for part in averages for name in drawn_by(part)}
-        outside = list(self._outside())
-        counters = {
-            n
-            for part in self.parts
-            if isinstance(part, Indexed)
-            for i in part.indices
-            if not isinstance(i, Indexed)
-            for n in i.free
-            if n.islower() or n in "TNK"
-        }
-        limits = [
-            symbol
-            for part in self.parts
-            if isinstance(part, Big)
-            for end in part.children[1:]
-            for symbol in whole_parts(end)
-        ]
+    def _tied(self) -> set[Symbol | None]:
+        """The symbols that equations tie to something random, directly or in turn."""
+        found: set[Symbol | None] = set()
+
+        def is_random(part: Node) -> bool:
+            is_drawn = isinstance(part, Var | Indexed) and part.name in self.drawn
+            return is_drawn or self._seems_random(part) or key_of(part) in found
+
+        free = [equation for equation in self.equations if not self.habit(equation.left).is_fixed]
+        while more := {key_of(e.left) for e in free if any(map(is_random, outside_means(e.right)))} - found:
+            found |= more
+        return found
+
+    def _of_later_rounds(self, fixed: set[Symbol | None]) -> Iterator[Symbol | None]:
+        """Under one mean with a random g_t, x_{t+1} may depend on it."""
+        for average in self.averages:
+            members = [part for part in average.children[0].walk() if isinstance(part, Indexed)]
+            for late, early in permutations(dict.fromkeys(members), 2):
+                is_free = not (self.habit(late).is_fixed or _is_usually_fixed(late.name))
+                gaps = (literal(difference(*pair)) for pair in product(late.indices, early.indices))
+                if is_free and key_of(early) not in fixed and any(gap and gap > 0 for gap in gaps):
+                    yield key_of(late)
+
+    def _fixed(self, shown: Sequence[Node]) -> set[Symbol | None]:
+        """Those that are `shown` to be constants, and the counters, the limits of sums and the objectives."""
+        sums = (part for part in self.parts if isinstance(part, Big))
+        limits = [symbol for part in sums for end in part.children[1:] for symbol in whole_parts(end)]
         functions = [part.function for part in self.parts if isinstance(part, terms.Gradient)]
-        fixed = {
-            key_of(s)
-            for s in (*outside, *limits, *functions, *map(Var, counters))
-            if not s.free & USUALLY_RANDOM
-        }
-        usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
-        fixed |= set(map(key_of, usual))
+        symbols = (*shown, *limits, *functions, *map(Var, self.counters))
+        fixed = {key_of(symbol) for symbol in symbols if not symbol.free & USUALLY_RANDOM}
         fixed |= {symbol for symbol, habit in self.habits.items() if habit.is_fixed}
-        equated = [
-            key_of(part.left)
-            for part in self.equations
-            if not self.habit(part.left).is_fixed and any(map(self._seems_random, outside_means(part.right)))
-        ]
-        self.random |= dict.fromkeys(key for key in equated if key and key[0] not in self.bound)
-        fixed.difference_update(equated)
-        fixed = {
+        return {
             key
             for key in fixed
-            if key and key[0] not in drawn and not self.habits.get(key, Habit()).is_random
+            if key and key[0] not in self.drawn and not self.habits.get(key, Habit()).is_random
         }
-        for average in averages:
-            # Nobody takes the expectation of what holds nothing random.
-            inside = {
-                key_of(p)
-                for child in self.defined.unfold(average).children[:1]
-                for p in outside_means(child)
-                if isinstance(p, Var | Indexed)
-            }
-            operand = self.defined.unfold(average).children[0]
-            if inside <= fixed and not any(map(_is_partial, outside_means(operand))):
-                unfixed = {key for key in inside if key and (key[0] not in counters or len(inside) == 1)}
-                unfixed = unfixed - set(map(key_of, usual)) or unfixed
-                # In E[f(x_T)] beside f(x_0), it is the iterate.
-                applied = {key_of(part.function) for part in average.walk() if isinstance(part, terms.Apply)}
-                is_at_iterates = any(key and key[1] for key in unfixed - applied)
-                fixed -= unfixed - applied if is_at_iterates else unfixed
-        for part in dict.fromkeys(part for average in averages for part in average.walk()):
-            key = key_of(part)
-            if (
-                isinstance(part, Var | Indexed)
-                and key
-                and (part.name not in self.bound or part.name in drawn)
-            ):
-                if key not in fixed:
-                    self.random[key] = None
-                elif (
-                    not self.habit(part).is_fixed and part in (*outside, *usual) and part.name not in counters
-                ):
-                    self.constants.append(part)
+
+    def _must_vary(self, average: Node, fixed: set[Symbol | None], usual: Sequence[Node]) -> set[Symbol]:
+        """Nobody takes the expectation of what holds nothing random."""
+        parts = list(outside_means(self.defined.unfold(average).children[0]))
+        inside = {key_of(part) for part in parts if isinstance(part, Var | Indexed)}
+        if not inside <= fixed or any(map(_is_partial, parts)):
+            return set()
+        found = {key for key in inside if key and (key[0] not in self.counters or len(inside) == 1)}
+        found = found.difference(map(key_of, usual)) or found
+        # In E[f(x_T)] beside f(x_0), it is the iterate.
+        applied = {key_of(part.function) for part in average.walk() if isinstance(part, terms.Apply)}
+        return found - applied if any(key[1] for key in found - applied) else found
+
+    def _decide(self) -> None:
+        """All under an expectation is random, unless the goal or the document shows that it is not."""
+        usual = [part for part in self.parts if isinstance(part, Var) and _is_usually_fixed(part.name)]
+        shown, tied = [*self._outside(), *usual], self._tied()
+        self.random |= dict.fromkeys(sorted(key for key in tied if key and key[0] not in self.bound))
+        fixed = self._fixed(shown) - tied
+        for average in self.averages:
+            fixed -= self._must_vary(average, fixed, usual)
+        fixed -= set(self._of_later_rounds(fixed))
+        for part in dict.fromkeys(part for average in self.averages for part in average.walk()):
+            if not (isinstance(part, Var | Indexed) and (key := key_of(part))):
+                continue
+            if part.name in self.bound - self.drawn:
+                continue
+            if key not in fixed:
+                self.random[key] = None
+            elif not self.habit(part).is_fixed and part in shown and part.name not in self.counters:
+                self.constants.append(part)
         for symbol, habit in self.habits.items():
             if habit.is_random and symbol[0] not in self.bound:
                 self.random[symbol] = None

@@ -13,10 +13,27 @@ from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.judging.loose import Accounts
 from proofs_checks.documents.known import subjects
 from symbolic.latex.members import occurrences
-from symbolic.sorts.terms import Apply, Notation, Trace, symbol_of
-from symbolic.syntax.tree import ONE, Add, Binder, Indexed, Neg, Node, Var, rel
+from symbolic.sorts.terms import Apply, Gradient, Inner, Norm, Notation, Trace, symbol_of
+from symbolic.syntax.tree import (
+    ONE,
+    Add,
+    Binder,
+    Const,
+    Div,
+    Indexed,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    Rel,
+    Var,
+    literal,
+    rel,
+)
 
 _MOST_REGIMES, _LARGE = 16, 8
+_RATIONAL = (Rel, Add, Neg, Mul, Div, Num, Const, Var, Indexed, Apply, Gradient, Inner, Norm)
 
 
 def _everywhere(formulas: Sequence[Node], binders: Sequence[Binder]) -> list[Node]:
@@ -69,13 +86,26 @@ def _extremes(case: Case, accounts: Accounts) -> Iterator[list[Node]]:
         yield [formula for end in regime for formula in end]
 
 
+def _is_rational(goal: Node) -> bool:
+    """Whether it only adds, multiplies and divides its terms, so that no branch depends on their sizes."""
+    return all(
+        (literal(part.exponent) or Fraction(1, 2)).denominator == 1
+        if isinstance(part, Pow)
+        else isinstance(part, _RATIONAL)
+        for part in goal.walk()
+    )
+
+
 def holds_in_a_regime(screening: Screening, accounts: Accounts) -> bool:
     case = screening.case
-    # An equation that fails for large values fails for almost all.
-    regimes = list(islice(_extremes(case, accounts), 1 if case.goal.op == "=" else _MOST_REGIMES))
+    # An equation that fails for large values fails for almost all, and so does a rational one that fails.
+    most = _MOST_REGIMES if case.goal.op != "=" else 0 if _is_rational(case.unfolded) else 1
+    regimes = list(islice(_extremes(case, accounts), most))
     if customary := list(dict.fromkeys(_customary(case))):
         regimes.insert(0, customary)
     return any(
-        screening.always_holds(case.goal, [KnownInstance(ASSUMED, formula) for formula in regime])
+        screening.always_holds(
+            case.goal, [KnownInstance(ASSUMED, formula) for formula in regime], is_final=True
+        )
         for regime in regimes
     )

@@ -123,6 +123,13 @@ class Sorting:
         habit = self.habit(node)
         return habit.sort == "set" and habit.is_capital and key_of(node) not in self.numbers
 
+    def _acts(self, term: Node) -> bool:
+        """Whether it is a set, an operator or a multiple of one."""
+        last = term.factors[-1] if isinstance(term, Mul) else term
+        habit = self.habit(last)
+        is_operator = isinstance(last, Var | Indexed) and habit.sort == "object" and habit.is_capital
+        return is_operator or self._is_a_set(term)
+
     # Vectors and matrices
 
     def _numbers_in(self, goal: Node) -> set[Symbol | None]:
@@ -189,6 +196,10 @@ class Sorting:
             case terms.Property("psd" | "symmetric" | "below", sides):
                 for side in sides if any(self.sorts.of(s) == "matrix" for s in sides) else ():
                     self._make(side, "matrix", gently=True)
+            case terms.Gradient(function, point) if self.sorts.of(point) == "vector":
+                for other in self.parts:
+                    if isinstance(other, Apply) and other.function is function and len(other.args) == 1:
+                        self._make(other.args[0], "vector", gently=True)
             case terms.Trace(operand):
                 self._make(operand, "matrix")
             case terms.Over(_, _, _, (collection,)) | terms.Member(_, collection):
@@ -229,9 +240,7 @@ class Sorting:
         # What an operator acts on, or a set is joined to, does not commute with it.
         for k, factor in enumerate(factors):
             base = factor.base if isinstance(factor, Pow) else factor
-            is_operator = isinstance(base, Var | Indexed) and self.habit(base).sort == "object"
-            is_set = any(map(self._is_a_set, base.terms if isinstance(base, Add) else (base,)))
-            if is_set or (is_operator and self.habit(base).is_capital):
+            if any(map(self._acts, base.terms if isinstance(base, Add) else (base,))):
                 for unsure in filter(None, (key_of(f) for f in factors[k + 1 :] if not self._is_number(f))):
                     self.roles.setdefault(unsure, Role("object"))
         # A number would stand in front, so the B of A B^{-1} is a matrix.
@@ -318,9 +327,11 @@ class Sorting:
         subscripts = subscript_letters(self.formulas[0])
         # The k of d_k <= r^k counts rounds, if the text also speaks of a member such as d_{t+1}.
         members = [part for part in self.parts if isinstance(part, Indexed)]
-        stepped = {m.name for m in members if any(isinstance(index, Add) for index in m.indices)}
+        shifts = ((m.name, i.terms[-1]) for m in members for i in m.indices if isinstance(i, Add))
+        stepped = {name for name, shift in shifts if not shift.free}
         rounds = subscripts & plain_letters(self.formulas[0]) & _COUNTS_OF_ROUNDS
         rounds &= {name for member in members if member.name in stepped for name in member.free}
+        rounds -= {name for p in self.parts if getattr(p, "name", "") == "real" for name in p.free}
         for part in self.parts:
             found: Sequence[Node] = ()
             match part:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby, islice, takewhile
+from functools import cached_property
+from itertools import groupby, islice
 
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.constants import constant_at_zero
@@ -18,7 +20,7 @@ from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.regimes import holds_in_a_regime
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.steps import NOT_MEANT
-from symbolic.sorts.terms import Entropy, Inner, Norm, Property, symbol_of
+from symbolic.sorts.terms import Entropy, Information, Property, symbol_of
 from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
@@ -43,10 +45,10 @@ from symbolic.syntax.tree import (
 )
 
 _MOST_LOOSE, _MOST_PROOFS = 2, 3
-_WORK = 12_000
+_WORK = 20_000
 """The number of edits that are tried, times the size of the step."""
 _SHORT = 8
-_RENAMING = ("limit", "letter", "prime", "number", "constant", "sign")
+_RENAMING = ("limit", "letter", "prime", "number", "constant", "sign", "multiple")
 _ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 
 
@@ -64,6 +66,20 @@ def _symbols(node: Node) -> set[object]:
 
 def _limits(node: Node) -> set[Node]:
     return {end for part in node.walk() if isinstance(part, Binder) for end in part.children[1:]}
+
+
+def _about(names: set[str], node: Node) -> Counter[Node]:
+    """The factors and terms in which these names stand."""
+    if isinstance(node, Rel | Add | Neg | Mul):
+        return sum((_about(names, child) for child in node.children), Counter())
+    return Counter([node] * (not names.isdisjoint(node.free)))
+
+
+def _measured(node: Node) -> set[Node]:
+    """The variables of its entropies."""
+    return {
+        child for part in node.walk() if isinstance(part, Entropy | Information) for child in part.children
+    }
 
 
 def _cancelling(node: Node) -> int:
@@ -107,13 +123,16 @@ class Accusation:
     def __init__(self, prover: Prover, *, is_vacuous: bool) -> None:
         self.prover, self.case = prover, prover.case
         self.accounts, self.loose = self.case.accounts, self.case.loose
+        said = [known.formula for known in self.case.step.givens if isinstance(known.formula, Property)]
+        self.special = {name for formula in said if formula.name == "special" for name in formula.free}
+        """The symbols of which unread words say something."""
         self.is_open = not prover.is_declared and self.is_hopeless()
         is_in_doubt = bool(self.case.step.doubts) or self.case.needs_linear_algebra
         self.is_wary = self.is_open or is_vacuous or is_in_doubt
-        """Whether unread words may bear on the step. Then only an equation with a wrong sign is accused."""
+        """Whether unread words may bear on it. Then only an equation's signs and factors are accused."""
 
     def is_worth_trying(self) -> bool:
-        """Unread words may make x^2 equal to x, or a bound better. They hardly make a + b equal a - b."""
+        """Unread words may make x^2 equal to x, or a bound better. They hardly make b equal -b or 2b."""
         goal, doubts = self.case.goal, self.case.step.doubts
         return not self.is_wary or (
             goal.op == "=" and self.is_closed(goal) and set(doubts).isdisjoint(NOT_MEANT)
@@ -122,15 +141,11 @@ class Accusation:
     def is_hopeless(self) -> bool:
         """Whether too much is unexplained for any edit to be a fix. That is cheaper to see than a failure."""
         goal = self.case.goal
-        said = [known.formula for known in self.case.step.givens if isinstance(known.formula, Property)]
-        special = {name for formula in said if formula.name == "special" for name in formula.free}
-        if (self.case.step.is_alone or goal.op != "=") and not special.isdisjoint(goal.free):
-            return True
-        if goal.op != "=" and self.case.step.cites_unread:
-            return True
         if goal.op == "=":
-            return sum(map(len, self.loose(goal))) > _MOST_LOOSE
-        return not self.is_closed(goal, is_turned=True)
+            is_special = self.case.step.is_alone and not self.special.isdisjoint(goal.free)
+            return self._loose_count > (0 if is_special else _MOST_LOOSE)
+        is_unread = self.case.step.cites_unread or not self.special.isdisjoint(goal.free)
+        return is_unread or not self.is_closed(goal, is_turned=True)
 
     def is_closed(self, goal: Rel, accounts: Accounts | None = None, *, is_turned: bool = False) -> bool:
         """Whether all its terms are accounted for. One that is dropped with the wrong sign need not be."""
@@ -143,55 +158,99 @@ class Accusation:
         case, source = self.case, self.case.step.source
         if source is None:
             return
-        is_far = sum(map(len, self.loose(case.goal))) > (_MOST_LOOSE if case.goal.op == "=" else 0)
-        is_loose = any(self.loose(case.goal)) or any(isinstance(part, Binder) for part in case.goal.walk())
-        seen, symbols = {case.goal}, _symbols(case.goal)
-        terms = self.accounts.terms | terms_of(case.goal) | terms_of(case.unfolded)
-        tried = edits(source)
-        if self.is_wary:
-            tried = takewhile(lambda edit: edit.kind == "sign", tried)
-        for edit in self.with_constants(islice(tried, 1 if is_far else _WORK // case.goal.size), screening):
+        is_far = self._loose_count > (_MOST_LOOSE if case.goal.op == "=" else 0)
+        most = 1 if is_far else _WORK // case.goal.size
+        seen = {case.goal}
+        for edit in self.with_constants(islice(filter(self.is_plausible, edits(source)), most), screening):
             if self.prover.time.left < 0:
                 return
-            goal = edit.goal(source, case.goal)
-            if (
-                goal
-                and edit.kind not in ("limit", "number", "letter")
-                and _limits(goal) != _limits(case.goal)
-            ):
-                continue
-            if goal and edit.kind != "limit" and _exchanges_draws(case.goal, goal):
-                continue
-            if goal and goal not in seen and (edit.kind == "prime" or _symbols(goal) <= symbols):
+            if (goal := edit.goal(source, case.goal)) and goal not in seen and self.is_near(edit, goal):
                 seen.add(goal)
-                brought = terms_of(case.defined.unfold(goal)) - terms
-                is_shifted = edit.kind == "limit" and all(isinstance(term, Indexed) for term in brought)
-                # A term that the edit removes must be a stray, or else the step may be a fact about it.
-                removed = terms_of(case.goal) - terms_of(goal) if edit.kind in _RENAMING else set()
-                is_stray = not removed or (len(removed) == 1 and is_loose and not edit.is_repeated)
-                is_stray &= goal.op != "=" or case.goal.left not in removed  # it may be defined here
-                if (
-                    (is_shifted or not brought)
-                    and is_stray
-                    and self.is_closed(goal, is_turned=edit.kind == "direction")
+                if self.removes_a_stray(edit, goal) and self.is_closed(
+                    goal, is_turned=edit.kind == "direction"
                 ):
                     yield Fix(edit, goal)
 
+    def is_plausible(self, edit: Edit) -> bool:
+        """Whether no fact that the text may leave unsaid would do what the edit does."""
+        goal = self.case.goal
+        if edit.kind in ("exponent", "multiple", "prime") and self._is_about_entropies:
+            return False
+        if edit.kind == "multiple" and edit.letters <= self._counts:
+            return True
+        if self.is_wary:
+            return edit.rescales
+        match edit.kind:
+            case "multiple":  # a letter on one side only may be 1, and one in a bound may be small
+                return goal.op == "=" and not self._loose_count
+            case "exchange":  # a bound may be the other half of a two-sided one
+                return goal.op == "="
+            case "inverse":
+                return edit.letters <= {name for symbol in self.case.step.arbitrary for name in symbol.free}
+        return True
+
+    @cached_property
+    def _loose_count(self) -> int:
+        return sum(map(len, self.loose(self.case.goal)))
+
+    @cached_property
+    def _is_about_entropies(self) -> bool:
+        return all(isinstance(atom, Entropy | Information) for atom in atoms(self.case.goal))
+
+    @cached_property
+    def _counts(self) -> set[str]:
+        """The limits of its sums, which are not 1. Yet under a mean, a bound may do without one."""
+        goal = self.case.goal
+        is_averaged = goal.op != "=" and any(isinstance(part, AVERAGES) for part in goal.walk())
+        return set() if is_averaged else {end.name for end in _limits(goal) if isinstance(end, Var)}
+
+    def is_near(self, edit: Edit, goal: Rel) -> bool:
+        """Whether the edited step is still about the same terms, but for a round before or after."""
+        old = self.case.goal
+        if edit.kind not in ("limit", "number", "letter") and _limits(goal) != _limits(old):
+            return False
+        if edit.kind != "limit" and _exchanges_draws(old, goal):
+            return False
+        if edit.kind != "prime" and not (
+            _symbols(goal) <= _symbols(old) and _measured(goal) <= _measured(old)
+        ):
+            return False
+        is_free_to_change = edit.rescales or self.prover.is_declared or not self.case.step.is_alone
+        if not is_free_to_change and _about(self.special, goal) != _about(self.special, old):
+            return False
+        brought = terms_of(self.case.defined.unfold(goal)) - terms_of(old) - terms_of(self.case.unfolded)
+        brought -= self.accounts.terms | _limits(old)
+        return all(edit.kind == "limit" and isinstance(term, Indexed) for term in brought)
+
+    def removes_a_stray(self, edit: Edit, goal: Rel) -> bool:
+        """A term that the edit removes must be a stray, or else the step may be a fact about it."""
+        old, step = self.case.goal, self.case.step
+        removed = terms_of(old) - terms_of(goal) if edit.kind in _RENAMING else set()
+        if not removed:
+            return True
+        if len(removed) > 1 or edit.is_repeated or (goal.op == "=" and old.left in removed):
+            return False
+        said = (known.formula for known in (*step.givens, *step.earlier) if known.formula)
+        is_new = goal.op == "=" and all(removed.isdisjoint(terms_of(formula)) for formula in said)
+        return is_new or self._loose_count > 0 or any(isinstance(part, Binder) for part in old.walk())
+
     def with_constants(self, tried: Iterable[Edit], screening: Screening) -> Iterator[Edit]:
-        """Each unknown number is solved for. Several may mend a step, so the shortest come first."""
+        """Each unknown number is solved for. Several may mend a step, so the typed and short come first."""
         for kind, group in groupby(tried, lambda edit: edit.kind):
             if kind == "constant":
                 solved = [(number, edit) for edit in group if (number := self.solution(edit, screening))]
-                group = (edit.solved(number) for number, edit in sorted(solved, key=lambda s: len(s[0])))
+                solved.sort(
+                    key=lambda pair: (pair[1].told.startswith(f"{UNKNOWN.digits} before"), len(pair[0]))
+                )
+                group = (edit.solved(number) for number, edit in solved)
             yield from group
 
     def solution(self, edit: Edit, screening: Screening) -> str | None:
         """For an identity only. Some number mends any equation between numbers, and any inequality."""
         case, source = self.case, self.case.step.source
-        is_identity = case.goal.op == "=" and case.unfolded.free and not screening.has_laws
-        if not (
-            source and is_identity and self.prover.time.left > 0 and (goal := edit.goal(source, case.goal))
-        ):
+        is_identity = case.goal.op == "=" and case.unfolded.free
+        goal = edit.goal(source, case.goal) if source and is_identity and self.prover.time.left > 0 else None
+        if goal is None or screening.needs_new_laws(goal):
             return None
 
         def at(node: Node, value: Fraction) -> Node:
@@ -204,7 +263,7 @@ class Accusation:
     def fix(self, screening: Screening) -> Fix | None:
         """The first edit after which the kernel proves the step."""
         candidates: Iterable[Fix] = self.candidates(screening)
-        if self.is_wary:
+        if self.is_wary or not self.special.isdisjoint(self.case.goal.free):
             candidates = list(candidates)
             if any(self.has_like_sides(fix.goal) for fix in candidates):
                 return None  # it may state a symmetry
@@ -231,6 +290,7 @@ class Accusation:
         if fix.edit.kind == "direction" and any(instance.known.place is USUAL for instance in used):
             return False  # a supremum bounds its members, and the step may say that one attains it
         needed = Accounts(self.case.defined.unfold(i.formula) for i in used if i.known is not ASSUMED)
+        needed.terms.update(self.case.step.arbitrary)
         return self.is_closed(fix.goal, needed, is_turned=fix.edit.kind == "direction")
 
     def is_slack(self, fix: Fix, screening: Screening) -> bool:
@@ -250,8 +310,11 @@ class Accusation:
         )
 
     def says_nothing(self, goal: Rel) -> bool:
-        """An edit that only cancels something, or makes the sides alike, is no fix."""
-        return _cancelling(goal) > _cancelling(self.case.goal) or self.has_like_sides(goal)
+        """An edit that only cancels something, makes the sides alike or turns back a link, is no fix."""
+        is_turned_back = any(
+            known.formula is Rel("=", goal.right, goal.left) for known in self.case.step.earlier
+        )
+        return is_turned_back or _cancelling(goal) > _cancelling(self.case.goal) or self.has_like_sides(goal)
 
     def has_like_sides(self, goal: Rel) -> bool:
         # Sides that are alike only once a sum over listed values is written out were not typed alike.
@@ -268,14 +331,7 @@ class Accusation:
         )
         is_own_fact = is_range and bool(goal.free) and any(not side.free for side in goal.children)
         is_evident = fix is not None or (self.is_plain_algebra() and not self.is_wary)
-        if not is_evident or is_own_fact:
-            return False
-        # An equation between polynomials that holds for all large or small values holds for all.
-        is_polynomial = goal.op == "=" and all(
-            isinstance(part, (*_ARITHMETIC, Indexed, Norm, Inner)) for part in self.case.unfolded.walk()
-        )
-        is_a_wrong_sign = is_polynomial and fix is not None and fix.edit.kind == "sign"
-        return is_a_wrong_sign or not holds_in_a_regime(screening, self.accounts)
+        return is_evident and not is_own_fact and not holds_in_a_regime(screening, self.accounts)
 
     def is_plain_algebra(self) -> bool:
         """Whether it is a link of a calculation in plain numbers, of which nothing else is said."""

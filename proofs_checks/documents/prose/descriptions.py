@@ -31,6 +31,7 @@ def _subjects(sentence: Sentence, described: re.Match[str]) -> list[int]:
     words = described.string[described.end(1) : described.end()]
     texts = {k: {item.text for item in sentence.formulas[k].items} for k in (*others, last)}
     is_enough = bool(patterns.SINGULAR.search(words)) or "," in texts[last]
+    is_enough |= "function" in traits(described[2])
     clauses = [k for k in others if is_enough and not texts[k].isdisjoint(RELATIONS)]
     return [k for k in (*others, last) if k > max(clauses, default=-1)]
 

@@ -89,40 +89,73 @@ def _with_constants_named(sentence: Sentence, *, is_assumed: bool) -> str:
     return patterns.FOR_SOME.sub(reworded, sentence.text)
 
 
-def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
-    """A sentence that `is_assumed` supposes what it says, unless its words say otherwise."""
-    text = _with_constants_named(sentence, is_assumed=is_assumed)
-    pieces = re.split(r"@\d+", text)
-    found: list[Stance] = []
-    main: Force | None = "suppose" if is_assumed else None
-    last: Force | None = None
-    is_by_chance = bool(patterns.BY_CHANCE.search(text))
-    for k, math in enumerate(sentence.formulas):
-        lead, before = pieces[k], " ".join(pieces[: k + 1])
-        force: Force | None = None
+class _Forces:
+    """Goes through the formulas of one sentence."""
+
+    def __init__(self, sentence: Sentence, *, is_assumed: bool) -> None:
+        self.sentence, self.is_assumed = sentence, is_assumed
+        self.text = _with_constants_named(sentence, is_assumed=is_assumed)
+        self.pieces = re.split(r"@\d+", self.text)
+        self.found: list[Stance] = []
+        self.main: Force | None = "suppose" if is_assumed else None
+        """The force of the sentence's own clause."""
+        self.last: Force | None = None
+        """That of the formula before, unless a new clause has begun since."""
+
+    def take(self, k: int, math: Math) -> None:
+        lead, before = self.pieces[k], " ".join(self.pieces[: k + 1])
         if not patterns.CUES["if"].search(before) and "assume" in lead:
             before = patterns.NEW_CLAUSE.split(before)[-1]
         if ";" in lead:
-            last, lead = None, lead.rpartition(";")[2]
-            main = main if main == "suppose" and (is_assumed or patterns.NEXT_ITEM.match(lead)) else None
-        if main == "define" and math.displays and patterns.NEW_SUBJECT.match(lead):
-            main, last = None, None
-        for end, cue in _cues(lead if k == 0 else "x " + lead):
-            rest = lead[end - 2 * (k > 0) :]
-            if cue == "assert" and rest.strip() == "that" and patterns.CHOOSES.search(before):
-                cue = "suppose"
-            if cue == "assert" and _names_a_symbol(main, lead[: len(lead) - len(rest)], pieces[k + 1]):
-                cue = "define"
-            is_explained = main == "suppose" and not any(map(_compares, sentence.formulas[:k]))
-            if is_explained and patterns.THAT_IS.search(lead[: len(lead) - len(rest)]):
-                cue = "suppose"
-            is_closed = "," in rest and (cue in LOCAL or lead[: len(lead) - len(rest)].endswith("ing"))
+            self.last, lead = None, lead.rpartition(";")[2]
+            goes_on = self.main == "suppose" and (self.is_assumed or patterns.NEXT_ITEM.match(lead))
+            self.main = self.main if goes_on else None
+        if self.main == "define" and math.displays and self._opens_the_main_clause(k, lead):
+            self.main, self.last = None, None
+        force = self._cued(k, lead, before)
+        if force is None or (force == "each" and math.displays):
+            force = self._carried_on(k, math, lead)
+        elif math.displays and force == "introduce" and lead.split()[3:]:
+            force = force if patterns.LEADS_ON.search(lead[-12:]) else "assert"
+        force = self._by_its_form(k, math, lead, before, force)
+        after = self.text.partition(f"@{k}")[2]
+        is_refuted = (
+            force == "assert" and math.displays and patterns.REFUTES.search(after + self.sentence.sequel)
+        )
+        is_denied = bool(patterns.NEGATION.search(before) or is_refuted)
+        is_hedged = self._is_hedged(k, math, lead, before, force) or _is_limited(math, lead, after, force)
+        self.found.append(Stance(force, is_hedged, is_denied, lead, self.main == "assert"))
+        self.last = force
+
+    def _opens_the_main_clause(self, k: int, lead: str) -> bool:
+        """As the display does in "taking @0, @1", and in "with @0 so defined, the bound @1"."""
+        is_the_end = k + 1 == len(self.sentence.formulas) and not self.pieces[k + 1].strip(" .")
+        is_after_a_value = k and not self.sentence.formulas[k - 1].displays and lead.strip() == ","
+        is_first = is_the_end and is_after_a_value and patterns.PARTICIPLE.match(self.text)
+        return bool(is_first or patterns.NEW_SUBJECT.match(lead))
+
+    def _meant(self, k: int, cue: Force, words: str, rest: str, before: str) -> Force:
+        """A cue that ends these `words`, with the `rest` still before the formula."""
+        if cue == "assert" and rest.strip() == "that" and patterns.CHOOSES.search(before):
+            cue = "suppose"
+        if cue == "assert" and _names_a_symbol(self.main, words, self.pieces[k + 1]):
+            cue = "define"
+        is_explained = self.main == "suppose" and not any(map(_compares, self.sentence.formulas[:k]))
+        return "suppose" if is_explained and patterns.THAT_IS.search(words) else cue
+
+    def _cued(self, k: int, lead: str, before: str) -> Force | None:
+        """What the words since the last formula say. They may also change the main force."""
+        force: Force | None = None
+        last = self.last
+        for end, said in _cues(lead if k == 0 else "x " + lead):
+            words, rest = lead[: end - 2 * (k > 0)], lead[end - 2 * (k > 0) :]
+            cue, main = self._meant(k, said, words, rest, before), self.main
             if cue == "where" and last == "each" and patterns.RESTRICTS.fullmatch(lead):
                 force = last
-            elif is_closed or (
-                cue == "where" and main in HYPOTHESES and not lead.strip(", ").startswith("where")
-            ):
-                force = None if is_closed else main
+            elif "," in rest and (cue in LOCAL or words.endswith("ing")):
+                force = None  # its clause is over
+            elif cue == "where" and main in HYPOTHESES and not lead.strip(", ").startswith("where"):
+                force = main
             elif cue == "where" and "satisf" in lead and last != "if":
                 force = main or "assert"
             elif cue in LOCAL:
@@ -130,61 +163,74 @@ def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
             elif not (cue == "exists" and main in HYPOTHESES) and not (
                 cue == "assert" and main == "goal" and "since" not in lead
             ):
-                main = force = cue
+                self.main = force = cue
+        return force
+
+    def _is_listed(self, k: int, math: Math, lead: str) -> bool:
+        """Whether it is one more condition after the last."""
         is_simple = all(len(side) <= 5 for side in split(math.items, RELATIONS)[0]) and not math.displays
-        is_said = main is not None and any(stance.force == main for stance in found)
-        is_the_end = k + 1 == len(sentence.formulas) and pieces[k + 1].strip(" .") in ("", "holds")
+        is_said = self.main is not None and any(stance.force == self.main for stance in self.found)
+        is_the_end = k + 1 == len(self.sentence.formulas) and self.pieces[k + 1].strip(" .") in ("", "holds")
         is_simple &= is_said or not is_the_end
         is_joined = patterns.JOINS.fullmatch(lead) and (is_simple or "and" in lead)
-        force = None if force == "each" and math.displays else force
-        is_resumed = (
-            _resumes(found, lead) and _compares(math) and not _narrows(math, sentence.formulas[k - 1])
-        )
-        if force is None and main in HYPOTHESES and is_resumed:
-            force = main
-        elif force is None and last in LOCAL and (is_joined or (lead.startswith("-") and not math.displays)):
-            force = last
-        elif force is None and math.displays:
-            goes_on = patterns.LEADS_ON.search(lead) and (
-                main != "introduce" or last in LOCAL or lead.strip(", ")
-            )
-            force = main if goes_on or main in ("goal", "solve") else "assert"
-            force = force or "assert"
-        elif force is None:
-            is_clause = not lead.strip() or lead.rstrip().endswith((",", ":"))
-            is_clause |= bool(patterns.BY_A_RESULT.fullmatch(lead)) and pieces[1:] in (["."], [" ."], [""])
-            force = main or ("assert" if is_clause and _compares(math) else None)
-        elif (
-            math.displays
-            and force == "introduce"
-            and not patterns.LEADS_ON.search(lead[-12:])
-            and len(lead.split()) > 3
-        ):
-            force = "assert"
+        return self.last in LOCAL and bool(is_joined or (lead.startswith("-") and not math.displays))
+
+    def _carried_on(self, k: int, math: Math, lead: str) -> Force | None:
+        """The force of a formula that has no cue of its own."""
+        main, formulas = self.main, self.sentence.formulas
+        is_resumed = _resumes(self.found, lead) and _compares(math) and not _narrows(math, formulas[k - 1])
+        if main in HYPOTHESES and is_resumed:
+            return main
+        if self._is_listed(k, math, lead):
+            return self.last
+        if math.displays:
+            is_led = main != "introduce" or self.last in LOCAL or lead.strip(", ")
+            goes_on = (is_led and patterns.LEADS_ON.search(lead)) or main in ("goal", "solve")
+            return main if main and goes_on else "assert"
+        is_clause = not lead.strip() or lead.rstrip().endswith((",", ":"))
+        is_clause |= bool(patterns.BY_A_RESULT.fullmatch(lead)) and self.pieces[1:] in (["."], [" ."], [""])
+        return main or ("assert" if is_clause and _compares(math) else None)
+
+    def _by_its_form(self, k: int, math: Math, lead: str, before: str, force: Force | None) -> Force | None:
+        """A constant and a named object are introduced, and a recursion that is an inequality is claimed."""
         if force in ("assert", None) and not math.displays and patterns.A_CONSTANT.search(lead):
-            force = "introduce"
+            return "introduce"
         signs = [link.sign[0] for chain in math.chains for link in chain] or math.items
         is_equation = [sign.text for sign in signs if sign.text in COMPARISONS] == ["="]
-        is_supposed = is_assumed or any(cue in ("suppose", "introduce") for _, cue in _cues(before))
+        is_supposed = self.is_assumed or any(cue in ("suppose", "introduce") for _, cue in _cues(before))
         if force == "define" and not (is_equation or is_supposed) and patterns.DERIVES_A_RULE.search(lead):
-            main = force = "assert"
-        if force == "assert" and main is None and is_equation:
-            force = "introduce" if patterns.AN_OBJECT.search(text.partition(f"@{k}")[0]) else force
-        next_words = re.split(r"[,;]", pieces[k + 1])[0][:6]
-        around = f"{before} {next_words}" if force in (*HYPOTHESES, *LOCAL) else text
+            self.main = force = "assert"
+        is_named = is_equation and patterns.AN_OBJECT.search(self.text.partition(f"@{k}")[0])
+        return "introduce" if force == "assert" and self.main is None and is_named else force
+
+    def _is_hedged(self, k: int, math: Math, lead: str, before: str, force: Force | None) -> bool:
+        next_words = re.split(r"[,;]", self.pieces[k + 1])[0][:6]
+        around = f"{before} {next_words}" if force in (*HYPOTHESES, *LOCAL) else self.text
         around = patterns.SMALL_ENOUGH.sub("", around) if force in HYPOTHESES else around
-        is_hedged = bool(patterns.HEDGE.search(around))
-        is_hedged |= is_by_chance and force not in (*LOCAL, "introduce")
-        is_hedged |= not math.displays and bool(patterns.NAMES_AN_EVENT.search(lead))
-        is_hedged |= force in ("solve", "suppose") and bool(patterns.EQUATES.search(before))
-        after = text.partition(f"@{k}")[2]
-        if force in HYPOTHESES or (force is None and _compares(math)):
-            is_limited = patterns.LIMITS.match(after) or patterns.CONFINES.match(after)
-            is_hedged |= bool(is_limited and _compares(math) and "write" not in lead)
-            is_hedged |= bool(patterns.WEAKENS.search(after) and (_compares(math) or math.displays))
-            is_hedged |= bool(patterns.ROUGHLY.search(after))
-        is_refuted = force == "assert" and math.displays and patterns.REFUTES.search(after + sentence.sequel)
-        is_denied = bool(patterns.NEGATION.search(before) or is_refuted)
-        found.append(Stance(force, is_hedged, is_denied, lead, main == "assert"))
-        last = force
-    return found
+        return bool(
+            patterns.HEDGE.search(around)
+            or (force not in (*LOCAL, "introduce") and patterns.BY_CHANCE.search(self.text))
+            or (not math.displays and patterns.NAMES_AN_EVENT.search(lead))
+            or (force in ("solve", "suppose") and patterns.EQUATES.search(before))
+        )
+
+
+def _is_limited(math: Math, lead: str, after: str, force: Force | None) -> bool:
+    """Whether the words after a formula narrow it in a way that is not read."""
+    compares = _compares(math)
+    if compares and patterns.AT_TIMES.match(after):
+        return True
+    is_confined = patterns.LIMITS.match(after) or patterns.CONFINES.match(after)
+    return (force in HYPOTHESES or (force is None and compares)) and bool(
+        (is_confined and compares and "write" not in lead)
+        or (patterns.WEAKENS.search(after) and (compares or math.displays))
+        or patterns.ROUGHLY.search(after)
+    )
+
+
+def stances(sentence: Sentence, *, is_assumed: bool = False) -> list[Stance]:
+    """A sentence that `is_assumed` supposes what it says, unless its words say otherwise."""
+    forces = _Forces(sentence, is_assumed=is_assumed)
+    for k, math in enumerate(sentence.formulas):
+        forces.take(k, math)
+    return forces.found

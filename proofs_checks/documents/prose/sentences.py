@@ -53,6 +53,10 @@ class Math:
     comments: list[Comment] = field(default_factory=list)
     """Those that stand between the start of its sentence and it."""
 
+    @property
+    def all_tokens(self) -> list[Token]:
+        return [*self.tokens, *(token for display in self.displays for token in display.tokens)]
+
 
 @dataclass(eq=False)
 class Sentence:
