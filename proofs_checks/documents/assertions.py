@@ -71,6 +71,7 @@ class Surroundings:
     is_particular: bool
     """Whether it speaks only of some members of a sequence."""
     opens_an_induction: bool
+    names_a_setting: bool
     narrowed: frozenset[str]
     """The letters after its "for all" whose range is limited in words that were not read."""
 
@@ -80,6 +81,12 @@ def _joined(first: Op, second: Op) -> Op | None:
     if "=" in (first, second):
         return first if second == "=" else second
     return min(first, second, key=len) if first[0] == second[0] != "!" else None
+
+
+def _why_not_judged(link: ChainLink, step: DocumentStep) -> str:
+    if link.sign[0].text in COMPARISONS and len(link.sign) == 1:
+        return _NOT_JUDGED[step.role]
+    return "it is " + OTHER_RELATIONS.get(link.sign[0].text, OTHER_RELATIONS[r"\not"])
 
 
 class Assertions(Steps):
@@ -103,7 +110,7 @@ class Assertions(Steps):
         """How many claims the formula makes; and what it assumes, each with whether that is a definition."""
         outline, first, stated = self.outline, len(self.pending), list[tuple[Known, bool]]()
         if inline is not None:
-            if not self._is_a_claim(inline, context):
+            if not self._is_a_claim(inline):
                 place = Place("text", *self.place(math.at))
                 is_given = context.is_given and not inline.is_defining
                 found = [
@@ -134,13 +141,10 @@ class Assertions(Steps):
         self._last_display = self.pending[first:] if math.displays else self._last_display
         return len(self.pending) - first, stated
 
-    def _is_a_claim(self, inline: Said, context: Surroundings) -> bool:
-        """A mere range is one only where words such as "hence" conclude it."""
-        if not inline.relations or inline.is_defining or self.outline.scope.kind == "float":
-            return False
-        is_order = all(isinstance(f, Rel) and f.op[0] in "<>" for f in inline.relations)
-        is_concluded = is_order and context.stance.is_cued and not context.is_reason
-        return is_concluded or not all(map(is_range, inline.relations))
+    def _is_a_claim(self, inline: Said) -> bool:
+        """A mere range is none: its few symbols would carry it beyond the words that limit it."""
+        is_range_only = all(map(is_range, inline.relations))
+        return not (is_range_only or inline.is_defining or self.outline.scope.kind == "float")
 
     def _heed_interludes(self, math: Math) -> None:
         """An equation in the words between two rows may give a symbol a new meaning."""
@@ -191,6 +195,7 @@ class Assertions(Steps):
         step.arbitrary = tuple(
             s for s in context.general if isinstance(s, Var) and s.name not in context.narrowed
         )
+        step.is_routine = bool(patterns.ROUTINE.search(context.words))
         step.cites_unread |= context.has_citation and step.is_alone
         outline.scope.claims.add(step.id)
         if outline.scope.kind == "statement" and step.goal and any(map(projected, step.goal.walk())):
@@ -210,7 +215,7 @@ class Assertions(Steps):
     def _chain(
         self, math: Math, chain: list[ChainLink], context: Surroundings, skipped: bool
     ) -> list[tuple[Known, bool]]:
-        outline, earlier, stated = self.outline, self.earlier, list[tuple[Known, bool]]()
+        outline, stated = self.outline, list[tuple[Known, bool]]()
         whole: Rel | None = None
         ids: list[str] = []
         outer, case = outline.held, list[Known]()
@@ -223,71 +228,68 @@ class Assertions(Steps):
             if link is chain[0] and chain[1:]:
                 case = [replace(k, certain=True) for k in outer if k.is_a_case and k.formula is goal][-1:]
             if step.role != "claim":
-                is_comparison = link.sign[0].text in COMPARISONS and len(link.sign) == 1
-                kind = OTHER_RELATIONS.get(link.sign[0].text, OTHER_RELATIONS[r"\not"])
-                step.skipped = _NOT_JUDGED[step.role] if is_comparison else f"it is {kind}"
+                step.skipped = _why_not_judged(link, step)
                 if goal and step.role != "other":
                     known = self._stated(link, step, context, conditions, math.position)
                     stated.append((known, step.role == "definition"))
-                    if context.stance.force != "if":
-                        earlier.keep_stated(link.labels, known, step.role == "definition")
-                    if (
-                        len(chain) > 1
-                        and step.role == "definition"
-                        and (meaning := definition_of(goal, place, surely=True))
-                    ):
+                    is_worked_out = step.role == "definition" and not step.is_alone
+                    if is_worked_out and (meaning := definition_of(goal, place, surely=True)):
                         outer += (replace(known, definition=meaning, general=meaning.parameters),)
             elif goal:
                 step.doubts = tuple(dict.fromkeys((*step.doubts, *doubts, *self._doubts(goal, context))))
-                step.doubts += (RECALLED,) * (step.is_inline and step.is_alone and is_range(goal))
                 self._claim(step, (*outer, *conditions), link.references, math, context)
                 if context.stance.force == "goal" and step.is_alone and outline.scope.kind == "proof":
-                    outline.add(Known(goal, place, certain=False))  # an induction may go on to suppose it
-                    is_claim = outline.scope.counters is None or context.opens_an_induction
-                    outline.scope.goals.update(dict.fromkeys([*[""] * is_claim, *link.labels], goal))
-            is_usable = (
-                goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)
-            )
-            op = _joined(whole.op, goal.op) if whole and goal else None
+                    self._set_out_to_show(goal, place, link, context)
+            self.roles.note(goal)
+            if not (goal and step.role in ("claim", "definition") and self._is_usable(link, context, doubts)):
+                whole = None
+                continue
+            op = _joined(whole.op, goal.op) if whole else None
             ids = [*(ids if op else []), *[step.id] * (step.role == "claim")]
-            whole = (
-                (Rel(op, whole.left, goal.right) if op and whole else goal) if is_usable and goal else None
-            )
-            if whole and outline.scope.kind == "statement":
+            whole = Rel(op, whole.left, goal.right) if op and whole else goal
+            if outline.scope.kind == "statement":
                 outline.scope.goals.update(dict.fromkeys(link.labels, whole))
-            if whole and goal and ids:
+            if ids:
                 doubtful = (replace(k, certain=True, is_a_case=True) for k in outer if k.may_limit)
                 under = (*outer, *case, *doubtful, *(known for known in conditions if known.certain))
-                variables = [s for s, is_free in outline.scope.variables.items() if is_free]
-                variables += (
-                    *(context.general if context.is_all_read else ()),
-                    *self._general(link, math.position),
-                )
                 made = replace(place, origin="step", steps=tuple(ids))
-                is_stated = outline.scope.kind == "statement"
-                own = [k for k in under if is_stated and k not in outline.scope.outer and k.certain]
-                assumed = set(own).union(*(set(s.hypotheses) - set(s.outer) for s in outline.being_proved))
-                named = whole.free.union(*(k.names for k in own))
-                result = Known(
-                    whole,
-                    made,
-                    is_supposed=context.is_particular or outline.scope.counters is not None,
-                    is_reason=context.is_reason,
-                    sizes=self.parsing.sizes(whole, named, math.position),
-                    variables=tuple(dict.fromkeys(variables)),
-                    under=under,
-                    is_partly_read=not context.narrowed.isdisjoint(whole.free),
-                    essential=tuple(k for k in under if k.is_a_case or (k in assumed and is_telling(k))),
-                )
-                is_kept = link is chain[-1] or bool(link.labels)
-                if (whole is not goal or not is_kept) and step.role == "claim":
-                    earlier.results.append(
-                        replace(result, formula=goal, place=replace(made, steps=(step.id,)))
-                    )
-                if is_kept:
-                    earlier.keep(result, link.labels)
-            self.roles.note(goal)
+                result = self._result(Known(whole, made, under=under), link, math, context)
+                self._keep(result, step, link, is_kept=link is chain[-1] or bool(link.labels))
         return stated
+
+    def _set_out_to_show(self, goal: Rel, place: Place, link: ChainLink, context: Surroundings) -> None:
+        scope = self.outline.scope
+        self.outline.add(Known(goal, place, certain=False))  # an induction may go on to suppose it
+        is_claim = scope.counters is None or context.opens_an_induction
+        scope.goals.update(dict.fromkeys([*[""] * is_claim, *link.labels], goal))
+
+    def _result(self, shown: Known, link: ChainLink, math: Math, context: Surroundings) -> Known:
+        """What a chain has shown so far, with the letters that are free in it and the hypotheses it needs."""
+        assert shown.formula
+        outline, scope, under = self.outline, self.outline.scope, shown.under
+        variables = [symbol for symbol, is_free in scope.variables.items() if is_free]
+        variables += (*(context.general if context.is_all_read else ()), *self._general(link, math.position))
+        own = [k for k in under if scope.kind == "statement" and k not in scope.outer and k.certain]
+        assumed = set(own).union(*(set(s.hypotheses) - set(s.outer) for s in outline.being_proved))
+        assumed.update(k for k in under if k.is_chosen and k.definition and not k.definition.body.free)
+        named = shown.formula.free.union(*(k.names for k in own))
+        return replace(
+            shown,
+            is_supposed=context.is_particular or scope.counters is not None,
+            is_reason=context.is_reason,
+            sizes=self.parsing.sizes(shown.formula, named, math.position),
+            variables=tuple(dict.fromkeys(variables)),
+            is_partly_read=not context.narrowed.isdisjoint(shown.formula.free),
+            essential=tuple(k for k in under if k.is_a_case or (k in assumed and is_telling(k))),
+        )
+
+    def _keep(self, result: Known, step: DocumentStep, link: ChainLink, *, is_kept: bool) -> None:
+        """The link alone, and the whole chain up to it if that `is_kept`."""
+        if (result.formula is not step.goal or not is_kept) and step.role == "claim":
+            place = replace(result.place, steps=(step.id,))
+            self.earlier.results.append(replace(result, formula=step.goal, place=place))
+        if is_kept:
+            self.earlier.keep(result, link.labels)
 
     def _general(self, link: ChainLink, position: int) -> list[Var]:
         """The letters after a "for all" in the display."""
@@ -307,9 +309,11 @@ class Assertions(Steps):
         general = tuple(sorted({symbol.name for symbol in self._general(link, position)}))
         is_certain = not (stance.is_hedged or stance.is_denied or link.doubts or stance.force == "each")
         provided = tuple(known.formula for known in conditions if known.formula and known.certain)
-        return Known(
-            step.goal, Place("text", step.file, step.line), is_certain, general=general, provided=provided
-        )
+        place = Place("text", step.file, step.line)
+        known = Known(step.goal, place, is_certain, general=general, provided=provided)
+        if stance.force != "if":
+            self.earlier.keep_stated(link.labels, known, step.role == "definition")
+        return known
 
     def _is_usable(self, link: ChainLink, context: Surroundings, doubts: list[str]) -> bool:
         """Whether later steps may use it: not if it is hedged, denied, or yet to be shown."""
@@ -324,7 +328,7 @@ class Assertions(Steps):
         if self.outline.contradicted is not None:
             found.append(ABSURD)
         found += [SYMMETRIC] * bool(patterns.MAY_MIRROR.search(context.words))
-        found += [CHOSEN] * bool(patterns.MAY_CHOOSE.search(context.words))
+        found += [CHOSEN] * (context.names_a_setting or bool(patterns.MAY_CHOOSE.search(context.words)))
         if goal.op == "!=":
             found.append("it may say only that the two sides are not identical")
         return found

@@ -10,7 +10,7 @@ from functools import partial
 from proofs_checks.documents import patterns
 from proofs_checks.documents.assertions import Assertions
 from proofs_checks.documents.holdings import doubted
-from proofs_checks.documents.known import Known, definition_of, subscript_letters
+from proofs_checks.documents.known import Known, definition_of, is_marker, subscript_letters
 from proofs_checks.documents.notions import Notions
 from proofs_checks.documents.prose import clauses, optima
 from proofs_checks.documents.prose.forces import HYPOTHESES, LOCAL, Stance
@@ -85,7 +85,7 @@ class Conditions(Understanding):
         self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
         self.sources = {known.formula: k for known in self.local} | self.sources
         self.implied += self.notions(k) if is_certain and is_general else ()
-        if not said.is_read or not is_certain or (stance.force == "if" and not formulas):
+        if not said.is_read or not is_certain or (stance.force == "if" and all(map(is_marker, formulas))):
             self.doubts.append(UNREAD_CONDITION)
         self.is_confined |= is_general and not said.is_read
 

@@ -19,7 +19,6 @@ from proofs_checks.documents.known import (
     reason_at,
     smoothness_in,
     subjects,
-    subscript_letters,
 )
 from proofs_checks.documents.parsing import Said
 from proofs_checks.documents.prose import hypotheses
@@ -99,7 +98,9 @@ class SentenceReader(Conditions):
             self.conclusion(claims)
         else:
             values = [k for k in outline.held if k.is_reason and getattr(k.formula, "op", "") == "="]
-            outline.doubt([*self.compared, *values, *(() if claims else self.tried)])
+            # In "setting b = 0, m = g" the second equation ends with the first.
+            tried = self.added if self.tried and patterns.PARTICIPLE.match(sentence.text) else self.tried
+            outline.doubt([*self.compared, *values, *(() if claims else tried)])
             self.end_conditions(self.lasting_conditions(has_claims=bool(claims)))
 
     def lasting_conditions(self, *, has_claims: bool) -> list[Known]:
@@ -114,11 +115,6 @@ class SentenceReader(Conditions):
 
         kept = [known for known in self.local if is_settled and not self.doubts and is_lasting(known.formula)]
         kept += [known for known in self.glosses() if not has_claims and known not in kept]
-        if patterns.FIXES_A_RANGE.match(self.sentence.text) and not (has_claims or self.doubts):
-            # In "for 0 < a < 1, let ..." the letter stays fixed, unless it numbers what is defined.
-            dummies.update(*(subscript_letters(known.formula) for known in self.added if known.formula))
-            ranges = [known for known in self.local if known.general == ("",) and is_lasting(known.formula)]
-            kept += (replace(in_force(known), is_passing=True) for known in ranges)
         return [k for k in kept if not (isinstance(k.formula, Rel) and dummies & k.formula.free)]
 
     def end_conditions(self, kept: list[Known]) -> None:
@@ -131,7 +127,7 @@ class SentenceReader(Conditions):
         # The sentences after "if x > 1, then ..." may still be about that case.
         goes_on = outline.scope.kind == "proof" and patterns.OPENS_WITH_A_CASE.match(text)
         over = [replace(k, may_limit=bool(goes_on and k.certain and k.is_a_case)) for k in over]
-        outline.add(*doubted(over), *kept)
+        outline.add(*kept, *doubted(over))
 
     def narrow_the_proof(self) -> None:
         """What is shown under a supposition that was not read is shown for that case only."""
@@ -380,6 +376,7 @@ class SentenceReader(Conditions):
             "" in sentence.marks,
             self.is_particular or not outline.scope.picked.isdisjoint(letters_in(math.all_tokens)),
             bool(patterns.BY_INDUCTION.search(sentence.text)),
+            0 not in self.said and bool(patterns.NAMES_A_SETTING.match(sentence.text)),
             frozenset(self.narrowed),
         )
         claims, stated = self.assertions.take(math, self.said.get(k), context)

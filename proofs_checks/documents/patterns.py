@@ -39,6 +39,7 @@ CUES: dict[Force, re.Pattern[str]] = {
         (?:we|and|instead|^\W*) ?take(?! the| exp)|taking(?= *$)|letting(?= *$)|picking
         (?:iterates|updates?|recursion|recurrence)(?: (?:rule|is|are|as|given|by|of the form))*(?= *:? *$)
         (?:is|are|be) (?:chosen|set|taken) as|we have chosen
+        (?:^\W*the|with the|^\W*(?:making|by) the) choice(?: of)?(?= *$)
         abbreviate|for brevity|conventions?"""
     ),
     "each": _any(
@@ -50,7 +51,8 @@ CUES: dict[Force, re.Pattern[str]] = {
         subject to|under the (?:assumption|condition|hypothesis)(?= *$)"""
     ),
     "where": _any(
-        r"where|with(?= (?:[a-z-]+ ){0,3} *$)|such that|satisf(?:y|ies|ying)|for which|here(?= *$)"
+        r"""where|with(?= (?:(?!is |equals |becomes )[a-z-]+ ){0,3} *$)|such that
+        satisf(?:y|ies|ying)|for which|here(?= *$)"""
     ),
     "exists": _any(r"there (?:is|are|exists?)|for some"),
     "assert": _any(
@@ -79,6 +81,8 @@ CUES: dict[Force, re.Pattern[str]] = {
     "solve": _any(
         r"""solv(?:e|es|ing)(?! this| it| for)
         (?:the|an|following) (?:equation|system|condition|constraint|problem)s?(?=\W*$)
+        (?:first.order|optimality|kkt) conditions? (?:is|are|reads?|becomes?)(?=\W*$)
+        equating (?:it )?to (?:zero|0)\b.*|(?:stationary|critical) points? (?:is|are) at(?=\W*$)
         (?<!which is )equivalent to|(?:re)?writ\w+ (?:the|this) (?:\w+ )?(?:condition|constraint|requirement)
         (?:root|solutions?) (?:of|to)(?=\W*$)|(?:set|equat)\w* (?:[\w-]+ ){1,6}to (?:zero|0)\b.*
         if and only if|iff|requires?|(?:described|characteri[sz]ed) by(?=\W*$)
@@ -167,17 +171,26 @@ JUSTIFIES = re.compile(
 )
 """After these, what was just claimed or is named is yet to be shown."""
 THEOREMS = re.compile("pinsker|hoeffding|fano")
+ROUTINE = _any(r"jensen\S*|cauchy\S*|h.?lder\S*|young\S*|triangle inequality|summing")
 MAY_CHOOSE = _any(
     r"""(?:our|this|that|a suitable) choice|choice of @\d+|tun(?:e|ed|ing)
     optimal (?:choice|value|step|learning|tuning)
     (?:optimi|minimi|maximi)[sz]ing|optimi[sz]e|balanc(?:e|ing)|without loss|w\.?l\.?o\.?g|nothing to prove
-    (?:is|are) (?:trivial|immediate|obvious)|(?:first|second|former|remaining|other) case|in the latter"""
+    (?:is|are) (?:trivial|immediate|obvious)|(?:first|second|former|remaining|other) case|in the latter
+    uniform (?:prior|distribution|weights|input)|balanced|equal(?:ly)? (?:sizes?|weights|likely|variances?)
+    fair|binary|bernoulli|masks?|zero or one|one-hot"""
 )
 """In or beside a step's sentence, these may give a letter a value or a range that no formula states."""
+NAMES_A_SETTING = re.compile(
+    r"\W*(?:in the [a-z-]+ (?:case|setting|regime)"
+    r"|(?:under|with|for) (?!all|any|ev|each|th[eio]|assum|§|[^@,]*variables)[a-z]+ [a-z])[^@]*@0"
+)
+"""So may such an opening of its own sentence, as "under full participation" does."""
 MAY_MIRROR = _any(
     r"""symmetr(?:y|ical)|symmetric(?!,? (?:and )?(?:positive|matri))|vanish(?:es)?|roles|reversed|undirected
-    same (?:distribution|law|argument|computation|calculation)|ortho(?:gonal(?:ity)?|normal)|perpendicular
-    cent(?:e?red)|skew\S*|commut\w+|null ?space|idempotent|projection matri(?:x|ces)"""
+    same (?:distribution|law|argument|computation|calculation)|ortho(?:gonal(?:ity)?|normal)
+    perpendicular|pythagor\w+|cente?red|skew\S*|commut\w+|null ?space|idempotent
+    projection matri(?:x|ces)"""
 )
 """And these may make a step hold with either sign."""
 
@@ -247,10 +260,6 @@ LOCATES = re.compile(r"[a-z] (?:where|for which|such that)")
 """As in "a region where f is convex"."""
 
 # Conditions, and how far they reach in their sentence.
-_A_RANGE = r"(?:[a-z-]+ ){0,3}@\d+"
-FIXES_A_RANGE = re.compile(
-    rf"\W*for (?!all|every|each){_A_RANGE}(?:,? (?:and )?{_A_RANGE})*,? (?:we )?(?:let|suppose|assume|set)\b"
-)
 FOR_ALL = _any("for (?:all|any|every|each)")
 AT_ALL_POINTS = _any("everywhere|pointwise|at every point")
 SUCH_ONLY = re.compile(
@@ -427,7 +436,7 @@ CONCLUDES = re.compile(r"\W*(?:therefore|thus|hence|consequently|finally|we conc
 MOVES_ON = re.compile(
     r"^\W*(?:\(?(?:[b-e]|i{2,3}|iv)\)|finally|if not|(?:suppose|assume) (?:now|next|finally|the claim))"
     r"|\b(?:converse|on the other hand|(?:reverse|other|opposite) direction"
-    r"|it remains|this fails|(?:lift|remove) th(?:is|e))\b"
+    r"|it remains|this fails|other values|without this|(?:lift|remove) th(?:is|e))\b"
     r"|\b(?:(?<!of )general|arbitrary|remaining|drop|trivial|obvious|is clear|nothing to|are done"
     r"|contradict\w*|absurd|impossible|instead|(?:second|last|other|next) (?:claim|part|statement|phase))\b"
 )

@@ -202,8 +202,10 @@ class Usage(Uses):
     def _sort_of_members(self, sets: Sequence[Sequence[Item]], signs: Sequence[Item]) -> str | None:
         """Of the first of these sets. It may lie within the next, or have been said to lie within a space."""
         wider = sets[1] if signs and signs[0].text in _INCLUSIONS else ()
-        earlier = (self._members.get(letter) for letter in letters_of(sets[0])[:1])
-        return _sort_in(sets[0]) or _sort_in(wider) or next(earlier, None)
+        earlier = next((self._members.get(letter) for letter in letters_of(sets[0])[:1]), None)
+        if size := _size(sets[0]):
+            earlier = ("matrix" if size[1:] else "vector") if earlier == "number" else None
+        return _sort_in(sets[0]) or _sort_in(wider) or earlier
 
     def _masses(self, items: Sequence[Item]) -> None:
         """What membership in a space of measures shows."""

@@ -16,12 +16,12 @@ from proofs_checks.search.simplify import simplify
 from proofs_checks.search.summation import sign_of_sum
 from proofs_checks.search.tactics import (
     AS_WRITTEN,
+    AT_AN_OUTCOME,
     EQUALITY,
     INEQUALITY,
     OPENING,
     RESTATING,
     STRUCTURAL,
-    wholes,
 )
 from proofs_checks.search.tactics.kinds import Tactic
 from proofs_checks.search.wording import is_outcome_count
@@ -56,7 +56,7 @@ def opening(space: Workspace, goal: Node) -> bool:
 def _opening_at_an_outcome(space: Workspace, goal: ForAll) -> bool:
     inner, index = space.enter(goal)
     shown = body_at(goal, index)
-    is_shown = isinstance(shown, Rel) and _first(inner, shown, 1, ((1, wholes.by_naming),))
+    is_shown = isinstance(shown, Rel) and _first(inner, shown, 1, AT_AN_OUTCOME)
     return is_shown and bool(space.leave(inner, index, goal, shown, goal))
 
 

@@ -179,7 +179,7 @@ def with_negative_bound(premises: Sequence[Node]) -> list[Node]:
 
 
 def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
-    """The symbols that have a list of values, a negative bound, or a bound on their absolute value."""
+    """The symbols that have a list of values, a negative bound, a bound on their size, or any sign."""
     found: list[Node] = [
         subject
         for premise in premises
@@ -190,6 +190,7 @@ def may_be_negative(premises: Sequence[Node]) -> set[Symbol]:
     sides = [side for premise in premises if isinstance(premise, Rel) for side in premise.children]
     found += [side.children[0] for side in sides if isinstance(side, Call) and side.name == "abs"]
     found += with_negative_bound(premises)
+    found += [said.args[0] for said in premises if isinstance(said, Property) and said.name == "real"]
     return {symbol_of(symbol) for symbol in found if isinstance(symbol, Var | Indexed)}
 
 

@@ -10,7 +10,7 @@ from proofs_checks.documents.judging.cancelling import Reduction
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.instances import KnownInstance
 from proofs_checks.documents.judging.standard import LAW
-from proofs_checks.documents.known import is_marker, subscript_letters
+from proofs_checks.documents.known import is_marker, subjects, subscript_letters
 from proofs_checks.refute.campaign import glance
 from proofs_checks.results import Result
 from symbolic import clock
@@ -86,6 +86,7 @@ class Prover:
         self.last: Result | None = None
         """The result of the fullest attempt, or of the first whose premises contradict each other."""
         self._last_used: Sequence[KnownInstance] = ()
+        self._is_tired = False
         self._shown: dict[Node, Proof | None] = {}
 
     def of(self, case: Case, patience: float | None = None) -> Prover:
@@ -172,21 +173,29 @@ class Prover:
             last = min((i.known for i in earlier), key=case.step.earlier.index, default=None)
             alone = [i for i in earlier if i.formula is case.goal][:1]
             alone = alone or [i for i in (*earlier, *cited) if last and i.known in (last, LAW)]
-            choices.insert(3 if _has_rounds(alone) else 5, ([*ranges, *alone], none))
+            ends = [i for i in fuller if _has_rounds(alone) and _bounds_an_end(i)]
+            choices.insert(3 if _has_rounds(alone) else 5, ([*dict.fromkeys((*ranges, *ends)), *alone], none))
         found = [[*premises, *definitions, *self.assumed(goal)] for premises, (definitions, goal) in choices]
         keys = [frozenset(instance.formula for instance in used) for used in found]
         distinct = dict(zip(keys, found, strict=True))
         distinct[keys[-1]] = distinct.pop(keys[-1])  # the fullest stays last
         return list(distinct.values())
 
+    def _worth_trying(self) -> Iterator[list[KnownInstance]]:
+        """Once an attempt has run out of time, only a repeated step and the fullest stage are left to try."""
+        first, *later = self.stages()
+        yield first
+        if later[1:] and not self._is_tired and self.fails_under(later[-1]):
+            yield from filter(self._is_better_folded, list(filter(_has_rounds, later))[:1])
+            return
+        for used in later:
+            if not self._is_tired or used is later[-1] or self.case.goal in (i.formula for i in used):
+                yield used
+
     def directly(self) -> Proof | None:
-        """Once an attempt has run out of time, only a repeated step and the fullest are left to try."""
-        stages, is_tired, absurd = self.stages(), False, list[set[KnownInstance]]()
-        first = stages[0]
-        while stages:
-            used = stages.pop(0)
-            is_worth_it = not is_tired or not stages or self.case.goal in (i.formula for i in used)
-            if not is_worth_it or any(known <= set(used) for known in absurd):
+        absurd = list[set[KnownInstance]]()
+        for used in self._worth_trying():
+            if any(known <= set(used) for known in absurd):
                 continue
             proof = self.attempt(used, self.time.patience)
             if proof.result.verdict == "proved" and not proof.result.points and self.contradict(used):
@@ -199,9 +208,7 @@ class Prover:
                 absurd.append(set(used))
             is_late = proof.result.reason.startswith(_LATE) or proof.seconds > 0.8 * self.time.patience
             if is_late and not self.is_declared:
-                is_tired, self.time.patience = True, min(self.time.patience / 2, self.time.tired)
-            elif used is first and stages[1:] and self.fails_under(stages[-1]):
-                stages = list(filter(self._is_better_folded, list(filter(_has_rounds, stages))[:1]))
+                self._is_tired, self.time.patience = True, min(self.time.patience / 2, self.time.tired)
         return None
 
     def _is_better_folded(self, used: Sequence[KnownInstance]) -> bool:
@@ -252,6 +259,17 @@ class Prover:
 
 def _has_rounds(used: Sequence[KnownInstance]) -> bool:
     return any(isinstance(i.formula, ForAll) and i.known.place.origin == "step" for i in used)
+
+
+def _bounds_an_end(instance: KnownInstance) -> bool:
+    """As a bound on the first distance does for a sum that telescopes."""
+    said = instance.formula
+    return (
+        isinstance(said, Rel)
+        and said is instance.known.formula
+        and any(subjects(said))
+        and not subscript_letters(said)
+    )
 
 
 def _ends(condition: Node, starts: Sequence[Node]) -> bool:

@@ -7,12 +7,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.known import Known
 from symbolic.latex.members import occurrences
 from symbolic.sorts.setting import Definition, Place
-from symbolic.sorts.terms import Apply, Derivative, Expectation, Measure, Notation, Over, Property, Sealed
+from symbolic.sorts.terms import (
+    TWO,
+    Apply,
+    Derivative,
+    Expectation,
+    Gradient,
+    Measure,
+    Member,
+    Norm,
+    Notation,
+    Over,
+    Property,
+    Sealed,
+)
 from symbolic.syntax.substitution import fresh, substitute
 from symbolic.syntax.tree import Call, Indexed, Node, Rel, Var, call, rel
 
@@ -118,6 +132,17 @@ def of_distribution(known: Known, goal: Node) -> Iterator[KnownInstance]:
             rel(Over("Sum", Apply(function, (Var(total.index),)), total.index, total.within), "=", 1)
         )
     yield from (KnownInstance(known, formula) for formula in dict.fromkeys(found) if formula)
+
+
+def subgradient_bounds(known: Sequence[Known]) -> Iterator[Known]:
+    """A subgradient of a convex function is no longer than its Lipschitz constant."""
+    said = [k.formula for k in known if isinstance(k.formula, Property) and not k.provided]
+    convex = {p.args[0] for p in said if p.name == "convex"}
+    slopes = {p.args[0]: p.args[1] for p in said if p.name == "lipschitz" and p.args[0] in convex}
+    for each in known:
+        match each.formula:
+            case Member(member, Gradient(function)) if function in slopes:
+                yield replace(each, formula=rel(Norm(member, TWO), "<=", slopes[function]))
 
 
 def moduli(said: Iterable[Node | None]) -> list[tuple[Node | None, Node | None]]:

@@ -83,11 +83,11 @@ def _measured(node: Node) -> set[Node]:
 
 
 def _cancelling(node: Node) -> int:
-    """How many of its parts are like x/x, x - x, 0*x, max(x, x), H(X, X) or the event x > x."""
+    """How many of its parts are like x/x, x - x, 0*x, 0 + x, max(x, x), H(X, X) or the event x > x."""
     pairs = [part.children for part in node.walk() if isinstance(part, Div | Rel)]
     quotients = [first for first, second in pairs if first is second]
     sums = [part for part in node.walk() if isinstance(part, Add) and len(part.terms) == 2]
-    products = [part for part in node.walk() if isinstance(part, Mul | Div) and ZERO in part.children]
+    products = [part for part in node.walk() if isinstance(part, Add | Mul | Div) and ZERO in part.children]
     lists = [p for p in node.walk() if isinstance(p, Entropy) or (isinstance(p, Call) and p.name in VARIADIC)]
     repeats = [part for part in lists if len(set(part.children)) < len(part.children)]
     return (
@@ -177,7 +177,7 @@ class Accusation:
         if edit.kind in ("exponent", "multiple", "prime") and self._is_about_entropies:
             return False
         if edit.kind == "multiple" and edit.letters <= self._counts:
-            return True
+            return not self.case.step.doubts  # such as whether a term is under the sum
         if self.is_wary:
             return edit.rescales
         match edit.kind:
@@ -199,10 +199,14 @@ class Accusation:
 
     @cached_property
     def _counts(self) -> set[str]:
-        """The limits of its sums, which are not 1. Yet under a mean, a bound may do without one."""
+        """The limits of its sums, which are not 1. Yet to do without one may be the point of a bound."""
         goal = self.case.goal
-        is_averaged = goal.op != "=" and any(isinstance(part, AVERAGES) for part in goal.walk())
-        return set() if is_averaged else {end.name for end in _limits(goal) if isinstance(end, Var)}
+        is_routine = self.case.step.is_routine and not any(isinstance(part, AVERAGES) for part in goal.walk())
+        return (
+            set()
+            if goal.op != "=" and not is_routine
+            else {end.name for end in _limits(goal) if isinstance(end, Var)}
+        )
 
     def is_near(self, edit: Edit, goal: Rel) -> bool:
         """Whether the edited step is still about the same terms, but for a round before or after."""
@@ -231,7 +235,11 @@ class Accusation:
         if len(removed) > 1 or edit.is_repeated or (goal.op == "=" and old.left in removed):
             return False
         said = (known.formula for known in (*step.givens, *step.earlier) if known.formula)
-        is_new = goal.op == "=" and all(removed.isdisjoint(terms_of(formula)) for formula in said)
+        is_new = (
+            goal.op == "="
+            and edit.kind in ("limit", "sign")
+            and all(removed.isdisjoint(terms_of(formula)) for formula in said)
+        )
         return is_new or self._loose_count > 0 or any(isinstance(part, Binder) for part in old.walk())
 
     def with_constants(self, tried: Iterable[Edit], screening: Screening) -> Iterator[Edit]:

@@ -118,6 +118,8 @@ class Unfolding:
         unshown = {known: self._unshown(known) for known in self.certain}
         self.certain = [replace(k, definition=None) if unshown[k] is None else k for k in self.certain]
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
+        if "other norms" not in step.customs:
+            self.certain += list(standard.subgradient_bounds(self.certain))
         self.definitions = [
             KnownInstance(k, k.formula, unshown.get(k) or ())
             for k in self.certain

@@ -37,8 +37,10 @@ from proofs_checks.search.tactics import (
 )
 from proofs_checks.search.tactics.kinds import Tactic, Tactics
 
+AT_AN_OUTCOME: Tactics = ((1, wholes.as_numbers),)
+"""These get a claim about each outcome first, as one between conditional means is."""
 OPENING: Tactics = (
-    (1, wholes.by_naming),
+    *AT_AN_OUTCOME,
     (1, magnitudes.by_convexity),
     (1, magnitudes.termwise),
     (1, potentials.by_potential),

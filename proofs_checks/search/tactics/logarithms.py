@@ -109,24 +109,27 @@ def _tangents(space: Workspace, goal: Rel, groups: list[tuple[Form, Form]], rest
     return space.prove(goal)
 
 
+def _in_exponents(goal: Rel) -> list[Node]:
+    """The atoms in its exponentials. None if it has a sum outside them, which no logarithm would simplify."""
+    atoms = excess(goal).atoms
+    if any(isinstance(atom, Big) for atom in atoms):
+        return []
+    return [inner for atom in atoms if is_call(atom, "exp") for inner in atoms_of(atom)]
+
+
 def of_two_products(space: Workspace, goal: Rel, depth: int) -> bool | None:
     """Powers and factorials on either side are simpler as logarithms, so this costs no depth."""
-    inside = (inner for atom in excess(goal).atoms if is_call(atom, "exp") for inner in atoms_of(atom))
-    if not any(is_call(atom, "log", "loggamma") and atom.free for atom in inside):
-        return None
-    if len(_by_exponential(goal)) != 2 or any(isinstance(atom, Big) for atom in excess(goal).atoms):
-        return None
-    return by_taking_logs(space, goal, depth + 1)
+    has_powers = any(is_call(atom, "log", "loggamma") and atom.free for atom in _in_exponents(goal))
+    return by_taking_logs(space, goal, depth + 1) if has_powers and len(_by_exponential(goal)) == 2 else None
 
 
 def before_cases(space: Workspace, goal: Rel, depth: int) -> bool:
     """Exponents with cases or sums in them are compared as they are, as in the ratio of two densities."""
-    atoms = excess(goal).atoms
-    inside = (inner for atom in atoms if is_call(atom, "exp") for inner in atoms_of(atom))
-    if not any(is_call(atom, "abs", "min", "max") or isinstance(atom, Big) for atom in inside):
-        return False
-    is_product = len(summands(excess(goal))) == 2 and not any(isinstance(atom, Big) for atom in atoms)
-    return is_product and goal.op in library.BY_LOGS and bool(by_taking_logs(space, goal, depth + 1))
+    has_cases = any(
+        is_call(atom, "abs", "min", "max") or isinstance(atom, Big) for atom in _in_exponents(goal)
+    )
+    is_product = has_cases and len(summands(excess(goal))) == 2 and goal.op in library.BY_LOGS
+    return is_product and bool(by_taking_logs(space, goal, depth + 1))
 
 
 def by_undoing(space: Workspace, goal: Rel, depth: int) -> bool:

@@ -105,7 +105,7 @@ def _show_signs(space: Workspace, node: Node) -> list[Node]:
     return [sign for child in node.children for sign in _show_signs(space, child)]
 
 
-def by_naming(space: Workspace, goal: Rel, depth: int) -> bool:
+def as_numbers(space: Workspace, goal: Rel, depth: int) -> bool:
     formulas = [goal, *filterfalse(_is_inner, related(space, goal))]
     if not any(map(_runs_through_rounds, formulas)):
         return False
@@ -129,7 +129,7 @@ def by_naming(space: Workspace, goal: Rel, depth: int) -> bool:
     lemma = space.lemma(statement, lambda inner: inner.prove_within(named, depth))
     if lemma is None:
         return False
-    with space.quietly():
+    with space.quietly():  # only now, since most goals get no further than the lemma
         _show_signs(space, And(tuple(formulas)))
     space.instantiate(lemma, identity(statement) | values, 1)
     return space.prove(goal)

@@ -1,7 +1,12 @@
-"""Unread words keep a step from being accused, unless one turned sign makes it a true equation."""
+"""Which failing steps are accused, and with what fix."""
+
+import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
+SLIPS = tomllib.loads((Path(__file__).parents[2] / "data" / "latex" / "slips.toml").read_text("utf-8"))
 UNREAD = r"Let $a$ be admissible and let $b$ be tame. Then"
 
 
@@ -91,3 +96,17 @@ def test_a_wrong_derivative_is_found_with_its_fix(results_of):
     [result] = results_of(r"We have \[ \frac{d}{dx} x^3 = 2x^2. \]")
     assert result.suspect
     assert result.fix.endswith("3x^2")
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_found_with_a_fix_and_its_correction_is_proved(results_of, name):
+    [line] = {SLIPS[name].count("\n", 0, found.start()) + 1 for found in re.finditer("«", SLIPS[name])}
+    typed, meant = (results_of(re.sub("«(.*?)¦(.*?)»", kept, SLIPS[name])) for kept in (r"\1", r"\2"))
+    assert any(result.suspect and result.fix for result in typed if result.line == line)
+    assert {result.verdict for result in meant if result.line == line} == {"proved"}
+
+
+def test_a_number_that_is_compared_with_a_fraction_is_no_residue(results_of):
+    step = r"Then \[ (1 - p)(1 - q) = 1 - p - q - pq. \]"
+    assert not results_of(f"The noise is added modulo 2. {step}")[-1].suspect
+    assert results_of(rf"The noise is added modulo 2. Let $p \le 1/2$. {step}")[-1].suspect
