@@ -11,7 +11,7 @@ from typing import Literal
 from proofs_checks.documents.parsing import side
 from proofs_checks.documents.steps import Typed
 from symbolic.latex.names import name_of
-from symbolic.latex.symbols import COMPARISONS
+from symbolic.latex.symbols import COMPARISONS, EXPECTATIONS
 from symbolic.latex.tokens import BLANK, Refusal, Token, is_digit, is_letter, lex, word_of, written
 from symbolic.syntax.tree import Num, Rel
 
@@ -283,7 +283,8 @@ def _symbols(tokens: Tokens) -> Iterator[tuple[int, int]]:
     """Where each letter that may be a factor starts, and where its subscript ends."""
     inside = _in_scripts(tokens, "_")
     for k, token in enumerate(tokens):
-        if is_letter(token.text) and not word_of(token.text) and k not in inside:
+        is_plain = is_letter(token.text) and not word_of(token.text) and token.text not in EXPECTATIONS
+        if is_plain and k not in inside:
             yield k, _after_scripts(tokens, k + 1, "_")
 
 
@@ -355,14 +356,14 @@ def edits(typed: Typed) -> Iterator[Edit]:
         ("swap", _swaps),
         ("exponent", _exponents),
         ("inverse", _inverses),
-        ("multiple", _multiples(list(symbols.values()))),
         ("number", _numbers),
         ("constant", _constants),
-        ("factor", _factors),
         ("limit", _limits),
         ("limit", _arguments),
         ("prime", _primes),
         ("letter", _letters(list(letters.values()))),
+        ("multiple", _multiples(list(symbols.values()))),
+        ("factor", _factors),
         ("exchange", _exchanges),
     )
     for (kind, changes), is_repeated, name in product(makers, (False, True), ("right", "left")):

@@ -25,6 +25,7 @@ from symbolic.sorts.terms import (
     Limit,
     Member,
     Order,
+    Restricted,
 )
 from symbolic.syntax.errors import ReadError
 from symbolic.syntax.tree import FALSE, ForAll, Node, Rel, Var, literal
@@ -229,7 +230,11 @@ class Prover:
             lowered = self.case.claim(used).refutable
         except ReadError:
             return False
-        if any(isinstance(part, (*COMPLETED, Extremum)) for gap in lowered.gaps for part in gap.walk()):
+        if any(
+            isinstance(part, (*COMPLETED, Extremum, Restricted))
+            for gap in lowered.gaps
+            for part in gap.walk()
+        ):
             return False
         return glance(lowered.statement).verdict == "refuted"
 

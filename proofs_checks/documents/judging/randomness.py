@@ -104,12 +104,16 @@ class Randomness:
         """The symbols that equations tie to something random, directly or in turn."""
         found: set[Symbol | None] = set()
 
-        def is_random(part: Node) -> bool:
-            is_drawn = isinstance(part, Var | Indexed) and part.name in self.drawn
-            return is_drawn or self._seems_random(part) or key_of(part) in found
+        def is_random(equation: Rel) -> bool:
+            """A draw moves only the next member of a sequence, and the members share one role."""
+            drawn = self.drawn if equation.left.free.isdisjoint(equation.right.free) else ()
+            return any(
+                self._seems_random(part) or key_of(part) in found or getattr(part, "name", "") in drawn
+                for part in outside_means(equation.right)
+            )
 
         free = [equation for equation in self.equations if not self.habit(equation.left).is_fixed]
-        while more := {key_of(e.left) for e in free if any(map(is_random, outside_means(e.right)))} - found:
+        while more := {key_of(e.left) for e in free if is_random(e)} - found:
             found |= more
         return found
 

@@ -240,7 +240,8 @@ class Accusation:
             and edit.kind in ("limit", "sign")
             and all(removed.isdisjoint(terms_of(formula)) for formula in said)
         )
-        return is_new or self._loose_count > 0 or any(isinstance(part, Binder) for part in old.walk())
+        is_free = is_new or removed <= set(step.arbitrary)
+        return is_free or self._loose_count > 0 or any(isinstance(part, Binder) for part in old.walk())
 
     def with_constants(self, tried: Iterable[Edit], screening: Screening) -> Iterator[Edit]:
         """Each unknown number is solved for. Several may mend a step, so the typed and short come first."""
