@@ -1,4 +1,4 @@
-"""All the English that lemmata knows, as data. To teach it a phrase, add it to a table here.
+"""Nearly all the English that lemmata knows, as data. To teach it a phrase, add it to a table here.
 
 Patterns are matched against lower-case text in which each formula is replaced by `@` and its number, and
 each reference by `§`. "Let $n$ be a positive integer" is "let @0 be a positive integer".

@@ -128,7 +128,7 @@ def _candidates(orders: Orders, lowered: Lowered, end: float) -> Iterator[tuple[
     for constant, threshold in product(_CONSTANTS, _THRESHOLDS if orders.threshold else (1,)):
         advice = Advice(ORDER, "constants", (lift(constant), lift(threshold)))
         fixed = extension.changed(lowered, extension.constants(lowered, advice))
-        if clock.now() < end and not attack(fixed.statement, 0.2, thorough=False).verdict:
+        if clock.now() < end and not attack(fixed.statement, 0.2, thorough=False, simplest=False).verdict:
             yield advice, fixed
 
 

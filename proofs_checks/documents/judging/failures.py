@@ -30,7 +30,6 @@ from symbolic.sorts.terms import (
     Gradient,
     Information,
     Notation,
-    Order,
     Sealed,
     symbol_of,
 )
@@ -178,7 +177,7 @@ class Screening:
         if not self.has_laws:
             return False
         old, new = (_terms_with_laws(self.case.defined.unfold(each)) for each in (self.case.goal, goal))
-        return not new <= old or any(isinstance(term, Entropy | Information | Order) for term in new)
+        return not new <= old or any(isinstance(term, Entropy | Information) for term in new)
 
     @cached_property
     def lowering(self) -> Lowering:

@@ -15,12 +15,12 @@ from proofs_checks.documents.judging.edits import UNKNOWN, Edit, edits
 from proofs_checks.documents.judging.failures import Screening
 from proofs_checks.documents.judging.least import least
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
-from proofs_checks.documents.judging.places import AVERAGES
+from proofs_checks.documents.judging.places import AVERAGES, has_average
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.regimes import holds_in_a_regime
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.steps import NOT_MEANT
-from symbolic.sorts.terms import Entropy, Information, Property, symbol_of
+from symbolic.sorts.terms import Entropy, Information, Order, Property, symbol_of
 from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
@@ -45,7 +45,7 @@ from symbolic.syntax.tree import (
 )
 
 _MOST_LOOSE, _MOST_PROOFS = 2, 3
-_WORK = 20_000
+_WORK = 16_000
 """The number of edits that are tried, times the size of the step."""
 _SHORT = 8
 _RENAMING = ("limit", "letter", "prime", "number", "constant", "sign", "multiple")
@@ -106,7 +106,7 @@ def _exchanges_draws(old: Node, new: Node) -> bool:
             return Var(node.name)
         return node.map(lambda child: unnumbered(child, is_averaged or isinstance(node, AVERAGES)))
 
-    return unnumbered(old) is unnumbered(new)
+    return has_average(old) and unnumbered(old) is unnumbered(new)
 
 
 def _in_order(node: Node) -> Node:
@@ -134,6 +134,8 @@ class Accusation:
     def is_worth_trying(self) -> bool:
         """Unread words may make x^2 equal to x, or a bound better. They hardly make b equal -b or 2b."""
         goal, doubts = self.case.goal, self.case.step.doubts
+        if any(isinstance(part, Order) for part in goal.walk()):
+            return False  # no one point tells against an order of growth
         return not self.is_wary or (
             goal.op == "=" and self.is_closed(goal) and set(doubts).isdisjoint(NOT_MEANT)
         )
@@ -201,7 +203,7 @@ class Accusation:
     def _counts(self) -> set[str]:
         """The limits of its sums, which are not 1. Yet to do without one may be the point of a bound."""
         goal = self.case.goal
-        is_routine = self.case.step.is_routine and not any(isinstance(part, AVERAGES) for part in goal.walk())
+        is_routine = self.case.step.is_routine and not has_average(goal)
         return (
             set()
             if goal.op != "=" and not is_routine
@@ -279,7 +281,8 @@ class Accusation:
         plausible = (
             fix
             for fix in candidates
-            if not self.says_nothing(fix.goal)
+            if self.prover.time.left > 0
+            and not self.says_nothing(fix.goal)
             and not screening.fails(fix.goal)
             and not self.is_slack(fix, screening)
             and not self.is_settled_by_signs(fix.goal, screening)
