@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -62,8 +62,11 @@ class Case(Premises):
 
     @cached_property
     def accounts(self) -> Accounts:
-        told = self.bearing([*self.uncertain, *self.earlier])
-        accounts = Accounts(self.defined.unfold(instance.formula) for instance in told)
+        return self.accounts_of(self.bearing([*self.uncertain, *self.earlier]))
+
+    def accounts_of(self, premises: Iterable[KnownInstance]) -> Accounts:
+        """A letter after the step's "for all" needs no premise."""
+        accounts = Accounts(self.defined.unfold(instance.formula) for instance in premises)
         accounts.terms.update(self.step.arbitrary)
         return accounts
 

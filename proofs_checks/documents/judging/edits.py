@@ -11,7 +11,7 @@ from typing import Literal
 from proofs_checks.documents.parsing import side
 from proofs_checks.documents.steps import Typed
 from symbolic.latex.names import name_of
-from symbolic.latex.symbols import COMPARISONS, EXPECTATIONS
+from symbolic.latex.symbols import BIG, COMPARISONS, EXPECTATIONS
 from symbolic.latex.tokens import BLANK, Refusal, Token, is_digit, is_letter, lex, word_of, written
 from symbolic.syntax.tree import Num, Rel
 
@@ -45,6 +45,8 @@ class Edit:
     told: str
     """As in "2 for 1"."""
     is_repeated: bool = False
+    replaces: bool = True
+    """If not, it only puts something in."""
     is_in_a_script: bool = False
     letters: frozenset[str] = frozenset()
     """Those that it puts in or takes out."""
@@ -288,11 +290,19 @@ def _symbols(tokens: Tokens) -> Iterator[tuple[int, int]]:
             yield k, _after_scripts(tokens, k + 1, "_")
 
 
-def _multiples(known: Sequence[Tokens]) -> Callable[[Tokens], Iterator[_Change]]:
+def _upper_limits(tokens: Tokens) -> Iterator[int]:
+    """Where that of each sum or product starts."""
+    for k in (k for k, token in enumerate(tokens) if token.text in BIG):
+        raised = _after_scripts(tokens, k + 1, "_")
+        if raised + 2 < len(tokens) and tokens[raised].text == "^":
+            yield raised + 1 + (tokens[raised + 1].text == "{")
+
+
+def _multiples(known: Sequence[Tokens], *, removes: bool = True) -> Callable[[Tokens], Iterator[_Change]]:
     """A factor too many or too few."""
 
     def changes(tokens: Tokens) -> Iterator[_Change]:
-        for k, end in _symbols(tokens):
+        for k, end in _symbols(tokens) if removes else ():
             is_whole = k and tokens[k - 1].text == "{" and [t.text for t in tokens[end : end + 1]] == ["}"]
             if _after_scripts(tokens, end) == end and not (k and tokens[k - 1].text == "^"):
                 yield k, end, _new("1") if is_whole else ()
@@ -351,18 +361,20 @@ def edits(typed: Typed) -> Iterator[Edit]:
     letters = {t.text: t for t in (*typed.left, *typed.right) if is_letter(t.text) and not word_of(t.text)}
     sides = typed.left, typed.right
     symbols = {written(tokens[k:end]): tokens[k:end] for tokens in sides for k, end in _symbols(tokens)}
+    counts = {written(tokens[k : k + 1]) for tokens in sides for k in _upper_limits(tokens)}
     makers: Sequence[tuple[Kind, Callable[[Tokens], Iterator[_Change]]]] = (
         ("sign", _signs),
         ("swap", _swaps),
         ("exponent", _exponents),
         ("inverse", _inverses),
+        ("multiple", _multiples([symbols[name] for name in symbols if name in counts], removes=False)),
         ("number", _numbers),
         ("constant", _constants),
         ("limit", _limits),
         ("limit", _arguments),
         ("prime", _primes),
         ("letter", _letters(list(letters.values()))),
-        ("multiple", _multiples(list(symbols.values()))),
+        ("multiple", _multiples([symbol for name, symbol in symbols.items() if name not in counts])),
         ("factor", _factors),
         ("exchange", _exchanges),
     )
@@ -376,7 +388,8 @@ def edits(typed: Typed) -> Iterator[Edit]:
             changed = _applied(tokens, group)
             whole = replace(typed, right=changed) if name == "right" else replace(typed, left=changed)
             moved = frozenset(name_of((t.text,)) for t in (*tokens[start:end], *new) if is_letter(t.text))
-            yield Edit(kind, whole, f"{told} {times}on the {name}", is_repeated, start in raised, moved)
+            told = f"{told} {times}on the {name}"
+            yield Edit(kind, whole, told, is_repeated, start < end, start in raised, moved)
 
 
 def _applied(tokens: Tokens, changes: Sequence[_Change]) -> Tokens:

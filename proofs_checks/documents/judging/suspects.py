@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import groupby, islice
 
+from proofs_checks.documents.judging.candidates import Candidates
 from proofs_checks.documents.judging.case import ASSUMED, Case
 from proofs_checks.documents.judging.constants import constant_at_zero
-from proofs_checks.documents.judging.edits import UNKNOWN, Edit, edits
+from proofs_checks.documents.judging.edits import UNKNOWN, Edit
 from proofs_checks.documents.judging.failures import Screening
 from proofs_checks.documents.judging.least import least
 from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
-from proofs_checks.documents.judging.places import AVERAGES, has_average
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.regimes import holds_in_a_regime
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.steps import NOT_MEANT
-from symbolic.sorts.terms import Entropy, Information, Order, Property, symbol_of
+from symbolic.sorts.terms import Entropy, Order, Property
 from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
@@ -31,7 +29,6 @@ from symbolic.syntax.tree import (
     Call,
     Const,
     Div,
-    Indexed,
     Mul,
     Neg,
     Node,
@@ -48,7 +45,6 @@ _MOST_LOOSE, _MOST_PROOFS = 2, 3
 _WORK = 16_000
 """The number of edits that are tried, times the size of the step."""
 _SHORT = 8
-_RENAMING = ("limit", "letter", "prime", "number", "constant", "sign", "multiple")
 _ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 
 
@@ -56,30 +52,6 @@ _ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 class Fix:
     edit: Edit
     goal: Rel
-
-
-def _symbols(node: Node) -> set[object]:
-    return {
-        symbol_of(part) for part in node.walk() if isinstance(part, Var | Indexed) and part.name in node.free
-    }
-
-
-def _limits(node: Node) -> set[Node]:
-    return {end for part in node.walk() if isinstance(part, Binder) for end in part.children[1:]}
-
-
-def _about(names: set[str], node: Node) -> Counter[Node]:
-    """The factors and terms in which these names stand."""
-    if isinstance(node, Rel | Add | Neg | Mul):
-        return sum((_about(names, child) for child in node.children), Counter())
-    return Counter([node] * (not names.isdisjoint(node.free)))
-
-
-def _measured(node: Node) -> set[Node]:
-    """The variables of its entropies."""
-    return {
-        child for part in node.walk() if isinstance(part, Entropy | Information) for child in part.children
-    }
 
 
 def _cancelling(node: Node) -> int:
@@ -96,17 +68,6 @@ def _cancelling(node: Node) -> int:
         + len(repeats)
         + sum(Neg(part.terms[0]) is part.terms[1] for part in sums)
     )
-
-
-def _exchanges_draws(old: Node, new: Node) -> bool:
-    """Whether they differ only in subscripts under a mean, where X_1 and X_2 may have one law."""
-
-    def unnumbered(node: Node, is_averaged: bool = False) -> Node:
-        if is_averaged and isinstance(node, Indexed):
-            return Var(node.name)
-        return node.map(lambda child: unnumbered(child, is_averaged or isinstance(node, AVERAGES)))
-
-    return has_average(old) and unnumbered(old) is unnumbered(new)
 
 
 def _in_order(node: Node) -> Node:
@@ -145,7 +106,7 @@ class Accusation:
         goal = self.case.goal
         if goal.op == "=":
             is_special = self.case.step.is_alone and not self.special.isdisjoint(goal.free)
-            return self._loose_count > (0 if is_special else _MOST_LOOSE)
+            return sum(map(len, self.loose(goal))) > (0 if is_special else _MOST_LOOSE)
         is_unread = self.case.step.cites_unread or not self.special.isdisjoint(goal.free)
         return is_unread or not self.is_closed(goal, is_turned=True)
 
@@ -157,102 +118,25 @@ class Accusation:
         return not (left or right) or (is_dropped and shares)
 
     def candidates(self, screening: Screening) -> Iterator[Fix]:
-        case, source = self.case, self.case.step.source
-        if source is None:
-            return
-        is_far = self._loose_count > (_MOST_LOOSE if case.goal.op == "=" else 0)
-        most = 1 if is_far else _WORK // case.goal.size
-        seen = {case.goal}
-        for edit in self.with_constants(islice(filter(self.is_plausible, edits(source)), most), screening):
-            if self.prover.time.left < 0:
+        case, source, seen = self.case, self.case.step.source, {self.case.goal}
+        guarded = self.special if case.step.is_alone and not self.prover.is_declared else set()
+        candidates = Candidates(case, guarded, is_wary=self.is_wary)
+        is_far = sum(map(len, self.loose(case.goal))) > (_MOST_LOOSE if case.goal.op == "=" else 0)
+        tried = islice(candidates, 1 if is_far else _WORK // case.goal.size)
+        for edit in self.with_constants(tried, screening):
+            if source is None or self.prover.time.left < 0:
                 return
-            if (goal := edit.goal(source, case.goal)) and goal not in seen and self.is_near(edit, goal):
+            if (goal := edit.goal(source, case.goal)) and goal not in seen and candidates.admits(edit, goal):
                 seen.add(goal)
-                if self.removes_a_stray(edit, goal) and self.is_closed(
-                    goal, is_turned=edit.kind == "direction"
-                ):
+                if self.is_closed(goal, is_turned=edit.kind == "direction"):
                     yield Fix(edit, goal)
-
-    def is_plausible(self, edit: Edit) -> bool:
-        """Whether no fact that the text may leave unsaid would do what the edit does."""
-        goal = self.case.goal
-        if edit.kind in ("exponent", "multiple", "prime") and self._is_about_entropies:
-            return False
-        if edit.kind == "multiple" and edit.letters <= self._counts:
-            return not self.case.step.doubts  # such as whether a term is under the sum
-        if self.is_wary:
-            return edit.rescales
-        match edit.kind:
-            case "multiple":  # a letter on one side only may be 1, and one in a bound may be small
-                return goal.op == "=" and not self._loose_count
-            case "exchange":  # a bound may be the other half of a two-sided one
-                return goal.op == "="
-            case "inverse":
-                return edit.letters <= {name for symbol in self.case.step.arbitrary for name in symbol.free}
-        return True
-
-    @cached_property
-    def _loose_count(self) -> int:
-        return sum(map(len, self.loose(self.case.goal)))
-
-    @cached_property
-    def _is_about_entropies(self) -> bool:
-        return all(isinstance(atom, Entropy | Information) for atom in atoms(self.case.goal))
-
-    @cached_property
-    def _counts(self) -> set[str]:
-        """The limits of its sums, which are not 1. Yet to do without one may be the point of a bound."""
-        goal = self.case.goal
-        is_routine = self.case.step.is_routine and not has_average(goal)
-        return (
-            set()
-            if goal.op != "=" and not is_routine
-            else {end.name for end in _limits(goal) if isinstance(end, Var)}
-        )
-
-    def is_near(self, edit: Edit, goal: Rel) -> bool:
-        """Whether the edited step is still about the same terms, but for a round before or after."""
-        old = self.case.goal
-        if edit.kind not in ("limit", "number", "letter") and _limits(goal) != _limits(old):
-            return False
-        if edit.kind != "limit" and _exchanges_draws(old, goal):
-            return False
-        if edit.kind != "prime" and not (
-            _symbols(goal) <= _symbols(old) and _measured(goal) <= _measured(old)
-        ):
-            return False
-        is_free_to_change = edit.rescales or self.prover.is_declared or not self.case.step.is_alone
-        if not is_free_to_change and _about(self.special, goal) != _about(self.special, old):
-            return False
-        brought = terms_of(self.case.defined.unfold(goal)) - terms_of(old) - terms_of(self.case.unfolded)
-        brought -= self.accounts.terms | _limits(old)
-        return all(edit.kind == "limit" and isinstance(term, Indexed) for term in brought)
-
-    def removes_a_stray(self, edit: Edit, goal: Rel) -> bool:
-        """A term that the edit removes must be a stray, or else the step may be a fact about it."""
-        old, step = self.case.goal, self.case.step
-        removed = terms_of(old) - terms_of(goal) if edit.kind in _RENAMING else set()
-        if not removed:
-            return True
-        if len(removed) > 1 or edit.is_repeated or (goal.op == "=" and old.left in removed):
-            return False
-        said = (known.formula for known in (*step.givens, *step.earlier) if known.formula)
-        is_new = (
-            goal.op == "="
-            and edit.kind in ("limit", "sign")
-            and all(removed.isdisjoint(terms_of(formula)) for formula in said)
-        )
-        is_free = is_new or removed <= set(step.arbitrary)
-        return is_free or self._loose_count > 0 or any(isinstance(part, Binder) for part in old.walk())
 
     def with_constants(self, tried: Iterable[Edit], screening: Screening) -> Iterator[Edit]:
         """Each unknown number is solved for. Several may mend a step, so the typed and short come first."""
         for kind, group in groupby(tried, lambda edit: edit.kind):
             if kind == "constant":
                 solved = [(number, edit) for edit in group if (number := self.solution(edit, screening))]
-                solved.sort(
-                    key=lambda pair: (pair[1].told.startswith(f"{UNKNOWN.digits} before"), len(pair[0]))
-                )
+                solved.sort(key=lambda pair: (not pair[1].replaces, len(pair[0])))
                 group = (edit.solved(number) for number, edit in solved)
             yield from group
 
@@ -301,8 +185,7 @@ class Accusation:
             return False  # the step may be the other half of a two-sided bound
         if fix.edit.kind == "direction" and any(instance.known.place is USUAL for instance in used):
             return False  # a supremum bounds its members, and the step may say that one attains it
-        needed = Accounts(self.case.defined.unfold(i.formula) for i in used if i.known is not ASSUMED)
-        needed.terms.update(self.case.step.arbitrary)
+        needed = self.case.accounts_of(instance for instance in used if instance.known is not ASSUMED)
         return self.is_closed(fix.goal, needed, is_turned=fix.edit.kind == "direction")
 
     def is_slack(self, fix: Fix, screening: Screening) -> bool:
@@ -323,9 +206,7 @@ class Accusation:
 
     def says_nothing(self, goal: Rel) -> bool:
         """An edit that only cancels something, makes the sides alike or turns back a link, is no fix."""
-        is_turned_back = any(
-            known.formula is Rel("=", goal.right, goal.left) for known in self.case.step.earlier
-        )
+        is_turned_back = Rel("=", goal.right, goal.left) in (k.formula for k in self.case.step.earlier)
         return is_turned_back or _cancelling(goal) > _cancelling(self.case.goal) or self.has_like_sides(goal)
 
     def has_like_sides(self, goal: Rel) -> bool:
