@@ -17,7 +17,7 @@ from symbolic import clock
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import MIRRORED, And, Node, Or, Rel, lift
 
-EFFORT = 50_000_000
+_EFFORT = 50_000_000
 """Z3's resource limit. Unlike a time limit, it gives the same answer on a loaded machine."""
 _EASY = 20_000
 _GENERAL = "(check-sat-using (then simplify smt))"
@@ -144,7 +144,7 @@ def _unsatisfiable(script: str, effort: int, seconds: float) -> bool | None:
     return found
 
 
-def follows(step: Arith, integers: Collection[str], effort: int = EFFORT, seconds: float = 0) -> bool | None:
+def follows(step: Arith, integers: Collection[str], effort: int = _EFFORT, seconds: float = 0) -> bool | None:
     """Whether the goal follows, given that all the step's formulas have values and the listed ones hold.
 
     None if Z3 gives up. Search also sets a time limit, for the questions on which it counts too little work.

@@ -35,7 +35,7 @@ from symbolic.syntax.tree import (
     product_of,
 )
 
-CONSTANTS = {"e": E, "pi": PI}
+_CONSTANTS = {"e": E, "pi": PI}
 _BIG: dict[str, Literal["Sum", "Product"]] = {
     "Sum": "Sum", "sum": "Sum", "Product": "Product", "product": "Product", "prod": "Product",
 }  # fmt: skip
@@ -169,7 +169,7 @@ class TextParser:
         token = self.next
         if token.kind not in ("name", "quoted"):
             raise self.unexpected("a name")
-        if token.kind == "name" and token.text in CONSTANTS:
+        if token.kind == "name" and token.text in _CONSTANTS:
             raise self.error(f"{token.text} is a constant, and cannot be an index")
         self.at += 1
         return token.text
@@ -233,7 +233,7 @@ class TextParser:
             inner = self.big(token) if token.text in _BIG else self.call(token)
             self.expect(")")
             return inner
-        return CONSTANTS.get(token.text) or Var(token.text)
+        return _CONSTANTS.get(token.text) or Var(token.text)
 
     def big(self, head: Lexeme) -> Node:
         node = self.term()

@@ -22,7 +22,7 @@ from symbolic.syntax.printer import text
 
 DP = "k*eps*tanh(k*eps/2)"  # (15)
 GDP = "1/2*k^2*mu^2"  # (16)
-RENYI = "min(k, 1)*3^ceil(log2(max(k, 1)))*eps"
+_RENYI = "min(k, 1)*3^ceil(log2(max(k, 1)))*eps"
 
 _TAKEN = ("K", "Z", "N", "k", "r", "m", "A", "D", "I", "U", "L", "d", "phi", "sigma", "beta")
 
@@ -59,7 +59,7 @@ class Stability:
         if alpha < 1:
             raise ReadError(f"the Rényi order must be at least 1 to bound a relative entropy, not {order}")
         return cls(
-            RENYI, reach=1 << max(int(alpha / 2).bit_length() - 1, 0), eps=positive(epsilon, "epsilon")
+            _RENYI, reach=1 << max(int(alpha / 2).bit_length() - 1, 0), eps=positive(epsilon, "epsilon")
         )
 
     def bound(self, key: str) -> Bound:
