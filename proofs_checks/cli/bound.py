@@ -1,4 +1,4 @@
-"""`lemmata bound`"""
+"""`lemmata bound`."""
 
 from __future__ import annotations
 

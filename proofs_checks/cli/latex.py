@@ -1,4 +1,4 @@
-"""`lemmata latex`"""
+"""`lemmata latex`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`lemmata plot`"""
+"""`lemmata plot`."""
 
 from __future__ import annotations
 

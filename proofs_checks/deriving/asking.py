@@ -24,7 +24,7 @@ _FALSE = ("refuted", "undefined")
 _A = TypeVar("_A", bound=Answer)
 
 
-class _Session:
+class _TimedWorker:
     """One worker, and one clock for all its jobs. The clock starts when the worker has loaded."""
 
     def __init__(self, crew: Crew, timeout: float) -> None:
@@ -125,10 +125,10 @@ def _require_unrefuted(results: list[tuple[Role, Result]], *roles: Role) -> None
 
 def optimize(question: Question, timeout: float) -> Optimum:
     with Crew(DERIVING, 1) as crew:
-        session = _Session(crew, timeout)
+        worker = _TimedWorker(crew, timeout)
         try:
-            proposed: ProposedOptimum = session.propose("optimize", question)
-            results = session.settle(optima.of_optimum(question, proposed))
+            proposed: ProposedOptimum = worker.propose("optimize", question)
+            results = worker.settle(optima.of_optimum(question, proposed))
             _require_unrefuted(results, "verdict", "sharp")
         except NoAnswer as error:
             return Optimum(question, reason=str(error))
@@ -143,10 +143,10 @@ def optimize(question: Question, timeout: float) -> Optimum:
 
 def solve(question: Question, timeout: float) -> Solution:
     with Crew(DERIVING, 1) as crew:
-        session = _Session(crew, timeout)
+        worker = _TimedWorker(crew, timeout)
         try:
-            proposed: ProposedCondition = session.propose("solve", question)
-            results = session.settle(conditions.of_condition(question, proposed))
+            proposed: ProposedCondition = worker.propose("solve", question)
+            results = worker.settle(conditions.of_condition(question, proposed))
             _require_unrefuted(results, "verdict")
         except NoAnswer as error:
             return Solution(question, reason=str(error))
@@ -158,13 +158,13 @@ def solve(question: Question, timeout: float) -> Solution:
 def unroll(question: Question, timeout: float) -> Unrolled:
     answers: list[Unrolled] = []
     with Crew(DERIVING, 1) as crew:
-        session = _Session(crew, timeout)
+        worker = _TimedWorker(crew, timeout)
         try:
-            proposals = session.propose("unroll", question)
+            proposals = worker.propose("unroll", question)
         except NoAnswer as error:
             return Unrolled(question, reason=str(error))
         for place, term in enumerate(proposals):
-            results = session.settle(recurrences.of_term(question, term), 1 / (len(proposals) - place))
+            results = worker.settle(recurrences.of_term(question, term), 1 / (len(proposals) - place))
             try:
                 _require_unrefuted(results, "verdict")
             except NoAnswer as error:

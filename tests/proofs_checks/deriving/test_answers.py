@@ -91,8 +91,8 @@ def test_a_recurrence_with_varying_coefficients():
 
 
 def tampering(monkeypatch, change):
-    propose = asking._Session.propose
-    monkeypatch.setattr(asking._Session, "propose", lambda *arguments: change(propose(*arguments)))
+    propose = asking._TimedWorker.propose
+    monkeypatch.setattr(asking._TimedWorker, "propose", lambda *arguments: change(propose(*arguments)))
 
 
 @pytest.mark.parametrize(
