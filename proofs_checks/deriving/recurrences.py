@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from proofs_checks.deriving.obligations import (
     Obligation,
@@ -48,6 +48,10 @@ _SOLUTION = Claim(
 )
 
 
+def _replacing(members: dict[Node, Node]) -> Callable[[Node], Node]:
+    return lambda node: replace(node, members)
+
+
 def of_term(question: Question, proposed: ProposedTerm) -> Iterator[Obligation]:
     index, last, start, recurrence = (
         proposed.index,
@@ -69,10 +73,7 @@ def of_term(question: Question, proposed: ProposedTerm) -> Iterator[Obligation]:
 
     # One step, about two numbers in place of the two members.
     before, after = (Var(fresh(name, recurrence.free | proposed.bound.free | set(integers))) for name in "uv")
-    members: dict[Node, Node] = {Indexed(family, (t,)): before, recurrence.left: after}
-
-    def renamed(node: Node) -> Node:
-        return replace(node, members)
+    renamed = _replacing({Indexed(family, (t,)): before, recurrence.left: after})
 
     op, previous = recurrence.op, text(last - 1)
     here = [
@@ -113,8 +114,7 @@ def of_term(question: Question, proposed: ProposedTerm) -> Iterator[Obligation]:
     )
     if proposed.exact and op != "=":
         # The bound is itself a sequence that meets the recurrence, with equality.
-        own = {Indexed(family, (t,)): bound_at(t), recurrence.left: bound_at(t + 1)}
-        members.update(own)
+        at_the_bound = _replacing({Indexed(family, (t,)): bound_at(t), recurrence.left: bound_at(t + 1)})
         begins = bound_at(lift(proposed.first))
         initial = (
             Indexed(family, (start,))
@@ -122,7 +122,11 @@ def of_term(question: Question, proposed: ProposedTerm) -> Iterator[Obligation]:
             else substitute(recurrence.right, {index: start})
         )
         attained = And(
-            (Rel("=", begins, initial), Rel("=", *renamed(recurrence).children), *map(renamed, varying))
+            (
+                Rel("=", begins, initial),
+                Rel("=", *at_the_bound(recurrence).children),
+                *map(at_the_bound, varying),
+            )
         )
         free = [given for given in varying if family not in given.free]
         yield obligation(

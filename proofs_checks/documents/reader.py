@@ -42,7 +42,7 @@ from symbolic.latex.tokens import Refusal
 from symbolic.sorts.setting import Place, Setting
 from symbolic.syntax.errors import ReadError
 
-MAX_STEPS = 100_000
+_MAX_STEPS = 100_000
 _LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum")
 
 
@@ -296,8 +296,8 @@ def read_document(path: str | os.PathLike[str], root: Path | None = None) -> Doc
     walk.survey()
     for passage in walk.passages:
         walk.take(passage)
-        if len(walk.assertions.steps) > MAX_STEPS:
-            raise ReadError(f"{path}: too many steps; the limit is {MAX_STEPS:,}")
+        if len(walk.assertions.steps) > _MAX_STEPS:
+            raise ReadError(f"{path}: too many steps; the limit is {_MAX_STEPS:,}")
     return Document(walk.assertions.finished(), walk.typescript)
 
 

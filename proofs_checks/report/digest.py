@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, cast
 
 from proofs_checks.results import Result
 from proofs_checks.run.outcomes import FAULTS
+from symbolic.syntax.printer import text
+from symbolic.syntax.tree import Rel
 
 if TYPE_CHECKING:
     from proofs_checks.documents import DocumentStep
@@ -122,6 +124,8 @@ def trimmed(judged: Judged) -> Result:
 
     def names(source: str) -> set[str]:
         found = {quoted or plain for quoted, plain in _NAME.findall(source)} | {source}
+        if source in (result.witness or ()) and source not in symbols:
+            found.add(source.partition("_")[0])  # the point names the member x[t] as x_t
         return (found & symbols) - set(re.findall(r"for all (\w+)", source))
 
     own, used = set(step.goal.free), set[str]().union(*map(names, result.given))
@@ -129,8 +133,11 @@ def trimmed(judged: Judged) -> Result:
         own.update(*(k.names & used for k in step.givens if k.definition and k.definition.name in own))
     statement = result.statement.replace("`", "")
     shown = [name for name in result.witness if own & names(name) or (len(name) > 3 and name in statement)]
+    written, links = step.goal.free, (known.formula for known in step.earlier)
+    before = {text(link) for link in links if isinstance(link, Rel) and link.right is step.goal.left}
+    shown.sort(key=lambda name: name not in statement and written.isdisjoint(names(name)))
     return replace(
         result,
-        witness={name: result.witness[name] for name in sorted(shown, key=lambda n: n not in statement)},
-        given=[given for given in result.given if set() < names(given) <= own],
+        witness={name: result.witness[name] for name in shown},
+        given=[given for given in result.given if set() < names(given) <= own and given not in before],
     )

@@ -23,6 +23,7 @@ from symbolic.syntax.tree import (
     Add,
     Big,
     Call,
+    Div,
     E,
     ForAll,
     Indexed,
@@ -54,6 +55,14 @@ class Domain:
 
 def unclear_reach(operator: Item) -> str:
     return f"it is unclear how far {operator.text} reaches: put brackets around its operand, and around it"
+
+
+def passes_constants(term: Node) -> bool:
+    """Whether a constant that is added after it may as well be inside it, as after a mean or a maximum."""
+    match term:
+        case Mul((Div(top, count), Big("Sum", _, _, low, high))):
+            return top is low is ONE and count is high
+    return isinstance(term, Over | terms.Extremum) and not term.kind.startswith(("arg", "Sum", "Product"))
 
 
 def index_symbol(parser: Grammar, items: Sequence[Item]) -> Node | None:

@@ -128,7 +128,7 @@ class TermGrammar(Grammar, ABC):
                 continue
             before, self.open = self.open, []
             term = self.signed_product() if terms else self.product()
-            if before and not self.open:
+            if before and not self.open and (before[1:] or not binders.passes_constants(terms[-1])):
                 self.reading.doubt(binders.unclear_reach(before[0]), before[0].at)
             terms.append(Neg(term) if negative else term)
         for place in reversed(dots):

@@ -66,6 +66,14 @@ def test_python_blocks_run(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_first_example_is_printed_line_for_line(lemmata, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    arguments, shown = next(console_examples()).values
+    printed = lemmata(*arguments).stdout.splitlines()
+    for line, real in zip(shown.splitlines(), printed, strict=True):
+        assert real.startswith(line.removesuffix("...")) if line.endswith("...") else real == line
+
+
 @pytest.mark.parametrize(("arguments", "shown"), list(console_examples()))
 def test_console_examples_give_the_verdicts_shown(lemmata, tmp_path, arguments, shown):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

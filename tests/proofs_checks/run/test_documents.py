@@ -120,6 +120,11 @@ def test_findings_come_before_suspects_and_the_rest_is_counted(cli, write):
     assert cli("verify", "a.tex", "--all").out.count(": proved: ") == 3
 
 
+def test_the_point_of_a_suspect_shows_the_members_of_sequences(cli, write):
+    write("a.tex", r"We have \[ (p_i - \theta_i)^2 = p_i^2 + 2 p_i \theta_i + \theta_i^2. \]")
+    assert re.search(r"^    at p_i = \S+, theta_i = \S+$", cli("verify", "a.tex").out, re.MULTILINE)
+
+
 def test_a_theorem_with_an_open_step_is_not_called_proved(cli, write):
     write("a.tex", LEMMA.replace(r"\end{proof}", r"Also \[ \zeta(x) \le x^9. \]\end{proof}"))
     assert "is proved" not in cli("verify", "a.tex").out
