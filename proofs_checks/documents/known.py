@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -118,6 +118,12 @@ def is_telling(hypothesis: Known) -> bool:
         return isinstance(hypothesis.definition.head, Var)
     is_sign = said.op != "=" and any(literal(side) == 0 for side in said.children)
     return len(said.free) > 1 or not (is_sign or (said.op == ">=" and literal(said.right) == 1))
+
+
+def valued(held: Iterable[Known]) -> set[str]:
+    """The plain letters that have a definition, as lambda has after "choosing lambda = 4t"."""
+    heads = (known.definition.head for known in held if known.definition and known.certain)
+    return {head.name for head in heads if isinstance(head, Var)}
 
 
 def in_force(condition: Known) -> Known:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from proofs_checks.documents.earlier import RECENT, Earlier
 from proofs_checks.documents.holdings import doubted
-from proofs_checks.documents.known import Known
+from proofs_checks.documents.known import Known, valued
 from proofs_checks.documents.parsing import Parsing
 from proofs_checks.documents.scopes import TextScope
 from proofs_checks.documents.steps import DENIED, UNREAD_CONDITION, DocumentStep
@@ -76,6 +76,7 @@ class Steps:
         step.earlier = tuple(map(self._with_ids, earlier))
         names = step.goal.free.union(*(known.names for known in earlier[:4]))
         own = step.goal.free.union(name.rstrip("'") for name in step.goal.free)
+        own |= valued(held).intersection(name for known in earlier[:4] for name in known.general)
         givens = dict.fromkeys((*bearing_on(own, held), *(k for k in bearing_on(names, held) if k.certain)))
         step.givens = tuple(map(self._with_ids, givens))
         formulas = [f for known in (*step.givens, *earlier) for f in (known.formula, *known.provided) if f]

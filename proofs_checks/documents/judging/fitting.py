@@ -11,7 +11,7 @@ from proofs_checks.documents.judging.instances import KnownInstance, instances, 
 from proofs_checks.documents.judging.places import AVERAGES, has_average
 from proofs_checks.documents.judging.sorting import Sorting
 from proofs_checks.documents.judging.unfolding import Unfolding
-from proofs_checks.documents.known import Known, is_marker
+from proofs_checks.documents.known import Known, is_marker, valued
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.inference import Sorts
 from symbolic.sorts.setting import Setting
@@ -66,7 +66,7 @@ class Fitting(Unfolding):
     ) -> list[KnownInstance]:
         targets, found = targets_in(formulas), dict[Node, KnownInstance]()
         hypotheses = [k for k in self.certain if not k.definition and not k.general]
-        names = {name for formula in formulas for name in formula.free}
+        names = {name for formula in formulas for name in formula.free} | valued(self.certain)
         for each in filter(self._has_a_bearing, known):
             neighbours = each.under if each.place.origin == "step" else hypotheses
             for instance in instances(each, targets, neighbours, freely=freely):

@@ -134,7 +134,8 @@ class Unfolding:
         self.unfolded = self.defined.unfold(self.goal)
         reached = self.defined.reach(
             self.goal.free.union(
-                *(k.names for k in self.certain if not k.definition), *(k.names for k in step.earlier)
+                *(k.names for k in self.certain if not k.definition),
+                *(k.names.union(k.general) for k in step.earlier),
             )
         )
         self.definitions = [
