@@ -99,12 +99,13 @@ class Conditions(Understanding):
             found.append(replace(known, certain=False, may_limit=reach == "perhaps") if is_doubted else known)
         return found
 
-    def glosses(self) -> list[Known]:
-        """What a hypothesis adds after ", where", unless that speaks of a letter of its "for all"."""
+    def glosses(self, *, after_claims: bool = False) -> list[Known]:
+        """What a sentence adds after ", where", unless that speaks of a letter of its "for all"."""
         forces = [stance.force for stance in self.stances]
         first = next((k for k in range(1, len(forces)) if self._opens_a_gloss(k)), 0)
         before, after = set(forces[:first]), set(forces[first:])
-        is_plain = before <= {"suppose", "introduce", "define", "each"} and after == {"where"}
+        main = {"assert"} if after_claims else {"suppose", "introduce", "define"}
+        is_plain = before <= {*main, "each"} and after == {"where"}
         if not (first and is_plain) or self.doubts or self.is_particular or self.is_confined:
             return []
         letters = {name for term in self.general for name in term.free} | self.dummies()

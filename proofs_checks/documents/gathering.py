@@ -114,7 +114,10 @@ class SentenceReader(Conditions):
             return bool(formula and is_range(formula) and getattr(formula, "op", "") != "=")
 
         kept = [known for known in self.local if is_settled and not self.doubts and is_lasting(known.formula)]
-        kept += [known for known in self.glosses() if not has_claims and known not in kept]
+        glosses = [
+            k for k in self.glosses(after_claims=has_claims) if not has_claims or is_lasting(k.formula)
+        ]
+        kept += [known for known in glosses if known not in kept]
         return [k for k in kept if not (isinstance(k.formula, Rel) and dummies & k.formula.free)]
 
     def end_conditions(self, kept: list[Known]) -> None:

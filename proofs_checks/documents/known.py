@@ -121,8 +121,9 @@ def is_telling(hypothesis: Known) -> bool:
 
 
 def valued(held: Iterable[Known]) -> set[str]:
-    """The plain letters that have a definition, as lambda has after "choosing lambda = 4t"."""
-    heads = (known.definition.head for known in held if known.definition and known.certain)
+    """The plain letters that have a value, as lambda has after "choosing lambda = 4t"."""
+    said = (known.formula for known in held if known.certain and not known.general)
+    heads = (formula.left for formula in said if isinstance(formula, Rel) and formula.op == "=")
     return {head.name for head in heads if isinstance(head, Var)}
 
 

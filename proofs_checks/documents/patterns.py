@@ -306,7 +306,9 @@ ALTERNATIVES = _any(
 AN_EXAMPLE = _any("examples?|special cases?|an instance")
 """And with these it ends with its paragraph."""
 FIXES = _any("fix")
-PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking")
+PUTS_IN = _any("(?:plugging(?: in)?|substituting|inserting)(?= *$)")
+"""Before an equation for a letter, these give it a value. Before an inequality they give a reason."""
+PICKS = _any("set|setting|choose|choosing|take|taking|pick|picking|choice|plugging|substituting|inserting")
 BUILDS_A_SEQUENCE = re.compile("generat|produc|iterat|algorithm|defin|output|given by|§|be the")
 """Without these words, "let a_1, ..., a_n be" introduces a new sequence."""
 UP_TO_A_LIMIT = re.compile(r" ?(?:to )?@")

@@ -39,6 +39,8 @@ class Understanding:
             for k, math in enumerate(sentence.formulas)
             if not math.displays
         }
+        for k in filter(self._puts_in_a_value, self.said):
+            self.stances[k] = replace(self.stances[k], force="define")
         self.reasons: set[int] = set()
         for k in filter(self._gives_a_reason, self.said):
             self.reasons.add(k)
@@ -128,6 +130,13 @@ class Understanding:
         is_read = all(said.is_read and not said.perhaps for said in self.said.values())
         is_bare = "§" not in self.sentence.text and all(map(patterns.PLAIN.fullmatch, words))
         return is_read and is_bare
+
+    def _puts_in_a_value(self, k: int) -> bool:
+        stance, relations = self.stances[k], self.said[k].relations
+        is_for_a_letter = (
+            len(relations) == 1 and isinstance(relations[0].children[0], Var) and self.defines(k)
+        )
+        return stance.force is None and is_for_a_letter and bool(patterns.PUTS_IN.search(stance.lead))
 
     def _gives_a_reason(self, k: int) -> bool:
         """Weaker words than "since" do so only where a display is shown or explained."""

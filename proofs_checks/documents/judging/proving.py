@@ -127,8 +127,8 @@ class Prover:
             return None
         names, ranges = case.defined.reach(condition.free), case.ranges()
         near = [i for i in plain if not i.formula.free.isdisjoint(names) or i in ranges]
-        near += [KnownInstance(ASSUMED, f) for f in case.assumable(condition)]
-        near += [i for i in self.assumed(case.goal) if i.formula.free <= condition.free]
+        near += [KnownInstance(ASSUMED, f) for f in case.assumable(case.defined.unfold(condition))]
+        near += [i for i in self.assumed(case.goal) if i.formula.free <= names]
         proof = self.attempt([*near, *case.definitions], BRIEF, condition)
         return proof if proof.result.verdict == "proved" else None
 

@@ -17,7 +17,7 @@ from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.regimes import holds_in_a_regime
 from proofs_checks.documents.judging.standard import USUAL
-from proofs_checks.documents.steps import NOT_MEANT
+from proofs_checks.documents.steps import CHOSEN, NOT_MEANT
 from symbolic.sorts.terms import Entropy, Order, Property
 from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
@@ -88,7 +88,8 @@ class Accusation:
         self.special = {name for formula in said if formula.name == "special" for name in formula.free}
         """The symbols of which unread words say something."""
         self.is_open = not prover.is_declared and self.is_hopeless()
-        is_in_doubt = bool(self.case.step.doubts) or self.case.needs_linear_algebra
+        doubts = set(self.case.step.doubts) - ({CHOSEN} if self.case.tuned else set())
+        is_in_doubt = bool(doubts) or self.case.needs_linear_algebra
         self.is_wary = self.is_open or is_vacuous or is_in_doubt
         """Whether unread words may bear on it. Then only an equation's signs and factors are accused."""
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from proofs_checks.documents.judging import standard
 from proofs_checks.documents.judging.instances import KnownInstance, between, targets_in
+from proofs_checks.documents.judging.tuning import best_values
 from proofs_checks.documents.known import Known, is_marker, is_update, whole_symbol
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.instantiation import difference
@@ -118,6 +119,8 @@ class Unfolding:
         unshown = {known: self._unshown(known) for known in self.certain}
         self.certain = [replace(k, definition=None) if unshown[k] is None else k for k in self.certain]
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
+        self.tuned = [] if outer else list(best_values(step, self.certain))
+        self.certain += self.tuned
         if "other norms" not in step.customs:
             self.certain += list(standard.subgradient_bounds(self.certain))
         self.definitions = [

@@ -136,7 +136,9 @@ class _Forces:
 
     def _meant(self, k: int, cue: Force, words: str, rest: str, before: str) -> Force:
         """A cue that ends these `words`, with the `rest` still before the formula."""
-        if cue == "assert" and rest.strip() == "that" and patterns.CHOOSES.search(before):
+        last = self.sentence.formulas[k - 1].items if self.last in ("define", "introduce") else ()
+        is_open = patterns.CHOOSES.search(before) and all(item.text != "=" for item in last)
+        if cue == "assert" and rest.strip() == "that" and is_open:  # what is chosen has no value yet
             cue = "suppose"
         if cue == "assert" and _names_a_symbol(self.main, words, self.pieces[k + 1]):
             cue = "define"
