@@ -378,7 +378,9 @@ def edits(typed: Typed) -> Iterator[Edit]:
         ("factor", _factors),
         ("exchange", _exchanges),
     )
-    for (kind, changes), is_repeated, name in product(makers, (False, True), ("right", "left")):
+    # An exponent in several places comes last, since it mends too many bounds.
+    turns = sorted(product(makers, (False, True)), key=lambda turn: turn[1] and turn[0][0] == "exponent")
+    for ((kind, changes), is_repeated), name in product(turns, ("right", "left")):
         tokens = getattr(typed, name)
         found, raised = list(changes(tokens)), _in_scripts(tokens, "^")
         for group in _repeated(tokens, found) if is_repeated else ([change] for change in found):

@@ -81,7 +81,7 @@ def _extremes(case: Case, accounts: Accounts) -> Iterator[list[Node]]:
     choices = []
     for part, binders in free.values():
         ends = [[rel(part, ">=", _LARGE)], [rel(part, ">", 0), rel(part, "<=", Fraction(1, _LARGE))]]
-        if part in accounts.terms and not isinstance(part, Var):
+        if part in accounts.terms and (not isinstance(part, Var) or part is case.goal.left):
             ends = [[rel(part, ">", 0)]]  # a premise says how large it is
         counts = case.sorts.role(part).integer or part in _COUNTS
         choices.append([_everywhere(end, binders) for end in ends[: 2 - counts]])
