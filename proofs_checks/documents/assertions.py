@@ -124,6 +124,8 @@ class Assertions(Steps):
                 return 0, []
             math.chains = list(chains_of(rows_of(Display("displaymath", tuple(math.tokens), math.at))))
         self._heed_interludes(math)
+        if math.displays and patterns.CONTRASTS.match(context.stance.lead):
+            self.earlier.set_aside({pending.step.id for pending in self._last_display})
         own, read, before = [c for display in math.displays for c in display.comments], 0, outline.held
         skipped, self.skips_next = self.skips_next and not inline, self.skips_next and bool(inline)
         skipped |= any(comment.keyword == "skip" for comment in own)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import takewhile
 
@@ -36,6 +36,10 @@ class Earlier:
         for kept in (self.results, self._lemmas, scope.results):
             kept[:] = [new.get(known, known) for known in kept]
         self._labelled = {label: new.get(known, known) for label, known in self._labelled.items()}
+
+    def set_aside(self, steps: Set[str]) -> None:
+        """From here on, their results are used only where the text names them."""
+        self.results = [known for known in self.results if steps.isdisjoint(known.place.steps)]
 
     def new_subsection(self) -> None:
         """Its symbols may have meanings of their own, so only lemmas and what has a label go on."""

@@ -178,7 +178,7 @@ MAY_CHOOSE = _any(
     (?:optimi|minimi|maximi)[sz]ing|optimi[sz]e|balanc(?:e|ing)|without loss|w\.?l\.?o\.?g|nothing to prove
     (?:is|are) (?:trivial|immediate|obvious)|(?:first|second|former|remaining|other) case|in the latter
     uniform (?:prior|distribution|weights|input)|balanced|equal(?:ly)? (?:sizes?|weights|likely|variances?)
-    fair|binary|bernoulli|masks?|zero or one|one-hot"""
+    fair|binary|bernoulli|masks?|zero or one|one-hot|operator notation|(?:lag|(?:back)?shift) operators?"""
 )
 """In or beside a step's sentence, these may give a letter a value or a range that no formula states."""
 NAMES_A_SETTING = re.compile(
@@ -193,6 +193,9 @@ MAY_MIRROR = _any(
     projection matri(?:x|ces)"""
 )
 """And these may make a step hold with either sign."""
+
+CONTRASTS = re.compile(r"\W*(?:while|whereas) (?:the|for|in|under)\b")
+"""A display after these is about something else than the one before."""
 
 # Words that deny, hedge or limit a formula.
 NEGATION = _any(
@@ -213,6 +216,7 @@ HEDGE = _any(
     (?:(?:set|number|fraction|class) of(?: [a-z]+)*|first)  +(?:such that|with|for which|satisfying)
     (?:region|neighbou?rhood|ball|interval) (?:on which|in which|where)
     (?:prior|previous|earlier|existing) (?:works?|analys[ei]s|results?|papers?)|in the literature
+    (?:is|are) possible
     hopes?|claimed|naive(?:ly)?|(?:leading|first) order,|absorbing|^\W*under (?:@\d+|the (?:null|alternative))
     ^\W*(?:on|inside) the (?:\w+ )?(?:set|ball|interval|region|boundary)
     indicator (?:\w+ )?(?:of|that)|^\W*(?:if|when|whenever) [^@,]*(?=,)"""

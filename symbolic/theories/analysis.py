@@ -133,6 +133,10 @@ class Analysis(Theory):
         if not setting.lenient or not is_analytic(node):
             return False
         equations = [p for p in self.lowering.claim[1:] if isinstance(p, Rel) and p.op == "="]
+        # One that only says what a notation such as dL/dw stands for ties nothing.
+        equations = [
+            p for p in equations if not (isinstance(p.left, Sealed) and isinstance(p.right, Derivative))
+        ]
         is_tied = any(node.index in p.free and not others.isdisjoint(p.free) for p in equations)
         return is_tied or (node.index not in node.body.free and bool(others))
 

@@ -243,7 +243,7 @@ class _Chains:
             awaited = not last or last in AWAITS
             if text in SPACES:
                 marks += text == "&"
-                spaced |= text != "&" or marks > 1
+                spaced |= text != "&" or marks > 1 or (relates(units[start:k]) and relates(units[k:]))
                 continue
             if (
                 text in (",", ".")
@@ -407,15 +407,18 @@ class _Chains:
             self.condition(rest, general=any(unit[0].text in (r"\in", r"\dots") for unit in rest))
             return False
         elif relates(formula):
-            is_lone = len(formula) < 4 or bounds_a_letter(formula)
+            is_lone = len(formula) < 4 or bounds_a_letter(formula, {token.text for token in tokens})
             doubts = [_UNCLEAR_SIGN] if tokens[0].text == "-" and not separator else []
             doubts += [_QUALIFIED] * (is_lone and separator != "connective")
             for cause in doubts:
                 self.doubt_side(cause)
+            is_equation = any(link.sign[0].text == "=" for link in self.chain)
+            is_beside = is_equation and separator != "connective" and bounds_a_letter(formula, letters)
             self.start_chain()
             self.add(formula, row)
             for link in self.chain:
                 link.doubts += doubts
+                link.is_clause = is_beside  # it says where the equation holds
         elif separator == "connective" or (separator and relates(rest)):
             self.qualify()
             self.side_doubts.append(_QUALIFIED)
@@ -486,7 +489,7 @@ def chains_of(rows: list[DisplayRow]) -> Iterator[list[ChainLink]]:
                 tokens for tokens in reader.opening if any(t.text in RELATIONS for t in tokens)
             ]
             link.doubts = [*link.doubts, *reader.doubts[:1], *[_QUALIFIED] * bool(link.case)]
-            link.is_clause = reader.is_clause
+            link.is_clause |= reader.is_clause
         if reader.arrows and not reader.is_clause:
             _mark_consequences(reader.chains, reader.arrows, plain)
         yield from filter(None, reader.chains)

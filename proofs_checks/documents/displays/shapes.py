@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from proofs_checks.documents.displays.remarks import remark_of
@@ -52,11 +52,11 @@ def is_range(units: Sequence[Unit]) -> bool:
     return any(is_lone) and (any(is_number) or any(unit[0].text in (r"\in", r"\dots") for unit in units))
 
 
-def bounds_a_letter(units: Sequence[Unit]) -> bool:
+def bounds_a_letter(units: Sequence[Unit], among: Container[str]) -> bool:
     """As k > -a and -a < k < b do."""
     texts, orders = [unit[0].text for unit in units], COMPARISONS.keys() - {"="}
     return any(
-        (not k or texts[k - 1] in orders) and is_letter(text) and after in orders
+        (not k or texts[k - 1] in orders) and is_letter(text) and text in among and after in orders
         for k, (text, after) in enumerate(pairwise(texts))
     )
 

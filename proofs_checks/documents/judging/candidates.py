@@ -77,7 +77,8 @@ class Candidates:
             return edit.rescales
         match edit.kind:
             case "multiple":  # a letter on one side only may be 1, and one in a bound may be small
-                return self.goal.op == "=" and not self.is_loose
+                is_itself = isinstance(self.goal.left, Var | Indexed) and self.goal.left.name in edit.letters
+                return self.goal.op == "=" and not (self.is_loose or is_itself)
             case "exchange":  # a bound may have two sides, and an unknown function a symmetry
                 is_known = not any(isinstance(part, Apply | Notation) for part in self.goal.walk())
                 return self.goal.op == "=" and is_known

@@ -18,6 +18,7 @@ from proofs_checks.documents.judging.reductions import reductions
 from proofs_checks.documents.known import (
     Known,
     is_marker,
+    is_range,
     plain_letters,
     subjects,
     subscript_letters,
@@ -97,6 +98,8 @@ class Case(Premises):
         hinted |= {symbol_of(m) for pair in moduli for m in pair if isinstance(m, Var | Indexed)}
         ranged |= assumptions.may_be_negative([k.formula for k in self.step.givens if k.formula])
         ranged |= assumptions.has_range([f for f in perhaps if not _says_positive(f)]) - hinted
+        if self.step.is_alone and is_range(self.goal) and not self.outer:  # it may state that very range
+            ranged |= set(map(symbol_of, subjects(self.goal)))
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
         signs = [] if is_sign else assumptions.signs(goal, self.sorts, self.step.habits, ranged, hinted)
         drawn = {name for part in goal.walk() if isinstance(part, AVERAGES) for name in drawn_by(part)}

@@ -1,13 +1,52 @@
-"""The letters that a derivative or an integral holds fixed, which must not be tied to its variable."""
+"""What a derivative is taken of, and the letters that it holds fixed, which its variable must not move."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
+from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.known import Known
-from symbolic.sorts.terms import Derivative, Integral, unapplied
+from proofs_checks.documents.steps import DocumentStep
+from symbolic.sorts.setting import Setting
+from symbolic.sorts.terms import Derivative, Integral, Notation, Sealed, unapplied
 from symbolic.syntax.errors import ReadError
-from symbolic.syntax.tree import Node, Rel, Var
+from symbolic.syntax.tree import Indexed, Node, Pow, Rel, Var, literal
+
+_PARTIAL = re.compile(
+    r"\\frac\{\\partial (?:\^ (?P<order>2))?#1 \}\{\\partial #2 \}"
+    r"|\\frac\{\\partial \}\{\\partial #2 \} \(#1\)"
+)
+
+
+def _meant(symbol: Var, variable: str, defined: Setting) -> Node | None:
+    """What a bare symbol stands for, if the variable is in that plainly or else only through definitions."""
+    made = next((each for each in defined.definitions if each.name == symbol.name), None)
+    if made is None or variable in defined.defined or made.head.children[:1] not in ((), (symbol,)):
+        return None
+    others = made.body.free - {variable}
+    is_mixed = variable in made.body.free and variable in defined.reach(others)
+    body = defined.unfold(made.body)
+    has_members = any(isinstance(part, Indexed) and part.name == variable for part in body.walk())
+    return body if variable in body.free and body.is_scalar and not (is_mixed or has_members) else None
+
+
+def of_defined_symbols(step: DocumentStep, defined: Setting) -> Iterator[Known]:
+    """After L = (y - w x)^2, the partial derivative of L by w is that of this term. Trusted."""
+    assert step.goal
+    arrays = {name for (name, _), habit in step.habits.items() if habit.sort not in (None, "number")}
+    for part in step.goal.walk():
+        notation = part.notation if isinstance(part, Sealed) else None
+        if not (isinstance(notation, Notation) and (found := _PARTIAL.fullmatch(notation.template))):
+            continue
+        (symbol, below), order = notation.args, int(found["order"] or 1)
+        variable = below.base if isinstance(below, Pow) and literal(below.exponent) == order else below
+        if isinstance(symbol, Var) and isinstance(variable, Var) and (order == 1 or variable is not below):
+            body = _meant(symbol, variable.name, defined)
+            if body and arrays.isdisjoint(body.free):
+                for _ in range(order):
+                    body = Derivative(body, variable.name, variable)
+                yield Known(Rel("=", part, body), USUAL)
 
 
 def held_fixed(goal: Node) -> Iterator[tuple[str, list[str]]]:

@@ -14,7 +14,7 @@ from proofs_checks.documents.judging.places import key_of
 from symbolic.latex.members import occurrences
 from symbolic.sorts.terms import Inner, Member, Norm, Over, Transpose, symbol_of
 from symbolic.syntax.printer import text
-from symbolic.syntax.tree import Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal, rel
+from symbolic.syntax.tree import PI, Big, Call, Div, Indexed, Mul, Node, Num, Pow, Rel, Var, literal, rel
 
 
 def _is_percentage(term: Node) -> TypeGuard[Div]:
@@ -67,6 +67,8 @@ def conventions(screening: Screening) -> Iterator[str]:
     parts = list(case.unfolded.walk())
     if failure.found.verdict == "refuted" and _holds_up_to_rounding(case.unfolded, failure.found.sides):
         yield r"it may hold up to rounding: write \approx"
+    if case.step.is_inline and PI in case.goal.children:
+        yield "pi may be a variable"
     customs = () if case.declared and is_declared(case) else case.step.customs
     if (
         "residues" in customs

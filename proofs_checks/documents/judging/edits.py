@@ -128,10 +128,15 @@ def _term_starts(tokens: Tokens) -> list[int]:
     return [k for k in starts if k < len(tokens) and tokens[k].text not in "+-" and k not in inside]
 
 
+def _is_unbraced(tokens: Tokens, k: int) -> bool:
+    r"""Whether one token is a whole script or argument, as each digit of \frac12 is."""
+    is_denominator = k > 1 and tokens[k - 2].text == r"\frac" and tokens[k - 1].text != "{"
+    return is_denominator or (k > 0 and tokens[k - 1].text in ("^", "_", r"\sqrt", r"\frac"))
+
+
 def _braced(tokens: Tokens, k: int, source: str) -> list[Token]:
-    """What takes the place of one token, which may be a whole script or argument."""
-    is_alone = k and tokens[k - 1].text in ("^", "_", r"\sqrt", r"\frac") and len(source) > 1
-    return _new(f"{{{source}}}" if is_alone else source)
+    """What takes the place of one token."""
+    return _new(f"{{{source}}}" if _is_unbraced(tokens, k) and len(source) > 1 else source)
 
 
 def _signs(tokens: Tokens) -> Iterator[_Change]:
@@ -155,20 +160,21 @@ def _signs(tokens: Tokens) -> Iterator[_Change]:
 def _numerals(tokens: Tokens) -> Iterator[tuple[int, int]]:
     """Where each short whole number starts and ends."""
     for k, token in enumerate(tokens):
-        if not is_digit(token.text) or (k and (is_digit(tokens[k - 1].text) or tokens[k - 1].text == ".")):
+        goes_on = k and (is_digit(tokens[k - 1].text) or tokens[k - 1].text == ".")
+        if not is_digit(token.text) or (goes_on and not _is_unbraced(tokens, k)):
             continue
         end = k + 1
-        while (
-            end < len(tokens)
-            and is_digit(tokens[end].text)
-            and (not k or tokens[k - 1].text not in ("^", "_", r"\frac"))
-        ):
+        while end < len(tokens) and is_digit(tokens[end].text) and not _is_unbraced(tokens, k):
             end += 1
         if end - k <= 4 and "." not in [t.text for t in tokens[end : end + 1]]:
             yield k, end
 
 
 def _numbers(tokens: Tokens) -> Iterator[_Change]:
+    for start, _, end in _fractions(tokens):
+        is_a_number = all(is_digit(token.text) or token.text in "{}" for token in tokens[start:end])
+        if is_a_number and end < len(tokens) and tokens[end].text not in (*_CLOSING, "+", "-"):
+            yield start - 1, end, ()  # it is a factor
     for k, end in _numerals(tokens):
         value = int("".join(digit.text for digit in tokens[k:end]))
         for other in dict.fromkeys(
@@ -324,9 +330,10 @@ def _inverses(tokens: Tokens) -> Iterator[_Change]:
 def _exchanges(tokens: Tokens) -> Iterator[_Change]:
     """Two letters in each other's places, within a bracket or throughout; and x for 1 - x."""
     groups = [(k + 1, _end_of_group(tokens, k) - 1) for k, t in enumerate(tokens) if t.text in _OPENING]
+    raised = _in_scripts(tokens, "^")
     for start, end in (*groups, (0, len(tokens))):
         part = tokens[start:end]
-        letters = dict.fromkeys(part[k].text for k, _ in _symbols(part))
+        letters = dict.fromkeys(part[k].text for k, _ in _symbols(part) if start + k not in raised)
         for one, other in combinations(letters, 2) if len(letters) <= _MOST_EXCHANGED else ():
             names = {one: other, other: one}
             yield start, end, [token._replace(text=names.get(token.text, token.text)) for token in part]
@@ -378,8 +385,9 @@ def edits(typed: Typed) -> Iterator[Edit]:
         ("factor", _factors),
         ("exchange", _exchanges),
     )
-    # An exponent in several places comes last, since it mends too many bounds.
-    turns = sorted(product(makers, (False, True)), key=lambda turn: turn[1] and turn[0][0] == "exponent")
+    # In a bound, an exponent in several places comes last, since it mends too many.
+    is_late = {"exponent"} if opposite else set()
+    turns = sorted(product(makers, (False, True)), key=lambda turn: turn[1] and turn[0][0] in is_late)
     for ((kind, changes), is_repeated), name in product(turns, ("right", "left")):
         tokens = getattr(typed, name)
         found, raised = list(changes(tokens)), _in_scripts(tokens, "^")

@@ -91,7 +91,8 @@ def _apart(case: Case, formulas: Sequence[Node]) -> Iterator[Node]:
     for one, other in combinations(dict.fromkeys(terms), 2):
         if type(one) is not type(other) or _head(one) != _head(other):
             continue
-        pairs = [(a, b) for a, b in zip(one.children, other.children, strict=True) if a is not b]
+        arguments = (map(case.defined.unfold, term.children) for term in (one, other))
+        pairs = [(a, b) for a, b in zip(*arguments, strict=True) if a is not b]
         with suppress(ReadError):
             if all(case.sorts.of(a) == case.sorts.of(b) == "number" for a, b in pairs):
                 differences = [literal(canonical(a - b, case.sorts)) for a, b in pairs]

@@ -10,7 +10,7 @@ from proofs_checks.documents.judging import standard, theorems
 from proofs_checks.documents.judging.fitting import Fitting
 from proofs_checks.documents.judging.instances import KnownInstance, tidied
 from proofs_checks.documents.judging.laws import laws
-from proofs_checks.documents.judging.loose import atoms, bearing
+from proofs_checks.documents.judging.loose import atoms, bearing, terms_of
 from proofs_checks.documents.judging.places import key_of
 from proofs_checks.documents.judging.rounds import total_means, unrolled
 from proofs_checks.documents.known import Known, is_range
@@ -19,8 +19,17 @@ from symbolic.syntax.substitution import body_at
 from symbolic.syntax.tree import Big, Extension, ForAll, Indexed, Node, Rel, Var
 from symbolic.theories.linear.reading import is_order
 
-_MOST_EARLIER, _MOST_UNROLLED = 8, 4
+_MOST_EARLIER, _MOST_UNROLLED, _MOST_LINKING = 8, 4, 4
+_SHORT = 16
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "smooth", "lipschitz", "strongly_convex", "minimizes")
+
+
+def _last_round(instance: KnownInstance) -> Node | None:
+    """Of one that only takes its formula through a range of rounds."""
+    formula = instance.formula
+    if isinstance(formula, ForAll) and formula.high and formula.body is instance.known.formula:
+        return tidied(body_at(formula, formula.high))
+    return None
 
 
 class Premises(Fitting):
@@ -31,7 +40,23 @@ class Premises(Fitting):
         known = [k for k in known if not self._is_idle(k)]
         plain = [self.defined.unfold(k.formula) for k in known if k.formula and not k.general]
         found = self.instances_of(known, [self.unfolded, self.goal, *plain])
-        return [*found, *self._of_distributions(self.certain)]
+        return [*found, *self._linking(known, found), *self._of_distributions(self.certain)]
+
+    def _linking(self, known: Sequence[Known], found: Sequence[KnownInstance]) -> list[KnownInstance]:
+        """Further instances that only relate the terms which those have brought, as f(x[T]) >= 0 may."""
+        general = [k for k in known if k.general and k.formula and k.formula.size <= _SHORT]
+        brought = (i for i in (*found, *self.earlier) if i.values) if general else ()
+        formulas = list(
+            filter(None, (_last_round(i) if isinstance(i.formula, ForAll) else i.formula for i in brought))
+        )
+        if not formulas:
+            return []
+        at_hand = {term for formula in (self.unfolded, *formulas) for term in terms_of(formula)}
+        old = {instance.formula for instance in found}
+        new = (i for i in self.instances_of(general, formulas) if i.values and i.formula not in old)
+        return [i for i in new if all(isinstance(t, Var) for t in terms_of(i.formula) - at_hand)][
+            :_MOST_LINKING
+        ]
 
     def _is_idle(self, known: Known) -> bool:
         """As "f(x) >= c for all x" is, where nothing else speaks of c."""
@@ -100,10 +125,9 @@ class Premises(Fitting):
 
         def shares(instance: KnownInstance, known: set[Node]) -> float:
             """A recursion may reach the goal only in its last round."""
-            formula = instance.formula
-            if isinstance(formula, ForAll) and formula.high and formula.body is instance.known.formula:
-                return max(share(formula, known), share(tidied(body_at(formula, formula.high)), known))
-            return share(formula, known)
+            return max(
+                share(formula, known) for formula in (instance.formula, _last_round(instance)) if formula
+            )
 
         def share(formula: Node, known: set[Node]) -> float:
             while not isinstance(formula, Rel):

@@ -34,7 +34,7 @@ from symbolic.syntax.tree import (
 
 _MOST_REGIMES, _LARGE = 16, 8
 _COUNTS = frozenset(map(Var, "nNT"))
-"""By custom these are never small."""
+"""By custom these are never small, but they may be huge."""
 _RATIONAL = (Rel, Add, Neg, Mul, Div, Num, Const, Var, Indexed, Apply, Gradient, Inner, Norm)
 
 
@@ -83,8 +83,9 @@ def _extremes(case: Case, accounts: Accounts) -> Iterator[list[Node]]:
         ends = [[rel(part, ">=", _LARGE)], [rel(part, ">", 0), rel(part, "<=", Fraction(1, _LARGE))]]
         if part in accounts.terms and (not isinstance(part, Var) or part is case.goal.left):
             ends = [[rel(part, ">", 0)]]  # a premise says how large it is
-        counts = case.sorts.role(part).integer or part in _COUNTS
-        choices.append([_everywhere(end, binders) for end in ends[: 2 - counts]])
+        elif part in _COUNTS:
+            ends[1] = [rel(part, ">=", _LARGE**_LARGE)]
+        choices.append([_everywhere(end, binders) for end in ends[: 2 - case.sorts.role(part).integer]])
     for regime in product(*choices) if choices else ():
         yield [formula for end in regime for formula in end]
 

@@ -50,6 +50,8 @@ from symbolic.theories.linear.reading import is_order, looks_like_identity
 _MATRIX_VALUED = frozenset(("diag", "Diag", "Hess", "Cov", "cov", "adj", "Id"))
 _COUNTS_OF_ROUNDS = frozenset("kntKNT")
 """Beside a recursion, these are integers where they stand both in a subscript and outside."""
+_LEVELS = frozenset(("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "lambda", "rho", "sigma"))
+"""In a subscript these are real parameters, as in the quantile y_alpha."""
 _VECTOR_VALUED = frozenset(("vec", "prox", "proj", "Proj", "softmax", "grad"))
 
 
@@ -349,6 +351,7 @@ class Sorting:
                     found = (part,)
                 case Indexed(_, indices) if symbol_of(part) in ranged:
                     found = [index for index in indices if isinstance(index, Var | Add | Mul)]
+                    found = [index for index in found if index.free.isdisjoint(_LEVELS)]
             for symbol in (symbol for term in found for symbol in whole_parts(term)):
                 key = key_of(symbol)
                 if key and self.roles.get(key, Role()).sort == "number" and not self._is_only_bound(symbol):

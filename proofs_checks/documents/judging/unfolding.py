@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from proofs_checks.documents.judging import standard
+from proofs_checks.documents.judging.derivatives import of_defined_symbols
 from proofs_checks.documents.judging.instances import KnownInstance, between, targets_in
 from proofs_checks.documents.judging.tuning import best_values
 from proofs_checks.documents.known import Known, is_marker, is_update, whole_symbol
@@ -129,6 +130,7 @@ class Unfolding:
             if k.definition and k.formula
         ]
         self.defined = _defining(self.definitions)
+        self.certain += of_defined_symbols(step, self.defined)
         # Where all of them make too long a formula, those that lie deepest stay folded.
         for depth in (3, 2, 1):
             if self.defined.unfold(self.goal).size > max(_LONGEST, 3 * self.goal.size):

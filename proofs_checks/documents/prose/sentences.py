@@ -111,6 +111,8 @@ class _Cutter:
         last = self.sentence.formulas[-1] if re.search(r"@\d+\W*$", self.sentence.text) else None
         if text.lstrip()[:1].isupper() and ((last and last.displays) or self.is_over()):
             self.close()
+        if text[:1].isdigit() and re.search(r"@\d+$", self.sentence.text):
+            text = f" {text}"  # or it would join the number of the formula
         *closed, rest = _STOP.split(re.sub("[@§]", " ", text))
         for piece in closed:
             self.sentence.text += piece.lower() + " "

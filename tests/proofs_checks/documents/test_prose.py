@@ -219,3 +219,17 @@ def test_an_equation_of_the_prose_is_used_as_far_as_it_goes(last, source, is_pro
 def test_an_update_after_a_branch_always_holds(last):
     program = (ALGORITHM % ("a", r"\eta")).replace(r"\State", r"\If{$t = 1$} \State start \EndIf \State")
     assert last(program + r"We have \[ x_{t+1} - x_t = -\eta g_t. \]").verdict == "proved"
+
+
+def test_digits_after_a_formula_stay_apart_from_it(results_of):
+    results = results_of(r"Assume that the split (age $<$40) is chosen. Hence \[ (a + 1)^2 \ge 0. \]")
+    assert results[-1].verdict == "proved"
+
+
+def test_a_pi_that_has_lost_its_subscript_is_not_refuted(results_of):
+    assert all(r.verdict != "refuted" for r in results_of(r"The prior has weights $\pi_i$: $0 < \pi < 1$."))
+
+
+def test_the_cells_of_an_array_are_formulas_of_their_own(steps_of):
+    steps = steps_of(r"We have \[ \begin{array}{ll} U(0) = 5 & U(b) = 0 \end{array} \]")
+    assert [step.statement for step in steps] == ["U(0) = 5", "U(b) = 0"]
