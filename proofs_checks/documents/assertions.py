@@ -197,6 +197,7 @@ class Assertions(Steps):
         step.arbitrary = tuple(
             s for s in context.general if isinstance(s, Var) and s.name not in context.narrowed
         )
+        step.tunes = bool(patterns.TUNES.search(context.words))
         step.is_routine = bool(patterns.ROUTINE.search(context.words))
         step.cites_unread |= context.has_citation and step.is_alone
         outline.scope.claims.add(step.id)

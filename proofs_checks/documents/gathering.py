@@ -100,7 +100,10 @@ class SentenceReader(Conditions):
             values = [k for k in outline.held if k.is_reason and getattr(k.formula, "op", "") == "="]
             # In "setting b = 0, m = g" the second equation ends with the first.
             tried = self.added if self.tried and patterns.PARTICIPLE.match(sentence.text) else self.tried
-            outline.doubt([*self.compared, *values, *(() if claims else tried)])
+            shown = (step.goal for step in self.assertions.steps[-claims:] if claims and step.goal)
+            used = {name for goal in shown for name in goal.free}
+            unused = (k for k in self.tried if k.definition and k.definition.name not in used)
+            outline.doubt([*self.compared, *values, *(unused if claims else tried)])
             self.end_conditions(self.lasting_conditions(has_claims=bool(claims)))
 
     def lasting_conditions(self, *, has_claims: bool) -> list[Known]:
@@ -269,7 +272,8 @@ class SentenceReader(Conditions):
         is_sure = is_certain and not (is_conditional and force in (None, "where"))
         for known in self.with_members(k, [Known(f, place, is_sure) for f in (*said.relations, *words)]):
             is_definition = defines and known.formula in said.relations[:1]
-            if not (said.is_defining and self.reassigns(known)):
+            assigns = said.is_defining or patterns.PUTS_IN.search(stance.lead)
+            if not (assigns and self.reassigns(known)):
                 self.add(self.scoped(known, is_definition, stance, said.is_defining), stance)
         outline.add(*(Known(formula, place, certain=False) for formula in said.perhaps))
         self.note_notions(k, is_certain=is_certain and not is_conditional and not (is_conclusion and is_last))

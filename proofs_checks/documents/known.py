@@ -147,6 +147,11 @@ def is_special(symbol: Node) -> Node:
     return Property("special", (symbol,))
 
 
+def special_names(held: Iterable[Known]) -> set[str]:
+    said = (known.formula for known in held if isinstance(known.formula, Property))
+    return {name for formula in said if formula.name == "special" for name in formula.free}
+
+
 def is_space(collection: Node) -> bool:
     """Whether it is all of R^d or the like, so that belonging to it limits nothing."""
     while isinstance(collection, Pow):

@@ -171,6 +171,7 @@ JUSTIFIES = re.compile(
 )
 """After these, what was just claimed or is named is yet to be shown."""
 THEOREMS = re.compile("pinsker|hoeffding|fano")
+TUNES = _any(r"(?:optimi|minimi|maximi)[sz]\w+|optimal|best|balanc\w+|tun(?:e|ed|ing)|choos\w+|choice")
 ROUTINE = _any(r"jensen\S*|cauchy\S*|h.?lder\S*|young\S*|triangle inequality|summing")
 MAY_CHOOSE = _any(
     r"""(?:our|this|that|a suitable) choice|choice of @\d+|tun(?:e|ed|ing)
@@ -190,7 +191,7 @@ MAY_MIRROR = _any(
     r"""symmetr(?:y|ical)|symmetric(?!,? (?:and )?(?:positive|matri))|vanish(?:es)?|roles|reversed|undirected
     same (?:distribution|law|argument|computation|calculation)|ortho(?:gonal(?:ity)?|normal)
     perpendicular|pythagor\w+|cente?red|skew\S*|commut\w+|null ?space|idempotent
-    projection matri(?:x|ces)"""
+    projection matri(?:x|ces)|reversal|flips?"""
 )
 """And these may make a step hold with either sign."""
 
@@ -270,6 +271,8 @@ SUCH_ONLY = re.compile(
     r"#(?!\d) (?:(?!satisf|hav|yield|impl|giv|tak|us)[a-z]+ing|that|which|whose|of|at|near|close|between"
     r"|except|other|larger?|smaller|small|greater|less|sufficiently|outside|inside|within"
     r"|(?:in|on) (?!the (?:domain|space|following|(?:[a-z]+ )?(?:set|interval) @))(?:the|an?))\b(?! @\d+-)"
+    r"|#(?!\d) (?:below|above|satisfying|such that|for which) [a-z]+ [a-z]"
+    r"|\b(?:small|large|even|odd|such|integer [a-z]+|number of [a-z]+) #(?!\d)"
     r"|#(?!\d).* there (?:is|exists?) (?:[a-z]+ ){0,3}@"
     r"|\b(?:neighbou?ring|adjacent|distinct|disjoint|orthogonal|unit|feasible|admissible"
     r"|bad|good|(?:sub-?|non-?)?optimal|(?:in)?consistent|(?:un)?successful|(?:in)?active|other)"

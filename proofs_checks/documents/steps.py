@@ -81,6 +81,8 @@ class DocumentStep:
     """The topics of `patterns.TOPICS` that the text speaks of here, such as "matrices" or "rounding"."""
     arbitrary: tuple[Node, ...] = ()
     """The letters at all of whose values its sentence says that it holds."""
+    tunes: bool = False
+    """Whether the text says that it gives a parameter its best value."""
     is_routine: bool = False
     """Whether the text puts it down to a tool that holds of any terms, such as Jensen's inequality."""
     cites_unread: bool = False

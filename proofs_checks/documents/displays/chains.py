@@ -88,7 +88,7 @@ class _Chains:
         self.side_doubts: list[str] = []
         self.doubts: list[str] = []
         """Those that hold for the whole display."""
-        self.is_clause = self.punctuated = False
+        self.is_clause = self.punctuated = self.has_cells = False
         self.row_links: list[ChainLink] = []
         self.leading: list[ChainLink] = []
         """The chain of the first formula of the last row."""
@@ -243,7 +243,11 @@ class _Chains:
             awaited = not last or last in AWAITS
             if text in SPACES:
                 marks += text == "&"
-                spaced |= text != "&" or marks > 1 or (relates(units[start:k]) and relates(units[k:]))
+                spaced |= text != "&" or marks > 1
+                is_amid = not (spaced or awaited) and (is_letter(following.text) or is_digit(following.text))
+                if is_amid and relates(units[start:k]) and relates(units[k:]):
+                    spaced = self.has_cells
+                    self.doubts += [_UNCLEAR_SPACE] * (not spaced)
                 continue
             if (
                 text in (",", ".")
@@ -295,6 +299,7 @@ class _Chains:
     def read(self, row: DisplayRow) -> None:
         units, self.row_links = list(row.units), []
         k, begun, separator = 0, False, ""
+        self.has_cells = row.environment == "array"
         if row.interlude and opens_a_case(row.interlude):
             self.case += 1
             if self.case > 1 and text_at(row.solid, 0) in RELATIONS:

@@ -73,8 +73,10 @@ class Candidates:
             return False
         if edit.kind == "multiple" and edit.letters <= self.counts:
             return not self.step.doubts  # such as whether a term is under the sum
-        if self.is_wary:
-            return edit.rescales
+        if self.is_wary:  # a factor may only make up for a sum that reaches further than it was read to
+            return edit.kind == "sign" or (
+                edit.rescales and not any("unclear" in d for d in self.step.doubts)
+            )
         match edit.kind:
             case "multiple":  # a letter on one side only may be 1, and one in a bound may be small
                 is_itself = isinstance(self.goal.left, Var | Indexed) and self.goal.left.name in edit.letters

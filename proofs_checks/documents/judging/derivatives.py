@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proofs_checks.documents.judging.standard import USUAL
-from proofs_checks.documents.known import Known
+from proofs_checks.documents.known import Known, special_names
 from proofs_checks.documents.steps import DocumentStep
 from symbolic.sorts.setting import Setting
 from symbolic.sorts.terms import Derivative, Integral, Notation, Sealed, unapplied
@@ -31,10 +31,16 @@ def _meant(symbol: Var, variable: str, defined: Setting) -> Node | None:
     return body if variable in body.free and body.is_scalar and not (is_mixed or has_members) else None
 
 
+def may_depend(step: DocumentStep) -> set[str]:
+    """The symbols that are random, or that words may make depend on others."""
+    return special_names(step.givens) | {name for (name, _), habit in step.habits.items() if habit.is_random}
+
+
 def of_defined_symbols(step: DocumentStep, defined: Setting) -> Iterator[Known]:
     """After L = (y - w x)^2, the partial derivative of L by w is that of this term. Trusted."""
     assert step.goal
     arrays = {name for (name, _), habit in step.habits.items() if habit.sort not in (None, "number")}
+    unsure = arrays | may_depend(step)
     for part in step.goal.walk():
         notation = part.notation if isinstance(part, Sealed) else None
         if not (isinstance(notation, Notation) and (found := _PARTIAL.fullmatch(notation.template))):
@@ -43,7 +49,7 @@ def of_defined_symbols(step: DocumentStep, defined: Setting) -> Iterator[Known]:
         variable = below.base if isinstance(below, Pow) and literal(below.exponent) == order else below
         if isinstance(symbol, Var) and isinstance(variable, Var) and (order == 1 or variable is not below):
             body = _meant(symbol, variable.name, defined)
-            if body and arrays.isdisjoint(body.free):
+            if body and unsure.isdisjoint(body.free):
                 for _ in range(order):
                     body = Derivative(body, variable.name, variable)
                 yield Known(Rel("=", part, body), USUAL)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from proofs_checks.documents.judging import assumptions
@@ -66,10 +67,14 @@ class Fitting(Unfolding):
     ) -> list[KnownInstance]:
         targets, found = targets_in(formulas), dict[Node, KnownInstance]()
         hypotheses = [k for k in self.certain if not k.definition and not k.general]
-        names = {name for formula in formulas for name in formula.free} | valued(self.certain)
+        chosen = valued(self.certain)
+        names = {name for formula in formulas for name in formula.free} | chosen
         for each in filter(self._has_a_bearing, known):
             neighbours = each.under if each.place.origin == "step" else hypotheses
             for instance in instances(each, targets, neighbours, freely=freely):
+                if instance.formula is each.formula:  # its letters then have their chosen values
+                    put = (Var(name) for name in each.general if name in chosen)
+                    instance = replace(instance, values=tuple((letter, letter) for letter in put))
                 # As it stands, a general hypothesis says something only of letters that are at hand.
                 is_at_hand = instance.formula is not each.formula or names.issuperset(each.general)
                 if (

@@ -137,12 +137,15 @@ def of_distribution(known: Known, goal: Node) -> Iterator[KnownInstance]:
 def subgradient_bounds(known: Sequence[Known]) -> Iterator[Known]:
     """A subgradient of a convex function is no longer than its Lipschitz constant."""
     said = [k.formula for k in known if isinstance(k.formula, Property) and not k.provided]
+    norms = (p for k in known if k.formula for p in k.formula.walk() if isinstance(p, Norm))
+    if any(norm.order is not TWO for norm in norms):
+        return
     convex = {p.args[0] for p in said if p.name == "convex"}
     slopes = {p.args[0]: p.args[1] for p in said if p.name == "lipschitz" and p.args[0] in convex}
     for each in known:
         match each.formula:
             case Member(member, Gradient(function)) if function in slopes:
-                yield replace(each, formula=rel(Norm(member, TWO), "<=", slopes[function]))
+                yield replace(each, formula=rel(Norm(member, TWO), "<=", slopes[function]), place=USUAL)
 
 
 def moduli(said: Iterable[Node | None]) -> list[tuple[Node | None, Node | None]]:

@@ -17,8 +17,9 @@ from proofs_checks.documents.judging.loose import Accounts, atoms, terms_of
 from proofs_checks.documents.judging.proving import BRIEF, Prover
 from proofs_checks.documents.judging.regimes import holds_in_a_regime
 from proofs_checks.documents.judging.standard import USUAL
+from proofs_checks.documents.known import special_names
 from proofs_checks.documents.steps import CHOSEN, NOT_MEANT
-from symbolic.sorts.terms import Entropy, Order, Property
+from symbolic.sorts.terms import Entropy, Order
 from symbolic.syntax.functions import VARIADIC
 from symbolic.syntax.printer import text
 from symbolic.syntax.tree import (
@@ -84,8 +85,7 @@ class Accusation:
     def __init__(self, prover: Prover, *, is_vacuous: bool) -> None:
         self.prover, self.case = prover, prover.case
         self.accounts, self.loose = self.case.accounts, self.case.loose
-        said = [known.formula for known in self.case.step.givens if isinstance(known.formula, Property)]
-        self.special = {name for formula in said if formula.name == "special" for name in formula.free}
+        self.special = special_names(self.case.step.givens)
         """The symbols of which unread words say something."""
         self.is_open = not prover.is_declared and self.is_hopeless()
         doubts = set(self.case.step.doubts) - ({CHOSEN} if self.case.tuned else set())

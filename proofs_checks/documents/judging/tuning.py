@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from proofs_checks.documents.judging.derivatives import may_depend
 from proofs_checks.documents.judging.loose import atoms
 from proofs_checks.documents.judging.standard import USUAL
 from proofs_checks.documents.known import Known
@@ -57,13 +58,14 @@ def best_values(step: DocumentStep, certain: Sequence[Known]) -> Iterator[Known]
     """For a bound on a term of the step, which holds at all values of one letter that the step lacks."""
     assert step.goal
     taken = set(step.goal.free).union(*(known.names for known in (*certain, *step.earlier)))
-    for known in step.earlier[:_NEAREST]:
+    for known in step.earlier[:_NEAREST] if step.tunes else ():
         free = [name for name in known.general if name not in taken]
         if not (isinstance(known.formula, Rel) and known.formula.op[0] in "<>" and len(free) == 1):
             continue
         letter = Var(free[0])
         term, bound = sorted(known.formula.children, key=lambda side: letter.name in side.free)
         is_at_hand = letter.name not in term.free and term in step.goal.children
-        if is_at_hand and (value := _stationary_point(bound, letter)):
+        is_sure = not known.is_partly_read and may_depend(step).isdisjoint(bound.free)
+        if is_at_hand and is_sure and (value := _stationary_point(bound, letter)):
             yield Known(Rel("=", letter, value), USUAL, definition=Definition(letter, (), value, USUAL))
             return
