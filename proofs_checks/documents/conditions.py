@@ -85,7 +85,9 @@ class Conditions(Understanding):
         self.local += [Known(formula, place, certain=False) for formula in said.perhaps]
         self.sources = {known.formula: k for known in self.local} | self.sources
         self.implied += self.notions(k) if is_certain and is_general else ()
-        if not said.is_read or not is_certain or (stance.force == "if" and all(map(is_marker, formulas))):
+        # Unread words of a theorem are marked as such. Elsewhere "x is feasible" would pass for its opposite.
+        is_vague = all(map(is_marker, formulas)) if self.outline.scope.kind != "statement" else not formulas
+        if not said.is_read or not is_certain or (stance.force == "if" and is_vague):
             self.doubts.append(UNREAD_CONDITION)
         self.is_confined |= is_general and not said.is_read
 

@@ -217,7 +217,6 @@ HEDGE = _any(
     (?:(?:set|number|fraction|class) of(?: [a-z]+)*|first)  +(?:such that|with|for which|satisfying)
     (?:region|neighbou?rhood|ball|interval) (?:on which|in which|where)
     (?:prior|previous|earlier|existing) (?:works?|analys[ei]s|results?|papers?)|in the literature
-    (?:is|are) possible
     hopes?|claimed|naive(?:ly)?|(?:leading|first) order,|absorbing|^\W*under (?:@\d+|the (?:null|alternative))
     ^\W*(?:on|inside) the (?:\w+ )?(?:set|ball|interval|region|boundary)
     indicator (?:\w+ )?(?:of|that)|^\W*(?:if|when|whenever) [^@,]*(?=,)"""
@@ -249,7 +248,9 @@ WEAKENS = _any(
     iff|if and only if|(?:exactly|precisely) (?:if|when)"""
 )
 """Anywhere after a hypothesis in its sentence, these make it one case of several."""
-AT_TIMES = re.compile(r",? ?(?:otherwise|else|w\.p\.|with (?:the remaining )?probability(?! one))(?!\w)")
+AT_TIMES = re.compile(
+    r",? ?(?:otherwise|else|is possible|w\.p\.|with (?:the remaining )?probability(?! one))(?!\w)"
+)
 """Directly after a relation, these do so whatever its force."""
 REFUTES = _any(
     r"(?:which|this|that) is (?:false|wrong|incorrect|absurd|impossible|not true)|(?:a )?contradict\w*"

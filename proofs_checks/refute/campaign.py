@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any, Literal
 
@@ -78,6 +79,7 @@ def attack(
     return _Campaign(statement, seconds, "thorough" if thorough else "short", simplest).outcome(hint)
 
 
+@lru_cache(maxsize=8)
 def glance(statement: Statement) -> Attack:
     """The briefest attack, for what fails at most points. It keeps the first that it finds."""
     return _Campaign(statement, _GLANCE_SECONDS, "glance", simplest=False).outcome()

@@ -98,7 +98,7 @@ class Case(Premises):
         hinted |= {symbol_of(m) for pair in moduli for m in pair if isinstance(m, Var | Indexed)}
         ranged |= assumptions.may_be_negative([k.formula for k in self.step.givens if k.formula])
         ranged |= assumptions.has_range([f for f in perhaps if not _says_positive(f)]) - hinted
-        if self.step.is_alone and is_range(self.goal) and not self.outer:  # it may state that very range
+        if self.step.is_alone and self.goal.op != "=" and is_range(self.goal):  # it may state that very range
             ranged |= set(map(symbol_of, subjects(self.goal)))
         is_sign = len(atoms(self.goal)) == 1 and any(literal(side) == 0 for side in self.goal.children)
         signs = [] if is_sign else assumptions.signs(goal, self.sorts, self.step.habits, ranged, hinted)

@@ -22,7 +22,7 @@ def _halving(group: Sequence[KnownInstance], drops: Callable[[Sequence[KnownInst
 class _Thinning:
     def __init__(self, proof: Proof) -> None:
         self.proof, self.prover = proof, proof.prover
-        self.patience = max(BRIEF, 2 * proof.seconds)
+        self.patience = max(BRIEF, 1.5 * proof.seconds)
 
     def drops(self, dropped: Sequence[KnownInstance]) -> bool:
         """By a new search."""

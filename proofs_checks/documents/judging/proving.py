@@ -33,7 +33,7 @@ from symbolic.syntax.tree import FALSE, ForAll, Node, Rel, Var, literal
 Decide = Callable[[Claim, float], Result]
 BRIEF = 0.4
 """The seconds for a question that should be easy."""
-_SHARE, _LAST_SHARE = 0.35, 0.08
+_SHARE, _LAST_SHARE = 0.32, 0.07
 """The share of a step's time for an attempt, and for those after one has run out of time.
 
 Where the missing premise is at hand, the proof is nearly always quick.

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from proofs_checks.documents.judging.instances import KnownInstance, throughout
 from proofs_checks.documents.known import Known
+from proofs_checks.documents.steps import DocumentStep
 from symbolic.latex.members import occurrences
 from symbolic.sorts.setting import Definition, Place
 from symbolic.sorts.terms import (
@@ -134,11 +135,13 @@ def of_distribution(known: Known, goal: Node) -> Iterator[KnownInstance]:
     yield from (KnownInstance(known, formula) for formula in dict.fromkeys(found) if formula)
 
 
-def subgradient_bounds(known: Sequence[Known]) -> Iterator[Known]:
-    """A subgradient of a convex function is no longer than its Lipschitz constant."""
+def subgradient_bounds(known: Sequence[Known], step: DocumentStep) -> Iterator[Known]:
+    """A subgradient of a convex function is no longer than its Lipschitz constant, in the Euclidean norm."""
     said = [k.formula for k in known if isinstance(k.formula, Property) and not k.provided]
-    norms = (p for k in known if k.formula for p in k.formula.walk() if isinstance(p, Norm))
-    if any(norm.order is not TWO for norm in norms):
+    norms = (
+        p for k in (*step.givens, *step.earlier) if k.formula for p in k.formula.walk() if isinstance(p, Norm)
+    )
+    if "other norms" in step.customs or any(norm.order is not TWO for norm in norms):
         return
     convex = {p.args[0] for p in said if p.name == "convex"}
     slopes = {p.args[0]: p.args[1] for p in said if p.name == "lipschitz" and p.args[0] in convex}

@@ -43,8 +43,8 @@ from symbolic.syntax.tree import (
 )
 
 _MOST_LOOSE, _MOST_PROOFS = 2, 3
-_WORK = 16_000
-"""The number of edits that are tried, times the size of the step."""
+_WORK = {True: 16_000, False: 10_000}
+"""The number of edits that are tried, times the size of the step, for an equation and for a bound."""
 _SHORT = 8
 _ARITHMETIC = (Rel, Add, Neg, Mul, Div, Pow, Num, Const, Var)
 
@@ -123,7 +123,7 @@ class Accusation:
         guarded = self.special if case.step.is_alone and not self.prover.is_declared else set()
         candidates = Candidates(case, guarded, is_wary=self.is_wary)
         is_far = sum(map(len, self.loose(case.goal))) > (_MOST_LOOSE if case.goal.op == "=" else 0)
-        tried = islice(candidates, 1 if is_far else _WORK // case.goal.size)
+        tried = islice(candidates, 1 if is_far else _WORK[case.goal.op == "="] // case.goal.size)
         for edit in self.with_constants(tried, screening):
             if source is None or self.prover.time.left < 0:
                 return

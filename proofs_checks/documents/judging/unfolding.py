@@ -122,8 +122,7 @@ class Unfolding:
         self.certain += [*standard.derivatives(self.certain, self.goal), *standard.as_sums(self.goal)]
         self.tuned = [] if outer else list(best_values(step, self.certain))
         self.certain += self.tuned
-        if "other norms" not in step.customs:
-            self.certain += list(standard.subgradient_bounds(self.certain))
+        self.certain += list(standard.subgradient_bounds(self.certain, step))
         self.definitions = [
             KnownInstance(k, k.formula, unshown.get(k) or ())
             for k in self.certain
