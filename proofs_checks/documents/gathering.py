@@ -98,13 +98,15 @@ class SentenceReader(Conditions):
             self.conclusion(claims)
         else:
             values = [k for k in outline.held if k.is_reason and getattr(k.formula, "op", "") == "="]
-            # In "setting b = 0, m = g" the second equation ends with the first.
-            tried = self.added if self.tried and patterns.PARTICIPLE.match(sentence.text) else self.tried
-            shown = (step.goal for step in self.assertions.steps[-claims:] if claims and step.goal)
-            used = {name for goal in shown for name in goal.free}
-            unused = (k for k in self.tried if k.definition and k.definition.name not in used)
-            outline.doubt([*self.compared, *values, *(unused if claims else tried)])
+            outline.doubt([*self.compared, *values, *self.tried_only(claims)])
             self.end_conditions(self.lasting_conditions(has_claims=bool(claims)))
+
+    def tried_only(self, claims: int) -> list[Known]:
+        """The values that end with the sentence. In "setting b = 0, m = g" the second equation does too."""
+        if not claims:
+            return self.added if self.tried and patterns.PARTICIPLE.match(self.sentence.text) else self.tried
+        used = {name for step in self.assertions.steps[-claims:] if step.goal for name in step.goal.free}
+        return [known for known in self.tried if known.definition and known.definition.name not in used]
 
     def lasting_conditions(self, *, has_claims: bool) -> list[Known]:
         """Those that outlive the sentence, as the range after "where" does."""

@@ -8,7 +8,6 @@ from functools import partial
 
 from proofs_checks.documents.known import Known, is_special, is_update
 from proofs_checks.documents.scopes import Held
-from symbolic.numeric.floats import COMPARE
 from symbolic.sorts.matching import match
 from symbolic.sorts.setting import Definition, Place, Setting
 from symbolic.syntax.tree import Rel, Var, literal
@@ -34,7 +33,8 @@ def _rules_out(new: Definition, old: Known) -> bool:
     left, right = (literal(new.body if side is new.head else side) for side in old.formula.children)
     if left is None or right is None or old.place.origin == "comment":
         return False
-    return not COMPARE[old.formula.op](left, right)
+    order = "<" if left < right else ">" if left > right else "="
+    return order not in old.formula.op.replace("!=", "<>")
 
 
 class Holdings:

@@ -41,7 +41,7 @@ from symbolic.syntax.tree import (
 Array: TypeAlias = Any
 """A NumPy array, or a NumPy scalar that stands for a constant one."""
 
-COMPARE = {
+_COMPARE = {
     "<": operator.lt, "<=": operator.le, "=": operator.eq,
     "!=": operator.ne, ">=": operator.ge, ">": operator.gt,
 }  # fmt: skip
@@ -149,7 +149,7 @@ class Floats:
     def holds(self, formula: Node) -> Array:
         """Where a formula without a quantifier is true of the floats as they stand."""
         if isinstance(formula, Rel):
-            return COMPARE[formula.op](self.value(formula.left), self.value(formula.right))
+            return _COMPARE[formula.op](self.value(formula.left), self.value(formula.right))
         return reduce(
             operator.and_ if isinstance(formula, And) else operator.or_, map(self.holds, formula.children)
         )

@@ -46,17 +46,14 @@ class Premises(Fitting):
         """Further instances that only relate the terms which those have brought, as f(x[T]) >= 0 may."""
         general = [k for k in known if k.general and k.formula and k.formula.size <= _SHORT]
         brought = (i for i in (*found, *self.earlier) if i.values) if general else ()
-        formulas = list(
-            filter(None, (_last_round(i) if isinstance(i.formula, ForAll) else i.formula for i in brought))
-        )
-        if not formulas:
+        ends = (_last_round(i) if isinstance(i.formula, ForAll) else i.formula for i in brought)
+        if not (formulas := list(filter(None, ends))):
             return []
         at_hand = {term for formula in (self.unfolded, *formulas) for term in terms_of(formula)}
         old = {instance.formula for instance in found}
         new = (i for i in self.instances_of(general, formulas) if i.values and i.formula not in old)
-        return [i for i in new if all(isinstance(t, Var) for t in terms_of(i.formula) - at_hand)][
-            :_MOST_LINKING
-        ]
+        linking = (i for i in new if all(isinstance(t, Var) for t in terms_of(i.formula) - at_hand))
+        return list(islice(linking, _MOST_LINKING))
 
     def _is_idle(self, known: Known) -> bool:
         """As "f(x) >= c for all x" is, where nothing else speaks of c."""

@@ -230,11 +230,8 @@ class Prover:
             lowered = self.case.claim(used).refutable
         except ReadError:
             return False
-        if any(
-            isinstance(part, (*COMPLETED, Extremum, Restricted))
-            for gap in lowered.gaps
-            for part in gap.walk()
-        ):
+        parts = (part for gap in lowered.gaps for part in gap.walk())
+        if any(isinstance(part, (*COMPLETED, Extremum, Restricted)) for part in parts):
             return False
         return glance(lowered.statement).verdict == "refuted"
 

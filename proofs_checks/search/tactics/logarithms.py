@@ -110,7 +110,7 @@ def _tangents(space: Workspace, goal: Rel, groups: list[tuple[Form, Form]], rest
 
 
 def _in_exponents(goal: Rel) -> list[Node]:
-    """The atoms in its exponentials. None if it has a sum outside them, which no logarithm would simplify."""
+    """The atoms in its exponentials. It has none if a sum stands outside them, since no logarithm helps."""
     atoms = excess(goal).atoms
     if any(isinstance(atom, Big) for atom in atoms):
         return []
