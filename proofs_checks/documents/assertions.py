@@ -193,6 +193,11 @@ class Assertions(Steps):
         named = [known for label in labels for known in earlier.named(label)]
         explained = {pending.step.id for pending in self._explained(context)}
         recent = [known for known in earlier.recent() if explained.isdisjoint(known.place.steps)]
+        rederives = bool(patterns.REDERIVES.search(context.words))
+        if rederives:
+            named, recent = (
+                [k for k in results if k.formula is not step.goal] for results in (named, recent)
+            )
         step.cites_unread = not all(map(earlier.knows, (*cited, *context.own)))
         step.arbitrary = tuple(
             s for s in context.general if isinstance(s, Var) and s.name not in context.narrowed
@@ -208,7 +213,7 @@ class Assertions(Steps):
             ["project"] * ("projections" in topics and "other projections" not in topics)
         )
         proving = " ".join(scope.subject for scope in (*outline.scopes, *outline.being_proved))
-        step.theorems = tuple(sorted(name for name in theorems if name not in proving))
+        step.theorems = tuple(sorted(name for name in theorems if name not in proving and not rederives))
         self.pending.append(Pending(step, held, named, recent, outline.scope, math.position, int(step.id)))
 
     def _explained(self, context: Surroundings) -> list[Pending]:

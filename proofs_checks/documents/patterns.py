@@ -170,6 +170,8 @@ JUSTIFIES = re.compile(
     r"|this (?:holds|is true|follows|is) (?:because|since|from))"
 )
 """After these, what was just claimed or is named is yet to be shown."""
+REDERIVES = _any(r"(?:retriev|recover|re-?deriv|re-?prov)(?:e|es|s|ing)?|(?:another|alternative) proof")
+"""Beside these, the result that a step arrives at anew is no reason for it."""
 THEOREMS = re.compile("pinsker|hoeffding|fano")
 TUNES = _any(r"(?:optimi|minimi|maximi)[sz]\w+|optimal|best|balanc\w+|tun(?:e|ed|ing)|choos\w+|choice")
 ROUTINE = _any(r"jensen\S*|cauchy\S*|h.?lder\S*|young\S*|triangle inequality|summing")
